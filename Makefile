@@ -1,0 +1,85 @@
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+# Debian's interpreter sees the packages that `make deps` installs; one earlier on PATH may not.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash
+# Expanded on first use, so that `make deps demo` asks pkg-config only after installing it.
+LIB_CFLAGS = $(eval LIB_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIB_CFLAGS)
+LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-missing-field-initializers
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. $(LIB_CFLAGS) $(CPPFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -MMD -MP
+
+SOURCES := $(wildcard src/*/*.c import/*.c)
+UNIT_SOURCES := $(wildcard tests/unit/*.c)
+EMBEDDED := $(sort $(wildcard schema/*.sql registry/presets/*.yaml))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
+UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+.PHONY: all deps demo test test-sanitized lint tidy format clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/unskip
+
+deps:
+	@scripts/install-deps
+
+$(BUILD)/unskip: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/src/cli/main.o $(filter-out %/main.o,$^) $(LIB_LDLIBS)
+
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LDLIBS)
+
+$(BUILD)/%.o: %.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/embedded.c: scripts/embed $(EMBEDDED)
+	@mkdir -p $(@D)
+	scripts/embed $(EMBEDDED) >$@
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c | $(AFTER_DEPS)
+	$(COMPILE) -c -o $@ $<
+
+ifndef V
+.SILENT: $(OBJECTS) $(UNIT_OBJECTS) $(BUILD)/embedded.c $(BUILD)/unskip $(BUILD)/unit-tests
+endif
+
+demo: $(BUILD)/unskip
+	@demo/run $(BUILD)/unskip $(BUILD)/demo
+
+test: $(BUILD)/unskip $(BUILD)/unit-tests
+	$(BUILD)/unit-tests --quiet
+	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli
+
+test-sanitized:
+	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+C_FILES := $(SOURCES) $(UNIT_SOURCES) $(wildcard src/*/*.h import/*.h tests/unit/*.h)
+
+lint: | $(AFTER_DEPS)
+	clang-format --dry-run --Werror $(C_FILES)
+	$(MAKE) --no-print-directory -j$(JOBS) tidy
+	$(PYTHON) scripts/check_layers.py
+	$(PYTHON) -m flake8 scripts demo tests
+	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts
+	shellcheck .ci/run demo/run demo/record scripts/embed scripts/install-deps
+
+tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES))
+
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)

@@ -1,0 +1,44 @@
+#include "base/digest.h"
+
+#include <xxhash.h>
+
+Hasher *hasher_new(void)
+{
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset(state);
+    return (Hasher *)state;
+}
+
+void hasher_free(Hasher *hasher)
+{
+    XXH3_freeState((XXH3_state_t *)hasher);
+}
+
+void hasher_add(Hasher *hasher, const void *bytes, size_t length)
+{
+    XXH3_128bits_update((XXH3_state_t *)hasher, bytes, length);
+}
+
+void hasher_add_field(Hasher *hasher, const char *text)
+{
+    hasher_add(hasher, text ? text : "", text ? strlen(text) + 1 : 1);
+}
+
+Digest hasher_digest(const Hasher *hasher)
+{
+    XXH128_hash_t hash = XXH3_128bits_digest((const XXH3_state_t *)hasher);
+    Digest digest;
+    g_snprintf(digest.hex, sizeof digest.hex, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x",
+               (guint64)hash.high64, (guint64)hash.low64);
+    return digest;
+}
+
+gint64 digest_pair(const char *first, const char *second)
+{
+    return (gint64)XXH3_64bits_withSeed(second, strlen(second), XXH3_64bits(first, strlen(first)));
+}
+
+guint digest_string_hash(gconstpointer text)
+{
+    return (guint)XXH3_64bits(text, strlen(text));
+}

@@ -1,0 +1,88 @@
+#include "base/file.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_TEXT_MIB = 256, MOST_CLIMBS = 4 };
+
+char *path_tidy(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *here = realpath(".", NULL);
+    if (!real_folder || !here)
+        return g_strdup(g_str_has_prefix(path, "./") ? path + 2 : path);
+    g_autofree char *absolute = g_build_filename(real_folder, base, NULL);
+    g_autoptr(GString) relative = g_string_new(NULL);
+    for (int climbs = 0; climbs <= MOST_CLIMBS && strlen(here) > 1; climbs++) {
+        size_t length = strlen(here);
+        if (strncmp(absolute, here, length) == 0 && absolute[length] == '/')
+            return g_strconcat(relative->str, absolute + length + 1, NULL);
+        *strrchr(here, '/') = '\0';
+        g_string_append(relative, "../");
+    }
+    return g_steal_pointer(&absolute);
+}
+
+char *path_beside(const char *naming_file, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(naming_file);
+    g_autofree char *joined = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    return path_tidy(joined);
+}
+
+static bool read_all(int fd, GString *text, GError **error)
+{
+    char block[64 * 1024];
+    ssize_t count;
+    while ((count = read(fd, block, sizeof block)) > 0) {
+        g_string_append_len(text, block, count);
+        if (text->len > (size_t)MOST_TEXT_MIB << 20)
+            return fail(error, "the file is over the limit of %d MiB", MOST_TEXT_MIB);
+    }
+    return count == 0 || fail(error, "cannot read it: %s", g_strerror(errno));
+}
+
+char *file_read_text(const char *path, GError **error)
+{
+    bool piped = g_str_equal(path, "-");
+    const char *name = piped ? "standard input" : path;
+    int fd = piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        fail_at(error, name, 0, "cannot open it: %s", g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool ok = read_all(fd, text, error) || fail_in(error, name, 0);
+    close(fd);
+    const char *end;
+    if (ok && !g_utf8_validate_len(text->str, text->len, &end))
+        ok = fail_at(error, name, text_line_at(text->str, (size_t)(end - text->str)),
+                     "the text is not UTF-8 (it may be UTF-16 or a Windows code page); save it as UTF-8");
+    return ok ? g_string_free(g_steal_pointer(&text), FALSE) : NULL;
+}
+
+bool file_replace(const char *path, const char *text, GError **error)
+{
+    g_autofree char *real = realpath(path, NULL);
+    GStatBuf old;
+    bool exists = real && g_stat(real, &old) == 0;
+    /* With signals held back no temporary file is left behind; without the umask the old mode is kept. */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    mode_t mask = umask(0);
+    bool ok = g_file_set_contents_full(real ? real : path, text, -1,
+                                       G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                       (int)(exists ? old.st_mode & 07777 : 0666 & ~mask), error);
+    umask(mask);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}

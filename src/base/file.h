@@ -1,0 +1,14 @@
+/* Paths, and reading and replacing the text files that people edit. */
+#pragma once
+
+#include "base/error.h"
+
+/* The shortest readable path from the working directory to `path`. */
+char *path_tidy(const char *path);
+/* `path` as written in the file `naming_file`, tidied. */
+char *path_beside(const char *naming_file, const char *path);
+
+/* The whole file ("-" is standard input), which must be UTF-8. A byte order mark is kept. */
+char *file_read_text(const char *path, GError **error);
+/* Writes then renames, so the old or the new file is whole. Keeps the mode, and follows a symlink. */
+bool file_replace(const char *path, const char *text, GError **error);

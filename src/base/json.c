@@ -1,0 +1,101 @@
+#include "base/json.h"
+
+#include <math.h>
+
+Json *json_member(Json *object, const char *key)
+{
+    Json *value = NULL;
+    json_object_object_get_ex(object, key, &value);
+    return value;
+}
+
+bool json_has(Json *object, const char *key)
+{
+    return json_object_object_get_ex(object, key, NULL);
+}
+
+const char *json_text(Json *value)
+{
+    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
+}
+
+const char *json_member_text(Json *object, const char *key)
+{
+    return json_text(json_member(object, key));
+}
+
+bool json_member_is(Json *object, const char *key, const char *text)
+{
+    return g_strcmp0(json_member_text(object, key), text) == 0;
+}
+
+double json_member_number(Json *object, const char *key, double fallback)
+{
+    Json *value = json_member(object, key);
+    bool numeric = json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
+    return numeric && isfinite(json_object_get_double(value)) ? json_object_get_double(value) : fallback;
+}
+
+bool json_member_true(Json *object, const char *key)
+{
+    Json *value = json_member(object, key);
+    return json_object_is_type(value, json_type_boolean) && json_object_get_boolean(value);
+}
+
+size_t json_length(Json *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+Json *json_at(Json *array, size_t index)
+{
+    return index < json_length(array) ? json_object_array_get_idx(array, index) : NULL;
+}
+
+Json *json_from_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_object_new_string(valid) : NULL;
+}
+
+void json_set_text(Json *object, const char *key, const char *text)
+{
+    json_object_object_add(object, key, json_from_text(text));
+}
+
+void json_set_int(Json *object, const char *key, gint64 number)
+{
+    json_object_object_add(object, key, json_object_new_int64(number));
+}
+
+void json_set_bool(Json *object, const char *key, bool truth)
+{
+    json_object_object_add(object, key, json_object_new_boolean(truth));
+}
+
+void json_set_amount(Json *object, const char *key, double number)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.9g", number);
+    bool known = isfinite(number) && number >= 0;
+    json_object_object_add(object, key, known ? json_object_new_double_s(number, digits) : NULL);
+}
+
+Json *json_add_array(Json *object, const char *key)
+{
+    Json *array = json_object_new_array();
+    json_object_object_add(object, key, array);
+    return array;
+}
+
+Json *json_append_object(Json *array)
+{
+    Json *object = json_object_new_object();
+    json_object_array_add(array, object);
+    return object;
+}
+
+const char *json_line(Json *value)
+{
+    return json_object_to_json_string_ext(value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
+}

@@ -1,0 +1,128 @@
+#include "base/text.h"
+
+enum { LONGEST_COMPARED = 300 };
+
+bool text_starts_with_any(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (g_str_has_prefix(text, *prefixes))
+            return true;
+    return false;
+}
+
+/* Edit distance that ignores case and counts a swap of neighbours as one edit. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t j = 0; j <= b_length; j++)
+        rows[0][j] = j;
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        row[0] = i;
+        for (size_t j = 1; j <= b_length; j++) {
+            bool differ = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            row[j] = MIN(above[j - 1] + differ, MIN(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+const char *text_nearest(const char *word, const char *const *candidates)
+{
+    size_t length = strlen(word);
+    size_t allowed = MAX(2, length / 3);
+    size_t best = allowed + 1;
+    const char *nearest = NULL;
+    for (; *candidates && length <= LONGEST_COMPARED; candidates++) {
+        size_t other = strlen(*candidates);
+        size_t distance = best;
+        if (other <= LONGEST_COMPARED && MAX(length, other) - MIN(length, other) < best)
+            distance = edit_distance(word, length, *candidates, other);
+        if (length >= 3 && g_str_has_prefix(*candidates, word))
+            distance = MIN(distance, allowed);
+        if (distance < best && distance < MAX(length, other)) {
+            best = distance;
+            nearest = *candidates;
+        }
+    }
+    return nearest;
+}
+
+static bool reorders_text(gunichar c)
+{
+    return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
+
+void text_append_printable(GString *out, const char *text)
+{
+    while (*text) {
+        gunichar c = g_utf8_get_char_validated(text, -1);
+        if (c >= (gunichar)-2) {
+            g_string_append_printf(out, "\\x%02x", (unsigned char)*text++);
+            continue;
+        }
+        if (c == '\n')
+            g_string_append(out, "\\n");
+        else if (c == '\t')
+            g_string_append_c(out, ' ');
+        else if (g_unichar_iscntrl(c))
+            g_string_append_printf(out, "\\x%02x", c);
+        else if (reorders_text(c))
+            g_string_append_printf(out, "\\u%04x", c);
+        else
+            g_string_append_unichar(out, c);
+        text = g_utf8_next_char(text);
+    }
+}
+
+char *text_summary(const char *text, size_t most)
+{
+    text += strspn(text, " \t\r\n");
+    char *line = g_strchomp(g_utf8_make_valid(text, (gssize)strcspn(text, "\r\n")));
+    if ((size_t)g_utf8_strlen(line, -1) <= most)
+        return line;
+    *g_utf8_offset_to_pointer(line, (glong)most - 1) = '\0';
+    char *cut = g_strconcat(line, "…", NULL);
+    g_free(line);
+    return cut;
+}
+
+size_t text_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar c = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+    }
+    return width;
+}
+
+unsigned text_line_at(const char *text, size_t offset)
+{
+    unsigned line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
+char **text_lines(const char *text)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    for (text = text_skip_bom(text); *text;) {
+        size_t length = strcspn(text, "\r\n");
+        g_ptr_array_add(lines, g_strndup(text, length));
+        text += length;
+        text += *text == '\r';
+        text += *text == '\n';
+    }
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
+}
+
+char *text_shell_word(const char *word)
+{
+    static const char safe[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.,/:=@+";
+    return *word && !word[strspn(word, safe)] ? g_strdup(word) : g_shell_quote(word);
+}

@@ -1,0 +1,43 @@
+/* String helpers that GLib lacks. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define UTF8_BOM "\xEF\xBB\xBF"
+
+static inline bool text_is_empty(const char *text)
+{
+    return !text || !*text;
+}
+
+static inline const char *text_or(const char *text, const char *fallback)
+{
+    return text_is_empty(text) ? fallback : text;
+}
+
+static inline const char *text_plural(size_t count, const char *one, const char *many)
+{
+    return count == 1 ? one : many;
+}
+
+static inline const char *text_skip_bom(const char *text)
+{
+    return g_str_has_prefix(text, UTF8_BOM) ? text + strlen(UTF8_BOM) : text;
+}
+
+bool text_starts_with_any(const char *text, const char *const *prefixes);
+/* The candidate that `word` is most likely a misspelling of, or NULL. */
+const char *text_nearest(const char *word, const char *const *candidates);
+/* Appends `text` with control characters, direction overrides and invalid bytes spelt out. */
+void text_append_printable(GString *out, const char *text);
+/* The first line that is not blank, cut with an ellipsis to at most `most` characters. */
+char *text_summary(const char *text, size_t most);
+/* The number of terminal columns that printable text takes. */
+size_t text_width(const char *text);
+/* The 1-based line that holds byte `offset`. */
+unsigned text_line_at(const char *text, size_t offset);
+/* Splits at LF, CRLF or CR, after a byte order mark. */
+char **text_lines(const char *text);
+/* `word` as one shell word, quoted only if it has to be. */
+char *text_shell_word(const char *word);

@@ -1,0 +1,196 @@
+#include "model/facet_rules.h"
+
+#include "base/digest.h"
+#include "model/dtype.h"
+
+typedef struct {
+    GRegex *regex;
+    GPtrArray *groups;
+} Rule;
+
+typedef struct {
+    char *join_key;
+    GHashTable *rows; /* value -> Facets */
+} Catalog;
+
+struct FacetRules {
+    GArray *regexes;
+    GArray *catalogs;
+    GHashTable *ops;
+    Hasher *fingerprint;
+};
+
+struct Deriver {
+    const FacetRules *rules;
+    GString *test;
+    Facets *from_rules, *from_catalogs, *scratch;
+};
+
+static void rule_clear(void *data)
+{
+    Rule *rule = data;
+    g_regex_unref(rule->regex);
+    g_ptr_array_unref(rule->groups);
+}
+
+static void catalog_clear(void *data)
+{
+    Catalog *catalog = data;
+    g_free(catalog->join_key);
+    g_hash_table_unref(catalog->rows);
+}
+
+FacetRules *facet_rules_new(void)
+{
+    FacetRules *rules = g_new(FacetRules, 1);
+    rules->regexes = g_array_new(FALSE, FALSE, sizeof(Rule));
+    g_array_set_clear_func(rules->regexes, rule_clear);
+    rules->catalogs = g_array_new(FALSE, FALSE, sizeof(Catalog));
+    g_array_set_clear_func(rules->catalogs, catalog_clear);
+    rules->ops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    rules->fingerprint = hasher_new();
+    return rules;
+}
+
+void facet_rules_free(FacetRules *rules)
+{
+    g_array_unref(rules->regexes);
+    g_array_unref(rules->catalogs);
+    g_hash_table_unref(rules->ops);
+    hasher_free(rules->fingerprint);
+    g_free(rules);
+}
+
+/* GRegex cannot list a pattern's group names, so they are read from its text. */
+static GPtrArray *group_names(const GRegex *regex)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *at = g_regex_get_pattern(regex); (at = strstr(at, "(?"));) {
+        at += 2 + (at[2] == 'P');
+        g_autofree char *name = *at == '<' || *at == '\'' ? g_strndup(at + 1, strcspn(at + 1, ">'")) : NULL;
+        if (name && g_regex_get_string_number(regex, name) > 0)
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+    return names;
+}
+
+bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
+{
+    Rule rule = {regex_compile(regex, G_REGEX_OPTIMIZE, error)};
+    if (!rule.regex)
+        return false;
+    rule.groups = group_names(rule.regex);
+    g_array_append_val(rules->regexes, rule);
+    hasher_add_field(rules->fingerprint, regex);
+    for (guint i = 0; i < rule.groups->len; i++)
+        if (facet_key_is_built_in(rule.groups->pdata[i]))
+            return fail(error, "rule '%s' cannot set the built-in facet '%s'", regex, (char *)rule.groups->pdata[i]);
+    return rule.groups->len || fail(error, "rule '%s' gives no facet: name a group, as in (?<opset>\\d+)", regex);
+}
+
+void facet_rules_add_op(FacetRules *rules, const char *op)
+{
+    g_hash_table_add(rules->ops, g_strdup(op));
+    hasher_add_field(rules->fingerprint, op);
+}
+
+static Catalog *catalog_joined_on(FacetRules *rules, const char *join_key)
+{
+    for (guint i = 0; i < rules->catalogs->len; i++)
+        if (g_str_equal(g_array_index(rules->catalogs, Catalog, i).join_key, join_key))
+            return &g_array_index(rules->catalogs, Catalog, i);
+    Catalog catalog = {g_strdup(join_key),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)facets_free)};
+    g_array_append_val(rules->catalogs, catalog);
+    return &g_array_index(rules->catalogs, Catalog, rules->catalogs->len - 1);
+}
+
+void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const char *row, const char *key,
+                                  const char *value)
+{
+    GHashTable *rows = catalog_joined_on(rules, join_key)->rows;
+    g_autofree char *joined = g_str_equal(join_key, "test") ? test_id_parse(row)
+                                                            : g_strdup(dtype_is_facet(join_key) ? dtype_unify(row) : row);
+    Facets *facets = g_hash_table_lookup(rows, joined);
+    if (!facets)
+        g_hash_table_insert(rows, g_steal_pointer(&joined), facets = facets_new());
+    facets_add(facets, key, value);
+    const char *fields[] = {join_key, row, key, value};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        hasher_add_field(rules->fingerprint, fields[i]);
+}
+
+char *facet_rules_fingerprint(const FacetRules *rules)
+{
+    Digest digest = hasher_digest(rules->fingerprint);
+    return g_strdup(digest.hex);
+}
+
+Deriver *deriver_new(const FacetRules *rules)
+{
+    Deriver *deriver = g_new(Deriver, 1);
+    *deriver = (Deriver){rules, g_string_new(NULL), facets_new(), facets_new(), facets_new()};
+    return deriver;
+}
+
+void deriver_free(Deriver *deriver)
+{
+    g_string_free(deriver->test, TRUE);
+    facets_free(deriver->from_rules);
+    facets_free(deriver->from_catalogs);
+    facets_free(deriver->scratch);
+    g_free(deriver);
+}
+
+static void add_op_and_variant(const FacetRules *rules, Facets *facets, const char *whole)
+{
+    g_autofree char *op = g_strdup(whole);
+    char *cut;
+    while (!g_hash_table_contains(rules->ops, op) && (cut = strrchr(op, '_')))
+        *cut = '\0';
+    bool known = g_hash_table_contains(rules->ops, op);
+    facets_add(facets, "op", known ? op : whole);
+    if (known)
+        facets_add(facets, "variant", whole + strlen(op) + (whole[strlen(op)] == '_'));
+}
+
+static void apply_rule(const FacetRules *rules, const Rule *rule, const char *test, Facets *facets)
+{
+    g_autoptr(GMatchInfo) found = NULL;
+    for (g_regex_match(rule->regex, test, 0, &found); g_match_info_matches(found); g_match_info_next(found, NULL)) {
+        for (guint i = 0; i < rule->groups->len; i++) {
+            const char *key = rule->groups->pdata[i];
+            g_autofree char *value = g_match_info_fetch_named(found, key);
+            if (value && *value && g_str_equal(key, "op"))
+                add_op_and_variant(rules, facets, value);
+            else if (value && *value)
+                facets_add(facets, key, value);
+        }
+    }
+}
+
+void deriver_fill(Deriver *deriver, Subject *subject)
+{
+    const FacetRules *rules = deriver->rules;
+    if (rules->regexes->len && !g_str_equal(deriver->test->str, subject->test->id)) {
+        g_string_assign(deriver->test, subject->test->id);
+        facets_clear(deriver->from_rules);
+        for (guint i = 0; i < rules->regexes->len; i++) {
+            facets_clear(deriver->scratch);
+            apply_rule(rules, &g_array_index(rules->regexes, Rule, i), subject->test->id, deriver->scratch);
+            facets_fill(deriver->from_rules, deriver->scratch);
+        }
+    }
+    facets_clear(deriver->from_catalogs);
+    subject->layers[LAYER_RULES] = deriver->from_rules;
+    subject->layers[LAYER_CATALOGS] = deriver->from_catalogs;
+    for (guint i = 0; i < rules->catalogs->len; i++) {
+        const Catalog *catalog = &g_array_index(rules->catalogs, Catalog, i);
+        ValueCursor cursor;
+        facets_clear(deriver->scratch);
+        VALUES_EACH (value, subject, catalog->join_key, &cursor)
+            FACETS_EACH (facet, g_hash_table_lookup(catalog->rows, value))
+                facets_add(deriver->scratch, facet.key, facet.value);
+        facets_fill(deriver->from_catalogs, deriver->scratch);
+    }
+}

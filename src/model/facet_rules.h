@@ -1,0 +1,28 @@
+/* The facets that a registry derives for a test: from its name by regexes, and from catalogs. */
+#pragma once
+
+#include "model/pattern.h"
+#include "model/subject.h"
+
+typedef struct FacetRules FacetRules;
+
+FacetRules *facet_rules_new(void);
+void facet_rules_free(FacetRules *rules);
+/* Named groups become facets. The first rule that gives a facet gives all its values. */
+bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error);
+/* Makes a derived `op` that starts with this one split into `op` and `variant`. The longest op wins. */
+void facet_rules_add_op(FacetRules *rules, const char *op);
+/* Gives `key=value` to the tests whose facet `join_key` has the value `row`. */
+void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const char *row, const char *key,
+                                  const char *value);
+/* Changes whenever the rules do. */
+char *facet_rules_fingerprint(const FacetRules *rules);
+
+/* Fills a subject's derived layers, which stay valid until its next call. */
+typedef struct Deriver Deriver;
+
+Deriver *deriver_new(const FacetRules *rules);
+void deriver_free(Deriver *deriver);
+void deriver_fill(Deriver *deriver, Subject *subject);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Deriver, deriver_free)

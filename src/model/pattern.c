@@ -1,0 +1,105 @@
+#include "model/pattern.h"
+
+#define BACKTRACK_LIMIT "(*LIMIT_MATCH=1000000)"
+
+GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error)
+{
+    g_autofree char *limited = g_strconcat(BACKTRACK_LIMIT, text, NULL);
+    g_autoptr(GError) cause = NULL;
+    GRegex *regex = g_regex_new(limited, flags, 0, &cause);
+    if (!regex) {
+        const char *last_part = g_strrstr(cause->message, ": ");
+        error_set(error, "bad regex '%s': %s", text, last_part ? last_part + 2 : cause->message);
+    }
+    return regex;
+}
+
+PatternKind pattern_kind_of(const char *text)
+{
+    return range_is_meant(text) ? PATTERN_RANGE : strchr(text, '*') ? PATTERN_GLOB : PATTERN_EXACT;
+}
+
+Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
+{
+    g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
+    pattern->kind = kind;
+    pattern->text = g_strdup(text);
+    if (kind == PATTERN_RANGE && !(pattern->range = range_parse(text, error)))
+        return NULL;
+    if (kind == PATTERN_REGEX && !(pattern->regex = regex_compile(text, 0, error)))
+        return NULL;
+    return g_steal_pointer(&pattern);
+}
+
+void pattern_free(Pattern *pattern)
+{
+    if (!pattern)
+        return;
+    g_clear_pointer(&pattern->range, g_array_unref);
+    g_clear_pointer(&pattern->regex, g_regex_unref);
+    g_free(pattern->text);
+    g_free(pattern);
+}
+
+/* Not GPatternSpec, which also takes '?' as a wildcard. */
+static bool glob_matches(const char *glob, const char *value)
+{
+    const char *after_star = NULL, *retry = NULL;
+    while (*value) {
+        if (*glob == '*') {
+            after_star = ++glob;
+            retry = value;
+        } else if (*glob == *value) {
+            glob++;
+            value++;
+        } else if (after_star) {
+            glob = after_star;
+            value = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !glob[strspn(glob, "*")];
+}
+
+static Truth regex_matches(const GRegex *regex, const char *value)
+{
+    g_autoptr(GError) gave_up = NULL;
+    bool found = g_regex_match_full(regex, value, -1, 0, 0, NULL, &gave_up);
+    return gave_up ? TRUTH_UNKNOWN : truth_of(found);
+}
+
+Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
+{
+    switch (pattern->kind) {
+    case PATTERN_EXACT: return truth_of(g_str_equal(pattern->text, value));
+    case PATTERN_CASELESS: return truth_of(g_ascii_strcasecmp(pattern->text, value) == 0);
+    case PATTERN_SUBSTRING: return truth_of(strstr(value, pattern->text));
+    case PATTERN_GLOB: return truth_of(glob_matches(pattern->text, value));
+    case PATTERN_RANGE: return range_contains(pattern->range, key, value);
+    case PATTERN_REGEX: return regex_matches(pattern->regex, value);
+    }
+    return TRUTH_UNKNOWN;
+}
+
+static char *regex_prefix(const char *regex)
+{
+    if (*regex != '^' || strchr(regex, '|'))
+        return g_strdup("");
+    regex++;
+    size_t length = strspn(regex, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-:/ ");
+    /* A quantifier may make the last character optional, and \E or a comment may stand between them. */
+    if (length && regex[length] && strchr("*?{\\(", regex[length]))
+        length--;
+    return g_strndup(regex, length);
+}
+
+char *pattern_prefix(const Pattern *pattern)
+{
+    switch (pattern->kind) {
+    case PATTERN_EXACT: return g_strdup(pattern->text);
+    case PATTERN_GLOB: return g_strndup(pattern->text, strcspn(pattern->text, "*"));
+    case PATTERN_REGEX: return regex_prefix(pattern->text);
+    default: return g_strdup("");
+    }
+}

@@ -1,0 +1,91 @@
+#include "model/registry.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 300 };
+
+const char *const runner_names[] = {"pytest", "gtest", "lit", "ctest", "reference", "command", NULL};
+
+Registry *registry_new(void)
+{
+    Registry *registry = g_new0(Registry, 1);
+    registry->configs = g_ptr_array_new();
+    registry->min_passes = DEFAULT_MIN_PASSES;
+    registry->supported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    registry->rules = facet_rules_new();
+    registry->verify.command = g_ptr_array_new_with_free_func(g_free);
+    registry->verify.timeout = DEFAULT_TIMEOUT_SECONDS;
+    registry->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    registry->by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    registry->warnings = g_ptr_array_new_with_free_func(g_free);
+    return registry;
+}
+
+void registry_free(Registry *registry)
+{
+    g_ptr_array_unref(registry->configs);
+    g_hash_table_unref(registry->supported);
+    facet_rules_free(registry->rules);
+    g_ptr_array_unref(registry->verify.command);
+    g_hash_table_unref(registry->by_id);
+    g_ptr_array_unref(registry->entries);
+    g_ptr_array_unref(registry->warnings);
+    g_free(registry);
+}
+
+bool registry_add(Registry *registry, Entry *entry, GError **error)
+{
+    entry->index = registry->entries->len;
+    g_ptr_array_add(registry->entries, entry);
+    entry_collect_keys(entry);
+    if (!entry->id)
+        return true;
+    const Entry *other = g_hash_table_lookup(registry->by_id, entry->id);
+    if (other)
+        return fail_at(error, entry->file, entry->line, "duplicate id '%s': it is already used at %s:%u", entry->id,
+                       other->file, other->line);
+    g_hash_table_insert(registry->by_id, entry->id, entry);
+    return true;
+}
+
+void registry_assign_ids(Registry *registry)
+{
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < registry->entries->len; i++) {
+        Entry *entry = registry->entries->pdata[i];
+        if (entry->id)
+            continue;
+        char *derived = entry_derive_id(entry);
+        guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, derived));
+        do {
+            g_free(entry->id);
+            entry->id = ++use == 1 ? g_strdup(derived) : g_strdup_printf("%s-%u", derived, use);
+        } while (g_hash_table_contains(registry->by_id, entry->id));
+        g_hash_table_insert(uses, derived, GUINT_TO_POINTER(use));
+        g_hash_table_insert(registry->by_id, entry->id, entry);
+    }
+}
+
+void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(registry->warnings, g_strdup_printf("%s:%u: %s", file, line, message));
+}
+
+const Entry *registry_find(const Registry *registry, const char *id)
+{
+    const Entry *found = g_hash_table_lookup(registry->by_id, id);
+    if (found)
+        return found;
+    for (guint i = 0; i < registry->entries->len; i++) {
+        const Entry *entry = registry->entries->pdata[i];
+        g_autofree char *place = g_strdup_printf("%s:%u", entry->file, entry->line);
+        if (!g_str_equal(place, id))
+            continue;
+        if (found)
+            return NULL;
+        found = entry;
+    }
+    return found;
+}

@@ -1,0 +1,41 @@
+/* A loaded registry: its policy, its facet rules, and the entries of every file that it includes. */
+#pragma once
+
+#include "model/entry.h"
+#include "model/facet_rules.h"
+
+enum { DEFAULT_MIN_PASSES = 3 };
+
+typedef enum { RUNNER_NONE, RUNNER_PYTEST, RUNNER_GTEST, RUNNER_LIT, RUNNER_CTEST, RUNNER_REFERENCE, RUNNER_COMMAND } RunnerKind;
+
+/* From RUNNER_PYTEST on; ends with NULL. */
+extern const char *const runner_names[];
+
+typedef struct {
+    RunnerKind runner;
+    GPtrArray *command; /* of words */
+    double timeout;
+} VerifySettings;
+
+typedef struct {
+    GPtrArray *configs; /* interned; empty if the registry names none */
+    guint min_passes;
+    GHashTable *supported; /* facet -> range */
+    FacetRules *rules;
+    VerifySettings verify;
+    GPtrArray *entries;
+    GHashTable *by_id;
+    GPtrArray *warnings; /* what a load could not take exactly, each with file and line */
+} Registry;
+
+Registry *registry_new(void);
+void registry_free(Registry *registry);
+/* Takes the entry. Fails if its id is in use. */
+bool registry_add(Registry *registry, Entry *entry, GError **error);
+/* Derives the missing ids, once every entry is there. */
+void registry_assign_ids(Registry *registry);
+void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* By id or by "file:line"; NULL if there is none. */
+const Entry *registry_find(const Registry *registry, const char *id);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registry, registry_free)
