@@ -34,7 +34,8 @@ char *path_tidy(const char *path)
 char *path_beside(const char *naming_file, const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(naming_file);
-    g_autofree char *joined = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    g_autofree char *joined =
+        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
     return path_tidy(joined);
 }
 

@@ -10,6 +10,11 @@ bool text_starts_with_any(const char *text, const char *const *prefixes)
     return false;
 }
 
+int text_compare_indirect(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 /* Edit distance that ignores case and counts a swap of neighbours as one edit. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {

@@ -19,7 +19,8 @@ static Truth evaluate(const Condition *condition, LeafJudge judge, const void *d
 /* Python writes True where a registry writes true. */
 static bool is_same_text(const char *a, const char *b)
 {
-    bool is_constant = !g_ascii_strcasecmp(a, "true") || !g_ascii_strcasecmp(a, "false") || !g_ascii_strcasecmp(a, "none");
+    bool is_constant =
+        !g_ascii_strcasecmp(a, "true") || !g_ascii_strcasecmp(a, "false") || !g_ascii_strcasecmp(a, "none");
     return (is_constant ? g_ascii_strcasecmp(a, b) : strcmp(a, b)) == 0;
 }
 
@@ -109,7 +110,8 @@ static Axis *space_axis(const Space *space, const char *key)
 static void space_add_leaf(const Condition *leaf, void *data)
 {
     Space *space = data;
-    const GArray *range = leaf->kind == CONDITION_COMPARE ? g_hash_table_lookup(space->supported, leaf->key) : NULL;
+    const GArray *range =
+        leaf->kind == CONDITION_COMPARE ? g_hash_table_lookup(space->supported, leaf->key) : NULL;
     if (!range)
         return;
     if (!space_axis(space, leaf->key)) {
@@ -126,7 +128,8 @@ static Truth judge_in_space(const Condition *leaf, const void *space)
     const Axis *axis = leaf->kind == CONDITION_COMPARE ? space_axis(space, leaf->key) : NULL;
     if (!axis)
         return TRUTH_UNKNOWN;
-    return judge_probe(axis->key, &g_array_index(axis->probes, Probe, axis->chosen), leaf->relation, leaf->value);
+    return judge_probe(axis->key, &g_array_index(axis->probes, Probe, axis->chosen), leaf->relation,
+                       leaf->value);
 }
 
 static void axis_clear(void *axis)

@@ -126,7 +126,8 @@ static Condition *parse_comparison(Parser *parser, const char *key, Relation rel
     if (!value)
         return NULL;
     if (relation > RELATION_NOT_EQUAL && !version_compare(key, value, value, &order)) {
-        error_set(parser->error, "bad condition '%s': '%s' is not a number or a version", parser->text, value);
+        error_set(parser->error, "bad condition '%s': '%s' is not a number or a version", parser->text,
+                  value);
         return NULL;
     }
     Condition *comparison = condition_new(CONDITION_COMPARE);

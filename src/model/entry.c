@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 
-enum { SLUG_LENGTH = 32, HASH_LENGTH = 6 };
+enum { SLUG_LENGTH = 36, HASH_LENGTH = 6 };
 
 const char *const expect_names[] = {"xfail", "skip", "flaky", "relax", NULL};
 
@@ -27,7 +27,8 @@ void entry_free(Entry *entry)
     g_ptr_array_unref(entry->excepts);
     g_ptr_array_unref(entry->fails_with);
     g_ptr_array_unref(entry->keys);
-    char *texts[] = {entry->id, entry->when_text, entry->reason, entry->issue, entry->owner, entry->added, entry->expires};
+    char *texts[] = {entry->id,    entry->when_text, entry->reason, entry->issue,
+                     entry->owner, entry->added,     entry->expires};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_free(entry);
@@ -83,7 +84,9 @@ char *entry_describe(const Entry *entry)
 static void append_slug(GString *slug, const char *text)
 {
     const char *separator = strstr(text, "::");
-    for (text = separator ? separator + 2 : text; *text && slug->len < SLUG_LENGTH; text++) {
+    text = separator ? separator + 2 : text + (*text == '^');
+    for (text += g_str_has_prefix(text, "test_") ? strlen("test_") : 0; *text && slug->len < SLUG_LENGTH;
+         text++) {
         if (g_ascii_isalnum(*text) || *text == '_')
             g_string_append_c(slug, *text);
         else if (slug->len && slug->str[slug->len - 1] != '-')
@@ -118,7 +121,8 @@ Truth entry_selects(const Entry *entry, const Subject *subject)
 Truth entry_applies(const Entry *entry, const Subject *subject)
 {
     Truth truth = entry_selects(entry, subject);
-    return truth == TRUTH_FALSE || !entry->when ? truth : truth_and(truth, condition_evaluate(entry->when, subject));
+    return truth == TRUTH_FALSE || !entry->when ? truth
+                                                : truth_and(truth, condition_evaluate(entry->when, subject));
 }
 
 const char *entry_missing_key(const Entry *entry, const Subject *subject)
@@ -145,7 +149,8 @@ bool entry_accepts_failure(const Entry *entry, const char *message, const char *
 {
     for (guint i = 0; i < entry->fails_with->len; i++) {
         const Pattern *pattern = entry->fails_with->pdata[i];
-        if (pattern_matches(pattern, "", message) == TRUTH_TRUE || pattern_matches(pattern, "", text) == TRUTH_TRUE)
+        if (pattern_matches(pattern, "", message) == TRUTH_TRUE ||
+            pattern_matches(pattern, "", text) == TRUTH_TRUE)
             return true;
     }
     return !entry->fails_with->len;

@@ -110,7 +110,8 @@ static void read_failure(const Entry *entry, const Row *row, bool strict, Readin
     }
 }
 
-static void read_row(const Reader *reader, const Run *run, const Row *row, Truth truth, bool strict, Reading *reading)
+static void read_row(const Reader *reader, const Run *run, const Row *row, Truth truth, bool strict,
+                     Reading *reading)
 {
     const Entry *entry = reader->entry;
     bool failing = outcome_is_failing(row->outcome) || row->marks & MARK_MIXED;
@@ -137,7 +138,8 @@ static void read_row(const Reader *reader, const Run *run, const Row *row, Truth
     }
 }
 
-static void read_samples(const Reader *reader, const Run *run, const Row *result, const Row *end, Reading *reading)
+static void read_samples(const Reader *reader, const Run *run, const Row *result, const Row *end,
+                         Reading *reading)
 {
     Subject parent = test_record_subject(reader->record, run, result);
     for (const Row *sample = result + 1; sample < end; sample++) {
@@ -241,7 +243,8 @@ Coverage evidence_weigh(const TestRecord *record, const Entry *entry, const char
     Reader reader = {record, entry, test_record_is_sampled(record, entry)};
     Coverage coverage = COVERAGE_NO_RESULTS;
     bool ran_unmasked = false;
-    for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count; sighting++) {
+    for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count;
+         sighting++) {
         const Run *run = sighting_run(record->history, sighting);
         if (run->config != config || run->kind == RUN_LIST)
             continue;

@@ -1,8 +1,8 @@
 /* What one cell's results say about one entry: the evidence rules of docs/verdicts.md. */
 #pragma once
 
-#include "model/facet_rules.h"
 #include "model/entry.h"
+#include "model/facet_rules.h"
 #include "model/timeline.h"
 
 /* How many results decide whether a cell is unstable, and how long a streak a `flaky` entry needs. */
@@ -32,10 +32,10 @@ typedef struct {
     const char *missing_key; /* for GAP_UNKNOWN; may be NULL */
     guint streak;
     bool unstable;
-    bool on_dirty_tree;  /* a pass of the streak ran on uncommitted changes */
-    bool newest_fails;   /* the newest result fails, and the entry is not false for it */
-    bool crashed;        /* one of its failures was a crash or a hang */
-    guint32 failure;     /* of the newest failing result */
+    bool on_dirty_tree;                /* a pass of the streak ran on uncommitted changes */
+    bool newest_fails;                 /* the newest result fails, and the entry is not false for it */
+    bool crashed;                      /* one of its failures was a crash or a hang */
+    guint32 failure;                   /* of the newest failing result */
     char recent[STABILITY_WINDOW + 1]; /* oldest first: P passed, F failed, M both */
 } Cell;
 

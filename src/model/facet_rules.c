@@ -84,8 +84,10 @@ bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
     hasher_add_field(rules->fingerprint, regex);
     for (guint i = 0; i < rule.groups->len; i++)
         if (facet_key_is_built_in(rule.groups->pdata[i]))
-            return fail(error, "rule '%s' cannot set the built-in facet '%s'", regex, (char *)rule.groups->pdata[i]);
-    return rule.groups->len || fail(error, "rule '%s' gives no facet: name a group, as in (?<opset>\\d+)", regex);
+            return fail(error, "rule '%s' cannot set the built-in facet '%s'", regex,
+                        (char *)rule.groups->pdata[i]);
+    return rule.groups->len ||
+           fail(error, "rule '%s' gives no facet: name a group, as in (?<opset>\\d+)", regex);
 }
 
 void facet_rules_add_op(FacetRules *rules, const char *op)
@@ -109,8 +111,9 @@ void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const
                                   const char *value)
 {
     GHashTable *rows = catalog_joined_on(rules, join_key)->rows;
-    g_autofree char *joined = g_str_equal(join_key, "test") ? test_id_parse(row)
-                                                            : g_strdup(dtype_is_facet(join_key) ? dtype_unify(row) : row);
+    g_autofree char *joined = g_str_equal(join_key, "test")
+                                  ? test_id_parse(row)
+                                  : g_strdup(dtype_is_facet(join_key) ? dtype_unify(row) : row);
     Facets *facets = g_hash_table_lookup(rows, joined);
     if (!facets)
         g_hash_table_insert(rows, g_steal_pointer(&joined), facets = facets_new());
@@ -157,7 +160,8 @@ static void add_op_and_variant(const FacetRules *rules, Facets *facets, const ch
 static void apply_rule(const FacetRules *rules, const Rule *rule, const char *test, Facets *facets)
 {
     g_autoptr(GMatchInfo) found = NULL;
-    for (g_regex_match(rule->regex, test, 0, &found); g_match_info_matches(found); g_match_info_next(found, NULL)) {
+    for (g_regex_match(rule->regex, test, 0, &found); g_match_info_matches(found);
+         g_match_info_next(found, NULL)) {
         for (guint i = 0; i < rule->groups->len; i++) {
             const char *key = rule->groups->pdata[i];
             g_autofree char *value = g_match_info_fetch_named(found, key);

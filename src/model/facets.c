@@ -134,7 +134,8 @@ gboolean facets_equal(gconstpointer a, gconstpointer b)
 
 bool facet_key_is_valid(const char *key)
 {
-    return (g_ascii_isalpha(*key) || *key == '_') && !key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-")];
+    return (g_ascii_isalpha(*key) || *key == '_') &&
+           !key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-")];
 }
 
 bool facet_key_is_built_in(const char *key)

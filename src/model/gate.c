@@ -3,7 +3,8 @@
 #include "model/evidence.h"
 #include "model/matcher.h"
 
-const char *const finding_names[] = {"broken-run", "unexpected-failure", "changed-failure", "unexpected-pass", "expired", NULL};
+const char *const finding_names[] = {
+    "broken-run", "unexpected-failure", "changed-failure", "unexpected-pass", "expired", NULL};
 
 typedef struct {
     const History *history;
@@ -41,7 +42,8 @@ static char *describe_unknown(const Entry *entry, const Subject *subject)
 {
     const char *key = entry_missing_key(entry, subject);
     if (key)
-        return g_strdup_printf("%s:%u may cover it, but the facet '%s' is missing", entry->file, entry->line, key);
+        return g_strdup_printf("%s:%u may cover it, but the facet '%s' is missing", entry->file, entry->line,
+                               key);
     return g_strdup_printf("%s:%u may cover it, but its condition is unknown", entry->file, entry->line);
 }
 
@@ -79,7 +81,8 @@ static bool is_sampled(const Gate *gate, const Entry *entry)
 {
     for (const Row *sample = gate->result + 1; sample < gate->end; sample++)
         for (guint i = 0; i < entry->keys->len; i++)
-            if (entry->names_sample_key || facets_get(history_facets(gate->history, sample->facets), entry->keys->pdata[i]))
+            if (entry->names_sample_key ||
+                facets_get(history_facets(gate->history, sample->facets), entry->keys->pdata[i]))
                 return true;
     return false;
 }
@@ -89,7 +92,8 @@ static bool may_pass(const Gate *gate, const Row *row)
     Subject subject = subject_of(gate, row);
     for (guint i = 0; i < gate->candidates->len; i++) {
         const Entry *entry = gate->candidates->pdata[i];
-        if ((entry->expect == EXPECT_SKIP || entry->expect == EXPECT_FLAKY) && entry_applies(entry, &subject) != TRUTH_FALSE &&
+        if ((entry->expect == EXPECT_SKIP || entry->expect == EXPECT_FLAKY) &&
+            entry_applies(entry, &subject) != TRUTH_FALSE &&
             (row != gate->result || !entry->names_sample_key))
             return true;
     }
@@ -112,8 +116,9 @@ static void judge_pass(Gate *gate, const Row *row)
         reported = true;
     }
     if (row->outcome == OUTCOME_XPASS && !reported)
-        report(gate, (Finding){FINDING_UNEXPECTED_PASS, NULL, gate->result, row,
-                               g_strdup("the runner expected it to fail: remove the mark in the test's code")});
+        report(gate,
+               (Finding){FINDING_UNEXPECTED_PASS, NULL, gate->result, row,
+                         g_strdup("the runner expected it to fail: remove the mark in the test's code")});
 }
 
 static bool judge_result(Gate *gate, GError **error)
@@ -182,8 +187,8 @@ static int compare_kinds(const void *a, const void *b)
     return (int)((const Finding *)a)->kind - (int)((const Finding *)b)->kind;
 }
 
-GArray *gate_judge(const Registry *registry, const History *history, const Run *run, const FailureSource *failures,
-                   const char *today, GError **error)
+GArray *gate_judge(const Registry *registry, const History *history, const Run *run,
+                   const FailureSource *failures, const char *today, GError **error)
 {
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
     g_array_set_clear_func(findings, finding_clear);
@@ -196,7 +201,8 @@ GArray *gate_judge(const Registry *registry, const History *history, const Run *
     for (guint i = 0; i < registry->entries->len; i++) {
         const Entry *entry = registry->entries->pdata[i];
         if (entry->expires && strcmp(today, entry->expires) > 0)
-            report(&gate, (Finding){FINDING_EXPIRED, entry, .note = g_strdup_printf("it expired on %s", entry->expires)});
+            report(&gate, (Finding){FINDING_EXPIRED, entry,
+                                    .note = g_strdup_printf("it expired on %s", entry->expires)});
     }
     g_array_sort(findings, compare_kinds);
     return g_steal_pointer(&findings);

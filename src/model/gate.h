@@ -25,5 +25,5 @@ typedef struct {
 } Finding;
 
 /* Gives a GArray of Finding, by kind. `today` is YYYY-MM-DD. */
-GArray *gate_judge(const Registry *registry, const History *history, const Run *run, const FailureSource *failures,
-                   const char *today, GError **error);
+GArray *gate_judge(const Registry *registry, const History *history, const Run *run,
+                   const FailureSource *failures, const char *today, GError **error);

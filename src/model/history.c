@@ -21,6 +21,7 @@ History *history_new(void)
     history->facet_sets = g_ptr_array_new_with_free_func((GDestroyNotify)facets_free);
     g_ptr_array_add(history->facet_sets, NULL);
     history->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    history->retired = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     history->strings = g_string_chunk_new(256 * 1024);
     history->test_numbers = g_hash_table_new(digest_string_hash, g_str_equal);
     history->facet_numbers = g_hash_table_new(facets_hash, facets_equal);
@@ -34,6 +35,7 @@ void history_free(History *history)
     g_array_unref(history->tests);
     g_ptr_array_unref(history->facet_sets);
     g_ptr_array_unref(history->runs);
+    g_ptr_array_unref(history->retired);
     g_string_chunk_free(history->strings);
     g_free(history);
 }
@@ -49,6 +51,34 @@ static int compare_runs(const void *a, const void *b)
 void history_sort(History *history)
 {
     g_ptr_array_sort(history->runs, compare_runs);
+}
+
+static void add_file_owner(void *data, void *owners)
+{
+    Run *run = data;
+    for (guint i = 0; i < run->files->len; i++)
+        g_hash_table_insert(owners, g_array_index(run->files, RunFile, i).fingerprint.hex, run);
+}
+
+GHashTable *history_file_owners(const History *history)
+{
+    GHashTable *owners = g_hash_table_new(g_str_hash, g_str_equal);
+    g_ptr_array_foreach(history->retired, add_file_owner, owners);
+    g_ptr_array_foreach(history->runs, add_file_owner, owners);
+    return owners;
+}
+
+Run *history_find_continued(const History *history, const Run *part, char **conflict)
+{
+    for (guint i = 0; part->name && i < history->runs->len; i++) {
+        Run *run = history_run(history, i);
+        if (run->config != part->config || g_strcmp0(run->name, part->name) != 0)
+            continue;
+        g_free(*conflict);
+        if (!(*conflict = run_conflict(run, part)))
+            return run;
+    }
+    return NULL;
 }
 
 void history_put_test(History *history, guint32 number, const Test *test)
@@ -76,7 +106,8 @@ guint32 history_intern_test(History *history, const Test *test)
     if (!number)
         history_put_test(history, number = history->tests->len, test);
     else if (test->address && !history_test(history, number)->address)
-        g_array_index(history->tests, Test, number).address = g_string_chunk_insert(history->strings, test->address);
+        g_array_index(history->tests, Test, number).address =
+            g_string_chunk_insert(history->strings, test->address);
     return number;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     GArray *tests;         /* of Test, by number; one with a NULL id is unused */
     GPtrArray *facet_sets; /* by number */
     GPtrArray *runs;       /* oldest first, after history_sort() */
+    GPtrArray *retired;    /* runs that `gc` emptied: only their files still matter */
     GStringChunk *strings;
     GHashTable *test_numbers, *facet_numbers;
 } History;
@@ -33,6 +34,13 @@ typedef struct {
 History *history_new(void);
 void history_free(History *history);
 void history_sort(History *history);
+
+/* Maps the fingerprint of each file to its run, retired or not. */
+GHashTable *history_file_owners(const History *history);
+
+/* The run that `part` continues: it has the same name and config. If there are only such runs that it cannot
+ * belong to, gives NULL and says why in `conflict`. */
+Run *history_find_continued(const History *history, const Run *part, char **conflict);
 
 /* Gives the test, which is new if no test has its id, the next free number. */
 guint32 history_intern_test(History *history, const Test *test);

@@ -60,7 +60,8 @@ static void index_pattern(Matcher *matcher, const char *key, const Pattern *patt
         }
         at = child;
     }
-    GSList **list = pattern->kind == PATTERN_EXACT ? &node_at(matcher, at)->ending : &node_at(matcher, at)->starting;
+    GSList **list =
+        pattern->kind == PATTERN_EXACT ? &node_at(matcher, at)->ending : &node_at(matcher, at)->starting;
     *list = g_slist_prepend(*list, entry);
 }
 

@@ -16,12 +16,12 @@ typedef enum {
 } Outcome;
 
 typedef enum {
-    MARK_SAMPLE = 1,      /* a subtest of the result before it */
-    MARK_MIXED = 2,       /* both failed and passed in this run */
-    MARK_DOUBTFUL = 4,    /* a pass that may hide a failed attempt */
-    MARK_NO_TEXT = 8,     /* the format dropped the real error */
+    MARK_SAMPLE = 1,        /* a subtest of the result before it */
+    MARK_MIXED = 2,         /* both failed and passed in this run */
+    MARK_DOUBTFUL = 4,      /* a pass that may hide a failed attempt */
+    MARK_NO_TEXT = 8,       /* the format dropped the real error */
     MARK_FROM_SAMPLES = 16, /* it fails only because samples do */
-    MARK_CRASH = 32,      /* the process died or hung */
+    MARK_CRASH = 32,        /* the process died or hung */
 } Mark;
 
 /* Indexed by outcome; ends with NULL. */

@@ -9,7 +9,8 @@ Registry *registry_new(void)
     Registry *registry = g_new0(Registry, 1);
     registry->configs = g_ptr_array_new();
     registry->min_passes = DEFAULT_MIN_PASSES;
-    registry->supported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    registry->supported =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     registry->rules = facet_rules_new();
     registry->verify.command = g_ptr_array_new_with_free_func(g_free);
     registry->verify.timeout = DEFAULT_TIMEOUT_SECONDS;
@@ -40,8 +41,8 @@ bool registry_add(Registry *registry, Entry *entry, GError **error)
         return true;
     const Entry *other = g_hash_table_lookup(registry->by_id, entry->id);
     if (other)
-        return fail_at(error, entry->file, entry->line, "duplicate id '%s': it is already used at %s:%u", entry->id,
-                       other->file, other->line);
+        return fail_at(error, entry->file, entry->line, "duplicate id '%s': it is already used at %s:%u",
+                       entry->id, other->file, other->line);
     g_hash_table_insert(registry->by_id, entry->id, entry);
     return true;
 }

@@ -6,7 +6,15 @@
 
 enum { DEFAULT_MIN_PASSES = 3 };
 
-typedef enum { RUNNER_NONE, RUNNER_PYTEST, RUNNER_GTEST, RUNNER_LIT, RUNNER_CTEST, RUNNER_REFERENCE, RUNNER_COMMAND } RunnerKind;
+typedef enum {
+    RUNNER_NONE,
+    RUNNER_PYTEST,
+    RUNNER_GTEST,
+    RUNNER_LIT,
+    RUNNER_CTEST,
+    RUNNER_REFERENCE,
+    RUNNER_COMMAND
+} RunnerKind;
 
 /* From RUNNER_PYTEST on; ends with NULL. */
 extern const char *const runner_names[];
@@ -34,7 +42,8 @@ void registry_free(Registry *registry);
 bool registry_add(Registry *registry, Entry *entry, GError **error);
 /* Derives the missing ids, once every entry is there. */
 void registry_assign_ids(Registry *registry);
-void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...) G_GNUC_PRINTF(4, 5);
+void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 /* By id or by "file:line"; NULL if there is none. */
 const Entry *registry_find(const Registry *registry, const char *id);
 

@@ -29,7 +29,8 @@ const Clause *selector_clause(const Selector *selector, const char *key)
     return NULL;
 }
 
-static bool add_pattern(Selector *selector, const char *key, PatternKind kind, const char *text, GError **error)
+static bool add_pattern(Selector *selector, const char *key, PatternKind kind, const char *text,
+                        GError **error)
 {
     Pattern *pattern = pattern_new(kind, text, error);
     if (!pattern)
@@ -47,7 +48,8 @@ static bool add_test(Selector *selector, PatternKind kind, const char *text, GEr
     g_auto(TestName) parsed = test_name_parse(text);
     g_autofree char *id = test_id_parse(text);
     /* In "a.py::Test*" the wildcard may stand for a class, which is part of the suite. */
-    if (kind == PATTERN_GLOB && test_is_node_id(text) && strcspn(parsed.name, "*") < strcspn(parsed.name, "[")) {
+    if (kind == PATTERN_GLOB && test_is_node_id(text) &&
+        strcspn(parsed.name, "*") < strcspn(parsed.name, "[")) {
         g_autofree char *in_class = g_strconcat(parsed.suite, ".", parsed.name, NULL);
         add_pattern(selector, "test", kind, in_class, NULL);
     }

@@ -71,11 +71,13 @@ static bool is_under_whole_skip(const TestRecord *record, const GPtrArray *entri
     return false;
 }
 
-static GPtrArray *find_candidates(Survey *survey, const Matcher *matcher, const TestRecord *record, bool *shows_skips)
+static GPtrArray *find_candidates(Survey *survey, const Matcher *matcher, const TestRecord *record,
+                                  bool *shows_skips)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     const Row *previous = NULL;
-    for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count; sighting++) {
+    for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count;
+         sighting++) {
         const Run *run = sighting_run(survey->history, sighting);
         bool undecided = survey->is_complete[sighting->run_index] && !shows_skips[sighting->run_index];
         guint count;
@@ -180,7 +182,8 @@ int survey_census(const Survey *survey, const Entry *entry, const char *config)
     if (!census)
         return -1;
     int index = entry && entry->expect == EXPECT_SKIP ? census->newest_showing_skips : census->newest;
-    return index >= 0 && entry && history_run(survey->history, (guint)index)->at < entry->added_at ? -1 : index;
+    return index >= 0 && entry && history_run(survey->history, (guint)index)->at < entry->added_at ? -1
+                                                                                                   : index;
 }
 
 /* Whether the test's own config shows that it was written after run `index`. */
@@ -205,7 +208,8 @@ bool survey_has_cell(const Survey *survey, const TestRecord *record, const Entry
     return census < 0 || is_newer_than(survey, record, census);
 }
 
-bool survey_presume(const Survey *survey, const TestRecord *record, const char *config, guint choice, Subject *subject)
+bool survey_presume(const Survey *survey, const TestRecord *record, const char *config, guint choice,
+                    Subject *subject)
 {
     const GPtrArray *tag_sets = g_hash_table_lookup(survey->tag_sets, config);
     if (choice >= (tag_sets ? tag_sets->len : 1))
@@ -213,7 +217,8 @@ bool survey_presume(const Survey *survey, const TestRecord *record, const char *
     *subject = (Subject){
         .test = history_test(survey->history, record->test),
         .config = config,
-        .layers = {[LAYER_REMEMBERED] = record->remembered, [LAYER_TAGS] = tag_sets ? tag_sets->pdata[choice] : NULL},
+        .layers = {[LAYER_REMEMBERED] = record->remembered,
+                   [LAYER_TAGS] = tag_sets ? tag_sets->pdata[choice] : NULL},
         .open_keys = record->sample_keys ? survey->unsure_keys : survey->run_keys,
     };
     deriver_fill(record->deriver, subject);

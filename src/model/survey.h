@@ -34,6 +34,7 @@ int survey_census(const Survey *survey, const Entry *entry, const char *config);
 bool survey_has_cell(const Survey *survey, const TestRecord *record, const Entry *entry, const char *config);
 /* The subject that the test would be in a config where it has no result, under one of that config's tag
  * sets; false when `choice` is past the last. Valid until the record's next subject. */
-bool survey_presume(const Survey *survey, const TestRecord *record, const char *config, guint choice, Subject *subject);
+bool survey_presume(const Survey *survey, const TestRecord *record, const char *config, guint choice,
+                    Subject *subject);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)

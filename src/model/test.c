@@ -45,7 +45,8 @@ TestName test_name_from_lit(const char *lit_name)
     const char *path = separator + strlen(" :: ");
     const char *slash = strrchr(path, '/');
     g_autofree char *folder = slash ? g_strdelimit(g_strndup(path, (size_t)(slash - path)), ".", '_') : NULL;
-    return (TestName){g_strconcat(suite, ".", text_or(folder, suite), NULL), g_strdup(slash ? slash + 1 : path)};
+    return (TestName){g_strconcat(suite, ".", text_or(folder, suite), NULL),
+                      g_strdup(slash ? slash + 1 : path)};
 }
 
 TestName test_name_parse(const char *text)

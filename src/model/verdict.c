@@ -19,13 +19,15 @@ static GPtrArray *configs_of(const Survey *survey, const Entry *entry)
     for (guint i = 0; i < named->patterns->len; i++) {
         const Pattern *pattern = named->patterns->pdata[i];
         const char *config = g_intern_string(pattern->text);
-        if (pattern->kind == PATTERN_EXACT && !g_ptr_array_find(configs, config, NULL) && entry_may_apply_in(entry, config))
+        if (pattern->kind == PATTERN_EXACT && !g_ptr_array_find(configs, config, NULL) &&
+            entry_may_apply_in(entry, config))
             g_ptr_array_add(configs, (char *)config);
     }
     return configs;
 }
 
-static bool covers_presumed(const Survey *survey, const TestRecord *record, const Entry *entry, const char *config)
+static bool covers_presumed(const Survey *survey, const TestRecord *record, const Entry *entry,
+                            const char *config)
 {
     Subject subject;
     for (guint choice = 0; survey_presume(survey, record, config, choice, &subject); choice++)
@@ -34,9 +36,10 @@ static bool covers_presumed(const Survey *survey, const TestRecord *record, cons
     return false;
 }
 
-/* Leaves out `when` and whatever can differ between runs or samples; `open_keys` count as unknown if missing. */
-static bool selects_loosely(const Survey *survey, const TestRecord *record, const Entry *entry, const char *config,
-                            GHashTable *open_keys)
+/* Leaves out `when` and whatever can differ between runs or samples; `open_keys` count as unknown if missing.
+ */
+static bool selects_loosely(const Survey *survey, const TestRecord *record, const Entry *entry,
+                            const char *config, GHashTable *open_keys)
 {
     Subject subject;
     survey_presume(survey, record, config, 0, &subject);
@@ -46,7 +49,8 @@ static bool selects_loosely(const Survey *survey, const TestRecord *record, cons
 }
 
 /* Returns whether the test passes somewhere under the entry. */
-static bool weigh_test(const Survey *survey, const TestRecord *record, const GPtrArray *configs, Assessment *assessment)
+static bool weigh_test(const Survey *survey, const TestRecord *record, const GPtrArray *configs,
+                       Assessment *assessment)
 {
     const Entry *entry = assessment->entry;
     bool passes = false;
@@ -58,7 +62,8 @@ static bool weigh_test(const Survey *survey, const TestRecord *record, const GPt
             continue;
         Cell cell;
         Coverage coverage = evidence_weigh(record, entry, config, &cell);
-        if (coverage == COVERAGE_SOME || (coverage == COVERAGE_NO_RESULTS && covers_presumed(survey, record, entry, config))) {
+        if (coverage == COVERAGE_SOME ||
+            (coverage == COVERAGE_NO_RESULTS && covers_presumed(survey, record, entry, config))) {
             g_array_append_val(assessment->cells, cell);
             passes |= cell.state == CELL_PASSING;
         } else {
@@ -71,7 +76,8 @@ static bool weigh_test(const Survey *survey, const TestRecord *record, const GPt
 static const char *absent_key(const Survey *survey, const Entry *entry)
 {
     for (guint i = 0; i < entry->keys->len; i++)
-        if (!facet_key_is_built_in(entry->keys->pdata[i]) && !g_hash_table_contains(survey->known_keys, entry->keys->pdata[i]))
+        if (!facet_key_is_built_in(entry->keys->pdata[i]) &&
+            !g_hash_table_contains(survey->known_keys, entry->keys->pdata[i]))
             return entry->keys->pdata[i];
     return NULL;
 }
@@ -98,8 +104,10 @@ static char *why_no_census(const Survey *survey, const Entry *entry, const char 
         return g_strdup_printf("config %s has no complete run", config);
     if (history_run(survey->history, (guint)newest)->at < entry->added_at)
         return g_strdup_printf("config %s has no complete run since the entry was added", config);
-    return g_strdup_printf("the complete runs of config %s may leave skipped tests out; ingest a test list or a "
-                           "lifted run with --complete", config);
+    return g_strdup_printf(
+        "the complete runs of config %s may leave skipped tests out; ingest a test list or a "
+        "lifted run with --complete",
+        config);
 }
 
 /* For an entry that matches no test. */
@@ -117,8 +125,8 @@ static char *why_not_dead(const Survey *survey, const Assessment *assessment, co
         }
         const Test *undescribed = find_undescribed_test(survey, entry, configs->pdata[i]);
         if (undescribed)
-            return g_strdup_printf("it matches no known test, but %s never ran, so its properties are unknown",
-                                   undescribed->id);
+            return g_strdup_printf(
+                "it matches no known test, but %s never ran, so its properties are unknown", undescribed->id);
     }
     return NULL;
 }
@@ -173,7 +181,8 @@ static Verdict decide(const Survey *survey, Assessment *assessment, const GPtrAr
     if (assessment->why)
         return verdict_from_cells(assessment);
     for (guint i = 0; i < configs->len; i++)
-        assessment->on_dirty_tree |= history_run(survey->history, (guint)survey_census(survey, entry, configs->pdata[i]))->dirty;
+        assessment->on_dirty_tree |=
+            history_run(survey->history, (guint)survey_census(survey, entry, configs->pdata[i]))->dirty;
     return because(assessment, VERDICT_DEAD, "it matches no test of a complete run");
 }
 
@@ -195,7 +204,8 @@ Judgement *judgement_new(const Registry *registry, const History *history)
     for (guint i = 0; i < registry->entries->len; i++) {
         const Entry *entry = registry->entries->pdata[i];
         Assessment assessment = {.entry = entry, .cells = g_array_new(FALSE, FALSE, sizeof(Cell))};
-        assessment.needed_streak = MAX(registry->min_passes, entry->expect == EXPECT_FLAKY ? STABILITY_WINDOW : 1);
+        assessment.needed_streak =
+            MAX(registry->min_passes, entry->expect == EXPECT_FLAKY ? STABILITY_WINDOW : 1);
         g_array_append_val(judgement->assessments, assessment);
         g_ptr_array_add(configs, configs_of(survey, entry));
     }
@@ -207,7 +217,8 @@ Judgement *judgement_new(const Registry *registry, const History *history)
         bool hidden = false;
         for (guint i = 0; i < candidates->len; i++) {
             const Entry *entry = candidates->pdata[i];
-            bool passes = weigh_test(survey, &record, configs->pdata[entry->index], judgement_at(judgement, entry->index));
+            bool passes = weigh_test(survey, &record, configs->pdata[entry->index],
+                                     judgement_at(judgement, entry->index));
             hidden |= passes && (entry->expect == EXPECT_SKIP || entry->expect == EXPECT_XFAIL);
         }
         judgement->hidden_tests += hidden;

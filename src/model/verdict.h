@@ -34,8 +34,8 @@ typedef struct {
     guint passing, failing, untested;
     guint needed_streak;
     bool on_dirty_tree;
-    bool misses_narrowly; /* it would match a known test but for `when`, a run tag or a sample's facet */
-    char *why;            /* for a verdict that the cells do not explain */
+    bool misses_narrowly;   /* it would match a known test but for `when`, a run tag or a sample's facet */
+    char *why;              /* for a verdict that the cells do not explain */
     const char *absent_key; /* a facet that it names and no test has */
 } Assessment;
 

@@ -1,0 +1,28 @@
+/* JSON with comments and trailing commas, as a tree that keeps each value's place and comments. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum { JSONC_STRING, JSONC_LITERAL, JSONC_ARRAY, JSONC_OBJECT } JsoncKind;
+
+typedef struct {
+    JsoncKind kind;
+    char *key;  /* in an object */
+    char *text; /* a string's value, or a number, true, false or null as written */
+    GPtrArray *items;
+    unsigned line;
+    size_t start, end;   /* bytes, from the key if it has one */
+    char *comment_above; /* the comment lines directly over it; may be NULL */
+    char *comment_beside;
+    bool after_blank_line;
+} JsoncNode;
+
+JsoncNode *jsonc_parse(const char *path, const char *text, GError **error);
+void jsonc_free(JsoncNode *node);
+/* NULL if there is no such member. */
+const JsoncNode *jsonc_member(const JsoncNode *object, const char *key);
+/* Why an item is there: the comment beside it, else the one over the unbroken group of lines that it is in.
+ * Call it on each item in turn, with `group_comment` NULL at first. NULL if there is none. */
+const char *jsonc_reason(const JsoncNode *item, const char **group_comment);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsoncNode, jsonc_free)

@@ -1,0 +1,6 @@
+# PyTorch's OpInfo tests, and onnxscript's: test_output_match_opinfo__scatter_reduce_amin_cpu_float32.
+# `op` includes the variant unless facets.ops lists the op.
+rules:
+  - '(?:^|::)test_\w*?(?:_opinfo__|output_match_(?!opinfo__)|comprehensive_)(?<op>\w+)_(?<device>cpu|cuda|mps|xpu|meta)_(?<dtype>(?:b?float|u?int|complex)\d\w*|bool)$'
+  - '_(?<device>cpu|cuda|mps|xpu|meta)(?:_(?<dtype>(?:b?float|u?int|complex)\d\w*|bool))?$'
+  - '[Oo]pset_?(?<opset>\d+)'

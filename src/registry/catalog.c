@@ -1,0 +1,132 @@
+#include "registry/catalog.h"
+
+#include "base/text.h"
+
+typedef struct {
+    const char *path;
+    const char *at;
+    unsigned line, next_line;
+    char separator;
+} Table;
+
+static bool is_line_end(char c)
+{
+    return !c || c == '\r' || c == '\n';
+}
+
+static bool read_cell(Table *table, GString *cell, GError **error)
+{
+    table->at += strspn(table->at, " ");
+    bool quoted = *table->at == '"';
+    for (table->at += quoted; quoted || (!is_line_end(*table->at) && *table->at != table->separator);
+         table->at++) {
+        if (!*table->at)
+            return fail_at(error, table->path, table->line, "a quote is never closed");
+        table->next_line += *table->at == '\n';
+        if (quoted && *table->at == '"' && table->at[1] != '"') {
+            quoted = false;
+            continue;
+        }
+        table->at += quoted && *table->at == '"';
+        g_string_append_c(cell, *table->at);
+    }
+    return true;
+}
+
+static char *strip(const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u00a0", " ", 0);
+    return g_strdup(g_strstrip(plain->str));
+}
+
+/* Leaves out the empty cells at the end, so a blank row has none. */
+static bool read_row(Table *table, GPtrArray *cells, GError **error)
+{
+    g_ptr_array_set_size(cells, 0);
+    table->line = table->next_line++;
+    if (*table->at == '#')
+        table->at += strcspn(table->at, "\r\n");
+    do {
+        g_autoptr(GString) cell = g_string_new(NULL);
+        if (!read_cell(table, cell, error))
+            return false;
+        g_ptr_array_add(cells, strip(cell->str));
+    } while (*table->at == table->separator && table->at++);
+    table->at += *table->at == '\r';
+    table->at += *table->at == '\n';
+    while (cells->len && !*(char *)cells->pdata[cells->len - 1])
+        g_ptr_array_set_size(cells, (gint)cells->len - 1);
+    return true;
+}
+
+static char separator_of(const char *text)
+{
+    text += strspn(text, " \r\n");
+    while (*text == '#')
+        text += strcspn(text, "\r\n"), text += strspn(text, " \r\n");
+    size_t header = strcspn(text, "\r\n");
+    return memchr(text, '\t', header) ? '\t' : memchr(text, ';', header) ? ';' : ',';
+}
+
+static bool read_header(Table *table, GPtrArray *header, GError **error)
+{
+    while (!header->len && *table->at)
+        if (!read_row(table, header, error))
+            return false;
+    if (header->len < 2)
+        return fail_at(
+            error, table->path, table->line,
+            "the first row must be a header with two or more columns, such as 'name', 'op' and 'dtype'");
+    for (guint i = 0; i < header->len; i++) {
+        char *name = header->pdata[i];
+        for (char *c = name; *c; c++)
+            *c = *c == ' ' ? '_' : g_ascii_tolower(*c);
+        guint first;
+        g_ptr_array_find_with_equal_func(header, name, g_str_equal, &first);
+        if (!facet_key_is_valid(name))
+            return fail_at(error, table->path, table->line,
+                           "column %u of the header, '%s', is not a facet's name", i + 1, name);
+        if (first < i)
+            return fail_at(error, table->path, table->line, "the header has '%s' twice", name);
+        if (i && facet_key_is_built_in(name))
+            return fail_at(error, table->path, table->line,
+                           "'%s' is a built-in facet, so it can only be the first column", name);
+    }
+    return true;
+}
+
+static void add_row(FacetRules *rules, const GPtrArray *header, const GPtrArray *cells)
+{
+    for (guint i = 1; i < cells->len; i++) {
+        g_auto(GStrv) values = g_strsplit(cells->pdata[i], ",", -1);
+        for (char **value = values; *value; value++)
+            if (*g_strstrip(*value))
+                facet_rules_add_catalog_cell(rules, header->pdata[0], cells->pdata[0], header->pdata[i],
+                                             *value);
+    }
+}
+
+bool catalog_load(FacetRules *rules, const char *path, const char *text, GError **error)
+{
+    Table table = {path, text_skip_bom(text), 1, 1, separator_of(text_skip_bom(text))};
+    g_autoptr(GPtrArray) header = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    if (!read_header(&table, header, error))
+        return false;
+    while (*table.at) {
+        if (!read_row(&table, cells, error))
+            return false;
+        if (cells->len > header->len)
+            return fail_at(error, path, table.line, "the row has %u columns, but the header has %u",
+                           cells->len, header->len);
+        if (cells->len && !*(char *)cells->pdata[0])
+            return fail_at(error, path, table.line, "the row has no '%s' in its first column",
+                           (char *)header->pdata[0]);
+        if (cells->len == 1 && strpbrk(cells->pdata[0], "\t,;") && !strchr(cells->pdata[0], '['))
+            return fail_at(error, path, table.line,
+                           "the row does not separate its columns as the header does");
+        add_row(rules, header, cells);
+    }
+    return true;
+}

@@ -1,0 +1,168 @@
+#include "registry/load.h"
+
+#include "base/file.h"
+#include "registry/entry_load.h"
+#include "registry/settings_load.h"
+
+#include <glob.h>
+#include <stdlib.h>
+
+enum { MOST_INCLUDE_DEPTH = 32 };
+
+typedef struct {
+    Registry *registry;
+    Sources *sources;
+    const Importer *importer;
+    GPtrArray *open_files; /* the chain of includes that led here, as real paths */
+    GHashTable *loaded;
+} Loader;
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
+
+static bool load_yaml(Loader *loader, const char *path, GError **error);
+
+static char *identity_of(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    return g_strdup(real ? real : path);
+}
+
+static bool load_included(Loader *loader, const Fields *fields, const YamlNode *node, Include include,
+                          bool by_wildcard)
+{
+    g_autofree char *identity = identity_of(include.path);
+    if (g_ptr_array_find_with_equal_func(loader->open_files, identity, g_str_equal, NULL))
+        return by_wildcard ||
+               fields_fail(fields, node, "include cycle: '%s' is already being read", include.path);
+    if (loader->open_files->len > MOST_INCLUDE_DEPTH)
+        return fields_fail(fields, node, "includes nest deeper than the limit of %d", MOST_INCLUDE_DEPTH);
+    char *use = g_strdup_printf("%s\n%s\n%d", identity, include.config ? include.config : "", include.expect);
+    if (!g_hash_table_add(loader->loaded, use))
+        return true;
+    if (!g_file_test(include.path, G_FILE_TEST_EXISTS))
+        return fields_fail(fields, node, "the included file '%s' does not exist", include.path);
+    return include.format ? loader->importer->load(&include, loader->registry, fields->error)
+                          : load_yaml(loader, include.path, fields->error);
+}
+
+static bool load_matches(Loader *loader, const Fields *fields, const YamlNode *node, Include include)
+{
+    g_autofree char *path = path_beside(fields->path, include.path);
+    if (!strchr(include.path, '*')) {
+        include.path = path;
+        return load_included(loader, fields, node, include, false);
+    }
+    /* As in a match, * is the only wildcard. */
+    g_autoptr(GString) pattern = g_string_new(path);
+    g_string_replace(pattern, "\\", "\\\\", 0);
+    g_string_replace(pattern, "[", "\\[", 0);
+    g_string_replace(pattern, "?", "\\?", 0);
+    g_auto(glob_t) found = {0};
+    if (glob(pattern->str, 0, NULL, &found) != 0)
+        registry_warn(loader->registry, fields->path, node->line, "no file matches '%s'", include.path);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        g_autofree char *match = path_tidy(found.gl_pathv[i]);
+        include.path = match;
+        if (!load_included(loader, fields, node, include, true))
+            return false;
+    }
+    return true;
+}
+
+static bool load_include(Loader *loader, const Fields *fields, const YamlNode *node)
+{
+    Include include = {.expect = -1, .sources = loader->sources};
+    if (node->kind != YAML_MAP) {
+        include.path = node->text;
+        return fields_check_text(fields, node, "include") && load_matches(loader, fields, node, include);
+    }
+    g_autofree char *path = NULL, *config = NULL;
+    int format = -1;
+    if (!fields_check_map(fields, node, "an include",
+                          (const char *const[]){"path", "format", "config", "expect", NULL}) ||
+        !fields_text(fields, node, "path", &path) || !fields_text(fields, node, "config", &config) ||
+        !fields_choice(fields, node, "format", loader->importer->formats, &format) ||
+        !fields_choice(fields, node, "expect", expect_names, &include.expect))
+        return false;
+    if (!path)
+        return fields_fail(fields, node, "the include has no 'path'");
+    if (format < 0 && (config || include.expect >= 0))
+        return fields_fail(fields, node, "'config' and 'expect' are for an include with a 'format'");
+    include.path = path;
+    include.config = config;
+    include.format = format < 0 ? NULL : loader->importer->formats[format];
+    return load_matches(loader, fields, node, include);
+}
+
+static bool load_entries(Loader *loader, const Fields *fields, const YamlNode *list)
+{
+    if (list && list->kind != YAML_LIST)
+        return fields_fail(fields, list, "'entries' must be a list: start each entry with '- '");
+    for (guint i = 0; i < fields_count(list); i++) {
+        Entry *entry = entry_load(fields, fields_item(list, i));
+        if (!entry || !registry_add(loader->registry, entry, fields->error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_version(const Fields *fields, const YamlNode *root, bool required)
+{
+    g_autofree char *version = NULL;
+    if (!fields_text(fields, root, "version", &version))
+        return false;
+    if (!version)
+        return !required || fields_fail(fields, root, "the registry has no 'version: 1'");
+    return g_str_equal(version, "1") || fields_fail(fields, yaml_get(root, "version"),
+                                                    "this unskip reads version 1, not version '%s'", version);
+}
+
+static bool load_document(Loader *loader, const Fields *fields, const YamlNode *root, bool is_main)
+{
+    static const char *const keys[] = {"version", "configs", "policy",  "facets",
+                                       "include", "verify",  "entries", NULL};
+    static const char *const settings[] = {"configs", "policy", "facets", "verify", NULL};
+    if (!root)
+        return !is_main || fail_at(fields->error, fields->path, 1,
+                                   "the registry is empty; it needs at least 'version: 1'");
+    if (!is_main && root->kind == YAML_LIST)
+        return load_entries(loader, fields, root);
+    if ((root->kind == YAML_MAP && !check_version(fields, root, false)) ||
+        !fields_check_map(fields, root, "a registry", keys) || !check_version(fields, root, is_main))
+        return false;
+    for (guint i = 0; !is_main && i < yaml_length(root); i++)
+        if (g_strv_contains(settings, yaml_key_at(root, i)->text))
+            return fields_fail(fields, yaml_key_at(root, i),
+                               "'%s' belongs in the main registry, not in an included file",
+                               yaml_key_at(root, i)->text);
+    if (is_main && !settings_load(fields, root, loader->sources, loader->registry))
+        return false;
+    const YamlNode *includes = fields_section(root, "include");
+    for (guint i = 0; i < fields_count(includes); i++)
+        if (!load_include(loader, fields, fields_item(includes, i)))
+            return false;
+    return load_entries(loader, fields, fields_section(root, "entries"));
+}
+
+static bool load_yaml(Loader *loader, const char *path, GError **error)
+{
+    const char *text = sources_read(loader->sources, path, error);
+    g_autoptr(YamlTree) tree = text ? yaml_tree_parse(path, text, error) : NULL;
+    if (!tree)
+        return false;
+    g_ptr_array_add(loader->open_files, identity_of(path));
+    bool ok = load_document(loader, &(Fields){tree->path, error}, tree->root, loader->open_files->len == 1);
+    g_ptr_array_set_size(loader->open_files, (gint)loader->open_files->len - 1);
+    return ok;
+}
+
+Registry *registry_load(const char *path, Sources *sources, const Importer *importer, GError **error)
+{
+    g_autoptr(Registry) registry = registry_new();
+    g_autoptr(GPtrArray) open_files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!load_yaml(&(Loader){registry, sources, importer, open_files, loaded}, path, error))
+        return NULL;
+    registry_assign_ids(registry);
+    return g_steal_pointer(&registry);
+}

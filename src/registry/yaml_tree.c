@@ -1,0 +1,232 @@
+#include "registry/yaml_tree.h"
+
+#include "base/text.h"
+
+#include <yaml.h>
+
+enum { MOST_DEPTH = 32, MOST_NODES = 5000000, MOST_KEYS = 10000 };
+
+typedef struct {
+    yaml_parser_t parser;
+    yaml_event_t event;
+    const char *text;
+    YamlTree *tree;
+    GHashTable *anchors;
+    GError **error;
+} Builder;
+
+static YamlNode *build_node(Builder *builder, int depth);
+
+static unsigned event_line(const Builder *builder)
+{
+    return (unsigned)builder->event.start_mark.line + 1;
+}
+
+static bool next_event(Builder *builder)
+{
+    const yaml_parser_t *parser = &builder->parser;
+    yaml_event_delete(&builder->event);
+    if (yaml_parser_parse(&builder->parser, &builder->event))
+        return true;
+    if (parser->error == YAML_READER_ERROR)
+        return fail_at(builder->error, builder->tree->path,
+                       text_line_at(builder->text, parser->problem_offset), "bad YAML: %s", parser->problem);
+    g_autoptr(GString) cause = g_string_new(parser->problem);
+    if (parser->context)
+        g_string_append_printf(cause, " %s from line %zu", parser->context, parser->context_mark.line + 1);
+    g_auto(GStrv) lines = text_lines(builder->text);
+    const char *line =
+        parser->problem_mark.line < g_strv_length(lines) ? lines[parser->problem_mark.line] : "";
+    if (line[strspn(line, " ")] == '\t')
+        g_string_append(cause, "; indent with spaces, not tabs");
+    else if (strstr(cause->str, "alias"))
+        g_string_append(cause, "; quote a value that starts with '*'");
+    else if (strstr(cause->str, "escape"))
+        g_string_append(cause, "; write a regex in single quotes");
+    return fail_at(builder->error, builder->tree->path, (unsigned)parser->problem_mark.line + 1,
+                   "bad YAML: %s", cause->str);
+}
+
+static void node_free(void *data)
+{
+    YamlNode *node = data;
+    g_clear_pointer(&node->items, g_ptr_array_unref);
+    g_free(node);
+}
+
+static YamlNode *node_new(Builder *builder, YamlKind kind)
+{
+    YamlNode *node = g_new(YamlNode, 1);
+    *node = (YamlNode){kind, event_line(builder), .items = kind == YAML_TEXT ? NULL : g_ptr_array_new(),
+                       .weight = 1};
+    g_ptr_array_add(builder->tree->nodes, node);
+    return node;
+}
+
+const YamlNode *yaml_get(const YamlNode *map, const char *key)
+{
+    for (guint i = 0; i < yaml_length(map); i++)
+        if (g_str_equal(yaml_key_at(map, i)->text, key))
+            return yaml_value_at(map, i);
+    return NULL;
+}
+
+static bool merge_into(Builder *builder, YamlNode *map, const YamlNode *source)
+{
+    for (guint i = 0; source->kind == YAML_LIST && i < source->items->len; i++)
+        if (!merge_into(builder, map, source->items->pdata[i]))
+            return false;
+    for (guint i = 0; source->kind == YAML_MAP && i < yaml_length(source); i++) {
+        if (!yaml_get(map, yaml_key_at(source, i)->text)) {
+            g_ptr_array_add(map->items, (void *)yaml_key_at(source, i));
+            g_ptr_array_add(map->items, (void *)yaml_value_at(source, i));
+        }
+    }
+    return source->kind != YAML_TEXT ||
+           fail_at(builder->error, builder->tree->path, source->line, "'<<' needs a mapping to merge");
+}
+
+static bool finish_map(Builder *builder, YamlNode *map)
+{
+    if (yaml_length(map) > MOST_KEYS)
+        return fail_at(builder->error, builder->tree->path, map->line,
+                       "a mapping is over the limit of %d keys", MOST_KEYS);
+    for (guint i = 0; i < yaml_length(map); i++) {
+        const YamlNode *key = yaml_key_at(map, i);
+        if (key->kind != YAML_TEXT)
+            return fail_at(builder->error, builder->tree->path, key->line,
+                           "a key must be text; quote a value that starts with '{' or '['");
+        for (guint j = 0; j < i; j++)
+            if (g_str_equal(yaml_key_at(map, j)->text, key->text))
+                return fail_at(builder->error, builder->tree->path, key->line,
+                               "repeated key '%s': it is already on line %u", key->text,
+                               yaml_key_at(map, j)->line);
+    }
+    for (guint i = 0; i < yaml_length(map); i++) {
+        if (g_str_equal(yaml_key_at(map, i)->text, "<<")) {
+            const YamlNode *source = yaml_value_at(map, i);
+            g_ptr_array_remove_range(map->items, 2 * i, 2);
+            return merge_into(builder, map, source);
+        }
+    }
+    return true;
+}
+
+static YamlNode *build_collection(Builder *builder, YamlKind kind, bool is_flow, int depth)
+{
+    YamlNode *node = node_new(builder, kind);
+    node->is_flow = is_flow;
+    while (next_event(builder)) {
+        if (builder->event.type == YAML_SEQUENCE_END_EVENT || builder->event.type == YAML_MAPPING_END_EVENT)
+            return kind == YAML_LIST || finish_map(builder, node) ? node : NULL;
+        YamlNode *item = build_node(builder, depth + 1);
+        if (!item)
+            return NULL;
+        g_ptr_array_add(node->items, item);
+        if ((node->weight += item->weight) > MOST_NODES) {
+            fail_at(builder->error, builder->tree->path, node->line,
+                    "with its aliases expanded, the file is over the limit of %d values", MOST_NODES);
+            return NULL;
+        }
+    }
+    return NULL;
+}
+
+static YamlNode *build_scalar(Builder *builder)
+{
+    const char *text = (const char *)builder->event.data.scalar.value;
+    if (strlen(text) != builder->event.data.scalar.length) {
+        fail_at(builder->error, builder->tree->path, event_line(builder), "a value holds a NUL character");
+        return NULL;
+    }
+    YamlNode *node = node_new(builder, YAML_TEXT);
+    node->text = g_string_chunk_insert(builder->tree->strings, text);
+    node->is_null = builder->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                    (!*text || g_str_equal(text, "~") || g_str_equal(text, "null"));
+    return node;
+}
+
+static YamlNode *build_alias(Builder *builder)
+{
+    const char *name = (const char *)builder->event.data.alias.anchor;
+    YamlNode *target = g_hash_table_lookup(builder->anchors, name);
+    if (!target)
+        fail_at(builder->error, builder->tree->path, event_line(builder),
+                "no anchor is named '%s'; quote a value that starts with '*'", name);
+    return target;
+}
+
+static YamlNode *build_node(Builder *builder, int depth)
+{
+    const yaml_event_t *event = &builder->event;
+    if (event->type == YAML_ALIAS_EVENT)
+        return build_alias(builder);
+    bool is_scalar = event->type == YAML_SCALAR_EVENT, is_list = event->type == YAML_SEQUENCE_START_EVENT;
+    const yaml_char_t *tag = is_scalar ? event->data.scalar.tag
+                             : is_list ? event->data.sequence_start.tag
+                                       : event->data.mapping_start.tag;
+    const yaml_char_t *anchor = is_scalar ? event->data.scalar.anchor
+                                : is_list ? event->data.sequence_start.anchor
+                                          : event->data.mapping_start.anchor;
+    g_autofree char *anchor_name = g_strdup((const char *)anchor);
+    YamlNode *node = NULL;
+    if (depth > MOST_DEPTH)
+        fail_at(builder->error, builder->tree->path, event_line(builder),
+                "the YAML nests deeper than the limit of %d", MOST_DEPTH);
+    else if (tag && *tag == '!')
+        fail_at(builder->error, builder->tree->path, event_line(builder),
+                "unknown tag '%s'; quote a value that starts with '!'", tag);
+    else if (is_scalar)
+        node = build_scalar(builder);
+    else if (is_list)
+        node = build_collection(builder, YAML_LIST,
+                                event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE, depth);
+    else
+        node = build_collection(builder, YAML_MAP, event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE,
+                                depth);
+    if (node && anchor_name)
+        g_hash_table_insert(builder->anchors, g_steal_pointer(&anchor_name), node);
+    return node;
+}
+
+static bool build_document(Builder *builder)
+{
+    while (next_event(builder)) {
+        if (builder->event.type == YAML_STREAM_END_EVENT)
+            return true;
+        if (builder->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
+        YamlNode *root = next_event(builder) ? build_node(builder, 0) : NULL;
+        if (!root)
+            return false;
+        if (root->is_null)
+            continue;
+        if (builder->tree->root)
+            return fail_at(builder->error, builder->tree->path, root->line,
+                           "the file has a second YAML document; remove the '---' before it");
+        builder->tree->root = root;
+    }
+    return false;
+}
+
+YamlTree *yaml_tree_parse(const char *path, const char *text, GError **error)
+{
+    g_autoptr(YamlTree) tree = g_new(YamlTree, 1);
+    *tree = (YamlTree){g_intern_string(path), NULL, g_ptr_array_new_with_free_func(node_free),
+                       g_string_chunk_new(4096)};
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Builder builder = {.text = text, .tree = tree, .anchors = anchors, .error = error};
+    yaml_parser_initialize(&builder.parser);
+    yaml_parser_set_input_string(&builder.parser, (const unsigned char *)text, strlen(text));
+    bool ok = build_document(&builder);
+    yaml_event_delete(&builder.event);
+    yaml_parser_delete(&builder.parser);
+    return ok ? g_steal_pointer(&tree) : NULL;
+}
+
+void yaml_tree_free(YamlTree *tree)
+{
+    g_ptr_array_unref(tree->nodes);
+    g_string_chunk_free(tree->strings);
+    g_free(tree);
+}

@@ -1,0 +1,227 @@
+/* JUnit XML, in all the dialects of docs/formats.md: the nesting of suites, and what breaks a run. */
+#include "base/text.h"
+#include "results/formats.h"
+#include "results/junit_case.h"
+
+typedef enum { IN_SUITE, IN_CASE, IN_VERDICT, IN_OUTPUT, IN_PROPERTIES, IN_PROPERTY, IN_OTHER } Place;
+
+typedef struct {
+    Place place;
+    const char *name; /* libxml2 keeps element names for the whole parse */
+    size_t path_length;
+    Facets *inherited;
+    bool claims_failures, is_pytest;
+    guint64 failures_before;
+} Frame;
+
+typedef struct {
+    Reader *reader;
+    GArray *frames;
+    GString *suite_path;
+    Facets *suite_facets;
+    JunitCase test;
+    GString *property_name, *property_text;
+    bool in_case, is_gtest_listing;
+    guint64 failures_seen;
+} Junit;
+
+static Frame *top_frame(const Junit *junit)
+{
+    return junit->frames->len ? &g_array_index(junit->frames, Frame, junit->frames->len - 1) : NULL;
+}
+
+static bool check_root(Junit *junit, const char *name, const XmlElement *element, GError **error)
+{
+    static const char *const other_results[] = {
+        "assemblies", "test-run", "test-results",  "TestRun", "testrun", "testng-results",
+        "robot",      "Site",     "Catch2TestRun", "TestLog", NULL};
+    if (!g_str_equal(name, "testsuites") && !g_str_equal(name, "testsuite")) {
+        junit->reader->is_foreign = !g_strv_contains(other_results, name);
+        return fail(error, "not JUnit XML: the root element is <%s>, not <testsuites> or <testsuite>", name);
+    }
+    junit->is_gtest_listing = g_strcmp0(xml_attribute(element, "name"), "AllTests") == 0 &&
+                              !xml_attribute(element, "failures") && !xml_attribute(element, "time");
+    return true;
+}
+
+static bool is_positive(const char *count)
+{
+    return count && g_ascii_strtoll(count, NULL, 10) > 0;
+}
+
+static void start_suite(Junit *junit, Frame *frame, const XmlElement *element)
+{
+    const Frame *parent = top_frame(junit);
+    const char *name = text_or(xml_attribute(element, "name"), "");
+    frame->place = IN_SUITE;
+    frame->path_length = junit->suite_path->len;
+    frame->inherited = facets_copy(junit->suite_facets);
+    frame->claims_failures =
+        is_positive(xml_attribute(element, "failures")) || is_positive(xml_attribute(element, "errors"));
+    frame->failures_before = junit->failures_seen;
+    frame->is_pytest =
+        g_str_equal(name, "pytest") || g_str_equal(name, "pytest tests") || (parent && parent->is_pytest);
+    junit->reader->summary.hides_retries |= frame->is_pytest;
+    facets_clear(junit->suite_facets);
+    if (*name && g_str_equal(frame->name, "testsuite"))
+        g_string_append_printf(junit->suite_path, "%s%s", junit->suite_path->len ? "/" : "", name);
+    reader_note_timestamp(junit->reader, xml_attribute(element, "timestamp"));
+    if (parent)
+        facets_fill(frame->inherited, parent->inherited);
+}
+
+static void end_suite(Junit *junit, const Frame *frame)
+{
+    if (frame->claims_failures && junit->failures_seen == frame->failures_before)
+        reader_break(junit->reader, "a suite's header counts failures, but it lists none");
+    g_string_truncate(junit->suite_path, frame->path_length);
+    facets_free(junit->suite_facets);
+    junit->suite_facets = frame->inherited;
+}
+
+static void add_property(Junit *junit, const char *name, const char *value)
+{
+    if (*name)
+        facets_add(junit->in_case ? junit->test.facets : junit->suite_facets, name, value);
+    if (!junit->in_case)
+        reader_share(junit->reader, junit->suite_facets);
+}
+
+static Place start_property(Junit *junit, const XmlElement *element)
+{
+    const char *name = text_or(xml_attribute(element, "name"), ""), *value = xml_attribute(element, "value");
+    if (value) {
+        add_property(junit, name, value);
+        return IN_OTHER;
+    }
+    g_string_assign(junit->property_name, name);
+    g_string_truncate(junit->property_text, 0);
+    return IN_PROPERTY;
+}
+
+static bool start_case(Junit *junit, const XmlElement *element, GError **error)
+{
+    if (junit->is_gtest_listing && !xml_attribute(element, "status") && !xml_attribute(element, "classname"))
+        return fail(error, "this is a googletest listing (--gtest_list_tests): no test ran");
+    if (junit->in_case)
+        return fail(error, "a <testcase> is inside another");
+    /* pytest's module-level results have no classname, and its suite's name is no part of a test. */
+    junit_case_start(&junit->test, element, top_frame(junit)->is_pytest ? "" : junit->suite_path->str);
+    junit->in_case = true;
+    return true;
+}
+
+static void note_run_faults(Junit *junit, const Result *result)
+{
+    const char *name = text_or(result->test.name, result->test.suite);
+    bool failed = result->outcome >= OUTCOME_FAIL;
+    if (failed && (g_str_equal(result->message, "collection failure") ||
+                   g_str_equal(result->test.suite, "Test suite failed to run")))
+        reader_break(junit->reader, "%s failed to load", name);
+    else if (failed && g_str_equal(result->message, "internal error"))
+        reader_break(junit->reader, "the runner had an internal error");
+    else if (failed && !*result->test.name)
+        reader_break(junit->reader, "suite %s failed outside any test", result->test.suite);
+    else if (result->outcome == OUTCOME_SKIP && g_str_equal(result->message, "collection skipped"))
+        reader_mark_partial(junit->reader, "the whole module %s was skipped", name);
+}
+
+static bool end_case(Junit *junit, GError **error)
+{
+    JunitCase *test = &junit->test;
+    junit->in_case = false;
+    if (!test->has_name && !test->has_children) {
+        reader_break(junit->reader, "a testcase has no name: the run was interrupted");
+        return true;
+    }
+    facets_fill(test->facets, junit->suite_facets);
+    facets_fill(test->facets, top_frame(junit)->inherited);
+    Result result = junit_case_result(test);
+    junit->failures_seen +=
+        test->by_failure || test->by_error || test->had_failed_attempt || result.outcome >= OUTCOME_FAIL;
+    note_run_faults(junit, &result);
+    if (!*result.test.name)
+        result.test.name = "(suite)";
+    return reader_emit(junit->reader, &result, error);
+}
+
+static Place place_in_case(Junit *junit, const char *name, const XmlElement *element)
+{
+    if (junit_case_start_child(&junit->test, name, element))
+        return IN_VERDICT;
+    return g_str_equal(name, "system-out") || g_str_equal(name, "system-err") ? IN_OUTPUT : IN_OTHER;
+}
+
+static bool on_start(void *data, const char *name, const XmlElement *element, GError **error)
+{
+    Junit *junit = data;
+    const Frame *parent = top_frame(junit);
+    Frame frame = {IN_OTHER, name};
+    if (!parent && !check_root(junit, name, element, error))
+        return false;
+    Place around = parent ? parent->place : IN_SUITE;
+    if (g_str_equal(name, "testcase") && around != IN_VERDICT && around != IN_OUTPUT) {
+        /* Passing over it would drop a result in silence. */
+        if (around != IN_SUITE && !junit->in_case)
+            return fail(error, "a <testcase> is inside <%s>, not directly in a suite", parent->name);
+        if (!start_case(junit, element, error))
+            return false;
+        frame.place = IN_CASE;
+    } else if (around == IN_SUITE && (g_str_equal(name, "testsuite") || g_str_equal(name, "testsuites"))) {
+        start_suite(junit, &frame, element);
+    } else if (around == IN_SUITE && (g_str_equal(name, "error") || g_str_equal(name, "failure"))) {
+        reader_break(junit->reader, "suite %s failed outside any test: %s", junit->suite_path->str,
+                     text_or(xml_attribute(element, "message"), "no message"));
+    } else if ((around == IN_SUITE || around == IN_CASE) && g_str_equal(name, "properties")) {
+        frame.place = IN_PROPERTIES;
+    } else if ((around == IN_PROPERTIES || around == IN_CASE) && g_str_equal(name, "property")) {
+        frame.place = start_property(junit, element);
+    } else if (around == IN_CASE) {
+        frame.place = place_in_case(junit, name, element);
+    } else if (around == IN_VERDICT) {
+        frame = (Frame){IN_VERDICT};
+    }
+    g_array_append_val(junit->frames, frame);
+    return true;
+}
+
+static void on_text(void *data, const char *text, size_t length)
+{
+    Junit *junit = data;
+    Place place = top_frame(junit) ? top_frame(junit)->place : IN_OTHER;
+    GString *into = place == IN_VERDICT    ? junit->test.child_text
+                    : place == IN_OUTPUT   ? junit->test.output
+                    : place == IN_PROPERTY ? junit->property_text
+                                           : NULL;
+    if (into)
+        text_append_bounded(into, text, length);
+}
+
+static bool on_end(void *data, GError **error)
+{
+    Junit *junit = data;
+    Frame frame = *top_frame(junit);
+    g_array_set_size(junit->frames, junit->frames->len - 1);
+    if (frame.place == IN_SUITE)
+        end_suite(junit, &frame);
+    else if (frame.place == IN_VERDICT && frame.name)
+        junit_case_end_child(&junit->test, frame.name);
+    else if (frame.place == IN_PROPERTY)
+        add_property(junit, junit->property_name->str, g_strstrip(junit->property_text->str));
+    return frame.place != IN_CASE || end_case(junit, error);
+}
+
+bool junit_read(Reader *reader, GError **error)
+{
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
+    g_autoptr(GString) suite_path = g_string_new(NULL);
+    g_autoptr(GString) property_name = g_string_new(NULL);
+    g_autoptr(GString) property_text = g_string_new(NULL);
+    Junit junit = {reader, frames, suite_path, facets_new(), junit_case_new(), property_name, property_text};
+    bool ok = xml_parse(reader->stream, &(XmlHandler){on_start, on_text, on_end}, &junit, error);
+    for (guint i = 0; i < frames->len; i++)
+        facets_free(g_array_index(frames, Frame, i).inherited);
+    facets_free(junit.suite_facets);
+    junit_case_clear(&junit.test);
+    return ok;
+}

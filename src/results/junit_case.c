@@ -1,0 +1,147 @@
+#include "results/junit_case.h"
+
+#include "base/text.h"
+
+JunitCase junit_case_new(void)
+{
+    JunitCase test = {.facets = facets_new()};
+    GString **strings[] = {&test.suite,  &test.name,          &test.message,    &test.text,
+                           &test.output, &test.child_message, &test.child_text, &test.child_type};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        *strings[i] = g_string_new(NULL);
+    return test;
+}
+
+void junit_case_clear(JunitCase *test)
+{
+    GString *strings[] = {test->suite,  test->name,          test->message,    test->text,
+                          test->output, test->child_message, test->child_text, test->child_type};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_string_free(strings[i], TRUE);
+    facets_free(test->facets);
+}
+
+static Outcome outcome_of_word(const char *word)
+{
+    static const struct {
+        const char *word;
+        Outcome outcome;
+    } words[] = {
+        {"notrun", OUTCOME_SKIP},   {"disabled", OUTCOME_SKIP},     {"skipped", OUTCOME_SKIP},
+        {"skip", OUTCOME_SKIP},     {"ignored", OUTCOME_SKIP},      {"suppressed", OUTCOME_SKIP},
+        {"pending", OUTCOME_SKIP},  {"untested", OUTCOME_SKIP},     {"fail", OUTCOME_FAIL},
+        {"failed", OUTCOME_FAIL},   {"failure", OUTCOME_FAIL},      {"error", OUTCOME_ERROR},
+        {"timeout", OUTCOME_ERROR}, {"interrupted", OUTCOME_ERROR}, {"cancelled", OUTCOME_ERROR},
+    };
+    for (size_t i = 0; word && i < G_N_ELEMENTS(words); i++)
+        if (g_ascii_strcasecmp(word, words[i].word) == 0)
+            return words[i].outcome;
+    return OUTCOME_PASS;
+}
+
+void junit_case_start(JunitCase *test, const XmlElement *element, const char *suite_path)
+{
+    const char *name = xml_attribute(element, "name"), *time = xml_attribute(element, "time");
+    g_string_assign(test->suite, text_or(xml_attribute(element, "classname"), suite_path));
+    g_string_assign(test->name, text_or(name, ""));
+    g_string_truncate(test->message, 0);
+    g_string_truncate(test->text, 0);
+    g_string_truncate(test->output, 0);
+    facets_clear(test->facets);
+    test->has_name = !text_is_empty(name) || !text_is_empty(xml_attribute(element, "classname"));
+    test->has_time = time != NULL;
+    test->duration = time ? duration_parse(time) : -1;
+    test->by_attribute = outcome_of_word(xml_attribute(element, "status"));
+    if (test->by_attribute == OUTCOME_PASS)
+        test->by_attribute = outcome_of_word(xml_attribute(element, "result"));
+    test->by_failure = test->by_error = test->by_skip = OUTCOME_LISTED;
+    test->failure_is_expected = test->had_failed_attempt = test->has_children = false;
+}
+
+bool junit_case_start_child(JunitCase *test, const char *name, const XmlElement *element)
+{
+    static const char *const attempts[] = {"flakyFailure", "flakyError", "rerunFailure",
+                                           "rerunError",   "rerun",      NULL};
+    test->had_failed_attempt |= g_strv_contains(attempts, name);
+    if (!g_strv_contains((const char *const[]){"failure", "error", "skipped", NULL}, name))
+        return false;
+    test->has_children = true;
+    g_string_assign(test->child_message, text_or(xml_attribute(element, "message"), ""));
+    g_string_assign(test->child_type, text_or(xml_attribute(element, "type"), ""));
+    g_string_truncate(test->child_text, 0);
+    return true;
+}
+
+static Outcome outcome_of_skip(JunitCase *test, const char *type, const char *message)
+{
+    static const char *const could_not_start[] = {"Unable to find executable", "Required Files Missing",
+                                                  "Fixture dependency failed", NULL};
+    test->failure_is_expected |= g_str_equal(type, "todo") || strstr(message, "!mayfail");
+    if (g_str_equal(type, "pytest.xfail") || g_str_equal(type, "XFAIL"))
+        return OUTCOME_XFAIL;
+    return text_starts_with_any(message, could_not_start) ? OUTCOME_ERROR : OUTCOME_SKIP;
+}
+
+static void append_paragraph(GString *text, const char *more)
+{
+    if (text->len && *more)
+        g_string_append_c(text, '\n');
+    text_append_bounded(text, more, strlen(more));
+}
+
+void junit_case_end_child(JunitCase *test, const char *name)
+{
+    const char *type = test->child_type->str, *message = test->child_message->str,
+               *text = test->child_text->str;
+    bool had_failed = test->by_failure || test->by_error;
+    if (g_str_equal(name, "skipped")) {
+        test->by_skip = MAX(test->by_skip, outcome_of_skip(test, type, message));
+        if (had_failed || test->message->len || test->text->len)
+            return;
+    } else if (g_str_equal(name, "error")) {
+        test->by_error =
+            MAX(test->by_error, g_str_equal(type, "UnexpectedSuccess") ? OUTCOME_XPASS : OUTCOME_ERROR);
+    } else {
+        test->by_failure =
+            MAX(test->by_failure,
+                failure_is_unexpected_pass(text_or(message, text)) ? OUTCOME_XPASS : OUTCOME_FAIL);
+    }
+    if (!had_failed) {
+        g_string_assign(test->message, message);
+        g_string_truncate(test->text, 0);
+    } else if (!strstr(text, message)) {
+        append_paragraph(test->text, message);
+    }
+    append_paragraph(test->text, text);
+}
+
+static Outcome decide(const JunitCase *test)
+{
+    if (test->by_error == OUTCOME_ERROR || (test->by_error && test->by_failure != OUTCOME_FAIL))
+        return test->by_error;
+    if (test->by_failure)
+        return test->failure_is_expected ? OUTCOME_XFAIL : test->by_failure;
+    return test->by_skip ? test->by_skip : test->by_attribute;
+}
+
+Result junit_case_result(JunitCase *test)
+{
+    Result result = {
+        .test = {.suite = test->suite->str, .name = test->name->str},
+        .outcome = decide(test),
+        .duration = test->duration,
+        .message = test->message->str,
+        .text = test->text->str,
+        .facets = test->facets,
+    };
+    if (result.outcome == OUTCOME_XFAIL && !test->by_failure)
+        result.marks |= MARK_NO_TEXT;
+    if (outcome_is_passing(result.outcome) && test->had_failed_attempt)
+        result.marks |= MARK_MIXED;
+    if (result.outcome == OUTCOME_ERROR && strstr(result.message, "crashed while running"))
+        result.marks |= MARK_CRASH;
+    /* ctest and Bazel put all that is known about a failure in its output. */
+    if (result.outcome >= OUTCOME_FAIL && !result.text[strspn(result.text, " \t\r\n")])
+        result.text = test->output->str;
+    return result;
+}

@@ -1,0 +1,203 @@
+#include "results/reader.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+#include <math.h>
+
+#define CUT_MARK "\n[... cut by unskip ...]\n"
+
+enum { SKIP_REASON_MOST_BYTES = 512, SUMMARY_MOST_CHARACTERS = 300 };
+
+static size_t character_start(const char *text, size_t offset)
+{
+    while (offset && (text[offset] & 0xC0) == 0x80)
+        offset--;
+    return offset;
+}
+
+static void cut_middle(GString *text, size_t most)
+{
+    if (text->len <= most)
+        return;
+    size_t from = character_start(text->str, most / 2);
+    size_t to = character_start(text->str, text->len - most / 2 + strlen(CUT_MARK) + 4);
+    g_string_erase(text, (gssize)from, (gssize)(to - from));
+    g_string_insert(text, (gssize)from, CUT_MARK);
+}
+
+void text_append_bounded(GString *text, const char *more, size_t length)
+{
+    g_string_append_len(text, more, (gssize)length);
+    if (text->len > 8 * TEXT_MOST_BYTES)
+        cut_middle(text, 4 * TEXT_MOST_BYTES);
+}
+
+/* The length of the colour code at `text`, raw or as pytest and the scrubber spell it; 0 if none. */
+static size_t colour_code_length(const char *text)
+{
+    size_t length = g_str_has_prefix(text, "\x1b[") ? 2 : g_str_has_prefix(text, "#x1B[") ? 5 : 0;
+    if (!length)
+        return 0;
+    length += strspn(text + length, "0123456789;");
+    return text[length] == 'm' || text[length] == 'K' ? length + 1 : 0;
+}
+
+/* Without colour codes, which would keep `fails_with` from matching. */
+static char *tidy_text(const char *text, size_t most)
+{
+    GString *tidy = g_string_new(NULL);
+    for (text += strspn(text, "\r\n"); *text;) {
+        size_t code = colour_code_length(text);
+        size_t plain = code ? 0 : 1 + strcspn(text + 1, "\x1b#");
+        g_string_append_len(tidy, text, (gssize)plain);
+        text += code + plain;
+    }
+    while (tidy->len && g_ascii_isspace(tidy->str[tidy->len - 1]))
+        g_string_truncate(tidy, tidy->len - 1);
+    cut_middle(tidy, most);
+    return g_string_free(tidy, FALSE);
+}
+
+static void tidy_result(Result *result, GPtrArray *owned)
+{
+    if (text_is_empty(result->message) && text_is_empty(result->text)) {
+        result->message = result->text = "";
+        return;
+    }
+    bool skipped = result->outcome == OUTCOME_SKIP;
+    char *text = tidy_text(text_or(result->text, ""), TEXT_MOST_BYTES);
+    char *message = text_is_empty(result->message)
+                        ? text_summary(text, SUMMARY_MOST_CHARACTERS)
+                        : tidy_text(result->message, skipped ? SKIP_REASON_MOST_BYTES : MESSAGE_MOST_BYTES);
+    g_ptr_array_add(owned, text);
+    g_ptr_array_add(owned, message);
+    result->message = message;
+    result->text = skipped ? "" : text;
+}
+
+/* Runners call a test passed although a sample failed, or although none ran. */
+static void apply_samples(Result *result)
+{
+    const Result *worst = result->samples;
+    for (const Result *sample = result->samples; sample < result->samples + result->sample_count; sample++)
+        worst = sample->outcome > worst->outcome ? sample : worst;
+    bool own_failure = outcome_is_failing(result->outcome) && !(result->marks & MARK_FROM_SAMPLES);
+    if (own_failure && result->outcome >= worst->outcome)
+        return;
+    if (outcome_is_failing(worst->outcome))
+        result->marks |= (own_failure ? 0 : MARK_FROM_SAMPLES) | (worst->marks & MARK_NO_TEXT);
+    else if (outcome_is_failing(result->outcome))
+        result->marks &= ~(unsigned)MARK_FROM_SAMPLES;
+    if (outcome_is_failing(worst->outcome) ||
+        (worst->outcome == OUTCOME_SKIP && outcome_is_passing(result->outcome))) {
+        result->outcome = worst->outcome;
+        result->message = worst->message;
+        result->text = worst->text;
+    }
+}
+
+bool reader_emit(Reader *reader, const Result *given, GError **error)
+{
+    Result result = *given;
+    test_format_id(reader->id, result.test.suite, result.test.name);
+    if (reader->id->len > TEST_MOST_BYTES)
+        return fail(error, "a test's name is over the limit of %d KiB", TEST_MOST_BYTES / 1024);
+    if (!reader->id->len)
+        return fail(error, "a test has no name");
+    result.test.id = reader->id->str;
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Result *samples = g_memdup2(given->samples, given->sample_count * sizeof(Result));
+    tidy_result(&result, owned);
+    for (size_t i = 0; i < result.sample_count; i++)
+        tidy_result(&samples[i], owned);
+    result.samples = samples;
+    if (result.sample_count)
+        apply_samples(&result);
+    else
+        result.marks &= ~(unsigned)MARK_FROM_SAMPLES;
+    return reader->sink->result(reader->sink->data, &result, error);
+}
+
+G_GNUC_PRINTF(3, 0)
+static void keep_reason(const Reader *reader, char **reason, const char *format, va_list arguments)
+{
+    if (*reason)
+        return;
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *line = text_summary(text, SUMMARY_MOST_CHARACTERS);
+    g_autofree char *name = g_utf8_make_valid(reader->summary.name, -1);
+    *reason = g_strdup_printf("%s: %s", name, line);
+}
+
+void reader_break(Reader *reader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    keep_reason(reader, &reader->summary.broken, format, arguments);
+    va_end(arguments);
+}
+
+void reader_mark_partial(Reader *reader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    keep_reason(reader, &reader->summary.partial, format, arguments);
+    va_end(arguments);
+}
+
+void reader_note_time(Reader *reader, gint64 time)
+{
+    if (clock_from_seconds((double)time / G_USEC_PER_SEC) &&
+        (!reader->summary.timestamp || time < reader->summary.timestamp))
+        reader->summary.timestamp = time;
+}
+
+void reader_note_timestamp(Reader *reader, const char *text)
+{
+    gint64 time;
+    if (text && clock_parse(text, &time))
+        reader_note_time(reader, time);
+}
+
+void reader_share(Reader *reader, const Facets *facets)
+{
+    FACETS_EACH (facet, facets)
+        facets_add(reader->summary.shared_keys, facet.key, "");
+}
+
+bool failure_is_unexpected_pass(const char *message)
+{
+    static const char *const openings[] = {"[XPASS(strict)]",
+                                           "Failed: Unexpected success",
+                                           "Unexpected success",
+                                           "Error: Failing test passed even though",
+                                           "Failing test passed even though",
+                                           "Expect test to fail",
+                                           "Error: Expect test to fail",
+                                           NULL};
+    return message && text_starts_with_any(message + strspn(message, " \t\r\n"), openings);
+}
+
+double duration_parse(const char *text)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"µs", 1e-6}, {"ns", 1e-9}};
+    g_autoptr(GString) plain = NULL;
+    if (strchr(text, ',')) {
+        /* The last separator is the decimal one, unless it is a comma that occurs twice. */
+        const char *comma = strrchr(text, ',');
+        bool decimal_comma = comma == strchr(text, ',') && !strchr(comma, '.');
+        plain = g_string_new(text);
+        g_string_replace(plain, decimal_comma ? "." : ",", "", 0);
+        text = g_strdelimit(plain->str, ",", '.');
+    }
+    char *unit;
+    double amount = g_ascii_strtod(text, &unit);
+    for (size_t i = 0; unit != text && isfinite(amount) && i < G_N_ELEMENTS(units); i++)
+        if (g_str_equal(unit + strspn(unit, " "), units[i].name))
+            return amount * units[i].seconds;
+    return -1;
+}

@@ -1,0 +1,32 @@
+/* What the reader of one format is given, and the helpers that all readers share. */
+#pragma once
+
+#include "results/result.h"
+#include "results/stream.h"
+
+typedef struct {
+    Stream *stream;
+    const ResultSink *sink;
+    FileSummary summary;
+    GString *id;
+    bool is_foreign; /* set with an error: the file turned out to be something other than results */
+} Reader;
+
+/* Completes the result (its identity, what its samples imply, a missing message), caps its texts and passes
+ * it on. An error has no location. */
+bool reader_emit(Reader *reader, const Result *result, GError **error);
+/* The first reason given is the one kept. */
+void reader_break(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void reader_mark_partial(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The earliest plausible time is kept. */
+void reader_note_time(Reader *reader, gint64 time);
+void reader_note_timestamp(Reader *reader, const char *text);
+/* Records that these properties describe a whole suite or run. */
+void reader_share(Reader *reader, const Facets *facets);
+
+/* Whether this failure is a runner's way of saying that an expected failure passed. */
+bool failure_is_unexpected_pass(const char *message);
+/* Seconds from "0.25", "0,25", "1,234.5" or "42us"; negative if it is none of these. */
+double duration_parse(const char *text);
+/* Appends, keeping only the start and the end once there is far more than is ever stored. */
+void text_append_bounded(GString *text, const char *more, size_t length);

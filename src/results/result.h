@@ -1,0 +1,40 @@
+/* What readers produce: results, one at a time, and a summary of each file. */
+#pragma once
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "model/facets.h"
+#include "model/outcome.h"
+#include "model/test.h"
+
+/* How much of a failure's message and text is kept: the start and the end, in equal parts. */
+enum { MESSAGE_MOST_BYTES = 4 * 1024, TEXT_MOST_BYTES = 64 * 1024 };
+
+/* Any string but the test's suite and name may be NULL. All are valid UTF-8. */
+typedef struct Result {
+    Test test;
+    Outcome outcome;
+    unsigned marks;
+    double duration; /* seconds; negative if unknown */
+    const char *message, *text;
+    const Facets *facets;
+    const struct Result *samples; /* their `test` is not used */
+    size_t sample_count;
+} Result;
+
+typedef struct {
+    const char *name;
+    const char *format;
+    Digest digest;       /* of its bytes after decompression */
+    gint64 timestamp;    /* 0 if it has none */
+    char *broken;        /* why the run is broken, or NULL */
+    char *partial;       /* why the file cannot list every test, or NULL */
+    bool hides_retries;  /* the runner writes failed attempts as passes */
+    Facets *shared_keys; /* its keys are properties of a whole suite or run */
+} FileSummary;
+
+typedef struct {
+    bool (*result)(void *data, const Result *result, GError **error);
+    bool (*file_done)(void *data, const FileSummary *file, GError **error);
+    void *data;
+} ResultSink;

@@ -1,0 +1,19 @@
+/* Stock runners write characters that XML forbids, and bytes that are not UTF-8. The scrubber spells each
+ * one as pytest does ("#x1B"), so that the file parses and names that differ stay different. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    bool is_utf8;  /* else bytes over 127 belong to a declared encoding, and are left alone */
+    GString *held; /* the end of the last block, which the next one may complete */
+    GString *out;
+} Scrubber;
+
+Scrubber scrubber_new(bool is_utf8);
+void scrubber_clear(Scrubber *scrubber);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scrubber, scrubber_clear)
+
+/* Leaves the scrubbed block in `out`. A block of length 0 is the end. */
+void scrubber_feed(Scrubber *scrubber, const char *block, size_t length);

@@ -1,0 +1,211 @@
+#include "results/stream.h"
+
+#include "base/text.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_ARCHIVE_DEPTH = 4, MOST_FILE_GIB = 16 };
+
+struct Stream {
+    const char *name;
+    struct archive *archive;
+    char *block;
+    size_t length;
+    bool block_is_unread;
+    guint64 total;
+    Hasher *hasher;
+};
+
+typedef struct {
+    StreamVisitor visit;
+    void *data;
+    GHashTable *folders_seen;
+} Walk;
+
+typedef struct archive Archive;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
+
+static bool fail_archive(Archive *archive, const char *name, GError **error)
+{
+    const char *cause = archive_error_string(archive);
+    return fail_at(error, name, 0, "damaged or truncated archive: %s",
+                   cause ? cause : "it cannot be unpacked");
+}
+
+static bool fill_block(Stream *stream, GError **error)
+{
+    la_ssize_t count = 1;
+    for (stream->length = 0; stream->length < STREAM_HEAD_BYTES && count; stream->length += (size_t)count) {
+        count = archive_read_data(stream->archive, stream->block + stream->length,
+                                  STREAM_HEAD_BYTES - stream->length);
+        if (count < 0)
+            return fail_archive(stream->archive, stream->name, error);
+    }
+    stream->block[stream->length] = '\0';
+    hasher_add(stream->hasher, stream->block, stream->length);
+    stream->total += stream->length;
+    return stream->total >> 30 < MOST_FILE_GIB ||
+           fail_at(error, stream->name, 0, "the file is over the limit of %d GiB", MOST_FILE_GIB);
+}
+
+const char *stream_head(const Stream *stream, size_t *length)
+{
+    *length = stream->length;
+    return stream->block;
+}
+
+bool stream_next(Stream *stream, const char **block, size_t *length, GError **error)
+{
+    if (!stream->block_is_unread && stream->length && !fill_block(stream, error))
+        return false;
+    stream->block_is_unread = false;
+    *block = stream_head(stream, length);
+    return true;
+}
+
+Digest stream_digest(const Stream *stream)
+{
+    return hasher_digest(stream->hasher);
+}
+
+const char *stream_name(const Stream *stream)
+{
+    return stream->name;
+}
+
+static Archive *archive_new(void)
+{
+    Archive *archive = archive_read_new();
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_format_zip(archive);
+    archive_read_support_format_tar(archive);
+    archive_read_support_format_raw(archive);
+    archive_read_support_format_empty(archive);
+    return archive;
+}
+
+static bool visit_archive(const Walk *walk, Archive *archive, const char *name, bool named, int depth,
+                          GError **error);
+
+static bool visit_bytes(const Walk *walk, Archive *archive, const char *name, bool named, GError **error)
+{
+    g_autofree char *block = g_malloc(STREAM_HEAD_BYTES + 1);
+    g_autoptr(Hasher) hasher = hasher_new();
+    Stream stream = {name, archive, block, .block_is_unread = true, .hasher = hasher};
+    *block = '\0';
+    return (!archive || fill_block(&stream, error)) && walk->visit(&stream, named, walk->data, error);
+}
+
+static la_ssize_t read_member(Archive *inner, void *member, const void **block)
+{
+    Stream *stream = member;
+    *block = stream->block;
+    la_ssize_t count = archive_read_data(stream->archive, stream->block, STREAM_HEAD_BYTES);
+    if (count < 0) {
+        const char *cause = archive_error_string(stream->archive);
+        archive_set_error(inner, EIO, "%s", cause ? cause : "it cannot be unpacked");
+    }
+    return count < 0 ? ARCHIVE_FATAL : count;
+}
+
+static bool visit_member(const Walk *walk, Archive *outer, const char *name, int depth, GError **error)
+{
+    if (depth > MOST_ARCHIVE_DEPTH)
+        return fail_at(error, name, 0, "archives nest deeper than the limit of %d", MOST_ARCHIVE_DEPTH);
+    g_autofree char *block = g_malloc(STREAM_HEAD_BYTES);
+    Stream member = {name, outer, block};
+    g_autoptr(Archive) inner = archive_new();
+    if (archive_read_open(inner, &member, NULL, read_member, NULL) != ARCHIVE_OK)
+        return fail_archive(inner, name, error);
+    return visit_archive(walk, inner, name, false, depth, error);
+}
+
+/* Folders and files that tools leave beside results. */
+static bool is_litter(const char *path)
+{
+    g_autofree char *base = g_path_get_basename(path);
+    return g_str_has_prefix(base, "._") || g_str_equal(base, ".git") || g_str_equal(base, ".unskip");
+}
+
+static bool visit_archive(const Walk *walk, Archive *archive, const char *name, bool named, int depth,
+                          GError **error)
+{
+    for (bool first = true;; first = false) {
+        struct archive_entry *entry;
+        int status = archive_read_next_header(archive, &entry);
+        if (status == ARCHIVE_EOF)
+            return !first || visit_bytes(walk, NULL, name, named, error);
+        if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
+            return fail_archive(archive, name, error);
+        if (archive_format(archive) == ARCHIVE_FORMAT_RAW)
+            return visit_bytes(walk, archive, name, named, error);
+        const char *path = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "?";
+        if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) || is_litter(path))
+            continue;
+        g_autofree char *member = g_strconcat(name, "/", path, NULL);
+        if (!visit_member(walk, archive, member, depth + 1, error))
+            return false;
+    }
+}
+
+static bool visit_descriptor(const Walk *walk, int fd, const char *name, bool named, GError **error)
+{
+    g_autoptr(Archive) archive = archive_new();
+    if (archive_read_open_fd(archive, fd, STREAM_HEAD_BYTES) != ARCHIVE_OK)
+        return fail_archive(archive, name, error);
+    return visit_archive(walk, archive, name, named, 0, error);
+}
+
+static bool visit_path(const Walk *walk, const char *path, bool named, GError **error);
+
+static bool visit_folder(const Walk *walk, const char *path, GError **error)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
+    for (const char *child; folder && (child = g_dir_read_name(folder));)
+        if (!is_litter(child))
+            g_ptr_array_add(children, g_build_filename(path, child, NULL));
+    g_ptr_array_sort(children, text_compare_indirect);
+    for (guint i = 0; i < children->len; i++)
+        if (!visit_path(walk, children->pdata[i], false, error))
+            return false;
+    return folder != NULL;
+}
+
+static bool visit_path(const Walk *walk, const char *path, bool named, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return named ? fail_at(error, path, 0, "cannot open it: %s", g_strerror(errno))
+                     : visit_bytes(walk, NULL, path, false, error);
+    if (S_ISDIR(status.st_mode)) {
+        char *identity = g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+        return !g_hash_table_add(walk->folders_seen, identity) || visit_folder(walk, path, error);
+    }
+    /* Opening a pipe that merely lies in the folder would wait for ever. */
+    if (!named && !S_ISREG(status.st_mode))
+        return visit_bytes(walk, NULL, path, false, error);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return fail_at(error, path, 0, "cannot open it: %s", g_strerror(errno));
+    bool ok = visit_descriptor(walk, fd, path, named, error);
+    close(fd);
+    return ok;
+}
+
+bool stream_visit_path(const char *path, StreamVisitor visit, void *data, GError **error)
+{
+    g_autoptr(GHashTable) folders_seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Walk walk = {visit, data, folders_seen};
+    if (g_str_equal(path, "-"))
+        return visit_descriptor(&walk, STDIN_FILENO, "standard input", true, error);
+    return visit_path(&walk, path, true, error);
+}

@@ -1,0 +1,200 @@
+#include "results/xml.h"
+
+#include "base/text.h"
+#include "results/scrub.h"
+
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+
+enum { MOST_DEPTH = 256, FIELDS_PER_ATTRIBUTE = 5 };
+
+struct XmlElement {
+    const xmlChar **attributes;
+    size_t count;
+    GString *values;
+    GArray *offsets;
+};
+
+typedef struct {
+    xmlParserCtxt *context;
+    const XmlHandler *handler;
+    void *data;
+    XmlElement element;
+    int depth;
+    bool saw_root;
+    GError *error;
+    unsigned error_line;
+} Parser;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
+
+const char *xml_attribute_name(const XmlElement *element, size_t index)
+{
+    return index < element->count ? (const char *)element->attributes[index * FIELDS_PER_ATTRIBUTE] : NULL;
+}
+
+const char *xml_attribute(const XmlElement *element, const char *name)
+{
+    for (size_t i = 0; i < element->count; i++)
+        if (g_str_equal(xml_attribute_name(element, i), name))
+            return element->values->str + g_array_index(element->offsets, size_t, i);
+    return NULL;
+}
+
+static void copy_attributes(XmlElement *element, const xmlChar **attributes, size_t count)
+{
+    element->attributes = attributes;
+    element->count = count;
+    g_string_truncate(element->values, 0);
+    g_array_set_size(element->offsets, (guint)count);
+    for (size_t i = 0; i < count; i++, attributes += FIELDS_PER_ATTRIBUTE) {
+        g_array_index(element->offsets, size_t, i) = element->values->len;
+        const char *at = (const char *)attributes[3], *end = (const char *)attributes[4];
+        /* With entity substitution off, libxml2 hands over each ampersand as "&#38;". */
+        for (const char *ampersand; at < end && (ampersand = memchr(at, '&', (size_t)(end - at)));) {
+            g_string_append_len(element->values, at, ampersand + 1 - at);
+            at = ampersand + (end - ampersand >= 5 && memcmp(ampersand, "&#38;", 5) == 0 ? 5 : 1);
+        }
+        g_string_append_len(element->values, at, end - at);
+        g_string_append_c(element->values, '\0');
+    }
+}
+
+static void stop_unless(Parser *parser, bool ok)
+{
+    if (!ok) {
+        parser->error_line = (unsigned)xmlSAX2GetLineNumber(parser->context);
+        xmlStopParser(parser->context);
+    }
+}
+
+static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GNUC_UNUSED,
+                     const xmlChar *uri G_GNUC_UNUSED, int namespace_count G_GNUC_UNUSED,
+                     const xmlChar **namespaces G_GNUC_UNUSED, int attribute_count,
+                     int defaulted_count G_GNUC_UNUSED, const xmlChar **attributes)
+{
+    Parser *parser = data;
+    if (parser->error)
+        return;
+    parser->saw_root = true;
+    copy_attributes(&parser->element, attributes, (size_t)attribute_count);
+    stop_unless(parser, ++parser->depth > MOST_DEPTH
+                            ? fail(&parser->error, "elements nest deeper than the limit of %d", MOST_DEPTH)
+                            : parser->handler->start(parser->data, (const char *)name, &parser->element,
+                                                     &parser->error));
+}
+
+static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED, const xmlChar *prefix G_GNUC_UNUSED,
+                   const xmlChar *uri G_GNUC_UNUSED)
+{
+    Parser *parser = data;
+    parser->depth--;
+    if (!parser->error)
+        stop_unless(parser, parser->handler->end(parser->data, &parser->error));
+}
+
+static void on_text(void *data, const xmlChar *text, int length)
+{
+    Parser *parser = data;
+    parser->handler->text(parser->data, (const char *)text, (size_t)length);
+}
+
+/* A DTD's entities are never declared to libxml2, so nothing can expand. */
+static void on_entity_declared(void *data, const xmlChar *name, int type G_GNUC_UNUSED,
+                               const xmlChar *public_id G_GNUC_UNUSED, const xmlChar *system_id G_GNUC_UNUSED,
+                               xmlChar *content G_GNUC_UNUSED)
+{
+    Parser *parser = data;
+    if (!parser->error)
+        stop_unless(parser, fail(&parser->error, "it declares the entity '%s'; unskip reads no DTD", name));
+}
+
+static void on_error(void *data, xmlError *cause)
+{
+    Parser *parser = data;
+    if (parser->error || cause->level == XML_ERR_WARNING || cause->domain == XML_FROM_NAMESPACE)
+        return;
+    g_autofree char *detail = text_summary(text_or(cause->message, ""), 200);
+    bool after_root = parser->saw_root && !parser->depth;
+    if (after_root)
+        error_set(&parser->error,
+                  "there is more after the end of the XML document; give each report as a file of its own");
+    else if (cause->code == XML_ERR_DOCUMENT_END)
+        error_set(&parser->error, "truncated XML: the file ends before its elements do");
+    else
+        error_set(&parser->error, "malformed or truncated XML: %s", detail);
+    parser->error_line = (unsigned)MAX(cause->line, 0);
+}
+
+static bool is_wide(const char *head, size_t length)
+{
+    xmlCharEncoding encoding = xmlDetectCharEncoding((const unsigned char *)head, (int)MIN(length, 4));
+    return encoding != XML_CHAR_ENCODING_NONE && encoding != XML_CHAR_ENCODING_UTF8;
+}
+
+/* A byte order mark and blank lines. Strictly nothing may precede the declaration, but scripts print them. */
+static size_t lead_in_length(const char *head)
+{
+    const char *start = text_skip_bom(head);
+    return (size_t)(start - head) + strspn(start, " \t\r\n");
+}
+
+bool xml_is_meant(const char *head, size_t length)
+{
+    if (is_wide(head, length))
+        return memchr(head, '<', MIN(length, 8));
+    return head[lead_in_length(head)] == '<';
+}
+
+static bool declares_other_encoding(const char *start)
+{
+    g_autofree char *declaration = g_ascii_strdown(start, (gssize)strcspn(start, ">"));
+    return g_str_has_prefix(declaration, "<?xml") && strstr(declaration, "encoding") &&
+           !strstr(declaration, "utf-8") && !strstr(declaration, "utf8");
+}
+
+bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **error)
+{
+    xmlSAXHandler callbacks = {
+        .initialized = XML_SAX2_MAGIC,
+        .startElementNs = on_start,
+        .endElementNs = on_end,
+        .characters = on_text,
+        .cdataBlock = on_text,
+        .entityDecl = on_entity_declared,
+        .serror = (xmlStructuredErrorFunc)on_error,
+    };
+    size_t length;
+    const char *block = stream_head(stream, &length);
+    bool wide = is_wide(block, length);
+    size_t lead_in = wide ? 0 : lead_in_length(block);
+    unsigned lines_skipped = text_line_at(block, lead_in) - 1;
+    g_auto(Scrubber) scrubber = scrubber_new(!declares_other_encoding(block + lead_in));
+    g_autoptr(GString) values = g_string_new(NULL);
+    g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
+    Parser parser = {.handler = handler, .data = data, .element = {.values = values, .offsets = offsets}};
+    g_autoptr(xmlParserCtxt) context = parser.context =
+        xmlCreatePushParserCtxt(&callbacks, &parser, NULL, 0, NULL);
+    xmlCtxtUseOptions(context, XML_PARSE_NONET | XML_PARSE_HUGE);
+    /* Decoding errors bypass the context's handler. */
+    xmlSetStructuredErrorFunc(&parser, callbacks.serror);
+    bool readable = true;
+    for (bool last = false;
+         !last && !parser.error && (readable = stream_next(stream, &block, &length, error)); lead_in = 0) {
+        last = !length;
+        if (!wide) {
+            scrubber_feed(&scrubber, block + lead_in, length - lead_in);
+            block = scrubber.out->str;
+            length = scrubber.out->len;
+        }
+        xmlParseChunk(context, block, (int)length, last);
+    }
+    xmlSetStructuredErrorFunc(NULL, NULL);
+    g_clear_pointer(&context->myDoc, xmlFreeDoc);
+    if (readable && !parser.error && (parser.depth || !parser.saw_root))
+        error_set(&parser.error, "truncated XML: the file ends before its elements do");
+    if (!parser.error)
+        return readable;
+    g_propagate_error(error, parser.error);
+    return fail_in(error, stream_name(stream), parser.error_line + lines_skipped);
+}

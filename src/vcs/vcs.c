@@ -1,0 +1,136 @@
+#include "vcs/vcs.h"
+
+#include "model/truth.h"
+
+#include <git2.h>
+
+struct Vcs {
+    git_repository *repository;
+    GHashTable *ancestry; /* commit -> Truth */
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_status_list, git_status_list_free)
+
+Vcs *vcs_open(const char *folder)
+{
+    git_libgit2_init();
+    /* In a CI container the checkout belongs to another user. Nothing here runs what a repository configures.
+     */
+    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    git_repository *repository;
+    if (git_repository_open_ext(&repository, folder, GIT_REPOSITORY_OPEN_CROSS_FS,
+                                g_getenv("GIT_CEILING_DIRECTORIES")) != 0) {
+        git_libgit2_shutdown();
+        return NULL;
+    }
+    Vcs *vcs = g_new(Vcs, 1);
+    *vcs = (Vcs){repository, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return vcs;
+}
+
+void vcs_free(Vcs *vcs)
+{
+    if (!vcs)
+        return;
+    git_repository_free(vcs->repository);
+    git_libgit2_shutdown();
+    g_hash_table_unref(vcs->ancestry);
+    g_free(vcs);
+}
+
+static bool find_commit(Vcs *vcs, const char *revision, git_oid *id)
+{
+    g_autoptr(git_object) named = NULL;
+    g_autoptr(git_object) commit = NULL;
+    if (!vcs || git_revparse_single(&named, vcs->repository, revision) != 0 ||
+        git_object_peel(&commit, named, GIT_OBJECT_COMMIT) != 0)
+        return false;
+    *id = *git_object_id(commit);
+    return true;
+}
+
+char *vcs_resolve(Vcs *vcs, const char *revision)
+{
+    git_oid id;
+    return find_commit(vcs, revision, &id) ? g_strdup(git_oid_tostr_s(&id)) : NULL;
+}
+
+char *vcs_branch_of(Vcs *vcs, const char *revision)
+{
+    g_autoptr(git_reference) reference = NULL;
+    if (!vcs || git_reference_dwim(&reference, vcs->repository, revision) != 0)
+        return NULL;
+    const char *name = git_reference_shorthand(reference);
+    if (git_reference_is_remote(reference) && strchr(name, '/'))
+        return g_strdup(strchr(name, '/') + 1);
+    return git_reference_is_branch(reference) ? g_strdup(name) : NULL;
+}
+
+bool vcs_is_dirty(Vcs *vcs)
+{
+    git_status_options options;
+    git_status_options_init(&options, GIT_STATUS_OPTIONS_VERSION);
+    options.flags = GIT_STATUS_OPT_EXCLUDE_SUBMODULES;
+    g_autoptr(git_status_list) changes = NULL;
+    return vcs && git_status_list_new(&changes, vcs->repository, &options) == 0 &&
+           git_status_list_entrycount(changes) > 0;
+}
+
+/* libgit2 cannot walk a shallow clone, so this follows the parents that are there. */
+static Truth search_shallow(Vcs *vcs, const git_oid *head, const git_oid *wanted)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) queue = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(git_oid)), head, 1);
+    Truth truth = TRUTH_FALSE;
+    for (guint next = 0; next < queue->len; next++) {
+        git_oid id = g_array_index(queue, git_oid, next);
+        g_autoptr(git_commit) commit = NULL;
+        if (git_oid_equal(&id, wanted))
+            return TRUTH_TRUE;
+        if (!g_hash_table_add(seen, g_strdup(git_oid_tostr_s(&id))))
+            continue;
+        if (git_commit_lookup(&commit, vcs->repository, &id) != 0)
+            truth = TRUTH_UNKNOWN;
+        for (unsigned i = 0; commit && i < git_commit_parentcount(commit); i++)
+            g_array_append_vals(queue, git_commit_parent_id(commit, i), 1);
+    }
+    return truth;
+}
+
+static Truth head_contains(Vcs *vcs, const char *commit)
+{
+    git_oid head, id;
+    if (!find_commit(vcs, "HEAD", &head) || !find_commit(vcs, commit, &id))
+        return TRUTH_UNKNOWN;
+    if (git_oid_equal(&head, &id))
+        return TRUTH_TRUE;
+    if (git_repository_is_shallow(vcs->repository))
+        return search_shallow(vcs, &head, &id);
+    int found = git_graph_descendant_of(vcs->repository, &head, &id);
+    return found < 0 ? TRUTH_UNKNOWN : truth_of(found);
+}
+
+static bool is_current_or_default(Vcs *vcs, const char *branch)
+{
+    g_autofree char *current = vcs_branch_of(vcs, "HEAD");
+    g_autofree char *remote_default = vcs_branch_of(vcs, "refs/remotes/origin/HEAD");
+    if (g_strcmp0(branch, current) == 0)
+        return true;
+    return remote_default ? g_str_equal(branch, remote_default)
+                          : g_str_equal(branch, "main") || g_str_equal(branch, "master");
+}
+
+bool vcs_is_foreign(Vcs *vcs, const char *commit, const char *branch)
+{
+    Truth contained = TRUTH_UNKNOWN;
+    if (vcs && commit) {
+        if (!g_hash_table_contains(vcs->ancestry, commit))
+            g_hash_table_insert(vcs->ancestry, g_strdup(commit), GINT_TO_POINTER(head_contains(vcs, commit)));
+        contained = (Truth)GPOINTER_TO_INT(g_hash_table_lookup(vcs->ancestry, commit));
+    }
+    return contained == TRUTH_UNKNOWN ? branch && !is_current_or_default(vcs, branch)
+                                      : contained == TRUTH_FALSE;
+}
