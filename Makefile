@@ -15,7 +15,7 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -M
 
 SOURCES := $(wildcard src/*/*.c import/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-EMBEDDED := $(sort $(wildcard schema/*.sql registry/presets/*.yaml))
+EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))

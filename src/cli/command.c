@@ -1,0 +1,60 @@
+#include "cli/command.h"
+
+#include "base/text.h"
+#include "report/term.h"
+
+Project *invocation_project(const Invocation *invocation, GError **error)
+{
+    return project_open(
+        &(ProjectOptions){invocation->flags.registry, invocation->flags.db, invocation->notes}, error);
+}
+
+bool invocation_wants(const Invocation *invocation, const char *format)
+{
+    return g_strcmp0(invocation->flags.format, format) == 0;
+}
+
+static void show_progress(void *data G_GNUC_UNUSED, guint64 results)
+{
+    term_progress("reading: %" G_GUINT64_FORMAT " results", results);
+}
+
+const Progress *invocation_progress(void)
+{
+    static const Progress progress = {show_progress};
+    return &progress;
+}
+
+bool invocation_parse_set(const char *list, const char *what, const char *const *words, unsigned *set,
+                          GError **error)
+{
+    g_auto(GStrv) given = g_strsplit(list, ",", -1);
+    *set = 0;
+    for (char **word = given; *word; word++) {
+        int index = choose_word(what, g_strstrip(*word), words, error);
+        if (index < 0)
+            return false;
+        *set |= 1U << index;
+    }
+    return *given || fail_unknown(error, what, list, words);
+}
+
+static void append_word(GString *words, const char *flag, const char *word)
+{
+    g_autofree char *quoted = text_shell_word(word);
+    g_string_append_printf(words, " %s%s", flag, quoted);
+}
+
+char *invocation_run_words(const Invocation *invocation)
+{
+    GString *words = g_string_new(NULL);
+    if (invocation->flags.registry)
+        append_word(words, "--registry ", invocation->flags.registry);
+    if (invocation->flags.db)
+        append_word(words, "--db ", invocation->flags.db);
+    for (char **tag = invocation->flags.run.tags; tag && *tag; tag++)
+        append_word(words, "--tag ", *tag);
+    for (const char *const *path = invocation->arguments; *path; path++)
+        append_word(words, "", *path);
+    return g_string_free(words, FALSE);
+}

@@ -1,0 +1,47 @@
+/* What a command is, and what it is given. */
+#pragma once
+
+#include "ops/intake.h"
+
+typedef enum { EXIT_FINE, EXIT_FINDINGS, EXIT_BAD_INPUT } ExitCode;
+
+/* Every flag of every command; flags.c describes them. */
+typedef struct {
+    char **folders;
+    char *registry, *db, *format, *fail_on, *verdict;
+    gboolean help, version, all, samples;
+    RunOptions run;
+} Flags;
+
+typedef struct {
+    Flags flags;
+    const char *const *arguments; /* ends with NULL */
+    GPtrArray *notes;             /* printed on standard error at the end */
+} Invocation;
+
+typedef struct {
+    const char *name;
+    const char *usage; /* its arguments */
+    const char *summary;
+    const char *details;
+    const char *flags;   /* their names, with spaces between */
+    const char *formats; /* the values of --format, with spaces between; the first is the default */
+    int least_arguments, most_arguments; /* -1 for any number */
+    /* Setting `error` makes the exit code EXIT_BAD_INPUT. */
+    ExitCode (*run)(const Invocation *invocation, GError **error);
+} Command;
+
+#define RUN_FLAGS "tag run shard at commit branch complete lifted list"
+
+extern const Command command_init, command_read, command_ingest, command_check, command_status,
+    command_explain, command_match;
+
+Project *invocation_project(const Invocation *invocation, GError **error);
+bool invocation_wants(const Invocation *invocation, const char *format);
+/* Shows on a terminal how many results have been read. */
+const Progress *invocation_progress(void);
+/* A bit for each of the comma-separated words in `list`, by its index in `words`. */
+bool invocation_parse_set(const char *list, const char *what, const char *const *words, unsigned *set,
+                          GError **error);
+/* The tags and files of this command line, quoted for a shell, each after a space. */
+char *invocation_run_words(const Invocation *invocation);

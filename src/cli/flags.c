@@ -1,0 +1,151 @@
+#include "cli/flags.h"
+
+#include "base/text.h"
+#include "report/term.h"
+
+enum { HELP_COLUMN = 22 };
+
+typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_PATH, FLAG_TEXTS, FLAG_PATHS } FlagKind;
+
+typedef struct {
+    const char *name;
+    char letter;
+    FlagKind kind;
+    size_t offset;
+    const char *value_name;
+    const char *help;
+} Flag;
+
+#define AT(field) offsetof(Flags, field)
+
+static const Flag table[] = {
+    {"directory", 'C', FLAG_PATHS, AT(folders), "DIR", "work as if started in DIR"},
+    {"registry", 0, FLAG_PATH, AT(registry), "FILE",
+     "the registry; by default the nearest unskip.yaml upward"},
+    {"db", 0, FLAG_PATH, AT(db), "FILE", "the history; by default .unskip/history.db beside the registry"},
+    {"help", 'h', FLAG_SWITCH, AT(help), NULL, "show this help"},
+    {"version", 0, FLAG_SWITCH, AT(version), NULL, "show the version"},
+    {"format", 0, FLAG_TEXT, AT(format), "FORMAT", "the form of the output"},
+    {"all", 0, FLAG_SWITCH, AT(all), NULL, "do not shorten long lists"},
+    {"samples", 0, FLAG_SWITCH, AT(samples), NULL, "also show a line for each sample (subtest)"},
+    {"fail-on", 0, FLAG_TEXT, AT(fail_on), "LIST", "exit 1 only for these, with commas between"},
+    {"verdict", 0, FLAG_TEXT, AT(verdict), "LIST", "list the entries with these verdicts, and why"},
+    {"tag", 0, FLAG_TEXTS, AT(run.tags), "KEY=VALUE",
+     "a facet of the whole run, such as config=cuda; may be repeated"},
+    {"run", 0, FLAG_TEXT, AT(run.name), "NAME",
+     "name the run; files that share a name and a config are one run"},
+    {"shard", 0, FLAG_TEXT, AT(run.shard), "I/N", "shard I of N, counted from 1"},
+    {"at", 0, FLAG_TEXT, AT(run.at), "TIME", "when it ran; by default the files' timestamp, or else now"},
+    {"commit", 0, FLAG_TEXT, AT(run.commit), "REV", "the commit that it ran on; by default HEAD"},
+    {"branch", 0, FLAG_TEXT, AT(run.branch), "NAME", "the branch that it ran on; by default the current one"},
+    {"complete", 0, FLAG_SWITCH, AT(run.complete), NULL,
+     "the run lists every test of its config, so an absent test is gone"},
+    {"lifted", 0, FLAG_SWITCH, AT(run.lifted), NULL, "the skips were switched off for this run"},
+    {"list", 0, FLAG_SWITCH, AT(run.list), NULL, "the files are test names, one a line: known, but not run"},
+};
+
+static const Flag *flag_named(const char *name)
+{
+    const Flag *flag = table;
+    while (!g_str_equal(flag->name, name))
+        flag++;
+    return flag;
+}
+
+static void *field_of(Flags *flags, const Flag *flag)
+{
+    return (char *)flags + flag->offset;
+}
+
+static bool is_list(const Flag *flag)
+{
+    return flag->kind == FLAG_TEXTS || flag->kind == FLAG_PATHS;
+}
+
+static bool check_text(const Flag *flag, const char *value, GError **error)
+{
+    return !value || g_utf8_validate(value, -1, NULL) ||
+           fail(error, "the value of --%s is not UTF-8", flag->name);
+}
+
+static bool check_texts(Flags *flags, GError **error)
+{
+    for (const Flag *flag = table; flag < table + G_N_ELEMENTS(table); flag++) {
+        if (flag->kind == FLAG_TEXT && !check_text(flag, *(char **)field_of(flags, flag), error))
+            return false;
+        for (char **value = flag->kind == FLAG_TEXTS ? *(char ***)field_of(flags, flag) : NULL;
+             value && *value; value++)
+            if (!check_text(flag, *value, error))
+                return false;
+    }
+    return true;
+}
+
+static bool fail_unknown_flag(const char *message, char **names, GError **error)
+{
+    const char *typed = strchr(message, '-');
+    g_autofree char *word = typed ? g_strndup(typed, strcspn(typed, "=")) : g_strdup(message);
+    g_autofree char *joined = g_strjoinv(" --", names), *all = g_strconcat("--", joined, NULL);
+    g_auto(GStrv) spelt = g_strsplit(all, " ", -1);
+    return fail_unknown(error, "flag", word, (const char *const *)spelt);
+}
+
+static void drop_separator(char **words)
+{
+    for (char **word = words + 1; *word; word++) {
+        if (g_str_equal(*word, "--")) {
+            g_free(*word);
+            memmove(word, word + 1, (g_strv_length(word + 1) + 1) * sizeof *word);
+            return;
+        }
+    }
+}
+
+bool flags_parse(Flags *flags, const char *names, bool stop_early, char ***words, GError **error)
+{
+    g_auto(GStrv) listed = g_strsplit(names, " ", -1);
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, g_strv_length(listed) + 1);
+    for (guint i = 0; listed[i]; i++) {
+        const Flag *flag = flag_named(listed[i]);
+        /* As file names, values reach us unconverted whatever the locale. */
+        GOptionArg argument = flag->kind == FLAG_SWITCH ? G_OPTION_ARG_NONE
+                              : is_list(flag)           ? G_OPTION_ARG_FILENAME_ARRAY
+                                                        : G_OPTION_ARG_FILENAME;
+        entries[i] = (GOptionEntry){flag->name, flag->letter, 0, argument, field_of(flags, flag)};
+    }
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_strict_posix(context, stop_early);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GError) fault = NULL;
+    if (!g_option_context_parse_strv(context, words, &fault))
+        return fault->code == G_OPTION_ERROR_UNKNOWN_OPTION
+                   ? fail_unknown_flag(fault->message, listed, error)
+                   : fail(error, "%c%s", g_ascii_tolower(*fault->message), fault->message + 1);
+    if (!stop_early)
+        drop_separator(*words);
+    return check_texts(flags, error);
+}
+
+void flags_clear(Flags *flags)
+{
+    for (const Flag *flag = table; flag < table + G_N_ELEMENTS(table); flag++) {
+        if (is_list(flag))
+            g_clear_pointer((char ***)field_of(flags, flag), g_strfreev);
+        else if (flag->kind != FLAG_SWITCH)
+            g_clear_pointer((char **)field_of(flags, flag), g_free);
+    }
+}
+
+void flags_print_help(const char *names)
+{
+    g_auto(GStrv) listed = g_strsplit(names, " ", -1);
+    for (char **name = listed; *name; name++) {
+        const Flag *flag = flag_named(*name);
+        g_autofree char *letter = flag->letter ? g_strdup_printf("-%c, ", flag->letter) : g_strdup("");
+        g_autofree char *synopsis =
+            g_strdup_printf("  %s--%s %s ", letter, flag->name, text_or(flag->value_name, ""));
+        term_pad(STYLE_COMMAND, synopsis, HELP_COLUMN + 2);
+        term_line(STYLE_PLAIN, "%s", flag->help);
+    }
+}

@@ -1,0 +1,62 @@
+#include "cli/command.h"
+
+#include "report/status_report.h"
+
+/* Takes "stale" for removable, dead and obsolete. */
+static bool parse_verdicts(const char *list, unsigned *set, GError **error)
+{
+    const char *words[VERDICT_COUNT + 2] = {[VERDICT_COUNT] = "stale"};
+    memcpy(words, verdict_names, VERDICT_COUNT * sizeof *words);
+    if (list && !invocation_parse_set(list, "verdict", words, set, error))
+        return false;
+    for (Verdict verdict = 0; *set & 1U << VERDICT_COUNT && verdict_is_stale(verdict); verdict++)
+        *set |= 1U << verdict;
+    return true;
+}
+
+static bool has_run_flags(const RunOptions *run)
+{
+    return run->tags || run->name || run->shard || run->at || run->commit || run->branch || run->complete ||
+           run->lifted || run->list;
+}
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    const Flags *flags = &invocation->flags;
+    unsigned failing = 0, chosen = flags->all ? ~0U : 0;
+    if (!parse_verdicts(flags->fail_on, &failing, error) || !parse_verdicts(flags->verdict, &chosen, error))
+        return EXIT_BAD_INPUT;
+    if (!*invocation->arguments && has_run_flags(&flags->run)) {
+        error_set(error, "flags such as --tag and --complete describe result files, but none were given");
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(Project) project = invocation_project(invocation, error);
+    if (!project || !status_load(project, invocation->arguments, &flags->run, invocation_progress(), error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Judgement) judgement = status_judge(project);
+    g_autoptr(GPtrArray) ranked = status_ranked(judgement);
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    bool fails = false;
+    for (guint i = 0; i < ranked->len; i++) {
+        unsigned bit = 1U << ((Assessment *)ranked->pdata[i])->verdict;
+        fails |= (failing & bit) != 0;
+        if (chosen & bit)
+            g_ptr_array_add(listed, ranked->pdata[i]);
+    }
+    StatusReport report = {project, judgement, chosen ? listed : NULL};
+    (invocation_wants(invocation, "json") ? status_print_json : status_print_text)(&report);
+    return fails ? EXIT_FINDINGS : EXIT_FINE;
+}
+
+const Command command_status = {
+    .name = "status",
+    .usage = "[FILE...]",
+    .summary = "give each entry a verdict, and list those that can go",
+    .details = "Judges every entry on the history. Files count as one more run, which is not stored.\n"
+               "The verdicts are removable, dead and obsolete (together: stale), passing, partial, flaky,\n"
+               "untested, needed, by-design and inactive. Exits 0 unless --fail-on names one that occurs.",
+    .flags = "verdict all fail-on " RUN_FLAGS,
+    .formats = "text json",
+    .most_arguments = -1,
+    .run = run,
+};

@@ -1,0 +1,73 @@
+#include "ops/check.h"
+
+#include "base/clock.h"
+
+static bool has_tags(const Run *run, const Run *wanted, bool config_given)
+{
+    FACETS_EACH (tag, wanted->tags) {
+        bool found = false;
+        FACETS_EACH (own, run->tags)
+            found |= g_str_equal(own.key, tag.key) && g_str_equal(own.value, tag.value);
+        if (!found)
+            return false;
+    }
+    return !config_given || run->config == wanted->config;
+}
+
+static const Run *newest_run(Project *project, const RunOptions *options, GError **error)
+{
+    g_autoptr(Run) wanted = run_new();
+    wanted->config = NULL;
+    if (!run_options_apply_tags(options, wanted, error) || !project_load_history(project, error))
+        return NULL;
+    for (guint i = project->history->runs->len; i-- > 0;) {
+        const Run *run = history_run(project->history, i);
+        if (run->kind != RUN_RESULTS || !has_tags(run, wanted, wanted->config))
+            continue;
+        g_autofree char *label = run_label(run);
+        if (run->foreign)
+            project_note(project, "%s ran on a commit that HEAD does not contain", label);
+        if (run_missing_shard(run))
+            project_note(project, "%s lacks shard %u/%u, whose tests are not judged", label,
+                         run_missing_shard(run), run->shard_count);
+        return run;
+    }
+    error_set(error, "%s has no run%s; give result files, or store them with `unskip ingest FILE`",
+              project->db_path, options->tags ? " with those tags" : " of results");
+    return NULL;
+}
+
+const Run *check_choose_run(Project *project, const char *const *paths, const RunOptions *options,
+                            const Progress *progress, GError **error)
+{
+    if (!*paths)
+        return newest_run(project, options, error);
+    g_autoptr(Intake) intake = intake_read(project, paths, options, progress, error);
+    return intake ? intake_join_history(intake, error) : NULL;
+}
+
+Check *check_run(Project *project, const Run *run, GError **error)
+{
+    g_autofree char *today = clock_format_day(g_get_real_time());
+    GArray *findings = gate_judge(project->registry, project->history, run, &project->failures, today, error);
+    if (!findings)
+        return NULL;
+    g_autoptr(Check) check = g_new(Check, 1);
+    *check = (Check){run, findings, .causes = causes_new()};
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = check_finding(check, i);
+        check->counts[finding->kind]++;
+        if (finding->kind == FINDING_UNEXPECTED_FAILURE &&
+            !causes_add(check->causes, &project->failures, finding->row->failure, finding, error))
+            return NULL;
+    }
+    causes_sort(check->causes);
+    return g_steal_pointer(&check);
+}
+
+void check_free(Check *check)
+{
+    g_array_unref(check->findings);
+    causes_free(check->causes);
+    g_free(check);
+}

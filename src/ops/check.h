@@ -1,0 +1,26 @@
+/* The gate, on given files or on the newest stored run. */
+#pragma once
+
+#include "model/cause.h"
+#include "model/gate.h"
+#include "ops/intake.h"
+
+typedef struct {
+    const Run *run;
+    GArray *findings;
+    guint counts[FINDING_COUNT];
+    Causes *causes; /* the findings of unexpected failures */
+} Check;
+
+/* The run of the files; with none, the newest one that is not a list or a `verify` and has the given tags. */
+const Run *check_choose_run(Project *project, const char *const *paths, const RunOptions *options,
+                            const Progress *progress, GError **error);
+Check *check_run(Project *project, const Run *run, GError **error);
+void check_free(Check *check);
+
+static inline const Finding *check_finding(const Check *check, guint index)
+{
+    return &g_array_index(check->findings, Finding, index);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Check, check_free)

@@ -1,0 +1,31 @@
+/* Everything that is known about one entry, or about the tests of one name. */
+#pragma once
+
+#include "model/cause.h"
+#include "ops/status.h"
+
+typedef struct {
+    const Run *run;
+    const Row *result;
+} PastResult;
+
+typedef struct {
+    const Test *test;
+    Facets *facets;       /* of its newest result */
+    GArray *results;      /* of PastResult, oldest first */
+    GPtrArray *covering;  /* the assessments that have a cell of it */
+    Failure last_failure; /* NULL texts if it never failed */
+} TestStory;
+
+typedef struct {
+    Judgement *judgement;
+    const Assessment *assessment; /* NULL if tests were asked for */
+    Causes *causes;               /* its failing cells */
+    GArray *stories;              /* of TestStory */
+} Explanation;
+
+/* `what` is an entry's id or "file:line", or a test's identity, node id or name. */
+Explanation *explain(Project *project, const char *what, GError **error);
+void explanation_free(Explanation *explanation);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)

@@ -1,0 +1,43 @@
+#include "ops/ingest.h"
+
+void ingested_clear(Ingested *ingested)
+{
+    g_clear_pointer(&ingested->stored, history_free);
+}
+
+static bool store_part(Project *project, Store *store, Placement *placement, Ingested *ingested,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_ptr_array_add(parts, placement->part);
+    if (!store_adopt(store, project->history, &project->failures, project->registry->rules, parts, error))
+        return false;
+    Run *run = placement->target;
+    ingested->effect = run ? INGEST_EXTENDED : INGEST_STORED;
+    if (run)
+        run_absorb(run, placement->part);
+    else
+        g_ptr_array_add(ingested->stored->runs, run = g_steal_pointer(&placement->part));
+    ingested->run = run;
+    return store_save_header(store, run, error) && store_save_rows(store, run, error);
+}
+
+bool ingest_files(Project *project, const char *const *paths, const RunOptions *options,
+                  const Progress *progress, Ingested *ingested, GError **error)
+{
+    g_autoptr(Intake) intake = intake_read(project, paths, options, progress, error);
+    g_autoptr(Store) store =
+        intake && intake_stamp(intake, error) ? project_open_store(project, error) : NULL;
+    g_auto(Placement) placement = {0};
+    if (!store || !(ingested->stored = store_load_headers(store, error)) ||
+        !intake_place(intake, ingested->stored, &placement, error))
+        return false;
+    if (placement.target && !store_load_rows(store, placement.target, error))
+        return false;
+    if (placement.part)
+        return store_part(project, store, &placement, ingested, error) && store_commit(store, error);
+    ingested->run = placement.target;
+    ingested->effect = placement.corrected ? INGEST_CORRECTED : INGEST_UNCHANGED;
+    return !placement.corrected ||
+           (store_save_header(store, placement.target, error) && store_commit(store, error));
+}

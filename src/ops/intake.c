@@ -1,0 +1,272 @@
+#include "ops/intake.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+enum { PROGRESS_STEP = 4096, MOST_NAMES_LISTED = 3 };
+
+struct Intake {
+    Project *project;
+    const RunOptions *options;
+    const Progress *progress;
+    Run *header;
+    guint shard;
+    GPtrArray *files; /* each file as a Run: `at` is its timestamp, and its one RunFile has the digest of its
+                         bytes */
+    Run *current;
+    guint64 results;
+};
+
+static bool append_row(Project *project, guint32 test, const Result *result, unsigned marks, GArray *rows,
+                       GError **error)
+{
+    Row row = {
+        .test = test,
+        .facets = history_intern_facets(project->history, result->facets),
+        .duration = (float)result->duration,
+        .outcome = (guint8)result->outcome,
+        .marks = (guint8)(result->marks | marks),
+    };
+    bool ok = project_keep_failure(project, result->message, result->text, &row.failure, error);
+    g_array_append_val(rows, row);
+    return ok;
+}
+
+bool intake_append_rows(Project *project, const Result *result, GArray *rows, GError **error)
+{
+    guint32 test = history_intern_test(project->history, &result->test);
+    bool ok = append_row(project, test, result, 0, rows, error);
+    for (size_t i = 0; ok && i < result->sample_count; i++)
+        ok = append_row(project, test, &result->samples[i], MARK_SAMPLE, rows, error);
+    return ok;
+}
+
+static bool on_result(void *data, const Result *result, GError **error)
+{
+    Intake *intake = data;
+    if (intake->progress && ++intake->results % PROGRESS_STEP == 0)
+        intake->progress->update(intake->progress->data, intake->results);
+    return intake_append_rows(intake->project, result, intake->current->rows, error);
+}
+
+static guint count_results(const GArray *rows)
+{
+    guint count = 0;
+    for (guint i = 0; i < rows->len; i++)
+        count += !(g_array_index(rows, Row, i).marks & MARK_SAMPLE);
+    return count;
+}
+
+static bool on_file_done(void *data, const FileSummary *summary, GError **error G_GNUC_UNUSED)
+{
+    Intake *intake = data;
+    Run *file = intake->current;
+    guint listed = count_results(file->rows);
+    if (summary->hides_retries)
+        rows_doubt_repeats(file->rows);
+    rows_fold(file->rows);
+    guint repeats = listed - count_results(file->rows);
+    if (repeats && !intake->options->list)
+        project_note(intake->project,
+                     "%s: %u %s a test (a retry, a teardown or a name clash); a failure among repeats wins",
+                     summary->name, repeats, text_plural(repeats, "result repeats", "results repeat"));
+    file->at = summary->timestamp;
+    file->broken = g_strdup(summary->broken);
+    file->partial = g_strdup(summary->partial);
+    facets_fill(file->shared_keys, summary->shared_keys);
+    run_add_file(file, summary->digest, summary->name, intake->shard);
+    g_ptr_array_add(intake->files, file);
+    intake->current = run_new();
+    return true;
+}
+
+static char *list_some(const GPtrArray *names)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(names->len, MOST_NAMES_LISTED); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
+    if (names->len > MOST_NAMES_LISTED)
+        g_string_append_printf(text, " and %u more", names->len - MOST_NAMES_LISTED);
+    return g_string_free(text, FALSE);
+}
+
+char *describe_passed_over(const GPtrArray *names)
+{
+    g_autofree char *some = list_some(names);
+    return g_strdup_printf("passed over %u %s not results: %s", names->len,
+                           text_plural(names->len, "file that is", "files that are"), some);
+}
+
+Intake *intake_read(Project *project, const char *const *paths, const RunOptions *options,
+                    const Progress *progress, GError **error)
+{
+    g_autoptr(Intake) intake = g_new(Intake, 1);
+    *intake =
+        (Intake){project, options, progress,
+                 .files = g_ptr_array_new_with_free_func((GDestroyNotify)run_free), .current = run_new()};
+    if (!(intake->header = run_options_header(options, &intake->shard, error)))
+        return NULL;
+    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
+    ResultSink sink = {on_result, on_file_done, intake};
+    bool ok = options->list ? results_read_lists(paths, &sink, error)
+                            : results_read(paths, &sink, passed_over, error);
+    if (passed_over->len)
+        g_ptr_array_add(project->notes, describe_passed_over(passed_over));
+    const GPtrArray *configs = project->registry->configs;
+    if (ok && configs->len && !g_ptr_array_find((GPtrArray *)configs, intake->header->config, NULL))
+        project_note(project,
+                     "config '%s' is not among the registry's configs, so this run counts for no verdict; "
+                     "name one with --tag config=%s",
+                     intake->header->config, (char *)configs->pdata[0]);
+    return ok ? g_steal_pointer(&intake) : NULL;
+}
+
+void intake_free(Intake *intake)
+{
+    g_clear_pointer(&intake->header, run_free);
+    run_free(intake->current);
+    g_ptr_array_unref(intake->files);
+    g_free(intake);
+}
+
+bool intake_stamp(Intake *intake, GError **error)
+{
+    return run_options_apply_checkout(intake->options, intake->project, intake->header, error);
+}
+
+static const RunFile *first_file(const Run *run)
+{
+    return &g_array_index(run->files, RunFile, 0);
+}
+
+/* --complete and --lifted are left out: they describe the same run better, and do not make it another. */
+static Digest fingerprint_of(const Intake *intake, const Run *file)
+{
+    const Run *header = intake->header;
+    g_autofree char *tags = facets_describe(header->tags);
+    g_autofree char *numbers =
+        g_strdup_printf("%u/%u@%" G_GINT64_FORMAT, intake->shard, header->shard_count, header->at);
+    const char *fields[] = {first_file(file)->fingerprint.hex,
+                            run_kind_names[header->kind],
+                            header->config,
+                            tags,
+                            header->name,
+                            numbers,
+                            file->at && !intake->options->commit ? NULL : header->commit};
+    g_autoptr(Hasher) hasher = hasher_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        hasher_add_field(hasher, fields[i]);
+    return hasher_digest(hasher);
+}
+
+static void add_file(Run *part, const Run *file, Digest fingerprint)
+{
+    run_add_file(part, fingerprint, first_file(file)->name, first_file(file)->shard);
+    g_array_append_vals(part->rows, file->rows->data, file->rows->len);
+    facets_fill(part->shared_keys, file->shared_keys);
+    if (file->at && (!part->at || file->at < part->at))
+        part->at = file->at;
+    if (!part->broken)
+        part->broken = g_strdup(file->broken);
+    if (!part->partial)
+        part->partial = g_strdup(file->partial);
+}
+
+/* Someone who forgot a flag gives the same files again with it. */
+static bool correct(Run *stored, const Run *header, guint files_given)
+{
+    bool same_files = stored->files->len == files_given;
+    bool now_complete = header->claimed_complete && !stored->claimed_complete && (same_files || stored->name);
+    bool now_lifted = header->lifted && !stored->lifted && same_files;
+    stored->claimed_complete |= now_complete;
+    stored->lifted |= now_lifted;
+    return now_complete || now_lifted;
+}
+
+static bool find_target(const History *known, Placement *placement, GError **error)
+{
+    g_autofree char *conflict = NULL;
+    placement->target = history_find_continued(known, placement->part, &conflict);
+    return !conflict ||
+           fail(error, "these files cannot be part of run '%s': %s; give each run a name of its own",
+                placement->part->name, conflict);
+}
+
+static void settle_time(const Intake *intake, Run *part, gint64 given)
+{
+    part->at = given ? given : part->at ? part->at : part->stored_at;
+    if (!given && part->at > part->stored_at + G_TIME_SPAN_DAY) {
+        g_autofree char *time = clock_format(part->at);
+        project_note(intake->project,
+                     "the files are dated %s, which is in the future, so runs until then count as older; "
+                     "--at sets the time",
+                     time);
+    }
+}
+
+bool intake_place(Intake *intake, const History *known, Placement *placement, GError **error)
+{
+    g_autoptr(GHashTable) owners = history_file_owners(known);
+    g_autoptr(GArray) fingerprints = g_array_new(FALSE, FALSE, sizeof(Digest));
+    g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) repeated = g_ptr_array_new();
+    for (guint i = 0; i < intake->files->len; i++) {
+        Digest fingerprint = fingerprint_of(intake, intake->files->pdata[i]);
+        g_array_append_val(fingerprints, fingerprint);
+    }
+    Run *part = placement->part = g_steal_pointer(&intake->header), *owner = NULL;
+    gint64 given_time = part->at;
+    bool one_owner = true;
+    for (guint i = 0; i < intake->files->len; i++) {
+        const Run *file = intake->files->pdata[i];
+        Digest fingerprint = g_array_index(fingerprints, Digest, i);
+        Run *stored = g_hash_table_lookup(owners, fingerprint.hex);
+        if (!g_hash_table_add(given, g_strdup(fingerprint.hex)))
+            continue;
+        if (!stored) {
+            add_file(part, file, fingerprint);
+            continue;
+        }
+        one_owner &= !owner || owner == stored;
+        owner = stored;
+        g_ptr_array_add(repeated, first_file(file)->name);
+    }
+    if (owner) {
+        g_autofree char *some = list_some(repeated), *label = run_label(owner);
+        project_note(intake->project, "already ingested, so %s nothing: %s (in %s%s)",
+                     text_plural(repeated->len, "it adds", "they add"), some, label,
+                     one_owner ? "" : " and others");
+    }
+    if (!part->files->len) {
+        placement->target = owner;
+        placement->corrected = owner && one_owner && correct(owner, part, repeated->len);
+        g_clear_pointer(&placement->part, run_free);
+        return true;
+    }
+    if (owner && !part->name && !part->partial)
+        part->partial = g_strdup("some of its files belong to an earlier run");
+    rows_fold(part->rows);
+    settle_time(intake, part, given_time);
+    return find_target(known, placement, error);
+}
+
+void placement_clear(Placement *placement)
+{
+    g_clear_pointer(&placement->part, run_free);
+}
+
+const Run *intake_join_history(Intake *intake, GError **error)
+{
+    History *history = intake->project->history;
+    g_auto(Placement) placement = {0};
+    if (!intake_place(intake, history, &placement, error))
+        return NULL;
+    const Run *run = placement.target ? placement.target : placement.part;
+    if (placement.part && placement.target)
+        run_absorb(placement.target, placement.part);
+    else if (placement.part)
+        g_ptr_array_add(history->runs, g_steal_pointer(&placement.part));
+    history_sort(history);
+    project_mark_foreign_runs(intake->project);
+    return run;
+}

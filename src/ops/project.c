@@ -1,0 +1,135 @@
+#include "ops/project.h"
+
+#include "base/file.h"
+#include "import/import.h"
+#include "registry/load.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define SPOOLED_BIT 0x80000000U
+
+static char *find_registry(GError **error)
+{
+    g_autofree char *folder = realpath(".", NULL);
+    for (char *slash = folder; slash;) {
+        g_autofree char *path = g_strconcat(folder, "/" REGISTRY_NAME, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return path_tidy(path);
+        if ((slash = strrchr(folder, '/')))
+            *slash = '\0';
+    }
+    error_set(error,
+              "there is no " REGISTRY_NAME " in this folder or above it; write one with `unskip init`");
+    return NULL;
+}
+
+static bool load_failure(void *data, guint32 number, Failure *failure, GError **error)
+{
+    Project *project = data;
+    if (number & SPOOLED_BIT)
+        return spool_get(project->spool, number & ~SPOOLED_BIT, &failure->message, &failure->text, error);
+    FailureSource stored = store_failures(project->store);
+    return failure_load(&stored, number, failure, error);
+}
+
+bool project_keep_failure(Project *project, const char *message, const char *text, guint32 *number,
+                          GError **error)
+{
+    *number = 0;
+    if (!*message && !*text)
+        return true;
+    bool ok = spool_put(project->spool, message, text, number, error);
+    *number |= SPOOLED_BIT;
+    return ok;
+}
+
+Project *project_open(const ProjectOptions *options, GError **error)
+{
+    g_autoptr(Project) project = g_new0(Project, 1);
+    project->notes = options->notes;
+    project->sources = sources_new();
+    project->spool = spool_new();
+    project->history = history_new();
+    project->failures = (FailureSource){load_failure, project};
+    project->registry_path =
+        options->registry_path ? path_tidy(options->registry_path) : find_registry(error);
+    if (!project->registry_path)
+        return NULL;
+    project->folder = g_path_get_dirname(project->registry_path);
+    project->db_is_default = !options->db_path;
+    project->db_path = options->db_path ? g_strdup(options->db_path)
+                                        : path_beside(project->registry_path, ".unskip/history.db");
+    project->registry = registry_load(project->registry_path, project->sources, importer_get(), error);
+    if (!project->registry)
+        return NULL;
+    for (guint i = 0; i < project->registry->warnings->len; i++)
+        project_note(project, "%s", (char *)project->registry->warnings->pdata[i]);
+    return g_steal_pointer(&project);
+}
+
+void project_free(Project *project)
+{
+    g_clear_pointer(&project->registry, registry_free);
+    history_free(project->history);
+    sources_free(project->sources);
+    spool_free(project->spool);
+    store_free(project->store);
+    vcs_free(project->vcs);
+    g_free(project->registry_path);
+    g_free(project->folder);
+    g_free(project->db_path);
+    g_free(project);
+}
+
+void project_note(Project *project, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(project->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+Vcs *project_vcs(Project *project)
+{
+    if (!project->looked_for_vcs)
+        project->vcs = vcs_open(project->folder);
+    project->looked_for_vcs = true;
+    return project->vcs;
+}
+
+void project_mark_foreign_runs(Project *project)
+{
+    for (guint i = 0; i < project->history->runs->len; i++) {
+        Run *run = history_run(project->history, i);
+        run->foreign =
+            (run->commit || run->branch) && vcs_is_foreign(project_vcs(project), run->commit, run->branch);
+    }
+}
+
+bool project_load_history(Project *project, GError **error)
+{
+    store_free(project->store);
+    project->store = store_open(project->db_path, STORE_READ, error);
+    History *history = project->store ? store_load(project->store, error) : NULL;
+    if (!history)
+        return false;
+    history_free(project->history);
+    project->history = history;
+    project_mark_foreign_runs(project);
+    return true;
+}
+
+Store *project_open_store(Project *project, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(project->db_path);
+    g_autofree char *ignore = g_build_filename(folder, ".gitignore", NULL);
+    if (g_mkdir_with_parents(folder, 0777) != 0) {
+        fail_at(error, folder, 0, "cannot make the history's folder: %s", g_strerror(errno));
+        return NULL;
+    }
+    if (project->db_is_default && !g_file_test(ignore, G_FILE_TEST_EXISTS) &&
+        !file_replace(ignore, "*\n", error))
+        return NULL;
+    return store_open(project->db_path, STORE_WRITE, error);
+}

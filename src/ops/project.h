@@ -1,0 +1,49 @@
+/* What every use case works on: a registry, the history beside it, and the checkout around them. */
+#pragma once
+
+#include "base/sources.h"
+#include "base/spool.h"
+#include "model/history.h"
+#include "model/registry.h"
+#include "store/store.h"
+#include "vcs/vcs.h"
+
+#define REGISTRY_NAME "unskip.yaml"
+
+typedef struct {
+    const char *registry_path; /* NULL for the nearest one upward */
+    const char *db_path;       /* NULL for the one beside the registry */
+    GPtrArray *notes;          /* gets what the user should be told beside the result */
+} ProjectOptions;
+
+typedef struct {
+    char *registry_path, *folder, *db_path;
+    bool db_is_default;
+    Sources *sources;
+    Registry *registry;
+    GPtrArray *notes;
+
+    History *history;       /* empty until project_load_history() */
+    FailureSource failures; /* for the stored runs, and for files read into the history */
+    Store *store;
+    Spool *spool;
+    Vcs *vcs;
+    bool looked_for_vcs;
+} Project;
+
+Project *project_open(const ProjectOptions *options, GError **error);
+void project_free(Project *project);
+void project_note(Project *project, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* NULL outside a checkout. */
+Vcs *project_vcs(Project *project);
+/* Replaces `history` with what is stored, and marks the runs that say nothing about HEAD. */
+bool project_load_history(Project *project, GError **error);
+void project_mark_foreign_runs(Project *project);
+/* The store, for writing. Makes the default folder, which ignores itself in git. */
+Store *project_open_store(Project *project, GError **error);
+/* Keeps a failure that is not stored yet, under a number that `failures` can load. */
+bool project_keep_failure(Project *project, const char *message, const char *text, guint32 *number,
+                          GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)

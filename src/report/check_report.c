@@ -1,0 +1,205 @@
+#include "report/check_report.h"
+
+#include "base/text.h"
+#include "report/json_parts.h"
+#include "report/phrases.h"
+
+enum { MOST_GROUPS = 25, MOST_TESTS_IN_GROUP = 5 };
+
+static const char *const headings[FINDING_COUNT][2] = {
+    [FINDING_BROKEN_RUN] = {"broken run", "broken runs"},
+    [FINDING_UNEXPECTED_FAILURE] = {"unexpected failure", "unexpected failures"},
+    [FINDING_CHANGED_FAILURE] = {"changed failure", "changed failures"},
+    [FINDING_UNEXPECTED_PASS] = {"unexpected pass", "unexpected passes"},
+    [FINDING_EXPIRED] = {"expired entry", "expired entries"},
+};
+
+static const char *test_of(const CheckReport *report, const Finding *finding)
+{
+    return finding->result ? history_test(report->project->history, finding->result->test)->id : NULL;
+}
+
+static const Facets *sample_of(const CheckReport *report, const Finding *finding)
+{
+    return finding->row != finding->result ? history_facets(report->project->history, finding->row->facets)
+                                           : NULL;
+}
+
+static char *resolving_command(const CheckReport *report, const Finding *finding)
+{
+    g_autofree char *id = finding->entry ? text_shell_word(finding->entry->id) : NULL;
+    switch (finding->kind) {
+    case FINDING_UNEXPECTED_PASS:
+        return id ? g_strconcat("unskip prune --write --accept", report->run_words, NULL) : NULL;
+    case FINDING_UNEXPECTED_FAILURE:
+    case FINDING_CHANGED_FAILURE:
+        return g_strconcat("unskip add --write --reason TEXT", report->run_words, NULL);
+    case FINDING_EXPIRED: return g_strconcat("unskip explain ", id, NULL);
+    default: return NULL;
+    }
+}
+
+static bool print_tests(const CheckReport *report, const GPtrArray *findings, GError **error)
+{
+    guint shown = report->all || findings->len == MOST_TESTS_IN_GROUP + 1
+                      ? findings->len
+                      : MIN(findings->len, MOST_TESTS_IN_GROUP);
+    for (guint i = 0; i < shown; i++) {
+        const Finding *finding = findings->pdata[i];
+        g_autofree char *sample = facets_describe(sample_of(report, finding));
+        g_auto(Failure) failure = {0};
+        if (finding->result) {
+            term_put(STYLE_PLAIN, "      %s%s", test_of(report, finding), *sample ? "  " : "");
+            term_finish_with(STYLE_DIM, sample);
+        }
+        if (finding->kind == FINDING_CHANGED_FAILURE &&
+            !failure_load(&report->project->failures, finding->row->failure, &failure, error))
+            return false;
+        if (failure.message || finding->note) {
+            term_put(STYLE_DIM, "%s%s", finding->result ? "        " : "      ",
+                     failure.message ? "now: " : "");
+            term_finish_with(STYLE_DIM,
+                             failure.message ? text_or(failure.message, "(no message)") : finding->note);
+        }
+    }
+    if (shown < findings->len)
+        term_line(STYLE_DIM, "      and %u more", findings->len - shown);
+    return true;
+}
+
+static guint groups_shown(const CheckReport *report, guint count)
+{
+    return report->all ? count : MIN(count, MOST_GROUPS);
+}
+
+static void print_rest(const CheckReport *report, guint count, const char *what)
+{
+    if (groups_shown(report, count) < count)
+        term_line(STYLE_DIM, "  and %u more %s; --all lists everything", count - MOST_GROUPS, what);
+}
+
+static bool print_by_cause(const CheckReport *report, GError **error)
+{
+    const GPtrArray *groups = report->check->causes->groups;
+    for (guint i = 0; i < groups_shown(report, groups->len); i++) {
+        const Cause *cause = groups->pdata[i];
+        term_put(STYLE_BOLD, "  %u × ", cause->members->len);
+        term_finish_with(STYLE_PLAIN, cause->members->len == 1 ? cause->example : cause->text);
+        if (!print_tests(report, cause->members, error))
+            return false;
+    }
+    print_rest(report, groups->len, "causes");
+    return true;
+}
+
+static bool print_by_entry(const CheckReport *report, FindingKind kind, GError **error)
+{
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_entry = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < report->check->findings->len; i++) {
+        const Finding *finding = check_finding(report->check, i);
+        if (finding->kind != kind)
+            continue;
+        GPtrArray *group = g_hash_table_lookup(by_entry, finding->entry);
+        if (!group) {
+            g_ptr_array_add(groups, group = g_ptr_array_new());
+            g_hash_table_insert(by_entry, (void *)finding->entry, group);
+        }
+        g_ptr_array_add(group, (void *)finding);
+    }
+    for (guint i = 0; i < groups_shown(report, groups->len); i++) {
+        const GPtrArray *group = groups->pdata[i];
+        const Entry *entry = ((Finding *)group->pdata[0])->entry;
+        if (entry) {
+            term_put(STYLE_PLAIN, "  %s:%u  ", entry->file, entry->line);
+            term_put(STYLE_BOLD, "%s  ", entry->id);
+            term_finish_with(STYLE_DIM, entry->reason);
+        } else {
+            term_line(STYLE_PLAIN, "  under no entry");
+        }
+        if (!print_tests(report, group, error))
+            return false;
+    }
+    print_rest(report, groups->len, "entries");
+    return true;
+}
+
+static void print_resolution(const CheckReport *report, FindingKind kind)
+{
+    static const char *const purposes[FINDING_COUNT] = {
+        [FINDING_UNEXPECTED_FAILURE] = "if they cannot be fixed now",
+        [FINDING_CHANGED_FAILURE] = "if the new failure is expected too",
+        [FINDING_UNEXPECTED_PASS] = "stop expecting them to fail",
+        [FINDING_EXPIRED] = "then remove the entry, or move its date",
+    };
+    for (guint i = 0; i < report->check->findings->len; i++) {
+        const Finding *finding = check_finding(report->check, i);
+        g_autofree char *command = finding->kind == kind ? resolving_command(report, finding) : NULL;
+        if (command) {
+            term_suggest(command, purposes[kind]);
+            return;
+        }
+    }
+}
+
+bool check_print_text(const CheckReport *report, GError **error)
+{
+    const Check *check = report->check;
+    g_autoptr(GString) summary = g_string_new(NULL);
+    for (FindingKind kind = 0; kind < FINDING_COUNT; kind++) {
+        if (!check->counts[kind])
+            continue;
+        g_autofree char *heading = phrase_count(check->counts[kind], headings[kind][0], headings[kind][1]);
+        g_string_append_printf(summary, "%s%s", summary->len ? ", " : "", heading);
+        term_line(kind == FINDING_UNEXPECTED_PASS || kind == FINDING_EXPIRED ? STYLE_WARN : STYLE_BAD,
+                  "%s:", heading);
+        if (kind == FINDING_BROKEN_RUN)
+            term_line(STYLE_PLAIN, "  %s", check_finding(check, 0)->note);
+        else if (!(kind == FINDING_UNEXPECTED_FAILURE ? print_by_cause(report, error)
+                                                      : print_by_entry(report, kind, error)))
+            return false;
+        print_resolution(report, kind);
+        term_newline();
+    }
+    g_autofree char *label = run_label(check->run), *counts = phrase_run_counts(check->run);
+    term_put(report->ok ? STYLE_GOOD : STYLE_BAD, "%s", report->ok ? "ok" : "FAILED");
+    term_line(STYLE_PLAIN, ": %s in %s (%s)", text_or(summary->str, "nothing unexpected"), label, counts);
+    return true;
+}
+
+static bool describe_finding(const CheckReport *report, const Finding *finding, Json *object, GError **error)
+{
+    const Entry *entry = finding->entry;
+    g_autofree char *command = resolving_command(report, finding);
+    json_set_text(object, "kind", finding_names[finding->kind]);
+    json_set_text(object, "test", test_of(report, finding));
+    json_set_text(object, "entry", entry ? entry->id : NULL);
+    json_set_text(object, "file", entry ? entry->file : NULL);
+    json_object_object_add(object, "line", entry ? json_object_new_int64(entry->line) : NULL);
+    json_set_text(object, "note", finding->note);
+    json_set_text(object, "command", command);
+    if (finding->row != finding->result)
+        json_object_object_add(object, "sample", facets_to_json(sample_of(report, finding)));
+    if (!finding->row || !outcome_is_failing(finding->row->outcome))
+        return true;
+    g_auto(Failure) failure = {0};
+    if (!failure_load(&report->project->failures, finding->row->failure, &failure, error))
+        return false;
+    g_autofree char *cause = cause_of(&failure);
+    json_set_text(object, "message", failure.message);
+    json_set_text(object, "cause", cause);
+    return true;
+}
+
+bool check_print_json(const CheckReport *report, GError **error)
+{
+    g_autoptr(Json) root = json_object_new_object();
+    json_set_bool(root, "ok", report->ok);
+    Json *findings = json_add_array(root, "findings");
+    for (guint i = 0; i < report->check->findings->len; i++)
+        if (!describe_finding(report, check_finding(report->check, i), json_append_object(findings), error))
+            return false;
+    json_object_object_add(root, "run", json_from_run(report->check->run));
+    json_print(root);
+    return true;
+}

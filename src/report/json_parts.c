@@ -1,0 +1,70 @@
+#include "report/json_parts.h"
+
+#include "base/clock.h"
+#include "report/phrases.h"
+
+#include <stdio.h>
+
+void json_print(Json *value)
+{
+    term_progress_end();
+    /* json-c escapes ASCII controls, but not the C1 ones that terminals also act on. */
+    const char *rest = json_line(value);
+    for (const char *at = rest; (at = strchr(at, 0xC2)); at++) {
+        if ((unsigned char)at[1] < 0xA0) {
+            printf("%.*s\\u%04x", (int)(at - rest), rest, (unsigned char)at[1]);
+            rest = at + 2;
+        }
+    }
+    puts(rest);
+}
+
+void json_describe_entry(Json *object, const Entry *entry)
+{
+    json_set_text(object, "id", entry->id);
+    json_set_text(object, "expect", expect_names[entry->expect]);
+    json_set_text(object, "reason", entry->reason);
+    json_set_text(object, "file", entry->file);
+    json_set_int(object, "line", entry->line);
+}
+
+Json *json_from_assessment(const History *history, const Judgement *judgement, const Assessment *assessment)
+{
+    Json *object = json_object_new_object();
+    g_autofree char *why = phrase_argument(history, judgement, assessment),
+                    *covers = entry_describe(assessment->entry);
+    json_describe_entry(object, assessment->entry);
+    json_set_text(object, "verdict", verdict_names[assessment->verdict]);
+    json_set_int(object, "passing", assessment->passing);
+    json_set_int(object, "failing", assessment->failing);
+    json_set_int(object, "untested", assessment->untested);
+    json_set_bool(object, "dirty", assessment->on_dirty_tree);
+    json_set_text(object, "covers", covers);
+    json_set_text(object, "why", why);
+    return object;
+}
+
+Json *json_from_run(const Run *run)
+{
+    Json *object = json_object_new_object(), *outcomes = json_object_new_object();
+    g_autofree char *at = clock_format(run->at);
+    guint counts[OUTCOME_COUNT];
+    json_object_object_add(object, "number", run->number ? json_object_new_int64(run->number) : NULL);
+    json_set_text(object, "name", run->name);
+    json_set_text(object, "kind", run_kind_names[run->kind]);
+    json_set_text(object, "at", at);
+    json_set_text(object, "config", run->config);
+    json_object_object_add(object, "tags", facets_to_json(run->tags));
+    json_set_text(object, "commit", run->commit);
+    json_set_text(object, "branch", run->branch);
+    json_set_bool(object, "dirty", run->dirty);
+    json_set_bool(object, "lifted", run->lifted);
+    json_set_bool(object, "complete", run_is_complete(run));
+    json_set_bool(object, "trimmed", run->trimmed);
+    json_set_text(object, "broken", run_why_broken(run));
+    json_set_int(object, "tests", run_count(run, counts));
+    for (int outcome = OUTCOME_SKIP; outcome < OUTCOME_COUNT; outcome++)
+        json_set_int(outcomes, outcome_names[outcome], counts[outcome]);
+    json_object_object_add(object, "outcomes", outcomes);
+    return object;
+}

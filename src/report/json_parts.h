@@ -1,0 +1,12 @@
+/* The JSON forms that several reports share. Their keys are a contract: schema/output.schema.json. */
+#pragma once
+
+#include "model/cause.h"
+#include "model/verdict.h"
+
+/* One line on standard output, with no byte that a terminal would act on. */
+void json_print(Json *value);
+/* Adds id, expect, reason, file and line. */
+void json_describe_entry(Json *object, const Entry *entry);
+Json *json_from_assessment(const History *history, const Judgement *judgement, const Assessment *assessment);
+Json *json_from_run(const Run *run);

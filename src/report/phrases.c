@@ -1,0 +1,186 @@
+#include "report/phrases.h"
+
+#include "base/text.h"
+
+static const struct {
+    Style style;
+    const char *gloss;
+} verdicts[VERDICT_COUNT] = {
+    [VERDICT_REMOVABLE] = {STYLE_GOOD, "every test is proven to pass"},
+    [VERDICT_DEAD] = {STYLE_GOOD, "the tests no longer exist"},
+    [VERDICT_OBSOLETE] = {STYLE_GOOD, "only for versions that are no longer supported"},
+    [VERDICT_PASSING] = {STYLE_WARN, "no test fails, but some lack proof"},
+    [VERDICT_PARTIAL] = {STYLE_WARN, "some tests pass and some fail"},
+    [VERDICT_FLAKY] = {STYLE_WARN, "a test passes and fails by turns"},
+    [VERDICT_UNTESTED] = {STYLE_PLAIN, "no evidence either way"},
+    [VERDICT_NEEDED] = {STYLE_PLAIN, "the tests still fail"},
+    [VERDICT_BY_DESIGN] = {STYLE_DIM, "meant to stay"},
+    [VERDICT_INACTIVE] = {STYLE_DIM, "for a config or condition that no run had"},
+};
+
+Style verdict_style(Verdict verdict)
+{
+    return verdicts[verdict].style;
+}
+
+const char *verdict_gloss(Verdict verdict)
+{
+    return verdicts[verdict].gloss;
+}
+
+Style outcome_style(Outcome outcome)
+{
+    return outcome_is_passing(outcome) ? STYLE_GOOD : outcome_is_failing(outcome) ? STYLE_BAD : STYLE_DIM;
+}
+
+char *phrase_place(const Entry *entry)
+{
+    return g_strdup_printf("%s:%u", entry->file, entry->line);
+}
+
+char *phrase_count(size_t count, const char *one, const char *many)
+{
+    return g_strdup_printf("%zu %s", count, text_plural(count, one, many));
+}
+
+char *phrase_outcome_counts(const guint counts[OUTCOME_COUNT])
+{
+    static const Outcome order[] = {OUTCOME_PASS, OUTCOME_FAIL,  OUTCOME_ERROR,
+                                    OUTCOME_SKIP, OUTCOME_XFAIL, OUTCOME_XPASS};
+    guint sum = 0;
+    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        sum += counts[outcome];
+    g_autofree char *total = phrase_count(sum, "test", "tests");
+    GString *text = g_string_new(total);
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
+        if (counts[order[i]])
+            g_string_append_printf(text, "%s %u %s", text->len > strlen(total) ? "," : ":", counts[order[i]],
+                                   outcome_names[order[i]]);
+    return g_string_free(text, FALSE);
+}
+
+char *phrase_run_counts(const Run *run)
+{
+    guint counts[OUTCOME_COUNT];
+    run_count(run, counts);
+    return phrase_outcome_counts(counts);
+}
+
+static char *phrase_gap(const Cell *cell)
+{
+    static const char *const gaps[] = {
+        [GAP_NEVER_RAN] = "never ran",
+        [GAP_SKIPPED] = "never ran: it was skipped",
+        [GAP_MASKED_SINCE] = "passed only before it was skipped",
+        [GAP_BEFORE_ADDED] = "passed only before the entry was added",
+        [GAP_UNKNOWN] = "is unknown: the condition cannot be decided",
+        [GAP_NEEDS_LIFTED] = "needs a lifted run, in which no sample is skipped",
+        [GAP_NEEDS_STRICT] = "needs a strict run, with no check relaxed",
+        [GAP_STRICT_FAILURE] = "failed only under a strict check",
+        [GAP_DOUBTFUL] = "passed only after a retry",
+        [GAP_SAMPLES_CUT_SHORT] = "failed outside its samples",
+    };
+    if (cell->gap == GAP_UNKNOWN && cell->missing_key)
+        return g_strdup_printf("is unknown: the facet '%s' is missing", cell->missing_key);
+    return g_strdup(gaps[cell->gap]);
+}
+
+char *phrase_cell(const Assessment *assessment, const Cell *cell)
+{
+    if (cell->state == CELL_UNTESTED)
+        return phrase_gap(cell);
+    if (cell->unstable)
+        return g_strdup(strchr(cell->recent, 'M') ? "both passed and failed in one run"
+                                                  : "failed, passed and failed again");
+    if (cell->state == CELL_FAILING)
+        return g_strdup("fails");
+    if (cell->streak < assessment->needed_streak)
+        return g_strdup_printf("passed %u of the %u runs in a row that prove it", cell->streak,
+                               assessment->needed_streak);
+    return g_strdup_printf("passed %u %s", cell->streak, text_plural(cell->streak, "run", "runs in a row"));
+}
+
+char *phrase_cell_name(const History *history, const Judgement *judgement, const Cell *cell)
+{
+    const char *name = history_test(history, cell->test)->name;
+    bool plain = judgement->configs->len == 1 && judgement->configs->pdata[0] == cell->config;
+    return plain ? g_strdup(name) : g_strdup_printf("%s on %s", name, cell->config);
+}
+
+/* The cell that best shows why the entry cannot go yet. */
+static const Cell *obstacle(const Assessment *assessment)
+{
+    const Cell *found = NULL;
+    for (guint i = 0; i < assessment->cells->len; i++) {
+        const Cell *cell = assessment_cell(assessment, i);
+        if (cell->unstable && cell->state != CELL_UNTESTED)
+            return cell;
+        if (cell->state != CELL_FAILING && !assessment_proves(assessment, cell) &&
+            (!found || (found->state == CELL_PASSING && cell->state == CELL_UNTESTED)))
+            found = cell;
+    }
+    return found;
+}
+
+char *phrase_argument(const History *history, const Judgement *judgement, const Assessment *assessment)
+{
+    if (assessment->why)
+        return g_strdup(assessment->why);
+    GString *text = g_string_new(assessment->verdict == VERDICT_BY_DESIGN ? "it is meant to stay; " : "");
+    g_autofree char *cells = phrase_count(assessment->cells->len, "cell", "cells");
+    guint shortest = G_MAXUINT;
+    for (guint i = 0; i < assessment->cells->len; i++)
+        if (assessment_cell(assessment, i)->state == CELL_PASSING)
+            shortest = MIN(shortest, assessment_cell(assessment, i)->streak);
+    if (assessment->passing)
+        g_string_append_printf(text, "passes on %u of %s, %u %s", assessment->passing, cells, shortest,
+                               text_plural(shortest, "run", "runs in a row"));
+    if (assessment->failing)
+        g_string_append_printf(text, "%sfails on %u of %s", assessment->passing ? "; " : "",
+                               assessment->failing, cells);
+    if (!assessment->passing && !assessment->failing)
+        g_string_append_printf(text, "no evidence on its %s", cells);
+    const Cell *cell = obstacle(assessment);
+    if (cell && assessment->verdict != VERDICT_NEEDED) {
+        g_autofree char *name = phrase_cell_name(history, judgement, cell),
+                        *state = phrase_cell(assessment, cell);
+        g_string_append_printf(text, "; %s %s", name, state);
+        if (cell->state == CELL_UNTESTED && assessment->untested > 1)
+            g_string_append_printf(text, ", and %u more %s no evidence", assessment->untested - 1,
+                                   text_plural(assessment->untested - 1, "has", "have"));
+    }
+    if (assessment->on_dirty_tree)
+        g_string_append(text, "; some of these runs were on uncommitted changes");
+    return g_string_free(text, FALSE);
+}
+
+char *phrase_next_command(const Registry *registry, const Judgement *judgement, const Assessment *assessment,
+                          const char **purpose)
+{
+    g_autofree char *id = text_shell_word(assessment->entry->id);
+    const Cell *cell = obstacle(assessment);
+    if (verdict_is_stale(assessment->verdict)) {
+        *purpose = "delete it";
+        return g_strdup_printf("unskip prune --write %s", id);
+    }
+    if (assessment->verdict == VERDICT_PARTIAL) {
+        *purpose = "free the proven tests";
+        return g_strdup_printf("unskip prune --narrow %s", id);
+    }
+    if (!cell || (assessment->verdict != VERDICT_PASSING && assessment->verdict != VERDICT_UNTESTED))
+        return NULL;
+    g_autoptr(GString) flags = g_string_new(NULL);
+    g_autofree char *config = text_shell_word(cell->config);
+    if (judgement->configs->len > 1 || !g_str_equal(cell->config, DEFAULT_CONFIG))
+        g_string_append_printf(flags, " --tag config=%s", config);
+    if (cell->state == CELL_UNTESTED && cell->gap == GAP_UNKNOWN && cell->missing_key &&
+        !facet_key_is_sample(cell->missing_key))
+        g_string_append_printf(flags, " --tag %s=VALUE", cell->missing_key);
+    if (registry->verify.runner) {
+        *purpose = "re-run its tests";
+        return g_strdup_printf("unskip verify%s %s", flags->str, id);
+    }
+    bool lifted = assessment->entry->expect == EXPECT_SKIP;
+    *purpose = lifted ? "store a run with the skips switched off" : "store another run";
+    return g_strdup_printf("unskip ingest%s%s FILE", flags->str, lifted ? " --lifted" : "");
+}

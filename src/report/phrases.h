@@ -1,0 +1,27 @@
+/* The words that several reports use for the same things. */
+#pragma once
+
+#include "model/verdict.h"
+#include "report/term.h"
+
+Style verdict_style(Verdict verdict);
+Style outcome_style(Outcome outcome);
+/* What a verdict means, in a few words. */
+const char *verdict_gloss(Verdict verdict);
+
+/* "unskip.yaml:12" */
+char *phrase_place(const Entry *entry);
+/* "3 tests" */
+char *phrase_count(size_t count, const char *one, const char *many);
+/* "3654 tests: 1543 pass, 275 fail, 1836 skip" */
+char *phrase_outcome_counts(const guint counts[OUTCOME_COUNT]);
+char *phrase_run_counts(const Run *run);
+/* What a cell shows, or lacks: "passed 2 of 3 runs in a row", "never ran". */
+char *phrase_cell(const Assessment *assessment, const Cell *cell);
+/* The test's name, and its config if there are several. */
+char *phrase_cell_name(const History *history, const Judgement *judgement, const Cell *cell);
+/* The verdict as an argument: "passes on 2 of 4 cells, 3 runs in a row; test_x_cuda never ran". */
+char *phrase_argument(const History *history, const Judgement *judgement, const Assessment *assessment);
+/* The command that moves an entry on, or NULL; `purpose` says what it does. */
+char *phrase_next_command(const Registry *registry, const Judgement *judgement, const Assessment *assessment,
+                          const char **purpose);

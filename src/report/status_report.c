@@ -1,0 +1,147 @@
+#include "report/status_report.h"
+
+#include "base/text.h"
+#include "report/json_parts.h"
+#include "report/phrases.h"
+
+enum { MOST_STALE_LISTED = 50, VERDICT_WIDTH = 11 };
+
+static guint stale_count(const Judgement *judgement)
+{
+    return judgement->counts[VERDICT_REMOVABLE] + judgement->counts[VERDICT_DEAD] +
+           judgement->counts[VERDICT_OBSOLETE];
+}
+
+static void print_counts(const StatusReport *report)
+{
+    const Judgement *judgement = report->judgement;
+    guint runs = 0;
+    for (guint i = 0; i < report->project->history->runs->len; i++) {
+        const Run *run = history_run(report->project->history, i);
+        runs += !run->foreign && g_ptr_array_find(judgement->configs, run->config, NULL);
+    }
+    g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries"),
+                    *judged_on = phrase_count(runs, "run", "runs");
+    term_put(STYLE_BOLD, "%s", entries);
+    term_put(STYLE_PLAIN, ", judged on %s", judged_on);
+    for (guint i = 0; i < judgement->configs->len; i++)
+        if (judgement->configs->len > 1 || !g_str_equal(judgement->configs->pdata[0], DEFAULT_CONFIG))
+            term_put(STYLE_PLAIN, "%s%s", i ? ", " : " of ", (char *)judgement->configs->pdata[i]);
+    term_newline();
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (!judgement->counts[verdict])
+            continue;
+        term_put(verdict_style(verdict), "%6u ", judgement->counts[verdict]);
+        term_pad(verdict_style(verdict), verdict_names[verdict], VERDICT_WIDTH);
+        term_line(STYLE_DIM, "%s", verdict_gloss(verdict));
+    }
+    if (judgement->hidden_tests) {
+        term_newline();
+        term_line(STYLE_BOLD, "They hide %u passing %s.", judgement->hidden_tests,
+                  text_plural(judgement->hidden_tests, "test", "tests"));
+    }
+}
+
+static void print_entries(const StatusReport *report, Assessment *const *assessments, guint count)
+{
+    size_t place_width = 0, id_width = 0;
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *place = phrase_place(assessments[i]->entry);
+        place_width = MAX(place_width, strlen(place));
+        id_width = MAX(id_width, text_width(assessments[i]->entry->id));
+    }
+    for (guint i = 0; i < count; i++) {
+        const Assessment *assessment = assessments[i];
+        g_autofree char *place = phrase_place(assessment->entry);
+        term_put(STYLE_PLAIN, "  ");
+        term_pad(verdict_style(assessment->verdict), verdict_names[assessment->verdict], VERDICT_WIDTH - 1);
+        term_pad(STYLE_PLAIN, place, place_width + 2);
+        term_pad(STYLE_BOLD, assessment->entry->id, id_width + 2);
+        term_finish_with(STYLE_DIM, assessment->entry->reason);
+        if (report->listed && !verdict_is_stale(assessment->verdict)) {
+            g_autofree char *why = phrase_argument(report->project->history, report->judgement, assessment);
+            term_line(STYLE_PLAIN, "%*s%s", VERDICT_WIDTH + 1, "", why);
+        }
+    }
+}
+
+static void print_stale(const StatusReport *report, const GPtrArray *ranked)
+{
+    guint stale = stale_count(report->judgement);
+    if (!stale) {
+        term_line(STYLE_PLAIN, "No entry is proven stale.");
+        return;
+    }
+    term_line(STYLE_BOLD, "%u stale %s can go:", stale, text_plural(stale, "entry", "entries"));
+    print_entries(report, (Assessment *const *)ranked->pdata, MIN(stale, MOST_STALE_LISTED));
+    if (stale > MOST_STALE_LISTED)
+        term_line(STYLE_DIM, "  and %u more; --all lists every entry", stale - MOST_STALE_LISTED);
+}
+
+static void print_dirty_warning(const GPtrArray *ranked)
+{
+    guint dirty = 0;
+    for (guint i = 0; i < ranked->len; i++)
+        dirty += ((Assessment *)ranked->pdata[i])->on_dirty_tree;
+    if (dirty)
+        term_line(STYLE_WARN, "The evidence for %u %s includes runs on uncommitted changes.", dirty,
+                  text_plural(dirty, "entry", "entries"));
+}
+
+static void print_next_steps(const StatusReport *report, const GPtrArray *ranked)
+{
+    const Judgement *judgement = report->judgement;
+    const Registry *registry = report->project->registry;
+    guint stale = stale_count(judgement);
+    term_line(STYLE_BOLD, "Next:");
+    if (stale)
+        term_suggest("unskip prune", "print the patch that deletes them; --write applies it");
+    else if (!ranked->len)
+        term_suggest("unskip add --reason TEXT FILE", "write entries for a run's failures");
+    if (!report->project->history->runs->len) {
+        term_suggest("unskip ingest FILE", "store a run's results, such as JUnit XML");
+        return;
+    }
+    if (judgement->counts[VERDICT_PASSING] || judgement->counts[VERDICT_UNTESTED]) {
+        if (registry->verify.runner)
+            term_suggest("unskip verify", "re-run the tests that lack proof");
+        else if (!stale)
+            term_suggest("unskip ingest --lifted FILE", "store a run with the skips switched off");
+    }
+    if (ranked->len) {
+        g_autofree char *id =
+            text_shell_word(((Assessment *)ranked->pdata[stale < ranked->len ? stale : 0])->entry->id);
+        g_autofree char *command = g_strconcat("unskip explain ", id, NULL);
+        term_suggest(command, "see the evidence for an entry");
+    }
+}
+
+void status_print_text(const StatusReport *report)
+{
+    g_autoptr(GPtrArray) ranked = status_ranked(report->judgement);
+    print_counts(report);
+    term_newline();
+    if (report->listed)
+        print_entries(report, (Assessment *const *)report->listed->pdata, report->listed->len);
+    else
+        print_stale(report, ranked);
+    print_dirty_warning(ranked);
+    term_newline();
+    print_next_steps(report, ranked);
+}
+
+void status_print_json(const StatusReport *report)
+{
+    g_autoptr(GPtrArray) listed =
+        report->listed ? g_ptr_array_ref(report->listed) : status_ranked(report->judgement);
+    g_autoptr(Json) root = json_object_new_object();
+    Json *entries = json_add_array(root, "entries"), *counts = json_object_new_object();
+    for (guint i = 0; i < listed->len; i++)
+        json_object_array_add(
+            entries, json_from_assessment(report->project->history, report->judgement, listed->pdata[i]));
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        json_set_int(counts, verdict_names[verdict], report->judgement->counts[verdict]);
+    json_object_object_add(root, "counts", counts);
+    json_set_int(root, "hidden", report->judgement->hidden_tests);
+    json_print(root);
+}

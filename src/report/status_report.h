@@ -1,0 +1,15 @@
+/* The verdicts, for people and as JSON. */
+#pragma once
+
+#include "ops/status.h"
+
+typedef struct {
+    const Project *project;
+    const Judgement *judgement;
+    GPtrArray *listed; /* the assessments to list; NULL for the usual ones */
+} StatusReport;
+
+/* Usually lists the stale entries. */
+void status_print_text(const StatusReport *report);
+/* Usually lists every entry. */
+void status_print_json(const StatusReport *report);

@@ -1,0 +1,149 @@
+#include "report/term.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { PIPE_COLUMNS = 160, LEAST_TAIL = 32, COMMAND_COLUMN = 36, QUIET_MS = 250, REDRAW_MS = 100 };
+
+static size_t column;
+static bool progress_is_shown;
+
+static bool is_capable_terminal(int fd)
+{
+    return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static bool uses_colour(void)
+{
+    static int colour = -1;
+    if (colour < 0)
+        colour = is_capable_terminal(STDOUT_FILENO) && text_is_empty(g_getenv("NO_COLOR"));
+    return colour;
+}
+
+static size_t columns_of(int fd)
+{
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : PIPE_COLUMNS;
+}
+
+size_t term_columns(void)
+{
+    return columns_of(STDOUT_FILENO);
+}
+
+G_GNUC_PRINTF(1, 0) static char *format_printable(const char *format, va_list arguments)
+{
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    GString *text = g_string_new(NULL);
+    text_append_printable(text, raw);
+    return g_string_free(text, FALSE);
+}
+
+G_GNUC_PRINTF(2, 0) static void put(Style style, const char *format, va_list arguments)
+{
+    static const char *const codes[] = {NULL, "1", "2", "32", "31", "33", "36"};
+    g_autofree char *text = format_printable(format, arguments);
+    term_progress_end();
+    column += text_width(text);
+    if (codes[style] && uses_colour())
+        printf("\x1b[%sm%s\x1b[0m", codes[style], text);
+    else
+        fputs(text, stdout);
+}
+
+void term_put(Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put(style, format, arguments);
+    va_end(arguments);
+}
+
+void term_newline(void)
+{
+    putchar('\n');
+    column = 0;
+}
+
+void term_line(Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put(style, format, arguments);
+    va_end(arguments);
+    term_newline();
+}
+
+void term_pad(Style style, const char *text, size_t width)
+{
+    size_t end = column + width;
+    term_put(style, "%s", text);
+    for (; column < end; column++)
+        putchar(' ');
+}
+
+void term_finish_with(Style style, const char *text)
+{
+    size_t columns = term_columns();
+    g_autofree char *line = text_summary(text, MAX(columns - MIN(columns, column), LEAST_TAIL));
+    term_line(style, "%s", line);
+}
+
+void term_quote(const char *text, guint most)
+{
+    g_auto(GStrv) lines = text_lines(text);
+    guint count = g_strv_length(lines), first = count > most ? count - most : 0;
+    if (first)
+        term_line(STYLE_DIM, "  | (%u lines before these; --all shows them)", first);
+    for (guint i = first; i < count; i++) {
+        term_put(STYLE_DIM, "  | ");
+        term_line(STYLE_PLAIN, "%s", lines[i]);
+    }
+}
+
+void term_suggest(const char *command, const char *purpose)
+{
+    term_put(STYLE_PLAIN, "  ");
+    term_pad(STYLE_COMMAND, command, COMMAND_COLUMN);
+    term_line(STYLE_DIM, "  # %s", purpose);
+}
+
+void term_message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = format_printable(format, arguments);
+    va_end(arguments);
+    term_progress_end();
+    fflush(stdout);
+    fprintf(stderr, "unskip: %s\n", text);
+}
+
+void term_progress(const char *format, ...)
+{
+    static gint64 due;
+    gint64 now = g_get_monotonic_time();
+    if (!due)
+        due = now + QUIET_MS * G_TIME_SPAN_MILLISECOND;
+    if (now < due || !is_capable_terminal(STDERR_FILENO))
+        return;
+    due = now + REDRAW_MS * G_TIME_SPAN_MILLISECOND;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = format_printable(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = text_summary(text, MAX(columns_of(STDERR_FILENO), 3) - 1);
+    fprintf(stderr, "\r%s\x1b[K", line);
+    progress_is_shown = true;
+}
+
+void term_progress_end(void)
+{
+    if (progress_is_shown)
+        fputs("\r\x1b[K", stderr);
+    progress_is_shown = false;
+}

@@ -1,0 +1,36 @@
+/* Statements for the files of this folder. The first error sticks to the store and makes every later
+ * statement do nothing, so a function checks once, at its end. */
+#pragma once
+
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+struct Store {
+    sqlite3 *db;
+    char *path;
+    GError *error;
+    GHashTable *statements; /* by the address of their text */
+};
+
+/* Prepares `sql`, a literal, on its first use, and binds one argument for each letter of `types`: i is a
+ * gint64, n a gint64 where 0 is NULL, and t a string or NULL. Strings must outlive the stepping. */
+sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...);
+/* Whether there is another row. */
+bool sql_step(Store *store, sqlite3_stmt *statement);
+/* Steps once, and gives the first column of the row, or 0. */
+gint64 sql_number(Store *store, sqlite3_stmt *statement);
+void sql_script(Store *store, const char *sql);
+const char *sql_text(sqlite3_stmt *statement, int column);
+
+#define sql_run(store, ...) sql_number(store, sql_query(store, __VA_ARGS__))
+
+#define SQL_ALL_TESTS                                                                                        \
+    "SELECT test.id, suite.name, test.name, address FROM test CROSS JOIN suite ON suite.id = test.suite"
+/* The test in a row of SQL_ALL_TESTS. Its id is put in `id`. */
+Test sql_test(sqlite3_stmt *row, GString *id);
+
+/* Records damage that SQLite itself does not see. */
+void sql_damaged(Store *store, const char *what);
+/* Hands over the first error, if there was one. */
+bool sql_check(Store *store, GError **error);

@@ -1,0 +1,32 @@
+/* The SQLite history. Nothing outside this folder knows SQL. */
+#pragma once
+
+#include "model/facet_rules.h"
+#include "model/history.h"
+
+typedef struct Store Store;
+
+typedef enum { STORE_READ, STORE_WRITE } StoreMode;
+
+/* For reading, a missing file is an empty history. For writing it is made, and the store holds the write
+ * lock and one transaction, which store_free() rolls back unless it was committed. */
+Store *store_open(const char *path, StoreMode mode, GError **error);
+bool store_commit(Store *store, GError **error);
+void store_free(Store *store);
+
+/* Everything but the failure texts, numbered as in the store. */
+History *store_load(Store *store, GError **error);
+/* Only the runs, without their rows. */
+History *store_load_headers(Store *store, GError **error);
+bool store_load_rows(Store *store, Run *run, GError **error);
+FailureSource store_failures(Store *store);
+
+/* Stores the tests, facets and failures that the rows of `runs` use, and renumbers the rows from the numbers
+ * of `source` to the store's. `rules` gives the facets that the SQL views show. */
+bool store_adopt(Store *store, const History *source, const FailureSource *failures, const FacetRules *rules,
+                 GPtrArray *runs, GError **error);
+/* Inserts the run, and gives it a number, or updates it. */
+bool store_save_header(Store *store, Run *run, GError **error);
+bool store_save_rows(Store *store, const Run *run, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
