@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from harness import Project
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if name.startswith(("GIT_", "PYTEST_", "NO_COLOR"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
+    # A sanitizer's report must not pass for "findings".
+    monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99")
+    monkeypatch.setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
