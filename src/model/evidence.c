@@ -73,6 +73,7 @@ typedef struct {
     bool blocked;    /* something that the entry covers is not proven, so passes beside it are not enough */
     bool discredits; /* a failure that does not count against the entry, but casts doubt on its passes */
     bool any_failure;
+    bool lost_properties; /* a failure escapes the entry only for want of properties that it once had */
     Gap gap;
     const char *missing_key;
     guint32 failure;
@@ -82,6 +83,7 @@ typedef struct {
     const TestRecord *record;
     const Entry *entry;
     bool sampled;
+    const Facets *usual; /* the properties with which the entry last applied */
     /* Most results of a cell have the same facets as the one before. */
     const Facets *cached_tags;
     Row cached_row;
@@ -157,6 +159,21 @@ static void read_samples(const Reader *reader, const Run *run, const Row *result
     }
 }
 
+/* A test can fail before it records the properties that an entry is about. */
+static void check_lost_properties(const Reader *reader, const Run *run, const Row *row, Reading *reading)
+{
+    Subject subject = test_record_subject(reader->record, run, row);
+    subject.layers[LAYER_REMEMBERED] = NULL;
+    const char *missing_key = entry_missing_key(reader->entry, &subject);
+    subject.layers[LAYER_REMEMBERED] = reader->usual;
+    deriver_fill(reader->record->deriver, &subject);
+    if (missing_key && entry_applies(reader->entry, &subject) != TRUTH_FALSE) {
+        block(reading, GAP_UNKNOWN);
+        reading->missing_key = missing_key;
+        reading->lost_properties = reading->discredits = true;
+    }
+}
+
 static void read_result(Reader *reader, const Run *run, const Row *row, Reading *reading)
 {
     bool cached = reader->cached_tags && reader->cached_row.facets == row->facets &&
@@ -170,6 +187,10 @@ static void read_result(Reader *reader, const Run *run, const Row *row, Reading 
         if (reader->cached_truth == TRUTH_UNKNOWN)
             reading->missing_key = entry_missing_key(reader->entry, &subject);
     }
+    if (reader->cached_truth == TRUTH_TRUE && row->facets)
+        reader->usual = history_facets(reader->record->history, row->facets);
+    else if (reader->cached_truth == TRUTH_FALSE && reader->usual && outcome_is_failing(row->outcome))
+        check_lost_properties(reader, run, row, reading);
     read_row(reader, run, row, reader->cached_truth, reader->cached_strict, reading);
 }
 
@@ -237,12 +258,21 @@ static bool is_unstable(const char *recent)
     return strchr(recent, 'M') || (recovery && strchr(recovery + 1, 'F'));
 }
 
+static guint count_skips(const Row *rows, guint count)
+{
+    guint skips = 0;
+    for (const Row *row = rows; row < rows + count; row++)
+        skips += !(row->marks & MARK_SAMPLE) && !outcome_ran(row->outcome);
+    return skips;
+}
+
 Coverage evidence_weigh(const TestRecord *record, const Entry *entry, const char *config, Cell *cell)
 {
     *cell = (Cell){.test = record->test, .config = config};
-    Reader reader = {record, entry, test_record_is_sampled(record, entry)};
+    Reader reader = {record, entry, test_record_is_sampled(record, entry), record->remembered};
     Coverage coverage = COVERAGE_NO_RESULTS;
     bool ran_unmasked = false;
+    guint skips_before = 0;
     for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count;
          sighting++) {
         const Run *run = sighting_run(record->history, sighting);
@@ -252,15 +282,18 @@ Coverage evidence_weigh(const TestRecord *record, const Entry *entry, const char
         const Row *rows = sighting_rows(record->history, sighting, &count);
         bool ran = outcome_ran(rows_worst(rows, count)->outcome);
         if (!run->lifted) {
-            if (ran_unmasked && !ran)
+            /* Results that share a name can be masked one by one, and a skip may not say which it is. */
+            guint skips = count_skips(rows, count);
+            if (ran_unmasked && (!ran || skips > skips_before))
                 void_passes(cell, GAP_MASKED_SINCE);
             ran_unmasked = ran;
+            skips_before = skips;
         }
         Reading reading = read_run(&reader, run, rows, count);
         coverage = MAX(coverage, reading.covered ? COVERAGE_SOME : COVERAGE_NONE);
         if (ran)
             cell->newest_fails = reading.any_failure;
-        if (reading.covered)
+        if (reading.covered || reading.lost_properties)
             apply_reading(cell, &reading, run, entry);
     }
     cell->unstable = is_unstable(cell->recent);

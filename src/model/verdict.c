@@ -5,24 +5,40 @@
 const char *const verdict_names[] = {"removable", "dead",   "obsolete",  "passing",  "partial", "flaky",
                                      "untested",  "needed", "by-design", "inactive", NULL};
 
+static void add_config(GPtrArray *configs, const Entry *entry, const char *name)
+{
+    const char *config = g_intern_string(name);
+    if (!g_ptr_array_find(configs, config, NULL) && entry_may_apply_in(entry, config))
+        g_ptr_array_add(configs, (char *)config);
+}
+
+static void collect_config_name(const Condition *leaf, void *names)
+{
+    if (leaf->kind == CONDITION_COMPARE && leaf->relation == RELATION_EQUAL &&
+        g_str_equal(leaf->key, "config"))
+        g_ptr_array_add(names, leaf->value);
+}
+
 /* The configs whose proof an entry needs. Unless the registry says who must agree, that includes one which
  * the entry names and which has never run. */
 static GPtrArray *configs_of(const Survey *survey, const Entry *entry)
 {
     GPtrArray *configs = g_ptr_array_new();
     for (guint i = 0; i < survey->configs->len; i++)
-        if (entry_may_apply_in(entry, survey->configs->pdata[i]))
-            g_ptr_array_add(configs, survey->configs->pdata[i]);
-    const Clause *named = selector_clause(entry->match, "config");
-    if (!named || !configs->len || survey->registry->configs->len)
+        add_config(configs, entry, survey->configs->pdata[i]);
+    if (!configs->len || survey->registry->configs->len)
         return configs;
-    for (guint i = 0; i < named->patterns->len; i++) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const Clause *named = selector_clause(entry->match, "config");
+    for (guint i = 0; named && i < named->patterns->len; i++) {
         const Pattern *pattern = named->patterns->pdata[i];
-        const char *config = g_intern_string(pattern->text);
-        if (pattern->kind == PATTERN_EXACT && !g_ptr_array_find(configs, config, NULL) &&
-            entry_may_apply_in(entry, config))
-            g_ptr_array_add(configs, (char *)config);
+        if (pattern->kind == PATTERN_EXACT)
+            g_ptr_array_add(names, pattern->text);
     }
+    if (entry->when)
+        condition_visit_leaves(entry->when, collect_config_name, names);
+    for (guint i = 0; i < names->len; i++)
+        add_config(configs, entry, names->pdata[i]);
     return configs;
 }
 
@@ -82,7 +98,63 @@ static const char *absent_key(const Survey *survey, const Entry *entry)
     return NULL;
 }
 
-/* A test that never ran has recorded no properties, so an entry on a property may well be what skips it. */
+/* NULL if the test has no result in `config`. */
+static const Sighting *newest_result(const TestRecord *record, const char *config)
+{
+    for (guint i = record->count; i-- > 0;) {
+        const Run *run = sighting_run(record->history, &record->sightings[i]);
+        if (run->config == config && run->kind != RUN_LIST)
+            return &record->sightings[i];
+    }
+    return NULL;
+}
+
+static bool could_record_properties(const TestRecord *record, const char *config)
+{
+    const Sighting *newest = newest_result(record, config);
+    if (!newest)
+        return record->ever_ran;
+    guint count;
+    const Row *rows = sighting_rows(record->history, newest, &count);
+    Outcome outcome = rows_worst(rows, count)->outcome;
+    return outcome_ran(outcome) && outcome != OUTCOME_ERROR;
+}
+
+static bool has_facet_now(const Survey *survey, const TestRecord *record, const char *config, const char *key)
+{
+    const Sighting *newest = newest_result(record, config);
+    Subject subject;
+    if (!newest)
+        return survey_presume(survey, record, config, 0, &subject) && subject_get(&subject, key);
+    guint count;
+    const Row *rows = sighting_rows(record->history, newest, &count);
+    for (const Row *row = rows; row < rows + count; row++) {
+        subject = test_record_subject(record, sighting_run(record->history, newest), row);
+        if (subject_get(&subject, key))
+            return true;
+    }
+    return false;
+}
+
+/* A property that the entry names, and that only other configs or earlier runs recorded. */
+static const char *find_unrecorded_key(const Survey *survey, const Entry *entry, const char *config)
+{
+    for (guint i = 0; i < entry->keys->len; i++) {
+        const char *key = entry->keys->pdata[i];
+        bool found = !g_hash_table_contains(survey->property_keys, key) ||
+                     g_hash_table_contains(survey->unsure_keys, key);
+        for (guint32 test = 1; !found && test < survey->history->tests->len; test++) {
+            g_auto(TestRecord) record = survey_record(survey, test);
+            found = survey_has_cell(survey, &record, entry, config) &&
+                    has_facet_now(survey, &record, config, key);
+        }
+        if (!found)
+            return key;
+    }
+    return NULL;
+}
+
+/* A test that was skipped or died recorded no properties, so an entry on a property may well be about it. */
 static const Test *find_undescribed_test(const Survey *survey, const Entry *entry, const char *config)
 {
     bool names_property = false;
@@ -90,7 +162,7 @@ static const Test *find_undescribed_test(const Survey *survey, const Entry *entr
         names_property |= g_hash_table_contains(survey->property_keys, entry->keys->pdata[i]);
     for (guint32 test = 1; names_property && test < survey->history->tests->len; test++) {
         g_auto(TestRecord) record = survey_record(survey, test);
-        if (!record.ever_ran && survey_has_cell(survey, &record, entry, config) &&
+        if (!could_record_properties(&record, config) && survey_has_cell(survey, &record, entry, config) &&
             selects_loosely(survey, &record, entry, config, survey->property_keys))
             return history_test(survey->history, test);
     }
@@ -126,7 +198,12 @@ static char *why_not_dead(const Survey *survey, const Assessment *assessment, co
         const Test *undescribed = find_undescribed_test(survey, entry, configs->pdata[i]);
         if (undescribed)
             return g_strdup_printf(
-                "it matches no known test, but %s never ran, so its properties are unknown", undescribed->id);
+                "it matches no known test, but %s did not run to its end, so its properties are unknown",
+                undescribed->id);
+        const char *unrecorded = find_unrecorded_key(survey, entry, configs->pdata[i]);
+        if (unrecorded)
+            return g_strdup_printf("no test of config %s has the facet '%s' now", (char *)configs->pdata[i],
+                                   unrecorded);
     }
     return NULL;
 }
