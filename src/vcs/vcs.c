@@ -6,7 +6,8 @@
 
 struct Vcs {
     git_repository *repository;
-    GHashTable *ancestry; /* commit -> Truth */
+    GHashTable *ancestry;   /* commit -> Truth */
+    GHashTable *below_head; /* in a shallow clone, once needed; see walk_shallow() */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
@@ -38,6 +39,7 @@ void vcs_free(Vcs *vcs)
     git_repository_free(vcs->repository);
     git_libgit2_shutdown();
     g_hash_table_unref(vcs->ancestry);
+    g_clear_pointer(&vcs->below_head, g_hash_table_unref);
     g_free(vcs);
 }
 
@@ -79,25 +81,39 @@ bool vcs_is_dirty(Vcs *vcs)
            git_status_list_entrycount(changes) > 0;
 }
 
-/* libgit2 cannot walk a shallow clone, so this follows the parents that are there. */
-static Truth search_shallow(Vcs *vcs, const git_oid *head, const git_oid *wanted)
+/* The ids of `tip` and of its ancestors, each mapped to whether the clone lacks it. */
+static GHashTable *walk_shallow(Vcs *vcs, const git_oid *tip)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) queue = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(git_oid)), head, 1);
-    Truth truth = TRUTH_FALSE;
+    GHashTable *seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) queue = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(git_oid)), tip, 1);
     for (guint next = 0; next < queue->len; next++) {
         git_oid id = g_array_index(queue, git_oid, next);
         g_autoptr(git_commit) commit = NULL;
-        if (git_oid_equal(&id, wanted))
-            return TRUTH_TRUE;
-        if (!g_hash_table_add(seen, g_strdup(git_oid_tostr_s(&id))))
+        if (g_hash_table_contains(seen, git_oid_tostr_s(&id)))
             continue;
-        if (git_commit_lookup(&commit, vcs->repository, &id) != 0)
-            truth = TRUTH_UNKNOWN;
+        bool missing = git_commit_lookup(&commit, vcs->repository, &id) != 0;
+        g_hash_table_insert(seen, g_strdup(git_oid_tostr_s(&id)), GINT_TO_POINTER(missing));
         for (unsigned i = 0; commit && i < git_commit_parentcount(commit); i++)
             g_array_append_vals(queue, git_commit_parent_id(commit, i), 1);
     }
-    return truth;
+    return seen;
+}
+
+/* libgit2 cannot walk a shallow clone, so this follows the parents that are there. */
+static Truth search_shallow(Vcs *vcs, const git_oid *head, const git_oid *wanted)
+{
+    if (!vcs->below_head)
+        vcs->below_head = walk_shallow(vcs, head);
+    if (g_hash_table_contains(vcs->below_head, git_oid_tostr_s(wanted)))
+        return TRUTH_TRUE;
+    /* It could lie behind a missing commit, but not behind one of its own ancestors. */
+    g_autoptr(GHashTable) below_wanted = walk_shallow(vcs, wanted);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, vcs->below_head);
+    for (void *id, *missing; g_hash_table_iter_next(&iterator, &id, &missing);)
+        if (missing && !g_hash_table_contains(below_wanted, id))
+            return TRUTH_UNKNOWN;
+    return TRUTH_FALSE;
 }
 
 static Truth head_contains(Vcs *vcs, const char *commit)
