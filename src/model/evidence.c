@@ -194,6 +194,28 @@ static void read_result(Reader *reader, const Run *run, const Row *row, Reading 
     read_row(reader, run, row, reader->cached_truth, reader->cached_strict, reading);
 }
 
+static bool contradicts(const Facets *some, const Facets *others)
+{
+    FACETS_EACH (facet, some)
+        if (g_strcmp0(facets_get(some, facet.key), facets_get(others, facet.key)) != 0)
+            return true;
+    return false;
+}
+
+/* A failed attempt records fewer properties than the retry that passes, so the two were not folded. */
+static bool was_retried(const History *history, const Row *rows, guint count)
+{
+    for (const Row *failure = rows; failure < rows + count; failure++) {
+        if (failure->marks & MARK_SAMPLE || !outcome_is_failing(failure->outcome))
+            continue;
+        for (const Row *pass = rows; pass < rows + count; pass++)
+            if (!(pass->marks & (MARK_SAMPLE | MARK_DOUBTFUL)) && outcome_is_passing(pass->outcome) &&
+                !contradicts(history_facets(history, failure->facets), history_facets(history, pass->facets)))
+                return true;
+    }
+    return false;
+}
+
 static Reading read_run(Reader *reader, const Run *run, const Row *rows, guint count)
 {
     Reading reading = {0};
@@ -205,6 +227,7 @@ static Reading read_run(Reader *reader, const Run *run, const Row *rows, guint c
         else
             read_result(reader, run, result, &reading);
     }
+    reading.mixed |= reading.failed && reading.passed && was_retried(reader->record->history, rows, count);
     return reading;
 }
 

@@ -71,6 +71,22 @@ static bool is_under_whole_skip(const TestRecord *record, const GPtrArray *entri
     return false;
 }
 
+/* What a catalog gives by way of a property is as unknown as that property for a test that records none. */
+static void note_joined_keys(Survey *survey, Subject *subject)
+{
+    if (facets_is_empty(subject->layers[LAYER_PROPERTIES]) ||
+        facets_is_empty(subject->layers[LAYER_CATALOGS]))
+        return;
+    g_autoptr(Facets) joined = facets_copy(subject->layers[LAYER_CATALOGS]);
+    Subject bare = *subject;
+    bare.layers[LAYER_PROPERTIES] = bare.layers[LAYER_REMEMBERED] = NULL;
+    deriver_fill(survey->deriver, &bare);
+    FACETS_EACH (facet, joined)
+        if (!subject_get(&bare, facet.key) && !g_hash_table_contains(survey->property_keys, facet.key))
+            g_hash_table_add(survey->property_keys, g_strdup(facet.key));
+    deriver_fill(survey->deriver, subject);
+}
+
 static GPtrArray *find_candidates(Survey *survey, const Matcher *matcher, const TestRecord *record,
                                   bool *shows_skips)
 {
@@ -92,6 +108,7 @@ static GPtrArray *find_candidates(Survey *survey, const Matcher *matcher, const 
                 matcher_find(matcher, &subject, found);
                 add_keys(survey->known_keys, subject.layers[LAYER_RULES]);
                 add_keys(survey->known_keys, subject.layers[LAYER_CATALOGS]);
+                note_joined_keys(survey, &subject);
             }
             shows_skips[sighting->run_index] |= undecided && is_under_whole_skip(record, found, &subject);
         }

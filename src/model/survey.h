@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *configs; /* those that must agree */
 
     GHashTable *run_keys;      /* tags, and properties of a whole suite */
-    GHashTable *property_keys; /* any facet that a result file gave */
+    GHashTable *property_keys; /* any facet that a result file gave, or led to in a catalog */
     GHashTable *unsure_keys;   /* run keys and the keys of samples */
     GHashTable *known_keys;    /* every facet that some test has */
 

@@ -40,6 +40,14 @@ def test_repeats_in_one_run(project, outcomes, expected):
     assert project.verdicts() == [expected]
 
 
+@pytest.mark.parametrize("properties, expected", [({}, "flaky"), ({"op": "mul"}, "removable")])
+def test_a_failed_attempt_may_record_less_than_its_retry(project, properties, expected):
+    project.registry(entry())
+    project.ingest([case("s::a", "fail", **properties), ADD])
+    project.ingest([ADD], times=3)
+    assert project.verdicts() == [expected]
+
+
 @pytest.mark.parametrize("properties", [{"dtype": "float16"}, {}])
 def test_a_mask_counts_while_a_namesake_still_runs(project, properties):
     project.registry(entry("skip", {"name": "a", "dtype": "float16"}))
@@ -206,6 +214,15 @@ def test_dead_needs_the_properties_of_the_tests(project, runs, expected):
     project.registry(entry(match={"op": "add"}))
     for cases in runs:
         project.ingest(cases, "--complete")
+    assert project.verdicts() == [expected]
+
+
+@pytest.mark.parametrize("catalog, expected", [
+    ("op\tfamily\nadd\tsum\nmul\tproduct\n", "untested"), ("name\tfamily\nm\tproduct\n", "dead"),
+])
+def test_dead_needs_the_property_that_a_catalog_joins_on(project, catalog, expected):
+    project.registry(entry(match={"family": "sum"}), facets={"catalogs": [project.write("ops.tsv", catalog)]})
+    project.ingest([MUL, case("s::a", "skip")], "--complete")
     assert project.verdicts() == [expected]
 
 
