@@ -21,7 +21,7 @@ static bool needs_next_line(const char *line)
     return g_str_has_suffix(line, ":") || !strchr(line, ' ') || g_str_equal(line, "unknown file");
 }
 
-static char *telling_line(const Failure *failure)
+char *failure_headline(const Failure *failure)
 {
     g_auto(GStrv) lines = text_lines(text_or(failure->message, failure->text));
     g_autoptr(GString) joined = g_string_new(NULL);
@@ -39,7 +39,7 @@ static char *telling_line(const Failure *failure)
 char *cause_of(const Failure *failure)
 {
     static GRegex *compiled[G_N_ELEMENTS(masks)];
-    g_autofree char *text = telling_line(failure);
+    g_autofree char *text = failure_headline(failure);
     for (size_t i = 0; i < G_N_ELEMENTS(masks); i++) {
         if (!compiled[i])
             compiled[i] = g_regex_new(masks[i].regex, 0, 0, NULL);
@@ -90,7 +90,7 @@ bool causes_add(Causes *causes, const FailureSource *failures, guint32 number, c
         g_autofree char *text = cause_of(&failure);
         if (!(cause = g_hash_table_lookup(causes->by_text, text))) {
             cause = g_new(Cause, 1);
-            *cause = (Cause){g_steal_pointer(&text), telling_line(&failure), g_ptr_array_new()};
+            *cause = (Cause){g_steal_pointer(&text), failure_headline(&failure), g_ptr_array_new()};
             g_ptr_array_add(causes->groups, cause);
             g_hash_table_insert(causes->by_text, cause->text, cause);
         }

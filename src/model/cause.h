@@ -3,7 +3,9 @@
 
 #include "model/history.h"
 
-/* The telling line of a failure, with the parts that vary masked. */
+/* The line that tells most about a failure. */
+char *failure_headline(const Failure *failure);
+/* That line, with the parts that vary masked. */
 char *cause_of(const Failure *failure);
 
 typedef struct {

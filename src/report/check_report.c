@@ -4,7 +4,7 @@
 #include "report/json_parts.h"
 #include "report/phrases.h"
 
-enum { MOST_GROUPS = 25, MOST_TESTS_IN_GROUP = 5 };
+enum { MOST_GROUPS = 25, MOST_TESTS_IN_GROUP = 3 };
 
 static const char *const headings[FINDING_COUNT][2] = {
     [FINDING_BROKEN_RUN] = {"broken run", "broken runs"},
@@ -55,11 +55,10 @@ static bool print_tests(const CheckReport *report, const GPtrArray *findings, GE
         if (finding->kind == FINDING_CHANGED_FAILURE &&
             !failure_load(&report->project->failures, finding->row->failure, &failure, error))
             return false;
-        if (failure.message || finding->note) {
-            term_put(STYLE_DIM, "%s%s", finding->result ? "        " : "      ",
-                     failure.message ? "now: " : "");
-            term_finish_with(STYLE_DIM,
-                             failure.message ? text_or(failure.message, "(no message)") : finding->note);
+        g_autofree char *now = failure.message ? failure_headline(&failure) : NULL;
+        if (now || finding->note) {
+            term_put(STYLE_DIM, "%s%s", finding->result ? "        " : "      ", now ? "now: " : "");
+            term_finish_with(STYLE_DIM, now ? now : finding->note);
         }
     }
     if (shown < findings->len)
