@@ -60,15 +60,16 @@ test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
+PYTHON_FOLDERS := scripts demo tests
 C_FILES := $(SOURCES) $(UNIT_SOURCES) $(wildcard src/*/*.h import/*.h tests/unit/*.h)
 
 lint: | $(AFTER_DEPS)
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	$(MAKE) --no-print-directory -j$(JOBS) tidy
 	$(PYTHON) scripts/check_layers.py
-	$(PYTHON) -m flake8 scripts demo tests
+	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts
-	shellcheck .ci/run demo/run demo/record scripts/embed scripts/install-deps
+	shellcheck .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/onnx-env
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES))
 
@@ -77,7 +78,8 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@mv $@.log $@
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
+	@$(PYTHON) -m black -q -l 120 $(PYTHON_FOLDERS)
 
 clean:
 	rm -rf $(BUILD)
