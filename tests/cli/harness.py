@@ -32,8 +32,9 @@ CHILDREN = {
 
 def case(test, outcome="pass", message="boom", **properties):
     suite, _, name = test.rpartition("::")
-    listed = "".join(f"<property name={quoteattr(key)} value={quoteattr(str(value))}/>"
-                     for key, value in properties.items())
+    listed = "".join(
+        f"<property name={quoteattr(key)} value={quoteattr(str(value))}/>" for key, value in properties.items()
+    )
     children = (f"<properties>{listed}</properties>" if listed else "") + CHILDREN[outcome].format(quoteattr(message))
     return f"<testcase classname={quoteattr(suite)} name={quoteattr(name)}>{children}</testcase>"
 
@@ -75,8 +76,13 @@ class Project:
 
     def unskip(self, *arguments, code=0, stdin=""):
         """`code` is the exit code to insist on, or a tuple of them."""
-        done = subprocess.run([UNSKIP, *map(str, arguments)], cwd=self.path, capture_output=True, timeout=300,
-                              input=stdin if isinstance(stdin, bytes) else stdin.encode())
+        done = subprocess.run(
+            [UNSKIP, *map(str, arguments)],
+            cwd=self.path,
+            capture_output=True,
+            timeout=300,
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+        )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert done.returncode in (code if isinstance(code, tuple) else (code,)), done.stdout[-2000:] + done.stderr
         return done
@@ -113,14 +119,20 @@ class Project:
 
     def git(self, *arguments):
         identity = ["-c", "user.name=unskip", "-c", "user.email=unskip@example.org", "-c", "init.defaultBranch=main"]
-        return subprocess.run(["git", *identity, *map(str, arguments)], cwd=self.path, check=True, text=True,
-                              capture_output=True).stdout.strip()
+        return subprocess.run(
+            ["git", *identity, *map(str, arguments)], cwd=self.path, check=True, text=True, capture_output=True
+        ).stdout.strip()
 
     def on_terminal(self, *arguments, **environment):
         """What the command writes to a real terminal."""
         controller, terminal = pty.openpty()
-        with subprocess.Popen([UNSKIP, *map(str, arguments)], cwd=self.path, stdout=terminal, stderr=terminal,
-                              env={**os.environ, "TERM": "xterm", **environment}):
+        with subprocess.Popen(
+            [UNSKIP, *map(str, arguments)],
+            cwd=self.path,
+            stdout=terminal,
+            stderr=terminal,
+            env={**os.environ, "TERM": "xterm", **environment},
+        ):
             os.close(terminal)
             output = b""
             try:

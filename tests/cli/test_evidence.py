@@ -14,26 +14,53 @@ def play(project, story, *flags):
         project.ingest(cases, *flags, *["--lifted"] * letter.isupper())
 
 
-@pytest.mark.parametrize("story, expected", [
-    ("fppp", "removable"), ("fxeppp", "removable"), ("p-p-p-", "removable"), ("pfppp", "removable"),
-    ("ppfpp", "passing"), ("pp---", "passing"), ("pppe", "needed"), ("pppx", "needed"), ("f-s", "needed"),
-    ("fpfppp", "flaky"), ("rppp", "flaky"), ("f-fppp", "removable"), ("fsfppp", "removable"),
-    ("fpf" + "p" * 27, "flaky"), ("fpf" + "p" * 28, "removable"),
-    ("r" + "p" * 29, "flaky"), ("r" + "p" * 30, "removable"),
-    # Proof must be younger than the mask.
-    ("ppps", "untested"), ("ppp-s", "untested"), ("pPPPs", "untested"), ("pppsPP", "passing"),
-    ("pppsPPP", "removable"), ("sPsPsPs", "removable"), ("sPPPF", "needed"), ("sPPS", "passing"),
-    ("sPPPps", "untested"),
-])
+@pytest.mark.parametrize(
+    "story, expected",
+    [
+        ("fppp", "removable"),
+        ("fxeppp", "removable"),
+        ("p-p-p-", "removable"),
+        ("pfppp", "removable"),
+        ("ppfpp", "passing"),
+        ("pp---", "passing"),
+        ("pppe", "needed"),
+        ("pppx", "needed"),
+        ("f-s", "needed"),
+        ("fpfppp", "flaky"),
+        ("rppp", "flaky"),
+        ("f-fppp", "removable"),
+        ("fsfppp", "removable"),
+        ("fpf" + "p" * 27, "flaky"),
+        ("fpf" + "p" * 28, "removable"),
+        ("r" + "p" * 29, "flaky"),
+        ("r" + "p" * 30, "removable"),
+        # Proof must be younger than the mask.
+        ("ppps", "untested"),
+        ("ppp-s", "untested"),
+        ("pPPPs", "untested"),
+        ("pppsPP", "passing"),
+        ("pppsPPP", "removable"),
+        ("sPsPsPs", "removable"),
+        ("sPPPF", "needed"),
+        ("sPPS", "passing"),
+        ("sPPPps", "untested"),
+    ],
+)
 def test_streaks(project, story, expected):
     project.registry(entry("skip"))
     play(project, story)
     assert project.verdicts() == [expected]
 
 
-@pytest.mark.parametrize("outcomes, expected", [
-    (["pass"] * 3, "passing"), (["fail", "pass"], "flaky"), (["pass", "error"], "flaky"), (["fail"] * 2, "needed"),
-])
+@pytest.mark.parametrize(
+    "outcomes, expected",
+    [
+        (["pass"] * 3, "passing"),
+        (["fail", "pass"], "flaky"),
+        (["pass", "error"], "flaky"),
+        (["fail"] * 2, "needed"),
+    ],
+)
 def test_repeats_in_one_run(project, outcomes, expected):
     project.registry(entry())
     project.ingest([case("s::a", outcome) for outcome in outcomes])
@@ -57,14 +84,17 @@ def test_a_mask_counts_while_a_namesake_still_runs(project, properties):
     assert project.verdicts() == ["untested"]
 
 
-@pytest.mark.parametrize("last, expected", [
-    ([case("s::a", "error")], "needed"),
-    ([case("s::a", "fail")], "untested"),
-    ([case("s::a", "xfail")], "untested"),
-    ([case("s::a", "skip")], "untested"),
-    ([case("s::a", "fail"), ADD], "untested"),
-    ([case("s::a", "fail", op="mul")], "removable"),
-])
+@pytest.mark.parametrize(
+    "last, expected",
+    [
+        ([case("s::a", "error")], "needed"),
+        ([case("s::a", "fail")], "untested"),
+        ([case("s::a", "xfail")], "untested"),
+        ([case("s::a", "skip")], "untested"),
+        ([case("s::a", "fail"), ADD], "untested"),
+        ([case("s::a", "fail", op="mul")], "removable"),
+    ],
+)
 def test_a_test_that_stops_before_recording_its_properties(project, last, expected):
     project.registry(entry(match={"op": "add"}))
     project.ingest([ADD], times=3)
@@ -72,14 +102,17 @@ def test_a_test_that_stops_before_recording_its_properties(project, last, expect
     assert project.verdicts() == [expected]
 
 
-@pytest.mark.parametrize("runs, expected", [
-    ([("1.16", "f"), ("1.20", "ppp")], "needed"),
-    ([("1.16", "pp"), ("1.20", "ppp")], "passing"),
-    ([("1.16", "ppp"), ("1.20", "f")], "removable"),
-    ([(None, "ppp")], "untested"),
-    ([("1.16", "pp"), (None, "p")], "passing"),
-    ([("1.16", "ppp"), (None, "f")], "untested"),
-])
+@pytest.mark.parametrize(
+    "runs, expected",
+    [
+        ([("1.16", "f"), ("1.20", "ppp")], "needed"),
+        ([("1.16", "pp"), ("1.20", "ppp")], "passing"),
+        ([("1.16", "ppp"), ("1.20", "f")], "removable"),
+        ([(None, "ppp")], "untested"),
+        ([("1.16", "pp"), (None, "p")], "passing"),
+        ([("1.16", "ppp"), (None, "f")], "untested"),
+    ],
+)
 def test_a_result_counts_on_its_own_facets(project, runs, expected):
     project.registry(entry(when="ort < 1.17"))
     for version, story in runs:
@@ -94,22 +127,30 @@ def test_runs_before_the_entry_was_added(project, added, expected):
     assert project.verdicts() == expected
 
 
-@pytest.mark.parametrize("outcome, strict, expected", [
-    ("pass", "false", ["untested", "removable"]), ("pass", "true", ["removable", "removable"]),
-    ("fail", "false", ["untested", "needed"]), ("fail", "true", ["needed", "untested"]),
-])
+@pytest.mark.parametrize(
+    "outcome, strict, expected",
+    [
+        ("pass", "false", ["untested", "removable"]),
+        ("pass", "true", ["removable", "removable"]),
+        ("fail", "false", ["untested", "needed"]),
+        ("fail", "true", ["needed", "untested"]),
+    ],
+)
 def test_strict_results(project, outcome, strict, expected):
     project.registry(entry("relax", relax={"dtype": False}), entry())
     project.ingest([case("s::a", outcome, strict=strict)], times=3)
     assert project.verdicts() == expected
 
 
-@pytest.mark.parametrize("stamp, flags, expected", [
-    ("", [], "needed"),
-    ('timestamp="2025-06-01T00:00:00"', [], "removable"),
-    ("", ["--at", "2025-06-01"], "removable"),
-    ('timestamp="2025-06-01T00:00:00"', ["--at", "2026-01-02"], "needed"),
-])
+@pytest.mark.parametrize(
+    "stamp, flags, expected",
+    [
+        ("", [], "needed"),
+        ('timestamp="2025-06-01T00:00:00"', [], "removable"),
+        ("", ["--at", "2025-06-01"], "removable"),
+        ('timestamp="2025-06-01T00:00:00"', ["--at", "2026-01-02"], "needed"),
+    ],
+)
 def test_order_of_runs(project, stamp, flags, expected):
     project.registry(entry())
     play(project, "ppp")
@@ -126,9 +167,13 @@ def test_a_file_ingested_again_is_no_new_proof(project, flags):
     assert project.verdicts() == project.verdicts("one.xml") == ["passing"]
 
 
-@pytest.mark.parametrize("expect, first, then", [
-    ("xfail", [], ["--complete"]), ("skip", ["--complete"], ["--complete", "--lifted"]),
-])
+@pytest.mark.parametrize(
+    "expect, first, then",
+    [
+        ("xfail", [], ["--complete"]),
+        ("skip", ["--complete"], ["--complete", "--lifted"]),
+    ],
+)
 def test_a_forgotten_flag_corrects_the_run(project, expect, first, then):
     project.registry(entry(expect))
     project.write("one.xml", junit(OTHER))
@@ -159,18 +204,21 @@ def test_parts_of_a_name_split_by_config_and_must_agree_on_tags(project):
     assert project.verdicts() == ["partial"]
 
 
-@pytest.mark.parametrize("cases, flags, expected", [
-    (OTHER, ["--complete"], "dead"),
-    (OTHER, [], "needed"),
-    (OTHER, ["--complete", "--run", "n", "--shard", "1/2"], "needed"),
-    (OTHER, ["--complete", "--tag", "config=cuda"], "needed"),
-    ({}, ["--complete"], "needed"),
-    ([case("s::other"), '<error message="worker died"/>'], ["--complete"], "needed"),
-    ([case("s::other"), case("s", "error", "collection failure")], ["--complete"], "needed"),
-    ([case("s::other"), case("s", "skip", "collection skipped")], ["--complete"], "needed"),
-    ("s::other\n", ["--list", "--complete"], "dead"),
-    ("s::a\n", ["--list", "--complete"], "needed"),
-])
+@pytest.mark.parametrize(
+    "cases, flags, expected",
+    [
+        (OTHER, ["--complete"], "dead"),
+        (OTHER, [], "needed"),
+        (OTHER, ["--complete", "--run", "n", "--shard", "1/2"], "needed"),
+        (OTHER, ["--complete", "--tag", "config=cuda"], "needed"),
+        ({}, ["--complete"], "needed"),
+        ([case("s::other"), '<error message="worker died"/>'], ["--complete"], "needed"),
+        ([case("s::other"), case("s", "error", "collection failure")], ["--complete"], "needed"),
+        ([case("s::other"), case("s", "skip", "collection skipped")], ["--complete"], "needed"),
+        ("s::other\n", ["--list", "--complete"], "dead"),
+        ("s::a\n", ["--list", "--complete"], "needed"),
+    ],
+)
 def test_only_a_complete_run_ends_a_test(project, cases, flags, expected):
     project.registry(entry())
     play(project, "f")
@@ -185,13 +233,16 @@ def test_a_test_that_comes_back_is_not_dead(project):
     assert project.verdicts() == ["untested"]
 
 
-@pytest.mark.parametrize("cases, flags, expected", [
-    (OTHER, [], "needed"),
-    ({"s::unlisted": "skip", **OTHER}, [], "needed"),
-    ({"s::masked": "skip", **OTHER}, [], "dead"),
-    (OTHER, ["--lifted"], "dead"),
-    ("s::other\n", ["--list"], "dead"),
-])
+@pytest.mark.parametrize(
+    "cases, flags, expected",
+    [
+        (OTHER, [], "needed"),
+        ({"s::unlisted": "skip", **OTHER}, [], "needed"),
+        ({"s::masked": "skip", **OTHER}, [], "dead"),
+        (OTHER, ["--lifted"], "dead"),
+        ("s::other\n", ["--list"], "dead"),
+    ],
+)
 def test_a_harness_may_hide_skipped_tests(project, cases, flags, expected):
     project.registry(entry("skip"), entry("skip", {"name": "masked"}))
     play(project, "f")
@@ -199,17 +250,20 @@ def test_a_harness_may_hide_skipped_tests(project, cases, flags, expected):
     assert project.verdicts()[0] == expected
 
 
-@pytest.mark.parametrize("runs, expected", [
-    ([[MUL]], "dead"),
-    ([[MUL, case("s::a")]], "dead"),
-    ([[MUL, case("s::a", "skip", op="sub")]], "dead"),
-    ([[MUL, case("s::a", op="sub")], [MUL, case("s::a", "skip")]], "dead"),
-    ([[MUL, case("s::a", "skip")]], "untested"),
-    ([[MUL, case("s::a", "error")]], "untested"),
-    ([[case("s::a")], [MUL, case("s::a", "skip")]], "untested"),
-    ([[case("s::a")]], "untested"),
-    ([[MUL], [case("s::m"), case("s::a", "fail")]], "untested"),
-])
+@pytest.mark.parametrize(
+    "runs, expected",
+    [
+        ([[MUL]], "dead"),
+        ([[MUL, case("s::a")]], "dead"),
+        ([[MUL, case("s::a", "skip", op="sub")]], "dead"),
+        ([[MUL, case("s::a", op="sub")], [MUL, case("s::a", "skip")]], "dead"),
+        ([[MUL, case("s::a", "skip")]], "untested"),
+        ([[MUL, case("s::a", "error")]], "untested"),
+        ([[case("s::a")], [MUL, case("s::a", "skip")]], "untested"),
+        ([[case("s::a")]], "untested"),
+        ([[MUL], [case("s::m"), case("s::a", "fail")]], "untested"),
+    ],
+)
 def test_dead_needs_the_properties_of_the_tests(project, runs, expected):
     project.registry(entry(match={"op": "add"}))
     for cases in runs:
@@ -217,9 +271,13 @@ def test_dead_needs_the_properties_of_the_tests(project, runs, expected):
     assert project.verdicts() == [expected]
 
 
-@pytest.mark.parametrize("catalog, expected", [
-    ("op\tfamily\nadd\tsum\nmul\tproduct\n", "untested"), ("name\tfamily\nm\tproduct\n", "dead"),
-])
+@pytest.mark.parametrize(
+    "catalog, expected",
+    [
+        ("op\tfamily\nadd\tsum\nmul\tproduct\n", "untested"),
+        ("name\tfamily\nm\tproduct\n", "dead"),
+    ],
+)
 def test_dead_needs_the_property_that_a_catalog_joins_on(project, catalog, expected):
     project.registry(entry(match={"family": "sum"}), facets={"catalogs": [project.write("ops.tsv", catalog)]})
     project.ingest([MUL, case("s::a", "skip")], "--complete")
@@ -233,14 +291,17 @@ def test_dead_needs_the_properties_in_each_config(project):
     assert project.verdicts() == ["untested"]
 
 
-@pytest.mark.parametrize("runs, expected", [
-    ([("cpu", "ppp", True), ("cuda", "-", False)], "passing"),
-    ([("cpu", "ppp", True), ("cuda", "-", True)], "removable"),
-    ([("cpu", "-", True), ("cuda", "-", True), ("cpu", "ppp", True)], "passing"),
-    ([("cpu", "-", True), ("cuda", "-", False)], "untested"),
-    ([("cpu", "-", True), ("cuda", "-", True)], "dead"),
-    ([("cuda", "f", True), ("cpu", "ppp", True)], "partial"),
-])
+@pytest.mark.parametrize(
+    "runs, expected",
+    [
+        ([("cpu", "ppp", True), ("cuda", "-", False)], "passing"),
+        ([("cpu", "ppp", True), ("cuda", "-", True)], "removable"),
+        ([("cpu", "-", True), ("cuda", "-", True), ("cpu", "ppp", True)], "passing"),
+        ([("cpu", "-", True), ("cuda", "-", False)], "untested"),
+        ([("cpu", "-", True), ("cuda", "-", True)], "dead"),
+        ([("cuda", "f", True), ("cpu", "ppp", True)], "partial"),
+    ],
+)
 def test_a_test_is_presumed_in_every_config(project, runs, expected):
     project.registry(entry())
     for config, story, complete in runs:

@@ -11,40 +11,58 @@ def kinds(project, cases, *flags):
     return [kind for kind, _ in project.findings([*cases, case("s::other")], *flags)]
 
 
-@pytest.mark.parametrize("expects, expected", [
-    ([], {"fail": FAILED, "error": FAILED, "xpass": PASSED}),
-    (["relax"], {"fail": FAILED, "error": FAILED, "xpass": PASSED}),
-    (["xfail"], {"pass": PASSED, "xpass": PASSED}),
-    (["skip"], {"xpass": PASSED}),
-    (["flaky"], {"xpass": PASSED}),
-    (["xfail", "skip"], {"xpass": PASSED}),
-    (["flaky", "xfail"], {"xpass": PASSED}),
-])
+@pytest.mark.parametrize(
+    "expects, expected",
+    [
+        ([], {"fail": FAILED, "error": FAILED, "xpass": PASSED}),
+        (["relax"], {"fail": FAILED, "error": FAILED, "xpass": PASSED}),
+        (["xfail"], {"pass": PASSED, "xpass": PASSED}),
+        (["skip"], {"xpass": PASSED}),
+        (["flaky"], {"xpass": PASSED}),
+        (["xfail", "skip"], {"xpass": PASSED}),
+        (["flaky", "xfail"], {"xpass": PASSED}),
+    ],
+)
 def test_each_outcome_under_each_entry(project, expects, expected):
-    project.registry(*(entry(expect, {"suite": "s"}, **({"relax": {"dtype": False}} if expect == "relax" else {}))
-                       for expect in expects))
+    project.registry(
+        *(
+            entry(expect, {"suite": "s"}, **({"relax": {"dtype": False}} if expect == "relax" else {}))
+            for expect in expects
+        )
+    )
     found = project.findings({f"s::{outcome}": outcome for outcome in "pass fail error skip xfail xpass".split()})
     assert sorted(found) == sorted((kind, f"s::{outcome}") for outcome, kind in expected.items())
 
 
-@pytest.mark.parametrize("texts, expected", [
-    (["not supported"], []), (["Not Supported"], [CHANGED]), (["half.*"], [CHANGED]), ([{"regex": "^half.*ed$"}], []),
-    (["timeout", "supported"], []), (["timeout", None], []), (["timeout", "crash"], [CHANGED]),
-])
+@pytest.mark.parametrize(
+    "texts, expected",
+    [
+        (["not supported"], []),
+        (["Not Supported"], [CHANGED]),
+        (["half.*"], [CHANGED]),
+        ([{"regex": "^half.*ed$"}], []),
+        (["timeout", "supported"], []),
+        (["timeout", None], []),
+        (["timeout", "crash"], [CHANGED]),
+    ],
+)
 @pytest.mark.parametrize("outcome", ["fail", "error"])
 def test_fails_with(project, texts, outcome, expected):
     project.registry(*(entry(id=f"e{i}", **({"fails_with": text} if text else {})) for i, text in enumerate(texts)))
     assert kinds(project, [case("s::a", outcome, "half is not supported")]) == expected
 
 
-@pytest.mark.parametrize("when, tags, on_pass, on_failure", [
-    ("ort < 1.17", ["ort=1.9"], [PASSED], []),
-    ("ort < 1.17", ["ort=1.20"], [], [FAILED]),
-    ("ort < 1.17", [], [], [FAILED]),
-    ("not ort < 1.17", [], [], [FAILED]),
-    ("ort < 1.17 or os == mac", ["os=mac"], [PASSED], []),
-    ("not (ort < 1.17 and os == mac)", ["os=linux"], [PASSED], []),
-])
+@pytest.mark.parametrize(
+    "when, tags, on_pass, on_failure",
+    [
+        ("ort < 1.17", ["ort=1.9"], [PASSED], []),
+        ("ort < 1.17", ["ort=1.20"], [], [FAILED]),
+        ("ort < 1.17", [], [], [FAILED]),
+        ("not ort < 1.17", [], [], [FAILED]),
+        ("ort < 1.17 or os == mac", ["os=mac"], [PASSED], []),
+        ("not (ort < 1.17 and os == mac)", ["os=linux"], [PASSED], []),
+    ],
+)
 def test_conditions(project, when, tags, on_pass, on_failure):
     project.registry(entry(when=when))
     flags = [f"--tag={tag}" for tag in tags]
@@ -61,9 +79,14 @@ def test_an_unknown_skip_does_not_make_a_pass_unexpected(project):
     assert kinds(project, [case("s::a")]) == []
 
 
-@pytest.mark.parametrize("cases", [
-    [case("s::a", "retried")], [case("s::a", "fail"), case("s::a")], [case("s::a", seed=1), case("s::a", "error")],
-])
+@pytest.mark.parametrize(
+    "cases",
+    [
+        [case("s::a", "retried")],
+        [case("s::a", "fail"), case("s::a")],
+        [case("s::a", seed=1), case("s::a", "error")],
+    ],
+)
 def test_a_pass_beside_a_failure_is_not_unexpected(project, cases):
     project.registry(entry())
     assert kinds(project, cases) == []
@@ -92,7 +115,9 @@ def test_a_finding_leads_to_its_entry_and_stores_nothing(project):
     report = project.json("check", project.write("run.xml", junit({"s::a": "pass", "s::b": "fail"})), code=1)
     assert report["ok"] is False
     assert [(item["entry"], item["file"], item["line"], item["command"].split()[1]) for item in report["findings"]] == [
-        (None, None, None, "add"), ("half", "unskip.yaml", 3, "prune")]
+        (None, None, None, "add"),
+        ("half", "unskip.yaml", 3, "prune"),
+    ]
     assert not (project.path / ".unskip").exists()
 
 

@@ -32,14 +32,17 @@ def clone(repo, *flags):
     return copy
 
 
-@pytest.mark.parametrize("landing, expected", [
-    ([], "needed"),
-    ([("merge", "fix")], "removable"),
-    ([("merge", "--no-ff", "-m", "merge", "fix"), ("branch", "-d", "fix")], "removable"),
-    ([("merge", "--squash", "fix"), ("commit", "-m", "squashed")], "needed"),
-    ([("switch", "--detach", "fix")], "removable"),
-    ([("switch", "--detach", "main~")], "untested"),
-])
+@pytest.mark.parametrize(
+    "landing, expected",
+    [
+        ([], "needed"),
+        ([("merge", "fix")], "removable"),
+        ([("merge", "--no-ff", "-m", "merge", "fix"), ("branch", "-d", "fix")], "removable"),
+        ([("merge", "--squash", "fix"), ("commit", "-m", "squashed")], "needed"),
+        ([("switch", "--detach", "fix")], "removable"),
+        ([("switch", "--detach", "main~")], "untested"),
+    ],
+)
 def test_a_branch_counts_once_head_contains_it(repo, landing, expected):
     repo.ingest({"s::a": "fail"})
     repo.git("switch", "fix")
@@ -70,15 +73,18 @@ def test_a_config_seen_only_on_another_branch_must_agree(repo):
     assert repo.verdicts() == ["passing"]
 
 
-@pytest.mark.parametrize("flags, expected", [
-    (["--commit", "HEAD~"], "removable"),
-    (["--commit", "fix"], "untested"),
-    (["--commit", "fix", "--branch", "main"], "untested"),
-    (["--commit", "HEAD", "--branch", "other"], "removable"),
-    (["--commit", UNFETCHED], "removable"),
-    (["--commit", UNFETCHED, "--branch", "main"], "removable"),
-    (["--commit", UNFETCHED, "--branch", "other"], "untested"),
-])
+@pytest.mark.parametrize(
+    "flags, expected",
+    [
+        (["--commit", "HEAD~"], "removable"),
+        (["--commit", "fix"], "untested"),
+        (["--commit", "fix", "--branch", "main"], "untested"),
+        (["--commit", "HEAD", "--branch", "other"], "removable"),
+        (["--commit", UNFETCHED], "removable"),
+        (["--commit", UNFETCHED, "--branch", "main"], "removable"),
+        (["--commit", UNFETCHED, "--branch", "other"], "untested"),
+    ],
+)
 def test_named_commits(repo, flags, expected):
     repo.ingest(PASS, *flags)
     assert repo.verdicts() == [expected]

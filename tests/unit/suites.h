@@ -1,0 +1,9 @@
+/* Each file of unit tests registers its own. */
+#pragma once
+
+#include <glib.h>
+
+void add_version_tests(void);
+void add_condition_tests(void);
+void add_matching_tests(void);
+void add_reading_tests(void);
