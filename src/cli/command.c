@@ -9,6 +9,22 @@ Project *invocation_project(const Invocation *invocation, GError **error)
         &(ProjectOptions){invocation->flags.registry, invocation->flags.db, invocation->notes}, error);
 }
 
+Project *invocation_project_with_history(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Project) project = invocation_project(invocation, error);
+    return project && project_load_history(project, error) ? g_steal_pointer(&project) : NULL;
+}
+
+bool invocation_parse_count(const char *text, const char *flag, guint *count, GError **error)
+{
+    const unsigned most = 1000000;
+    guint64 parsed = *count;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, most, &parsed, NULL))
+        return fail(error, "bad --%s '%s': give a whole number from 1 to %u", flag, text, most);
+    *count = (guint)parsed;
+    return true;
+}
+
 bool invocation_wants(const Invocation *invocation, const char *format)
 {
     return g_strcmp0(invocation->flags.format, format) == 0;

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MOST_CHARACTERS = 400 };
+enum { MOST_CHARACTERS = 600 };
 
 static const struct {
     const char *regex, *mask;
@@ -33,7 +33,7 @@ char *failure_headline(const Failure *failure)
         if (is_second || !needs_next_line(*line))
             break;
     }
-    return text_summary(text_or(joined->str, "(no message)"), 4 * MOST_CHARACTERS);
+    return text_summary(text_or(joined->str, "(no message)"), MOST_CHARACTERS);
 }
 
 char *cause_of(const Failure *failure)
@@ -49,7 +49,7 @@ char *cause_of(const Failure *failure)
             text = masked;
         }
     }
-    return text_summary(text, MOST_CHARACTERS);
+    return g_steal_pointer(&text);
 }
 
 static void cause_free(void *data)

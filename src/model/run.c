@@ -92,6 +92,16 @@ void run_absorb(Run *run, const Run *part)
     rows_fold(run->rows);
 }
 
+bool run_correct(Run *stored, const Run *header, guint files_given)
+{
+    bool same_files = stored->files->len == files_given;
+    bool now_complete = header->claimed_complete && !stored->claimed_complete && (same_files || stored->name);
+    bool now_lifted = header->lifted && !stored->lifted && same_files;
+    stored->claimed_complete |= now_complete;
+    stored->lifted |= now_lifted;
+    return now_complete || now_lifted;
+}
+
 guint run_missing_shard(const Run *run)
 {
     for (guint shard = 1; shard <= run->shard_count; shard++) {

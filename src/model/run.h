@@ -63,6 +63,9 @@ const Row *rows_worst(const Row *rows, guint count);
 char *run_conflict(const Run *run, const Run *part);
 /* Adds another part of the same run, whose rows use the same numbers. */
 void run_absorb(Run *run, const Run *part);
+/* Someone who forgot --complete or --lifted gives the same files again with it. Returns whether that changed
+ * the stored run. */
+bool run_correct(Run *stored, const Run *header, guint files_given);
 /* The first shard that has not arrived, or 0. */
 guint run_missing_shard(const Run *run);
 /* Why the run is broken, or NULL. */

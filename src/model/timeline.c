@@ -1,13 +1,13 @@
 #include "model/timeline.h"
 
-Timeline *timeline_new(const History *history)
+static Timeline *build(const History *history, bool with_foreign)
 {
     Timeline *timeline = g_new0(Timeline, 1);
     timeline->history = history;
     guint32 *starts = timeline->starts = g_new0(guint32, history->tests->len + 1);
     for (guint r = 0; r < history->runs->len; r++) {
         const Run *run = history_run(history, r);
-        for (guint i = 0; !run->foreign && i < run->rows->len; i += rows_span(run->rows, i))
+        for (guint i = 0; (with_foreign || !run->foreign) && i < run->rows->len; i += rows_span(run->rows, i))
             starts[run_row(run, i)->test]++;
     }
     for (guint test = 1; test <= history->tests->len; test++)
@@ -16,10 +16,20 @@ Timeline *timeline_new(const History *history)
     /* Each start is now the end of its range; filling newest first walks it back. */
     for (guint r = history->runs->len; r-- > 0;) {
         const Run *run = history_run(history, r);
-        for (guint i = 0; !run->foreign && i < run->rows->len; i += rows_span(run->rows, i))
+        for (guint i = 0; (with_foreign || !run->foreign) && i < run->rows->len; i += rows_span(run->rows, i))
             timeline->sightings[--starts[run_row(run, i)->test]] = (Sighting){r, i};
     }
     return timeline;
+}
+
+Timeline *timeline_new(const History *history)
+{
+    return build(history, false);
+}
+
+Timeline *timeline_new_with_foreign(const History *history)
+{
+    return build(history, true);
 }
 
 void timeline_free(Timeline *timeline)

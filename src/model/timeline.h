@@ -16,6 +16,7 @@ typedef struct {
 } Timeline;
 
 Timeline *timeline_new(const History *history);
+Timeline *timeline_new_with_foreign(const History *history);
 void timeline_free(Timeline *timeline);
 
 /* Oldest first. */

@@ -172,17 +172,6 @@ static void add_file(Run *part, const Run *file, Digest fingerprint)
         part->partial = g_strdup(file->partial);
 }
 
-/* Someone who forgot a flag gives the same files again with it. */
-static bool correct(Run *stored, const Run *header, guint files_given)
-{
-    bool same_files = stored->files->len == files_given;
-    bool now_complete = header->claimed_complete && !stored->claimed_complete && (same_files || stored->name);
-    bool now_lifted = header->lifted && !stored->lifted && same_files;
-    stored->claimed_complete |= now_complete;
-    stored->lifted |= now_lifted;
-    return now_complete || now_lifted;
-}
-
 static bool find_target(const History *known, Placement *placement, GError **error)
 {
     g_autofree char *conflict = NULL;
@@ -239,7 +228,7 @@ bool intake_place(Intake *intake, const History *known, Placement *placement, GE
     }
     if (!part->files->len) {
         placement->target = owner;
-        placement->corrected = owner && one_owner && correct(owner, part, repeated->len);
+        placement->corrected = owner && one_owner && run_correct(owner, part, repeated->len);
         g_clear_pointer(&placement->part, run_free);
         return true;
     }

@@ -109,8 +109,13 @@ void project_mark_foreign_runs(Project *project)
 
 bool project_load_history(Project *project, GError **error)
 {
+    return project_load_history_from(project, store_open(project->db_path, STORE_READ, error), error);
+}
+
+bool project_load_history_from(Project *project, Store *store, GError **error)
+{
     store_free(project->store);
-    project->store = store_open(project->db_path, STORE_READ, error);
+    project->store = store;
     History *history = project->store ? store_load(project->store, error) : NULL;
     if (!history)
         return false;

@@ -39,6 +39,8 @@ void project_note(Project *project, const char *format, ...) G_GNUC_PRINTF(2, 3)
 Vcs *project_vcs(Project *project);
 /* Replaces `history` with what is stored, and marks the runs that say nothing about HEAD. */
 bool project_load_history(Project *project, GError **error);
+/* The same from a store that is open already, which the project takes. A NULL store fails. */
+bool project_load_history_from(Project *project, Store *store, GError **error);
 void project_mark_foreign_runs(Project *project);
 /* The store, for writing. Makes the default folder, which ignores itself in git. */
 Store *project_open_store(Project *project, GError **error);

@@ -82,8 +82,7 @@ static bool print_by_cause(const CheckReport *report, GError **error)
     const GPtrArray *groups = report->check->causes->groups;
     for (guint i = 0; i < groups_shown(report, groups->len); i++) {
         const Cause *cause = groups->pdata[i];
-        term_put(STYLE_BOLD, "  %u × ", cause->members->len);
-        term_finish_with(STYLE_PLAIN, cause->members->len == 1 ? cause->example : cause->text);
+        phrase_print_cause(cause);
         if (!print_tests(report, cause->members, error))
             return false;
     }

@@ -102,11 +102,8 @@ static void print_causes(const ExplainReport *report)
         return;
     term_newline();
     term_line(STYLE_BOLD, "It fails with:");
-    for (guint i = 0; i < at_most(report, groups->len, MOST_CAUSES); i++) {
-        const Cause *cause = groups->pdata[i];
-        term_line(STYLE_PLAIN, "  %u × %s", cause->members->len,
-                  cause->members->len == 1 ? cause->example : cause->text);
-    }
+    for (guint i = 0; i < at_most(report, groups->len, MOST_CAUSES); i++)
+        phrase_print_cause(groups->pdata[i]);
     if (at_most(report, groups->len, MOST_CAUSES) < groups->len)
         term_line(STYLE_DIM, "  and %u more causes", groups->len - MOST_CAUSES);
 }

@@ -33,6 +33,12 @@ Style outcome_style(Outcome outcome)
     return outcome_is_passing(outcome) ? STYLE_GOOD : outcome_is_failing(outcome) ? STYLE_BAD : STYLE_DIM;
 }
 
+void phrase_print_cause(const Cause *cause)
+{
+    term_put(STYLE_BOLD, "  %u × ", cause->members->len);
+    term_line(STYLE_PLAIN, "%s", cause->members->len == 1 ? cause->example : cause->text);
+}
+
 char *phrase_place(const Entry *entry)
 {
     return g_strdup_printf("%s:%u", entry->file, entry->line);

@@ -1,6 +1,7 @@
 /* The words that several reports use for the same things. */
 #pragma once
 
+#include "model/cause.h"
 #include "model/verdict.h"
 #include "report/term.h"
 
@@ -8,6 +9,9 @@ Style verdict_style(Verdict verdict);
 Style outcome_style(Outcome outcome);
 /* What a verdict means, in a few words. */
 const char *verdict_gloss(Verdict verdict);
+
+/* "  12 × the cause", on a line of its own. */
+void phrase_print_cause(const Cause *cause);
 
 /* "unskip.yaml:12" */
 char *phrase_place(const Entry *entry);

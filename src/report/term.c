@@ -30,6 +30,11 @@ static size_t columns_of(int fd)
     return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : PIPE_COLUMNS;
 }
 
+size_t term_column(void)
+{
+    return column;
+}
+
 size_t term_columns(void)
 {
     return columns_of(STDOUT_FILENO);

@@ -19,6 +19,8 @@ void term_quote(const char *text, guint most);
 /* "  command   what it does" */
 void term_suggest(const char *command, const char *purpose);
 size_t term_columns(void);
+/* How many columns the current line has so far. */
+size_t term_column(void);
 
 /* "unskip: ..." on standard error. */
 void term_message(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -37,3 +37,20 @@ bool store_save_rows(Store *store, const Run *run, GError **error)
     }
     return sql_check(store, error);
 }
+
+bool store_sweep(Store *store, GError **error)
+{
+    sql_script(store,
+               "DELETE FROM failure WHERE id NOT IN (SELECT failure FROM result WHERE failure NOT NULL);"
+               "DELETE FROM test WHERE id NOT IN (SELECT test FROM result);"
+               "DELETE FROM suite WHERE id NOT IN (SELECT suite FROM test);"
+               "DELETE FROM facet_set WHERE id NOT IN (SELECT facets FROM result WHERE facets NOT NULL"
+               " UNION SELECT derived FROM test WHERE derived NOT NULL)");
+    return sql_check(store, error);
+}
+
+bool store_shrink(Store *store, GError **error)
+{
+    sql_script(store, "VACUUM");
+    return sql_check(store, error);
+}

@@ -28,5 +28,9 @@ bool store_adopt(Store *store, const History *source, const FailureSource *failu
 /* Inserts the run, and gives it a number, or updates it. */
 bool store_save_header(Store *store, Run *run, GError **error);
 bool store_save_rows(Store *store, const Run *run, GError **error);
+/* Deletes the tests, facets and failures that no result uses. */
+bool store_sweep(Store *store, GError **error);
+/* Gives free space back to the file system. Only after the commit. */
+bool store_shrink(Store *store, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)

@@ -1,0 +1,31 @@
+#include "cli/command.h"
+
+#include "report/runs_report.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Project) project = invocation_project_with_history(invocation, error);
+    const Run *before = project ? diff_find_run(project, invocation->arguments[0], error) : NULL;
+    const Run *after = before ? diff_find_run(project, invocation->arguments[1], error) : NULL;
+    g_autoptr(Diff) diff = after ? diff_runs(project, before, after, error) : NULL;
+    if (!diff)
+        return EXIT_BAD_INPUT;
+    if (invocation_wants(invocation, "json"))
+        diff_print_json(diff);
+    else
+        diff_print_text(diff, invocation->flags.all);
+    return EXIT_FINE;
+}
+
+const Command command_diff = {
+    .name = "diff",
+    .usage = "RUN RUN",
+    .summary = "show what changed between two runs",
+    .details = "Lists the tests that regressed or were fixed, grouped by cause, and those that were added,\n"
+               "removed, skipped or unskipped. A RUN is a name or a number from `unskip runs`.",
+    .flags = "all",
+    .formats = "text json",
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .run = run,
+};

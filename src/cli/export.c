@@ -1,0 +1,28 @@
+#include "cli/command.h"
+
+#include "ops/diff.h"
+#include "report/export_report.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    const Flags *flags = &invocation->flags;
+    bool csv = invocation_wants(invocation, "csv");
+    g_autoptr(Filter) filter = filter_parse(flags->where, error);
+    g_autoptr(Project) project = filter ? invocation_project_with_history(invocation, error) : NULL;
+    ExportQuery query = {filter, NULL, flags->samples, csv ? export_print_csv : export_print_json};
+    if (!project || (flags->only_run && !(query.run = diff_find_run(project, flags->only_run, error))))
+        return EXIT_BAD_INPUT;
+    if (csv)
+        export_print_csv_header();
+    return export_results(project, &query, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+const Command command_export = {
+    .name = "export",
+    .usage = "",
+    .summary = "write the stored results as CSV or JSON Lines",
+    .details = "Prints a line for each result, for a database or a spreadsheet. json and jsonl are the same.",
+    .flags = "where in-run samples",
+    .formats = "csv jsonl json",
+    .run = run,
+};

@@ -1,0 +1,39 @@
+#include "cli/command.h"
+
+#include "base/text.h"
+#include "ops/diff.h"
+#include "report/matrix_report.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    const Flags *flags = &invocation->flags;
+    g_autoptr(Filter) filter = filter_parse(flags->where, error);
+    g_autoptr(Project) project = filter ? invocation_project_with_history(invocation, error) : NULL;
+    MatrixQuery query = {text_or(flags->rows, "op"), text_or(flags->columns, "dtype"), filter};
+    if (!project || (flags->only_run && !(query.run = diff_find_run(project, flags->only_run, error))))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Matrix) matrix = matrix_new(project, &query, error);
+    if (!matrix)
+        return EXIT_BAD_INPUT;
+    if (invocation_wants(invocation, "json"))
+        matrix_print_json(matrix);
+    else if (invocation_wants(invocation, "markdown"))
+        matrix_print_markdown(matrix);
+    else if (invocation_wants(invocation, "csv"))
+        matrix_print_csv(matrix);
+    else
+        matrix_print_text(matrix);
+    return EXIT_FINE;
+}
+
+const Command command_matrix = {
+    .name = "matrix",
+    .usage = "",
+    .summary = "tabulate outcomes by two facets, such as op and dtype",
+    .details =
+        "Counts the newest result of each test in each config. A test that did not run is masked if a\n"
+        "skip entry covers it, and otherwise never run.",
+    .flags = "rows cols where in-run",
+    .formats = "text markdown csv json",
+    .run = run,
+};

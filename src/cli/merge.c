@@ -1,0 +1,36 @@
+#include "cli/command.h"
+
+#include "ops/merge.h"
+#include "report/json_parts.h"
+#include "report/term.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Project) project = invocation_project(invocation, error);
+    Merged merged = {0};
+    if (!project || !merge_histories(project, invocation->arguments, &merged, error))
+        return EXIT_BAD_INPUT;
+    if (!invocation_wants(invocation, "json")) {
+        term_line(STYLE_PLAIN, "Runs: %u added, %u extended, %u already there.", merged.added,
+                  merged.extended, merged.known);
+        return EXIT_FINE;
+    }
+    g_autoptr(Json) root = json_object_new_object();
+    json_set_int(root, "added", merged.added);
+    json_set_int(root, "extended", merged.extended);
+    json_set_int(root, "known", merged.known);
+    json_print(root);
+    return EXIT_FINE;
+}
+
+const Command command_merge = {
+    .name = "merge",
+    .usage = "DB...",
+    .summary = "join other histories into this one",
+    .details = "Adds the runs of the given histories. Shards of a named run become one run. The order does\n"
+               "not matter, and merging a history again changes nothing.",
+    .formats = "text json",
+    .least_arguments = 1,
+    .most_arguments = -1,
+    .run = run,
+};
