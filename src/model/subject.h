@@ -36,7 +36,7 @@ typedef struct {
 const char *subject_first(const Subject *subject, const char *key, ValueCursor *cursor);
 const char *subject_next(ValueCursor *cursor);
 #define VALUES_EACH(value, subject, key, cursor)                                                             \
-    for (const char *value = subject_first(subject, key, cursor); (value); (value) = subject_next(cursor))
+    for (const char *(value) = subject_first(subject, key, cursor); (value); (value) = subject_next(cursor))
 
 /* The first value, or NULL. */
 const char *subject_get(const Subject *subject, const char *key);
