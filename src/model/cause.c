@@ -13,6 +13,14 @@ static const struct {
      "<path>"},
     {"(?<![A-Za-z\\d])[-+]?\\d+(?:\\.\\d+)*(?:[eE][-+]?\\d+)?", "<n>"},
     {"<n>(?:,? +<n>)+,?", "<n>"},
+    /* ONNX Runtime follows a place in its source with the whole C++ signature. */
+    {"(?<=<path>:<n> )(?:[\\w:<>&*]+ ){0,3}[\\w:<>~]*::[\\w~]+\\([^()]*\\)(?:::<lambda\\([^()]*\\)>| const| "
+     "\\[with [^]]*\\])* ",
+     ""},
+    {"^(?:[a-z_]\\w*\\.)+(?=[A-Z]\\w*:)", ""},
+    /* An operator with its version, and the node that it is in a graph. */
+    {"(?<![\\w.:])[\\w.:]*[A-Z]\\w*\\(<n>\\)|(?<=while running )\\w+(?= node)", "<op>"},
+    {"(?<=node with name '|node\\. Name:')[^']*", "<node>"},
 };
 
 /* Lines such as "AssertionError:" or "t.cc:12" say nothing until the next one is joined to them. */

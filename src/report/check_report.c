@@ -52,7 +52,7 @@ static bool print_tests(const CheckReport *report, const GPtrArray *findings, GE
             term_put(STYLE_PLAIN, "      %s%s", test_of(report, finding), *sample ? "  " : "");
             term_finish_with(STYLE_DIM, sample);
         }
-        if (finding->kind == FINDING_CHANGED_FAILURE &&
+        if (finding->row && finding->kind == FINDING_CHANGED_FAILURE &&
             !failure_load(&report->project->failures, finding->row->failure, &failure, error))
             return false;
         g_autofree char *now = failure.message ? failure_headline(&failure) : NULL;

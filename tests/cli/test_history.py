@@ -50,6 +50,16 @@ def test_a_name_that_two_configs_share_is_ambiguous(project):
     assert "give a number" in project.refusal("diff", "night", "1")
 
 
+def test_causes_leave_out_operators_and_signatures(project):
+    messages = [
+        "ort.capi.Fail: /s/a.cc:3 virtual ort::Status ort::Gru::Run(ort::Context*) const no Add(14) node with name 'n1'",
+        "Fail: /s/b.h:9 ort::RNN<T>::RNN(const Info&) [with T = float] no ai.onnx:Adam(1) node with name ''",
+    ]
+    project.write("r.xml", junit([case(f"t{n}", "fail", message) for n, message in enumerate(messages)]))
+    causes = {finding["cause"] for finding in project.json("check", "r.xml", code=1)["findings"]}
+    assert causes == {"Fail: <path>:<n> no <op> node with name '<node>'"}
+
+
 def test_causes_mask_numbers_addresses_and_paths(project):
     messages = {
         "a": "bad value -1.5e-3 in [1, 2] at 0x7f01 from /src/a/x.cc:12\nmore",
