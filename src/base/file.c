@@ -87,3 +87,18 @@ bool file_replace(const char *path, const char *text, GError **error)
     sigprocmask(SIG_SETMASK, &before, NULL);
     return ok;
 }
+
+bool file_fail_scratch(GError **error)
+{
+    return fail(error, "cannot use a temporary file in %s: %s", g_get_tmp_dir(), g_strerror(errno));
+}
+
+FILE *file_open_scratch(GError **error)
+{
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "unskip-XXXXXX", NULL);
+    int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    FILE *file = fd >= 0 && g_unlink(path) == 0 ? fdopen(fd, "w+") : NULL;
+    if (!file)
+        file_fail_scratch(error);
+    return file;
+}

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
 /* The shortest readable path from the working directory to `path`. */
 char *path_tidy(const char *path);
 /* `path` as written in the file `naming_file`, tidied. */
@@ -12,3 +14,8 @@ char *path_beside(const char *naming_file, const char *path);
 char *file_read_text(const char *path, GError **error);
 /* Writes then renames, so the old or the new file is whole. Keeps the mode, and follows a symlink. */
 bool file_replace(const char *path, const char *text, GError **error);
+
+/* A temporary file without a name, for reading and writing. */
+FILE *file_open_scratch(GError **error);
+/* Reports errno as a fault of such a file. */
+bool file_fail_scratch(GError **error);

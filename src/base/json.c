@@ -2,6 +2,19 @@
 
 #include <math.h>
 
+Json *json_parse(const char *text, int most_depth)
+{
+    struct json_tokener *tokener = json_tokener_new_ex(most_depth);
+    Json *value = json_tokener_parse_ex(tokener, text, -1);
+    json_tokener_free(tokener);
+    return value;
+}
+
+bool json_is_object(Json *value)
+{
+    return json_object_is_type(value, json_type_object);
+}
+
 Json *json_member(Json *object, const char *key)
 {
     Json *value = NULL;

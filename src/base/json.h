@@ -9,6 +9,10 @@ typedef struct json_object Json;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Json, json_object_put)
 
+/* NULL if the text is not JSON. */
+Json *json_parse(const char *text, int most_depth);
+
+bool json_is_object(Json *value);
 Json *json_member(Json *object, const char *key);
 bool json_has(Json *object, const char *key);
 /* NULL unless the value is a string. */

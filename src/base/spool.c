@@ -1,10 +1,8 @@
 #include "base/spool.h"
 
 #include "base/digest.h"
+#include "base/file.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
-#include <stdio.h>
 #include <unistd.h>
 
 typedef struct {
@@ -38,31 +36,15 @@ void spool_free(Spool *spool)
     g_free(spool);
 }
 
-static bool fail_io(GError **error)
-{
-    return fail(error, "cannot use a temporary file in %s: %s", g_get_tmp_dir(), g_strerror(errno));
-}
-
-static bool open_file(Spool *spool, GError **error)
-{
-    g_autofree char *path = NULL;
-    int fd = g_file_open_tmp("unskip-XXXXXX", &path, error);
-    if (fd < 0)
-        return false;
-    g_unlink(path);
-    spool->file = fdopen(fd, "w+");
-    return spool->file || fail_io(error);
-}
-
 bool spool_put(Spool *spool, const char *first, const char *second, guint32 *id, GError **error)
 {
     gint64 digest = digest_pair(first, second);
     Record *record = g_hash_table_lookup(spool->by_digest, &digest);
     if (!record) {
-        if (!spool->file && !open_file(spool, error))
+        if (!spool->file && !(spool->file = file_open_scratch(error)))
             return false;
         if (fputs(first, spool->file) == EOF || fputs(second, spool->file) == EOF)
-            return fail_io(error);
+            return file_fail_scratch(error);
         record = g_new(Record, 1);
         *record = (Record){digest, spool->records->len + 1, spool->size, {strlen(first), strlen(second)}};
         spool->size += (off_t)(record->lengths[0] + record->lengths[1]);
@@ -79,7 +61,7 @@ bool spool_get(Spool *spool, guint32 id, char **first, char **second, GError **e
     size_t size = record->lengths[0] + record->lengths[1];
     g_autofree char *bytes = g_malloc(size + 1);
     if (fflush(spool->file) != 0 || pread(fileno(spool->file), bytes, size, record->offset) != (ssize_t)size)
-        return fail_io(error);
+        return file_fail_scratch(error);
     *first = g_strndup(bytes, record->lengths[0]);
     *second = g_strndup(bytes + record->lengths[0], record->lengths[1]);
     return true;

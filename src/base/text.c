@@ -15,6 +15,16 @@ int text_compare_indirect(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+static int compare_keys(const void *a, const void *b, void *data G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+GTree *text_tree_new(GDestroyNotify free_value)
+{
+    return g_tree_new_full(compare_keys, NULL, g_free, free_value);
+}
+
 /* Edit distance that ignores case and counts a swap of neighbours as one edit. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {

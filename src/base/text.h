@@ -29,6 +29,8 @@ static inline const char *text_skip_bom(const char *text)
 bool text_starts_with_any(const char *text, const char *const *prefixes);
 /* For sorting an array of strings. */
 int text_compare_indirect(const void *a, const void *b);
+/* A map in the order of its keys, which are strings that it frees. */
+GTree *text_tree_new(GDestroyNotify free_value);
 /* The candidate that `word` is most likely a misspelling of, or NULL. */
 const char *text_nearest(const char *word, const char *const *candidates);
 /* Appends `text` with control characters, direction overrides and invalid bytes spelt out. */

@@ -70,7 +70,7 @@ void facets_fill(Facets *facets, const Facets *weaker)
 
 void facets_add_json(Facets *facets, const char *key, Json *value)
 {
-    if (json_object_is_type(value, json_type_object)) {
+    if (json_is_object(value)) {
         json_object_object_foreach (value, member, inner) {
             g_autofree char *dotted = key ? g_strconcat(key, ".", member, NULL) : g_strdup(member);
             facets_add_json(facets, dotted, inner);
@@ -93,6 +93,16 @@ const char *facets_get(const Facets *facets, const char *key)
     FACETS_EACH (facet, facets)
         if (g_str_equal(facet.key, key))
             return facet.value;
+    return NULL;
+}
+
+const char *facets_clash(const Facets *facets, const Facets *others)
+{
+    FACETS_EACH (other, others) {
+        const char *value = facets_get(facets, other.key);
+        if (value && !g_str_equal(value, facets_get(others, other.key)))
+            return other.key;
+    }
     return NULL;
 }
 

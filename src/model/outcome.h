@@ -24,6 +24,14 @@ typedef enum {
     MARK_CRASH = 32,        /* the process died or hung */
 } Mark;
 
+typedef struct {
+    Mark mark;
+    const char *name;
+} MarkName;
+
+/* The marks' keys in unskip's JSON Lines; ends with a NULL name. */
+extern const MarkName mark_names[];
+
 /* Indexed by outcome; ends with NULL. */
 extern const char *const outcome_names[];
 

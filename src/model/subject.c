@@ -1,5 +1,7 @@
 #include "model/subject.h"
 
+#include "model/sample.h"
+
 static bool is_in(GHashTable *keys, const char *key)
 {
     return keys && g_hash_table_contains(keys, key);
@@ -53,7 +55,8 @@ const char *subject_get(const Subject *subject, const char *key)
 bool subject_may_have(const Subject *subject, const char *key)
 {
     return is_in(subject->hidden_keys, key) || is_in(subject->open_keys, key) ||
-           (!subject->is_sample && facet_key_is_sample(key));
+           (subject->is_sample ? sample_is_unread(subject->layers[LAYER_SAMPLE], key)
+                               : facet_key_is_sample(key));
 }
 
 Facets *subject_flatten(const Subject *subject)

@@ -11,6 +11,7 @@ struct Intake {
     const Progress *progress;
     Run *header;
     guint shard;
+    Facets *file_tags;
     GPtrArray *files; /* each file as a Run: `at` is its timestamp, and its one RunFile has the digest of its
                          bytes */
     Run *current;
@@ -57,9 +58,35 @@ static guint count_results(const GArray *rows)
     return count;
 }
 
-static bool on_file_done(void *data, const FileSummary *summary, GError **error G_GNUC_UNUSED)
+/* What files say of their run holds unless a flag says otherwise. */
+static bool adopt_description(Intake *intake, const FileSummary *summary, GError **error)
+{
+    const char *clash = facets_clash(intake->file_tags, summary->tags);
+    if (clash && !run_options_has_tag(intake->options, clash))
+        return fail_at(error, summary->name, 0,
+                       "its tag %s=%s differs from an earlier file's, so they are not one run", clash,
+                       facets_get(summary->tags, clash));
+    if (intake->files->len && !intake->options->lifted && summary->lifted != intake->header->lifted)
+        return fail_at(error, summary->name, 0,
+                       "some files are lifted and some are not, so they are not one run");
+    facets_fill(intake->file_tags, summary->tags);
+    intake->header->lifted |= summary->lifted;
+    FACETS_EACH (tag, summary->tags) {
+        if (run_options_has_tag(intake->options, tag.key))
+            continue;
+        if (g_str_equal(tag.key, "config"))
+            intake->header->config = g_intern_string(tag.value);
+        else if (!facet_key_is_built_in(tag.key))
+            facets_add(intake->header->tags, tag.key, tag.value);
+    }
+    return true;
+}
+
+static bool on_file_done(void *data, const FileSummary *summary, GError **error)
 {
     Intake *intake = data;
+    if (!adopt_description(intake, summary, error))
+        return false;
     Run *file = intake->current;
     guint listed = count_results(file->rows);
     if (summary->hides_retries)
@@ -101,9 +128,12 @@ Intake *intake_read(Project *project, const char *const *paths, const RunOptions
                     const Progress *progress, GError **error)
 {
     g_autoptr(Intake) intake = g_new(Intake, 1);
-    *intake =
-        (Intake){project, options, progress,
-                 .files = g_ptr_array_new_with_free_func((GDestroyNotify)run_free), .current = run_new()};
+    *intake = (Intake){project,
+                       options,
+                       progress,
+                       .file_tags = facets_new(),
+                       .files = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
+                       .current = run_new()};
     if (!(intake->header = run_options_header(options, &intake->shard, error)))
         return NULL;
     g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
@@ -124,6 +154,7 @@ Intake *intake_read(Project *project, const char *const *paths, const RunOptions
 void intake_free(Intake *intake)
 {
     g_clear_pointer(&intake->header, run_free);
+    facets_free(intake->file_tags);
     run_free(intake->current);
     g_ptr_array_unref(intake->files);
     g_free(intake);

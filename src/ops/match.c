@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/matcher.h"
+#include "model/sample.h"
 
 struct Lookup {
     Run *run;
@@ -61,6 +62,7 @@ bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError 
     g_autoptr(Facets) sample = facets_new();
     facets_add_json(properties, NULL, json_member(object, "facets"));
     facets_add_json(sample, NULL, json_member(object, "sample"));
+    sample_add_parameters(sample, json_member(object, "parameters"));
     g_auto(TestName) name = test_name_parse(written);
     answer->test = test_id_parse(written);
     Subject subject = {
@@ -68,7 +70,7 @@ bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError 
         .config = lookup->run->config,
         .layers =
             {[LAYER_SAMPLE] = sample, [LAYER_PROPERTIES] = properties, [LAYER_TAGS] = lookup->run->tags},
-        .is_sample = json_has(object, "sample"),
+        .is_sample = json_has(object, "sample") || json_has(object, "parameters"),
     };
     deriver_fill(lookup->deriver, &subject);
     collect(lookup, &subject, answer);

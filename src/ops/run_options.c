@@ -31,6 +31,14 @@ bool run_options_apply_tags(const RunOptions *options, Run *run, GError **error)
     return true;
 }
 
+bool run_options_has_tag(const RunOptions *options, const char *key)
+{
+    for (char **tag = options->tags; tag && *tag; tag++)
+        if (g_str_has_prefix(*tag, key) && (*tag)[strlen(key)] == '=')
+            return true;
+    return false;
+}
+
 bool shard_parse(const char *text, guint *index, guint *count, GError **error)
 {
     g_auto(GStrv) parts = text ? g_strsplit(text, "/", -1) : NULL;

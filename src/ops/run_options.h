@@ -12,6 +12,7 @@ typedef struct {
 
 /* Sets the run's config and tags. */
 bool run_options_apply_tags(const RunOptions *options, Run *run, GError **error);
+bool run_options_has_tag(const RunOptions *options, const char *key);
 /* Both are 0 for NULL. */
 bool shard_parse(const char *text, guint *index, guint *count, GError **error);
 /* A run without files or rows. Its `at` is 0 unless the options give it. */

@@ -26,14 +26,9 @@ static void hold_line(ReadReport *report, const Test *test, const Result *result
     json_set_text(line, "message", result->message);
     json_set_text(line, "text", result->text);
     json_object_object_add(line, "facets", facets_to_json(result->facets));
-    if (result->marks & MARK_MIXED)
-        json_set_bool(line, "retried", true);
-    if (result->marks & MARK_DOUBTFUL)
-        json_set_bool(line, "doubtful", true);
-    if (result->marks & MARK_NO_TEXT)
-        json_set_bool(line, "text_lost", true);
-    if (result->marks & MARK_CRASH)
-        json_set_bool(line, "crashed", true);
+    for (const MarkName *mark = mark_names; mark->name; mark++)
+        if (result->marks & mark->mark)
+            json_set_bool(line, mark->name, true);
 }
 
 static void print_json(ReadReport *report, const Result *result)
@@ -44,8 +39,6 @@ static void print_json(ReadReport *report, const Result *result)
         json_set_text(report->held, "suite", result->test.suite);
     if (result->test.address)
         json_set_text(report->held, "address", result->test.address);
-    if (report->samples && result->marks & MARK_FROM_SAMPLES)
-        json_set_bool(report->held, "from_samples", true);
     for (size_t i = 0; report->samples && i < result->sample_count; i++) {
         hold_line(report, &result->test, &result->samples[i]);
         json_set_int(report->held, "sample", (gint64)i);
@@ -86,6 +79,10 @@ static bool on_file_done(void *data, const FileSummary *file, GError **error G_G
         json_set_text(report->held, "partial", file->partial);
     if (report->held && file->hides_retries)
         json_set_bool(report->held, "hides_retries", true);
+    if (report->held && file->lifted)
+        json_set_bool(report->held, "lifted", true);
+    if (report->held && !facets_is_empty(file->tags))
+        json_object_object_add(report->held, "tags", facets_to_json(file->tags));
     release_line(report);
     g_autofree char *counts = phrase_outcome_counts(report->counts);
     if (!report->json)

@@ -141,7 +141,7 @@ static bool end_case(Junit *junit, GError **error)
         test->by_failure || test->by_error || test->had_failed_attempt || result.outcome >= OUTCOME_FAIL;
     note_run_faults(junit, &result);
     if (!*result.test.name)
-        result.test.name = "(suite)";
+        result.test.name = SUITE_RESULT_NAME;
     return reader_emit(junit->reader, &result, error);
 }
 

@@ -23,20 +23,15 @@ void junit_case_clear(JunitCase *test)
 
 static Outcome outcome_of_word(const char *word)
 {
-    static const struct {
-        const char *word;
-        Outcome outcome;
-    } words[] = {
+    static const OutcomeWord words[] = {
         {"notrun", OUTCOME_SKIP},   {"disabled", OUTCOME_SKIP},     {"skipped", OUTCOME_SKIP},
         {"skip", OUTCOME_SKIP},     {"ignored", OUTCOME_SKIP},      {"suppressed", OUTCOME_SKIP},
         {"pending", OUTCOME_SKIP},  {"untested", OUTCOME_SKIP},     {"fail", OUTCOME_FAIL},
         {"failed", OUTCOME_FAIL},   {"failure", OUTCOME_FAIL},      {"error", OUTCOME_ERROR},
         {"timeout", OUTCOME_ERROR}, {"interrupted", OUTCOME_ERROR}, {"cancelled", OUTCOME_ERROR},
+        {NULL, OUTCOME_PASS},
     };
-    for (size_t i = 0; word && i < G_N_ELEMENTS(words); i++)
-        if (g_ascii_strcasecmp(word, words[i].word) == 0)
-            return words[i].outcome;
-    return OUTCOME_PASS;
+    return word ? result_of_word(words, word).outcome : OUTCOME_PASS;
 }
 
 void junit_case_start(JunitCase *test, const XmlElement *element, const char *suite_path)
@@ -82,13 +77,6 @@ static Outcome outcome_of_skip(JunitCase *test, const char *type, const char *me
     return text_starts_with_any(message, could_not_start) ? OUTCOME_ERROR : OUTCOME_SKIP;
 }
 
-static void append_paragraph(GString *text, const char *more)
-{
-    if (text->len && *more)
-        g_string_append_c(text, '\n');
-    text_append_bounded(text, more, strlen(more));
-}
-
 void junit_case_end_child(JunitCase *test, const char *name)
 {
     const char *type = test->child_type->str, *message = test->child_message->str,
@@ -110,9 +98,9 @@ void junit_case_end_child(JunitCase *test, const char *name)
         g_string_assign(test->message, message);
         g_string_truncate(test->text, 0);
     } else if (!strstr(text, message)) {
-        append_paragraph(test->text, message);
+        text_append_paragraph(test->text, message);
     }
-    append_paragraph(test->text, text);
+    text_append_paragraph(test->text, text);
 }
 
 static Outcome decide(const JunitCase *test)

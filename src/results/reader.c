@@ -33,6 +33,15 @@ void text_append_bounded(GString *text, const char *more, size_t length)
         cut_middle(text, 4 * TEXT_MOST_BYTES);
 }
 
+void text_append_paragraph(GString *text, const char *more)
+{
+    if (text_is_empty(more))
+        return;
+    if (text->len)
+        g_string_append_c(text, '\n');
+    text_append_bounded(text, more, strlen(more));
+}
+
 /* The length of the colour code at `text`, raw or as pytest and the scrubber spell it; 0 if none. */
 static size_t colour_code_length(const char *text)
 {
@@ -116,6 +125,7 @@ bool reader_emit(Reader *reader, const Result *given, GError **error)
         apply_samples(&result);
     else
         result.marks &= ~(unsigned)MARK_FROM_SAMPLES;
+    reader->saw_failure |= result.outcome >= OUTCOME_FAIL || result.outcome == OUTCOME_XPASS;
     return reader->sink->result(reader->sink->data, &result, error);
 }
 
@@ -136,6 +146,26 @@ void reader_break(Reader *reader, const char *format, ...)
     va_start(arguments, format);
     keep_reason(reader, &reader->summary.broken, format, arguments);
     va_end(arguments);
+}
+
+bool reader_break_at_cut(Reader *reader)
+{
+    reader_break(reader, "the last line is cut short: the run died, or the file is truncated");
+    return true;
+}
+
+void reader_check_claim(Reader *reader, bool claims_failures)
+{
+    if (claims_failures && !reader->saw_failure)
+        reader_break(reader, "the report says that the run failed, but it lists no failure");
+}
+
+bool reader_refuse_unknown(Reader *reader, GError **error)
+{
+    /* Only the name can tell a result file that was emptied or overwritten from a file of another kind. */
+    reader->is_foreign = !g_regex_match_simple("\\.(xml|jsonl?|ndjson)(\\.(gz|xz|zst|bz2))?$",
+                                               reader->summary.name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return fail_at(error, reader->summary.name, 0, "not a result file: it is in no format that unskip reads");
 }
 
 void reader_mark_partial(Reader *reader, const char *format, ...)
@@ -164,6 +194,13 @@ void reader_share(Reader *reader, const Facets *facets)
 {
     FACETS_EACH (facet, facets)
         facets_add(reader->summary.shared_keys, facet.key, "");
+}
+
+Result result_of_word(const OutcomeWord *words, const char *word)
+{
+    while (words->word && g_ascii_strcasecmp(words->word, text_or(word, "")) != 0)
+        words++;
+    return (Result){.outcome = words->outcome, .marks = words->marks, .duration = -1};
 }
 
 bool failure_is_unexpected_pass(const char *message)

@@ -4,12 +4,17 @@
 #include "results/result.h"
 #include "results/stream.h"
 
+/* The name of a result that stands for a suite, file or package which failed outside its tests. */
+#define SUITE_RESULT_NAME "(suite)"
+#define UNFINISHED_MESSAGE "the test did not finish"
+
 typedef struct {
     Stream *stream;
     const ResultSink *sink;
     FileSummary summary;
     GString *id;
     bool is_foreign; /* set with an error: the file turned out to be something other than results */
+    bool saw_failure;
 } Reader;
 
 /* Completes the result (its identity, what its samples imply, a missing message), caps its texts and passes
@@ -17,6 +22,12 @@ typedef struct {
 bool reader_emit(Reader *reader, const Result *result, GError **error);
 /* The first reason given is the one kept. */
 void reader_break(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* For a log whose last line was being written when its runner died. Returns true. */
+bool reader_break_at_cut(Reader *reader);
+/* Breaks the run if its header claims failures and no result so far bears that out. */
+void reader_check_claim(Reader *reader, bool claims_failures);
+/* For a file in no known format. Returns false. */
+bool reader_refuse_unknown(Reader *reader, GError **error);
 void reader_mark_partial(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The earliest plausible time is kept. */
 void reader_note_time(Reader *reader, gint64 time);
@@ -24,9 +35,19 @@ void reader_note_timestamp(Reader *reader, const char *text);
 /* Records that these properties describe a whole suite or run. */
 void reader_share(Reader *reader, const Facets *facets);
 
+typedef struct {
+    const char *word;
+    Outcome outcome;
+    unsigned marks;
+} OutcomeWord;
+
+/* A result with only the word's outcome and marks. The last row has a NULL word, and takes all others. */
+Result result_of_word(const OutcomeWord *words, const char *word);
 /* Whether this failure is a runner's way of saying that an expected failure passed. */
 bool failure_is_unexpected_pass(const char *message);
 /* Seconds from "0.25", "0,25", "1,234.5" or "42us"; negative if it is none of these. */
 double duration_parse(const char *text);
 /* Appends, keeping only the start and the end once there is far more than is ever stored. */
 void text_append_bounded(GString *text, const char *more, size_t length);
+/* The same, on a line of its own. `more` may be NULL. */
+void text_append_paragraph(GString *text, const char *more);

@@ -31,6 +31,8 @@ typedef struct {
     char *partial;       /* why the file cannot list every test, or NULL */
     bool hides_retries;  /* the runner writes failed attempts as passes */
     Facets *shared_keys; /* its keys are properties of a whole suite or run */
+    Facets *tags;        /* what the file says of its run, `config` included */
+    bool lifted;
 } FileSummary;
 
 typedef struct {

@@ -1,19 +1,112 @@
 #include "results/results.h"
 
+#include "base/text.h"
 #include "results/formats.h"
+#include "results/json_walk.h"
 #include "results/xml.h"
 
 typedef struct {
     const char *name;
-    bool (*is_meant)(const char *head, size_t length);
     bool (*read)(Reader *reader, GError **error);
+    const char *json_paths[2]; /* all of them occur near the start of the file */
+    bool (*is_meant)(const char *head, size_t length);
 } Format;
 
+static bool refuse_other_results(Reader *reader, GError **error)
+{
+    return fail_at(error, reader->summary.name, 0, "unskip does not read %s; have the runner write JUnit XML",
+                   reader->summary.format);
+}
+
+static bool is_empty(const char *head G_GNUC_UNUSED, size_t length)
+{
+    return !length;
+}
+
+static bool has_nul(const char *head, size_t length)
+{
+    return memchr(head, '\0', MIN(length, 16));
+}
+
+static bool refuse_unreadable(Reader *reader, GError **error)
+{
+    size_t length;
+    stream_head(reader->stream, &length);
+    reader_refuse_unknown(reader, NULL);
+    return fail_at(error, reader->summary.name, 0, "%s",
+                   length ? "not a result file: it is binary, or UTF-16 that should be saved as UTF-8"
+                          : "the file is empty");
+}
+
+/* A log may start with a bracket too, but then with a time or a label. */
+static bool looks_like_json(const char *head, size_t length G_GNUC_UNUSED)
+{
+    return g_regex_match_simple("^\\s*(\\{|\\[\\s*([]\"{[]|[-\\d.]+\\s*[],]))", text_skip_bom(head),
+                                G_REGEX_RAW, 0);
+}
+
+static bool refuse_other_json(Reader *reader, GError **error)
+{
+    reader_refuse_unknown(reader, NULL);
+    if (!json_walk_check(reader->stream, error))
+        return false;
+    reader->is_foreign = true;
+    return fail_at(error, reader->summary.name, 0,
+                   "not a result file: it is JSON, but in no format that unskip reads");
+}
+
+/* The first that fits is taken. */
 static const Format formats[] = {
-    {"junit", xml_is_meant, junit_read},
+    {"junit", junit_read, .is_meant = xml_is_meant},
+    {"nothing", refuse_unreadable, .is_meant = is_empty},
+    {"binary", refuse_unreadable, .is_meant = has_nul},
+    {"unskip", own_lines_read, {"unskip"}},
+    {"unskip", own_lines_read, {"test", "outcome"}},
+    {"pytest-reportlog", pytest_log_read, {"$report_type"}},
+    {"pytest-json-report", pytest_report_read, {"exitcode", "summary"}},
+    {"pytest-json-report", pytest_report_read, {"tests[].nodeid"}},
+    {"pytest-json-report", pytest_report_read, {"collectors[].nodeid"}},
+    {"googletest", gtest_read, {"testsuites[].testsuite"}},
+    {"googletest", gtest_read, {"testsuites", "tests"}},
+    {"lit", lit_read, {"__version__", "tests"}},
+    {"lit", lit_read, {"tests[].code", "tests[].name"}},
+    {"ctrf", ctrf_read, {"results.tests"}},
+    {"jest", jest_read, {"testResults[].assertionResults"}},
+    {"jest", jest_read, {"numTotalTests"}},
+    {"go-test", go_read, .is_meant = go_is_meant},
+    {"unskip", own_lines_read, {"test", "status"}},
+    {"unskip", own_lines_read, {"name", "outcome"}},
+    {"mocha's JSON", refuse_other_results, {"stats.passes"}},
+    {"Playwright's JSON", refuse_other_results, {"config.rootDir", "suites"}},
+    {"RSpec's JSON", refuse_other_results, {"examples[].status"}},
+    {"libtest's JSON", refuse_other_results, {"event", "test_count"}},
+    {"json", refuse_other_json, .is_meant = looks_like_json},
+    /* Results can start anywhere in a log, so only reading it tells. */
+    {"torch-mlir", torch_mlir_log_read},
 };
 
-static const Format list_format = {"list", NULL, test_list_read};
+static const Format list_format = {"list", test_list_read};
+
+static bool has_paths(GHashTable *found, const Format *format)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(format->json_paths) && format->json_paths[i]; i++)
+        if (!g_hash_table_contains(found, format->json_paths[i]))
+            return false;
+    return true;
+}
+
+static const Format *format_of(Stream *stream)
+{
+    size_t length;
+    const char *head = stream_head(stream, &length);
+    g_autoptr(GHashTable) paths = NULL;
+    for (const Format *format = formats;; format++) {
+        if (!format->is_meant && !paths)
+            paths = json_head_paths(stream);
+        if (format->is_meant ? format->is_meant(head, length) : has_paths(paths, format))
+            return format;
+    }
+}
 
 typedef struct {
     const ResultSink *sink;
@@ -25,8 +118,11 @@ static bool read_as(const Format *format, Stream *stream, Visit *visit, bool *is
 {
     g_autoptr(GString) id = g_string_new(NULL);
     g_autoptr(Facets) shared_keys = facets_new();
-    Reader reader = {
-        stream, visit->sink, {stream_name(stream), format->name, .shared_keys = shared_keys}, id};
+    g_autoptr(Facets) tags = facets_new();
+    Reader reader = {stream,
+                     visit->sink,
+                     {stream_name(stream), format->name, .shared_keys = shared_keys, .tags = tags},
+                     id};
     bool ok = format->read(&reader, error);
     reader.summary.digest = stream_digest(stream);
     ok = ok && visit->sink->file_done(visit->sink->data, &reader.summary, error);
@@ -37,27 +133,12 @@ static bool read_as(const Format *format, Stream *stream, Visit *visit, bool *is
     return ok;
 }
 
-/* Only the name can tell a result file that was emptied or overwritten from a file of another kind. */
-static bool is_named_like_results(const char *name)
-{
-    return g_regex_match_simple("\\.(xml|jsonl?|ndjson)(\\.(gz|xz|zst|bz2))?$", name,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 static bool visit_results(Stream *stream, bool named, void *data, GError **error)
 {
     Visit *visit = data;
-    size_t length;
-    const char *head = stream_head(stream, &length);
-    const Format *format = formats;
-    while (format < formats + G_N_ELEMENTS(formats) && !format->is_meant(head, length))
-        format++;
     g_autoptr(GError) fault = NULL;
-    bool is_foreign = !is_named_like_results(stream_name(stream));
-    if (format == formats + G_N_ELEMENTS(formats))
-        fail_at(&fault, stream_name(stream), 0, "%s",
-                length ? "not a result file: it is in no format that unskip reads" : "the file is empty");
-    else if (read_as(format, stream, visit, &is_foreign, &fault))
+    bool is_foreign;
+    if (read_as(format_of(stream), stream, visit, &is_foreign, &fault))
         return true;
     if (named || !is_foreign) {
         g_propagate_error(error, g_steal_pointer(&fault));

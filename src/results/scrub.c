@@ -2,9 +2,9 @@
 
 enum { LONGEST_REFERENCE = 16 };
 
-Scrubber scrubber_new(bool is_utf8)
+Scrubber scrubber_new(ScrubSyntax syntax)
 {
-    return (Scrubber){is_utf8, g_string_new(NULL), g_string_new(NULL)};
+    return (Scrubber){syntax, g_string_new(NULL), g_string_new(NULL)};
 }
 
 void scrubber_clear(Scrubber *scrubber)
@@ -19,13 +19,39 @@ static bool xml_allows(guint64 c)
            (c >= 0xE000 && c <= 0xFFFD) || (c >= 0x10000 && c <= 0x10FFFF);
 }
 
+static bool parse_json_unit(const char *at, guint64 *unit)
+{
+    if (at[0] != '\\' || at[1] != 'u')
+        return false;
+    *unit = 0;
+    for (int i = 2; i < 6; i++) {
+        if (!g_ascii_isxdigit(at[i]))
+            return false;
+        *unit = *unit * 16 + (guint64)g_ascii_xdigit_value(at[i]);
+    }
+    return true;
+}
+
+static size_t inspect_json_escape(const char *at, guint64 *code, bool *forbidden)
+{
+    guint64 second;
+    if (!parse_json_unit(at, code))
+        return at[1] == '\\' ? 2 : 1;
+    if (*code >> 10 == 0xD800 >> 10 && parse_json_unit(at + 6, &second) && second >> 10 == 0xDC00 >> 10)
+        return 12;
+    *forbidden = !xml_allows(*code);
+    return 6;
+}
+
 /* The length of what starts at `at`, and whether it has to be spelt out as `code`. */
 static size_t inspect(const Scrubber *scrubber, const char *at, const char *end, guint64 *code,
                       bool *forbidden)
 {
     *code = (unsigned char)*at;
     *forbidden = !xml_allows(*code);
-    if (at[0] == '&' && at[1] == '#') {
+    if (*at == '\\' && scrubber->syntax == SCRUB_JSON)
+        return inspect_json_escape(at, code, forbidden);
+    if (at[0] == '&' && at[1] == '#' && scrubber->syntax <= SCRUB_XML_ENCODED) {
         bool hex = at[2] == 'x';
         char *after = NULL;
         if (g_ascii_isxdigit(at[2 + hex]))
@@ -33,7 +59,7 @@ static size_t inspect(const Scrubber *scrubber, const char *at, const char *end,
         *forbidden = after && *after == ';' && !xml_allows(*code);
         return *forbidden ? (size_t)(after + 1 - at) : 1;
     }
-    if (*code < 0x80 || !scrubber->is_utf8)
+    if (*code < 0x80 || scrubber->syntax == SCRUB_XML_ENCODED)
         return 1;
     gunichar c = g_utf8_get_char_validated(at, end - at);
     *forbidden = !xml_allows(c);
@@ -51,7 +77,7 @@ void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
     const char *copied = in->str, *at = in->str;
     g_string_truncate(scrubber->out, 0);
     while (at < stop) {
-        if ((signed char)*at >= 0x20 && *at != '&') {
+        if ((signed char)*at >= 0x20 && *at != '&' && *at != '\\') {
             at++;
             continue;
         }

@@ -169,7 +169,8 @@ bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **e
     bool wide = is_wide(block, length);
     size_t lead_in = wide ? 0 : lead_in_length(block);
     unsigned lines_skipped = text_line_at(block, lead_in) - 1;
-    g_auto(Scrubber) scrubber = scrubber_new(!declares_other_encoding(block + lead_in));
+    g_auto(Scrubber) scrubber =
+        scrubber_new(declares_other_encoding(block + lead_in) ? SCRUB_XML_ENCODED : SCRUB_XML);
     g_autoptr(GString) values = g_string_new(NULL);
     g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
     Parser parser = {.handler = handler, .data = data, .element = {.values = values, .offsets = offsets}};

@@ -46,6 +46,10 @@ def junit(cases, attributes=""):
     return f"<testsuite {attributes}>\n" + "\n".join(cases) + "\n</testsuite>\n"
 
 
+def json_lines(*values):
+    return "".join(json.dumps(value) + "\n" for value in values)
+
+
 def entry(expect="xfail", match=None, **fields):
     return {"expect": expect, "match": match or {"name": "a"}, "reason": "known", **fields}
 
@@ -96,6 +100,9 @@ class Project:
     def json_lines(self, command, *arguments, **options):
         output = self.unskip(command, "--format", "json", *arguments, **options).stdout
         return [validated(command, json.loads(line)) for line in output.split("\n") if line]
+
+    def read_results(self, content, *flags):
+        return self.json_lines("read", *flags, self.write("r.out", content))
 
     def ingest(self, cases, *flags, times=1):
         """Stores `cases` (as for junit(), or a file's text) as runs an hour apart, from 2026-01-01 on."""

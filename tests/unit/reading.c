@@ -8,7 +8,7 @@ static void test_scrubbing_at_every_block_size(void)
         "a\x1b"
         "b\0 caf\xC3\xA9 \xE2<x>\xFF &#27;&#x1b;&#10;&amp; \xEF\xBF\xBF \xF0\x9F\x98\x80&#";
     for (size_t size = 1; size < sizeof input; size++) {
-        g_auto(Scrubber) scrubber = scrubber_new(true);
+        g_auto(Scrubber) scrubber = scrubber_new(SCRUB_XML);
         g_autoptr(GString) all = g_string_new(NULL);
         for (size_t at = 0, length = 1; length; at += length) {
             length = MIN(size, sizeof input - 1 - at);

@@ -1,0 +1,16 @@
+/* The facets of a sample, from its subtest's parameters as Python prints them. docs/formats.md lists them. */
+#pragma once
+
+#include "model/facets.h"
+
+/* Its values are the arguments that could not be read, so whose facets are unknown rather than absent. */
+#define UNREAD_KEY "unread"
+
+/* `parameters` is an object, or NULL. */
+void sample_add_parameters(Facets *facets, Json *parameters);
+/* Sets `sample`, unless a parameter has: to the label, or to the index if that is NULL. */
+void sample_add_label(Facets *facets, const char *label, guint index);
+/* Whether `key` belongs to an argument that could not be read. */
+bool sample_is_unread(const Facets *facets, const char *key);
+/* The value of the Python string that `text` starts with, as far as it goes. */
+char *sample_unquote(const char *text);

@@ -1,0 +1,80 @@
+/* The Common Test Report Format. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "results/formats.h"
+#include "results/json_walk.h"
+
+typedef struct {
+    Reader *reader;
+    bool claims_failures;
+} Ctrf;
+
+static const OutcomeWord statuses[] = {{"passed", OUTCOME_PASS},
+                                       {"failed", OUTCOME_FAIL},
+                                       {"skipped", OUTCOME_SKIP},
+                                       {"pending", OUTCOME_SKIP},
+                                       {NULL, OUTCOME_ERROR}};
+
+static TestName name_of(Json *test)
+{
+    const char *name = text_or(json_member_text(test, "name"), "");
+    if (test_is_node_id(name))
+        return test_name_from_node_id(name);
+    Json *levels = json_member(test, "suite");
+    GString *suite = g_string_new(json_text(levels));
+    for (size_t i = 0; i < json_length(levels); i++)
+        g_string_append_printf(suite, "%s%s", i ? " > " : "", text_or(json_text(json_at(levels, i)), ""));
+    return (TestName){g_string_free(suite, FALSE), g_strdup(name)};
+}
+
+static bool read_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
+{
+    if (!json_member_text(test, "name") || !json_member_text(test, "status"))
+        return fail(error, "a test has no 'name' or no 'status'");
+    g_auto(TestName) name = name_of(test);
+    g_autoptr(Facets) facets = facets_new();
+    facets_add_json(facets, NULL, json_member(test, "labels"));
+    facets_add_json(facets, NULL, json_member(test, "parameters"));
+    facets_add_json(facets, "tag", json_member(test, "tags"));
+    facets_add_json(facets, "browser", json_member(test, "browser"));
+    facets_add_json(facets, "device", json_member(test, "device"));
+    Result result = result_of_word(statuses, json_member_text(test, "status"));
+    result.test = (Test){NULL, name.suite, name.name};
+    result.duration = json_member_number(test, "duration", -1) / 1000;
+    result.message = json_member_text(test, "message");
+    result.text = json_member_text(test, "trace");
+    result.facets = facets;
+    if (result.outcome == OUTCOME_ERROR && json_member_is(test, "rawStatus", "todo"))
+        result.outcome = OUTCOME_SKIP;
+    if (result.outcome == OUTCOME_PASS &&
+        (json_member_true(test, "flaky") || json_member_number(test, "retries", 0) > 0))
+        result.marks |= MARK_MIXED;
+    return reader_emit(((Ctrf *)data)->reader, &result, error);
+}
+
+static bool read_summary(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
+                         GError **error G_GNUC_UNUSED)
+{
+    Ctrf *ctrf = data;
+    ctrf->claims_failures = json_member_number(json, "failed", 0) > 0;
+    reader_note_time(ctrf->reader, clock_from_seconds(json_member_number(json, "start", 0) / 1000));
+    return true;
+}
+
+static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
+                          GError **error G_GNUC_UNUSED)
+{
+    Ctrf *ctrf = data;
+    reader_note_timestamp(ctrf->reader, json_member_text(json, "timestamp"));
+    reader_check_claim(ctrf->reader, ctrf->claims_failures);
+    return true;
+}
+
+bool ctrf_read(Reader *reader, GError **error)
+{
+    static const JsonVisit visits[] = {{"results.tests[]", true, read_test},
+                                       {"results.summary", false, read_summary},
+                                       {"", false, read_document},
+                                       {NULL}};
+    return json_walk(reader->stream, visits, &(Ctrf){reader}, error);
+}

@@ -1,0 +1,129 @@
+#include "results/feed.h"
+
+#include "base/text.h"
+
+Feed feed_open(Stream *stream, ScrubSyntax syntax)
+{
+    return (Feed){.stream = stream,
+                  .scrubber = scrubber_new(syntax),
+                  .line = 1,
+                  .text = g_string_new(NULL),
+                  .tokener = json_tokener_new_ex(JSON_MOST_DEPTH)};
+}
+
+void feed_clear(Feed *feed)
+{
+    scrubber_clear(&feed->scrubber);
+    g_string_free(feed->text, TRUE);
+    json_tokener_free(feed->tokener);
+}
+
+bool feed_fill(Feed *feed, GError **error)
+{
+    while (feed->at == feed->end && !feed->ended) {
+        const char *block = "";
+        size_t length = 0;
+        if (feed->head_only && !feed->started)
+            block = stream_head(feed->stream, &length);
+        else if (!feed->head_only && !stream_next(feed->stream, &block, &length, error))
+            return false;
+        const char *start = feed->started ? block : text_skip_bom(block);
+        feed->started = true;
+        feed->ended = !length;
+        scrubber_feed(&feed->scrubber, start, length - (size_t)(start - block));
+        feed->at = feed->scrubber.out->str;
+        feed->end = feed->at + feed->scrubber.out->len;
+    }
+    return true;
+}
+
+void feed_skip(Feed *feed, size_t count)
+{
+    const char *stop = feed->at + count;
+    for (const char *at = feed->at; (at = memchr(at, '\n', (size_t)(stop - at))); at++)
+        feed->line++;
+    feed->at = stop;
+}
+
+bool feed_fail_truncated(const Feed *feed, GError **error)
+{
+    return fail_at(error, stream_name(feed->stream), feed->line,
+                   "truncated JSON: the file ends in the middle of a value");
+}
+
+static bool check_size(const Feed *feed, size_t size, GError **error)
+{
+    return size >> 20 < RECORD_MOST_MIB || fail_at(error, stream_name(feed->stream), feed->line,
+                                                   "one record is over the limit of %d MiB", RECORD_MOST_MIB);
+}
+
+static bool fail_malformed(enum json_tokener_error cause, GError **error)
+{
+    if (cause == json_tokener_error_depth)
+        return fail(error, "the JSON nests deeper than the limit of %d", JSON_MOST_DEPTH);
+    return fail(error, "malformed JSON: %s", json_tokener_error_desc(cause));
+}
+
+bool feed_json_value(Feed *feed, Json **value, GError **error)
+{
+    json_tokener_reset(feed->tokener);
+    for (size_t size = 0; feed_fill(feed, error) && check_size(feed, size, error);) {
+        if (feed->at == feed->end)
+            return feed_fail_truncated(feed, error);
+        *value = json_tokener_parse_ex(feed->tokener, feed->at, (int)(feed->end - feed->at));
+        size_t used = json_tokener_get_parse_end(feed->tokener);
+        feed_skip(feed, used);
+        size += used;
+        enum json_tokener_error cause = json_tokener_get_error(feed->tokener);
+        if (cause == json_tokener_success)
+            return true;
+        if (cause != json_tokener_continue)
+            return fail_malformed(cause, error) || fail_in(error, stream_name(feed->stream), feed->line);
+    }
+    return false;
+}
+
+static bool read_line(Feed *feed, GError **error)
+{
+    g_string_truncate(feed->text, 0);
+    for (feed->text_is_unended = true; feed->text_is_unended;) {
+        if (!feed_fill(feed, error) || !check_size(feed, feed->text->len, error))
+            return false;
+        if (feed->at == feed->end)
+            break;
+        const char *line_end = memchr(feed->at, '\n', (size_t)(feed->end - feed->at));
+        g_string_append_len(feed->text, feed->at, (line_end ? line_end : feed->end) - feed->at);
+        feed->at = line_end ? line_end + 1 : feed->end;
+        feed->text_is_unended = !line_end;
+    }
+    g_string_truncate(feed->text, strlen(g_strchomp(feed->text->str)));
+    return true;
+}
+
+bool feed_lines(Stream *stream, ScrubSyntax syntax, LineVisitor visit, void *data, GError **error)
+{
+    g_auto(Feed) feed = feed_open(stream, syntax);
+    for (; !feed.text_is_unended; feed.line++) {
+        if (!read_line(&feed, error))
+            return false;
+        /* Files that were joined with `cat` keep their byte order marks. */
+        g_string_erase(feed.text, 0, text_skip_bom(feed.text->str) - feed.text->str);
+        if (feed.text->len && !visit(data, &feed, feed.text->str, error))
+            return fail_in(error, stream_name(stream), feed.line);
+    }
+    return true;
+}
+
+Json *feed_line_object(Feed *feed, GError **error)
+{
+    json_tokener_reset(feed->tokener);
+    g_autoptr(Json) value = json_tokener_parse_ex(feed->tokener, feed->text->str, (int)feed->text->len + 1);
+    enum json_tokener_error cause = json_tokener_get_error(feed->tokener);
+    if (cause != json_tokener_success)
+        fail_malformed(cause, error);
+    else if (!json_is_object(value) || json_tokener_get_parse_end(feed->tokener) < feed->text->len)
+        error_set(error, "each line must be one JSON object");
+    else
+        return g_steal_pointer(&value);
+    return NULL;
+}

@@ -1,0 +1,73 @@
+/* googletest's JSON report. */
+#include "base/text.h"
+#include "results/formats.h"
+#include "results/json_walk.h"
+
+/* RecordProperty() writes its keys beside googletest's own. */
+static void add_properties(Facets *facets, Json *object)
+{
+    static const char *const own_keys[] = {
+        "name",   "file",       "line",        "status",      "result", "timestamp",
+        "time",   "classname",  "failures",    "skipped",     "tests",  "disabled",
+        "errors", "type_param", "value_param", "random_seed", NULL};
+    json_object_object_foreach (object, key, value)
+        if (!g_strv_contains(own_keys, key))
+            facets_add_json(facets, key, value);
+}
+
+static Outcome outcome_of(Json *test)
+{
+    if (json_length(json_member(test, "failures")))
+        return OUTCOME_FAIL;
+    bool completed = !json_has(test, "result") || json_member_is(test, "result", "COMPLETED");
+    return json_member_is(test, "status", "RUN") && completed ? OUTCOME_PASS : OUTCOME_SKIP;
+}
+
+static bool read_test(void *reader, Json *test, const JsonWalk *walk, GError **error)
+{
+    if (!json_has(test, "status"))
+        return fail(error, "this is a googletest listing (--gtest_list_tests): no test ran");
+    g_autoptr(Facets) facets = facets_new();
+    add_properties(facets, test);
+    for (guint outer = 2; outer-- > 0;) {
+        g_autoptr(Facets) shared = facets_new();
+        add_properties(shared, json_walk_outer(walk, outer));
+        reader_share(reader, shared);
+        facets_fill(facets, shared);
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    Json *failures = json_member(test, "failures");
+    for (size_t i = 0; i < json_length(failures); i++)
+        text_append_paragraph(text, json_member_text(json_at(failures, i), "failure"));
+    const char *suite = text_or(json_member_text(json_walk_outer(walk, 1), "name"), "");
+    Result result = {
+        .test = {NULL, text_or(json_member_text(test, "classname"), suite), json_member_text(test, "name")},
+        .outcome = outcome_of(test),
+        .duration = duration_parse(text_or(json_member_text(test, "time"), "")),
+        .message = text_or(json_member_text(json_at(failures, 0), "failure"),
+                           json_member_text(json_at(json_member(test, "skipped"), 0), "message")),
+        .text = text->str,
+        .facets = facets,
+    };
+    if (text_is_empty(result.test.name)) {
+        result.test.name = SUITE_RESULT_NAME;
+        if (result.outcome == OUTCOME_FAIL)
+            reader_break(reader, "suite %s failed outside any test", suite);
+    }
+    return reader_emit(reader, &result, error);
+}
+
+static bool read_document(void *reader, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
+                          GError **error G_GNUC_UNUSED)
+{
+    reader_note_timestamp(reader, json_member_text(json, "timestamp"));
+    reader_check_claim(reader, json_member_number(json, "failures", 0) > 0);
+    return true;
+}
+
+bool gtest_read(Reader *reader, GError **error)
+{
+    static const JsonVisit visits[] = {
+        {"testsuites[].testsuite[]", true, read_test}, {"", false, read_document}, {NULL}};
+    return json_walk(reader->stream, visits, reader, error);
+}

@@ -1,0 +1,199 @@
+/* unskip's own JSON Lines, which `read` prints and any harness can write. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "model/sample.h"
+#include "results/draft.h"
+#include "results/feed.h"
+#include "results/formats.h"
+
+enum { FORMAT_VERSION = 1 };
+
+typedef struct {
+    Reader *reader;
+    Draft *held; /* its samples may follow */
+    char *held_test;
+    GTree *started;
+    bool promises_end;
+} Lines;
+
+static const struct {
+    const char *key;
+    json_type type;
+} key_types[] = {
+    {"test", json_type_string},       {"outcome", json_type_string},  {"message", json_type_string},
+    {"text", json_type_string},       {"suite", json_type_string},    {"address", json_type_string},
+    {"start", json_type_string},      {"broken", json_type_string},   {"partial", json_type_string},
+    {"timestamp", json_type_string},  {"facets", json_type_object},   {"tags", json_type_object},
+    {"parameters", json_type_object}, {"retried", json_type_boolean}, {"doubtful", json_type_boolean},
+    {"crashed", json_type_boolean},   {"lifted", json_type_boolean},  {"end", json_type_boolean},
+};
+
+static bool check_types(Json *line, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(key_types); i++) {
+        Json *value = json_member(line, key_types[i].key);
+        if (value && !json_object_is_type(value, key_types[i].type))
+            return fail(error, "'%s' must be a JSON %s", key_types[i].key,
+                        json_type_to_name(key_types[i].type));
+    }
+    return true;
+}
+
+static bool release_held(Lines *lines, GError **error)
+{
+    g_autoptr(Draft) test = g_steal_pointer(&lines->held);
+    g_autofree char *name = g_steal_pointer(&lines->held_test);
+    if (!test)
+        return true;
+    /* Samples alone speak for their test, unless it was to have a line of its own. */
+    if (test->result.outcome == OUTCOME_LISTED && g_tree_remove(lines->started, name))
+        draft_mark_unfinished(test);
+    else if (test->result.outcome == OUTCOME_LISTED)
+        test->result.outcome = OUTCOME_PASS;
+    return draft_emit(test, lines->reader, error);
+}
+
+static bool name_test(Draft *draft, Json *line, GError **error)
+{
+    Test *test = &draft->result.test;
+    const char *id = json_member_text(line, "test"), *suite = json_member_text(line, "suite");
+    if (suite) {
+        g_autofree char *prefix = g_strconcat(suite, *suite ? "::" : "", NULL);
+        if (!g_str_has_prefix(id, prefix))
+            return fail(error, "'test' must start with '%s', as 'suite' is given", prefix);
+        *test = (Test){NULL, draft_keep(draft, suite), draft_keep(draft, id + strlen(prefix))};
+    }
+    test->address = text_or(draft_keep(draft, json_member_text(line, "address")), test->address);
+    return true;
+}
+
+static bool parse_result(Json *line, Result *result, GError **error)
+{
+    const char *word = json_member_text(line, "outcome");
+    if (!word || !json_member_text(line, "test"))
+        return fail(error, "a result needs 'test' and 'outcome'");
+    int index = choose_word("outcome", word, outcome_names + OUTCOME_SKIP, error);
+    *result = (Result){.outcome = (Outcome)(OUTCOME_SKIP + index),
+                       .duration = json_member_number(line, "duration", -1),
+                       .message = json_member_text(line, "message"),
+                       .text = json_member_text(line, "text")};
+    for (const MarkName *mark = mark_names; mark->name; mark++)
+        result->marks |= json_member_true(line, mark->name) ? mark->mark : 0;
+    return index >= 0;
+}
+
+static bool read_result(Lines *lines, Json *line, GError **error)
+{
+    Result result;
+    if (!parse_result(line, &result, error))
+        return false;
+    const char *name = json_member_text(line, "test");
+    Json *label = json_member(line, "sample");
+    bool continues =
+        g_strcmp0(lines->held_test, name) == 0 && (label || lines->held->result.outcome == OUTCOME_LISTED);
+    if (!continues) {
+        if (!release_held(lines, error))
+            return false;
+        lines->held = draft_new(name);
+        lines->held_test = g_strdup(name);
+        if (!name_test(lines->held, line, error))
+            return false;
+    }
+    Draft *test = lines->held;
+    if (label) {
+        Facets *facets = facets_new();
+        facets_add_json(facets, NULL, json_member(line, "facets"));
+        sample_add_parameters(facets, json_member(line, "parameters"));
+        sample_add_label(facets, json_object_get_string(label), 0);
+        draft_add_sample(test, &result, facets);
+        return true;
+    }
+    g_tree_remove(lines->started, name);
+    facets_add_json(test->facets, NULL, json_member(line, "facets"));
+    test->result = (Result){test->result.test,
+                            result.outcome,
+                            result.marks,
+                            result.duration,
+                            draft_keep(test, result.message),
+                            draft_keep(test, result.text)};
+    return true;
+}
+
+static bool end_run(Lines *lines, GError **error)
+{
+    if (lines->promises_end)
+        reader_break(lines->reader, "the file has no end line: the run died");
+    if (!release_held(lines, error))
+        return false;
+    for (GTreeNode *node = g_tree_node_first(lines->started); node; node = g_tree_node_next(node)) {
+        g_autoptr(Draft) test = draft_new(g_tree_node_key(node));
+        draft_mark_unfinished(test);
+        reader_break(lines->reader, "%s did not finish", (char *)g_tree_node_key(node));
+        if (!draft_emit(test, lines->reader, error))
+            return false;
+    }
+    g_tree_remove_all(lines->started);
+    return true;
+}
+
+static bool read_run_keys(Lines *lines, Json *line, GError **error)
+{
+    Reader *reader = lines->reader;
+    const char *timestamp = json_member_text(line, "timestamp");
+    gint64 time = 0;
+    if (timestamp && !clock_parse(timestamp, &time))
+        return fail(error, "'timestamp' must be an ISO 8601 time, not '%s'", timestamp);
+    reader_note_time(reader, time);
+    if (json_member_text(line, "broken"))
+        reader_break(reader, "%s", json_member_text(line, "broken"));
+    if (json_member_text(line, "partial"))
+        reader_mark_partial(reader, "%s", json_member_text(line, "partial"));
+    reader->summary.hides_retries |= json_member_true(line, "hides_retries");
+    reader->summary.lifted |= json_member_true(line, "lifted");
+    if (json_member_text(line, "start"))
+        g_tree_insert(lines->started, g_strdup(json_member_text(line, "start")), NULL);
+    if (json_member_true(line, "end"))
+        lines->promises_end = false;
+    if (!json_member(line, "tags"))
+        return true;
+    g_autoptr(Facets) tags = facets_new();
+    facets_add_json(tags, NULL, json_member(line, "tags"));
+    const char *clash = facets_clash(reader->summary.tags, tags);
+    facets_fill(reader->summary.tags, tags);
+    return !clash || fail(error, "the tag '%s' changes here; give each run as a file of its own", clash);
+}
+
+static bool read_line(void *data, Feed *feed, const char *text G_GNUC_UNUSED, GError **error)
+{
+    static const char *const run_keys[] = {"unskip",  "start", "end",      "broken",
+                                           "partial", "tags",  "timestamp"};
+    Lines *lines = data;
+    bool may_be_cut = feed->text_is_unended && lines->promises_end;
+    g_autoptr(Json) line = feed_line_object(feed, may_be_cut ? NULL : error);
+    if (!line)
+        return may_be_cut;
+    if (json_has(line, "unskip")) {
+        if (json_member_number(line, "unskip", 0) != FORMAT_VERSION)
+            return fail(error, "this unskip reads only version %d of its JSON Lines", FORMAT_VERSION);
+        if (!end_run(lines, error))
+            return false;
+        lines->promises_end = true;
+    }
+    bool is_about_run = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(run_keys); i++)
+        is_about_run |= json_has(line, run_keys[i]);
+    bool is_result = !is_about_run || json_has(line, "test") || json_has(line, "outcome");
+    return check_types(line, error) && (!is_result || read_result(lines, line, error)) &&
+           read_run_keys(lines, line, error);
+}
+
+bool own_lines_read(Reader *reader, GError **error)
+{
+    g_autoptr(GTree) started = text_tree_new(NULL);
+    Lines lines = {reader, .started = started};
+    bool ok = feed_lines(reader->stream, SCRUB_JSON, read_line, &lines, error) &&
+              (end_run(&lines, error) || fail_in(error, reader->summary.name, 0));
+    g_clear_pointer(&lines.held, draft_free);
+    g_free(lines.held_test);
+    return ok;
+}

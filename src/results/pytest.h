@@ -1,0 +1,25 @@
+/* What pytest's two JSON formats share: how a test's stages make its outcome, and what breaks a session. */
+#pragma once
+
+#include "results/draft.h"
+
+typedef struct {
+    const char *when;    /* setup, call, teardown, or ??? for a worker that crashed */
+    const char *outcome; /* passed, failed, skipped */
+    bool was_xfail;
+    const char *message, *text; /* may be NULL */
+    double duration;
+} PytestStage;
+
+Draft *pytest_draft_new(const char *node_id);
+/* The stage alone, as a result that lends its texts. OUTCOME_LISTED for a setup or teardown that passed. */
+Result pytest_stage_result(const PytestStage *stage);
+void pytest_add_stage(Draft *test, const PytestStage *stage);
+/* Takes both [[key, value]] and [{key: value}]. */
+void pytest_add_properties(Draft *test, Json *properties);
+/* For a test whose stages have all been added. */
+bool pytest_emit(Reader *reader, Draft *test, GError **error);
+
+/* Emits a result if the collector failed or was skipped. */
+bool pytest_read_collector(Reader *reader, const char *node_id, const PytestStage *stage, GError **error);
+void pytest_read_exit_status(Reader *reader, int status);

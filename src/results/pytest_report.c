@@ -1,0 +1,111 @@
+/* pytest-json-report: one document, with the stages of each test's last attempt. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "model/sample.h"
+#include "results/formats.h"
+#include "results/json_walk.h"
+#include "results/pytest.h"
+
+typedef struct {
+    Reader *reader;
+    guint64 tests;
+    double selected;
+    bool hides_subtests;
+} Report;
+
+/* A skip is written as Python's text for the tuple (file, line, reason). */
+static char *skip_reason(const char *text)
+{
+    const char *reason = text && *text == '(' ? strstr(text, "Skipped: ") : NULL;
+    return reason ? sample_unquote(reason - 1) : NULL;
+}
+
+static void add_stage(Draft *test, const char *when, Json *stage, bool was_xfail)
+{
+    const char *text = json_member_text(stage, "longrepr");
+    g_autofree char *reason = skip_reason(text);
+    pytest_add_stage(test,
+                     &(PytestStage){when, json_member_text(stage, "outcome"), was_xfail,
+                                    text_or(reason, json_member_text(json_member(stage, "crash"), "message")),
+                                    text, json_member_number(stage, "duration", -1)});
+}
+
+/* The word is that of the last report which did not pass, so it knows of attempts and subtests that the
+ * stages have forgotten. */
+static void apply_word(Report *report, Result *result, const char *word, bool session_failed)
+{
+    if (!outcome_is_passing(result->outcome) || result->outcome == OUTCOME_XPASS)
+        return;
+    if (g_str_has_suffix(word, "failed") || g_str_equal(word, "error")) {
+        result->outcome = g_str_has_suffix(word, "xfailed") ? OUTCOME_XFAIL : OUTCOME_FAIL;
+        result->message = "a subtest failed";
+        result->marks |= MARK_NO_TEXT;
+    } else if (g_str_equal(word, "rerun") || g_str_equal(word, "retried")) {
+        result->marks |= MARK_MIXED;
+    } else if (!g_str_equal(word, "passed") && (session_failed || !g_str_has_suffix(word, "passed"))) {
+        result->marks |= MARK_DOUBTFUL;
+        report->hides_subtests = true;
+    }
+}
+
+static bool read_test(void *data, Json *json, const JsonWalk *walk, GError **error)
+{
+    static const char *const stages[] = {"setup", "call", "teardown", "???"};
+    Report *report = data;
+    const char *node_id = json_member_text(json, "nodeid"), *word = json_member_text(json, "outcome");
+    if (!node_id || !word)
+        return fail(error, "a test has no 'nodeid' or no 'outcome'");
+    g_autoptr(Draft) test = pytest_draft_new(node_id);
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
+        if (json_has(json, stages[i]))
+            add_stage(test, stages[i], json_member(json, stages[i]),
+                      g_str_equal(word, "xfailed") || g_str_equal(word, "xpassed"));
+    apply_word(report, &test->result, word, json_member_number(json_walk_outer(walk, 0), "exitcode", 1) != 0);
+    pytest_add_properties(test, json_member(json, "user_properties"));
+    report->tests++;
+    return pytest_emit(report->reader, test, error);
+}
+
+static bool read_collector(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
+{
+    const char *text = json_member_text(json, "longrepr");
+    g_autofree char *reason = skip_reason(text);
+    PytestStage stage = {"collect", json_member_text(json, "outcome"), false, reason, text, -1};
+    return pytest_read_collector(((Report *)data)->reader, json_member_text(json, "nodeid"), &stage, error);
+}
+
+static bool read_summary(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
+                         GError **error G_GNUC_UNUSED)
+{
+    Report *report = data;
+    report->selected = json_member_number(json, "collected", 0);
+    if (json_member_number(json, "deselected", 0) > 0)
+        reader_mark_partial(report->reader, "some tests were deselected");
+    return true;
+}
+
+static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
+{
+    Report *report = data;
+    if (!json_has(json, "tests"))
+        return fail(error, "the report lists no tests; make it without --json-report-summary");
+    int status = (int)CLAMP(json_member_number(json, "exitcode", -1), -1, 255);
+    reader_note_time(report->reader, clock_from_seconds(json_member_number(json, "created", 0) -
+                                                        json_member_number(json, "duration", 0)));
+    pytest_read_exit_status(report->reader, status);
+    if (report->hides_subtests)
+        reader_check_claim(report->reader, status != 0);
+    if ((double)report->tests < report->selected)
+        reader_mark_partial(report->reader, "some collected tests did not run");
+    return true;
+}
+
+bool pytest_report_read(Reader *reader, GError **error)
+{
+    static const JsonVisit visits[] = {{"tests[]", true, read_test},
+                                       {"collectors[]", false, read_collector},
+                                       {"summary", false, read_summary},
+                                       {"", false, read_document},
+                                       {NULL}};
+    return json_walk(reader->stream, visits, &(Report){reader}, error);
+}
