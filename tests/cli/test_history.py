@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from harness import ROOT, SHARED, case, entry, needs_shared
+from harness import ROOT, SHARED, case, entry, junit, needs_shared
 
 RULES = {"rules": [r"(?<op>[a-z]+)_(?<dtype>f\d+)_(?<opset>\d+)"]}
 
