@@ -92,6 +92,9 @@ static bool read_header(Table *table, GPtrArray *header, GError **error)
         if (i && facet_key_is_built_in(name))
             return fail_at(error, table->path, table->line,
                            "'%s' is a built-in facet, so it can only be the first column", name);
+        if (i && g_str_equal(name, "case") && !facet_key_is_built_in(header->pdata[0]))
+            return fail_at(error, table->path, table->line,
+                           "rows are joined on the first column, so put 'case' first");
     }
     return true;
 }

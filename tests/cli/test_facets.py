@@ -86,6 +86,7 @@ def test_catalogs_as_people_save_them(project, text):
         ("Our ops\n" + CATALOG, "c.tsv:1: the first row must be a header"),
         ("name,op,dtype\na,Cast,float,int64\n", "c.tsv:2: the row has 4 columns"),
         ("name\top\na,Cast\n", "c.tsv:2: the row does not separate"),
+        ("op\tcase\nAbs\ttest_abs\n", "c.tsv:1: rows are joined on the first column"),
         ("name\top\tOp\n", "c.tsv:1: the header has 'op' twice"),
         ('name\top\na\t"Cast\n', "c.tsv:2: a quote is never closed"),
         (CATALOG.encode("utf-16"), "c.tsv:1: the text is not UTF-8"),
