@@ -15,7 +15,7 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -M
 
 SOURCES := $(wildcard src/*/*.c import/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml))
+EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
@@ -60,7 +60,7 @@ test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-PYTHON_FOLDERS := scripts demo tests
+PYTHON_FOLDERS := scripts demo tests $(wildcard src/adapters)
 C_FILES := $(SOURCES) $(UNIT_SOURCES) $(wildcard src/*/*.h import/*.h tests/unit/*.h)
 
 lint: | $(AFTER_DEPS)
@@ -68,7 +68,7 @@ lint: | $(AFTER_DEPS)
 	$(MAKE) --no-print-directory -j$(JOBS) tidy
 	$(PYTHON) scripts/check_layers.py
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
-	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts
+	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
 	shellcheck .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/onnx-env
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES))
