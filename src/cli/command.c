@@ -25,6 +25,16 @@ bool invocation_parse_count(const char *text, const char *flag, guint *count, GE
     return true;
 }
 
+bool invocation_parse_seconds(const char *text, const char *flag, double *seconds, GError **error)
+{
+    const double most = 1e7;
+    char *end = NULL;
+    if (text)
+        *seconds = g_ascii_strtod(text, &end);
+    return !text || (!*end && *seconds > 0 && *seconds < most) ||
+           fail(error, "bad --%s '%s': give a number of seconds above 0", flag, text);
+}
+
 bool invocation_wants(const Invocation *invocation, const char *format)
 {
     return g_strcmp0(invocation->flags.format, format) == 0;

@@ -10,6 +10,8 @@ typedef struct {
     char **folders, **where;
     char *registry, *db, *format, *fail_on, *verdict, *rows, *columns, *only_run, *keep;
     gboolean help, version, all, samples, dry_run;
+    char *jobs, *timeout, *tests;
+    gboolean lift_skipif;
     RunOptions run;
 } Flags;
 
@@ -33,14 +35,16 @@ typedef struct {
 
 #define RUN_FLAGS "tag run shard at commit branch complete lifted list"
 
-extern const Command command_init, command_read, command_ingest, command_check, command_status,
-    command_explain, command_match, command_runs, command_diff, command_matrix, command_merge, command_gc,
-    command_export;
+extern const Command command_init, command_verify, command_read, command_ingest, command_check,
+    command_status, command_explain, command_match, command_runs, command_diff, command_matrix, command_merge,
+    command_gc, command_export;
 
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);
 /* Leaves `count` alone if the flag was not given. */
 bool invocation_parse_count(const char *text, const char *flag, guint *count, GError **error);
+/* Leaves `seconds` alone if the flag was not given. */
+bool invocation_parse_seconds(const char *text, const char *flag, double *seconds, GError **error);
 bool invocation_wants(const Invocation *invocation, const char *format);
 /* Shows on a terminal how many results have been read. */
 const Progress *invocation_progress(void);

@@ -1,17 +1,19 @@
 /* The command table, and the way from a command line to a command. */
+#include "base/child.h"
 #include "base/text.h"
 #include "cli/flags.h"
 #include "report/term.h"
 
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_init,   &command_ingest, &command_check,  &command_status, &command_explain,
-    &command_runs,   &command_diff,   &command_matrix, &command_merge,  &command_gc,
-    &command_export, &command_read,   &command_match,
+    &command_init,   &command_ingest, &command_check, &command_status, &command_explain,
+    &command_verify, &command_runs,   &command_diff,  &command_matrix, &command_merge,
+    &command_gc,     &command_export, &command_read,  &command_match,
 };
 
 static void print_overview(void)
@@ -132,5 +134,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         term_message("%s", (char *)notes->pdata[i]);
     if (error)
         term_message("%s", error->message);
+    /* A shell stops its script only if the command died of the signal. */
+    if (children_stop_signal() && signal(children_stop_signal(), SIG_DFL) != SIG_ERR)
+        raise(children_stop_signal());
     return error ? EXIT_BAD_INPUT : (int)code;
 }

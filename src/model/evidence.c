@@ -103,7 +103,9 @@ static void read_failure(const Entry *entry, const Row *row, bool strict, Readin
         block(reading, GAP_NEEDS_STRICT);
         reading->discredits = true;
     } else if (entry->expect != EXPECT_RELAX && strict) {
-        block(reading, GAP_STRICT_FAILURE);
+        /* The same test may have been judged a second time, with its check relaxed. A sample never is. */
+        reading->blocked |= (row->marks & MARK_SAMPLE) != 0;
+        reading->gap = GAP_STRICT_FAILURE;
     } else {
         reading->failed = true;
         reading->mixed |= (row->marks & MARK_MIXED) != 0;

@@ -1,9 +1,5 @@
 #include "model/registry.h"
 
-enum { DEFAULT_TIMEOUT_SECONDS = 300 };
-
-const char *const runner_names[] = {"pytest", "gtest", "lit", "ctest", "reference", "command", NULL};
-
 Registry *registry_new(void)
 {
     Registry *registry = g_new0(Registry, 1);
@@ -12,8 +8,7 @@ Registry *registry_new(void)
     registry->supported =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     registry->rules = facet_rules_new();
-    registry->verify.command = g_ptr_array_new_with_free_func(g_free);
-    registry->verify.timeout = DEFAULT_TIMEOUT_SECONDS;
+    registry->verify = verify_settings_new();
     registry->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     registry->by_id = g_hash_table_new(g_str_hash, g_str_equal);
     registry->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -25,7 +20,7 @@ void registry_free(Registry *registry)
     g_ptr_array_unref(registry->configs);
     g_hash_table_unref(registry->supported);
     facet_rules_free(registry->rules);
-    g_ptr_array_unref(registry->verify.command);
+    verify_settings_clear(&registry->verify);
     g_hash_table_unref(registry->by_id);
     g_ptr_array_unref(registry->entries);
     g_ptr_array_unref(registry->warnings);

@@ -3,27 +3,9 @@
 
 #include "model/entry.h"
 #include "model/facet_rules.h"
+#include "model/verify_settings.h"
 
 enum { DEFAULT_MIN_PASSES = 3 };
-
-typedef enum {
-    RUNNER_NONE,
-    RUNNER_PYTEST,
-    RUNNER_GTEST,
-    RUNNER_LIT,
-    RUNNER_CTEST,
-    RUNNER_REFERENCE,
-    RUNNER_COMMAND
-} RunnerKind;
-
-/* From RUNNER_PYTEST on; ends with NULL. */
-extern const char *const runner_names[];
-
-typedef struct {
-    RunnerKind runner;
-    GPtrArray *command; /* of words */
-    double timeout;
-} VerifySettings;
 
 typedef struct {
     GPtrArray *configs; /* interned; empty if the registry names none */

@@ -5,12 +5,24 @@ void ingested_clear(Ingested *ingested)
     g_clear_pointer(&ingested->stored, history_free);
 }
 
+static bool adopt(Project *project, Store *store, Run *run, GError **error)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, run);
+    return store_adopt(store, project->history, &project->failures, project->registry->rules, runs, error);
+}
+
+bool ingest_run(Project *project, Run *run, GError **error)
+{
+    g_autoptr(Store) store = project_open_store(project, error);
+    return store && adopt(project, store, run, error) && store_save_header(store, run, error) &&
+           store_save_rows(store, run, error) && store_commit(store, error);
+}
+
 static bool store_part(Project *project, Store *store, Placement *placement, Ingested *ingested,
                        GError **error)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    g_ptr_array_add(parts, placement->part);
-    if (!store_adopt(store, project->history, &project->failures, project->registry->rules, parts, error))
+    if (!adopt(project, store, placement->part, error))
         return false;
     Run *run = placement->target;
     ingested->effect = run ? INGEST_EXTENDED : INGEST_STORED;

@@ -16,3 +16,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ingested, ingested_clear)
 
 bool ingest_files(Project *project, const char *const *paths, const RunOptions *options,
                   const Progress *progress, Ingested *ingested, GError **error);
+/* Stores a run whose rows are numbered as in the project's history, and renumbers them as in the store. */
+bool ingest_run(Project *project, Run *run, GError **error);

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "registry/catalog.h"
+#include "registry/verify_load.h"
 
 #define PRESET_FOLDER "registry/presets/"
 
@@ -75,12 +76,6 @@ static bool take_catalog(const Loader *loader, const char *written, GError **err
     return text && catalog_load(loader->registry->rules, path, text, error);
 }
 
-static bool take_command_word(const Loader *loader, const char *word, GError **error G_GNUC_UNUSED)
-{
-    g_ptr_array_add(loader->registry->verify.command, g_strdup(word));
-    return true;
-}
-
 static bool load_supported(const Loader *loader, const YamlNode *node)
 {
     if (!fields_check_map(loader->fields, node, "'supported'", NULL))
@@ -123,32 +118,11 @@ static bool load_facets(const Loader *loader, const YamlNode *node)
            take_each(loader, node, "catalogs", take_catalog) && take_each(loader, node, "ops", take_op);
 }
 
-static bool load_verify(const Loader *loader, const YamlNode *node)
-{
-    const Fields *fields = loader->fields;
-    VerifySettings *verify = &loader->registry->verify;
-    int runner = -1;
-    if (!fields_check_map(fields, node, "'verify'",
-                          (const char *const[]){"runner", "command", "timeout", NULL}) ||
-        !fields_choice(fields, node, "runner", runner_names, &runner) ||
-        !fields_amount(fields, node, "timeout", &verify->timeout))
-        return false;
-    if (node && runner < 0)
-        return fields_fail(fields, node, "'verify' has no 'runner'");
-    const YamlNode *command = fields_section(node, "command");
-    if (command && command->kind != YAML_LIST)
-        return fields_fail(
-            fields, command,
-            "'command' must be a list of words, as in [python3, -m, pytest]: no shell splits it");
-    verify->runner = (RunnerKind)(runner + 1);
-    return take_each(loader, node, "command", take_command_word);
-}
-
 bool settings_load(const Fields *fields, const YamlNode *root, Sources *sources, Registry *registry)
 {
     Loader loader = {fields, sources, registry};
     return take_each(&loader, root, "configs", take_config) &&
            load_policy(&loader, fields_section(root, "policy")) &&
            load_facets(&loader, fields_section(root, "facets")) &&
-           load_verify(&loader, fields_section(root, "verify"));
+           verify_load(fields, fields_section(root, "verify"), &registry->verify);
 }

@@ -102,7 +102,8 @@ static void print_next_steps(const StatusReport *report, const GPtrArray *ranked
         term_suggest("unskip ingest FILE", "store a run's results, such as JUnit XML");
         return;
     }
-    if (judgement->counts[VERDICT_PASSING] || judgement->counts[VERDICT_UNTESTED]) {
+    if (!report->just_verified &&
+        (judgement->counts[VERDICT_PASSING] || judgement->counts[VERDICT_UNTESTED])) {
         if (registry->verify.runner)
             term_suggest("unskip verify", "re-run the tests that lack proof");
         else if (!stale)
@@ -130,11 +131,11 @@ void status_print_text(const StatusReport *report)
     print_next_steps(report, ranked);
 }
 
-void status_print_json(const StatusReport *report)
+Json *status_to_json(const StatusReport *report)
 {
     g_autoptr(GPtrArray) listed =
         report->listed ? g_ptr_array_ref(report->listed) : status_ranked(report->judgement);
-    g_autoptr(Json) root = json_object_new_object();
+    Json *root = json_object_new_object();
     Json *entries = json_add_array(root, "entries"), *counts = json_object_new_object();
     for (guint i = 0; i < listed->len; i++)
         json_object_array_add(
@@ -143,5 +144,11 @@ void status_print_json(const StatusReport *report)
         json_set_int(counts, verdict_names[verdict], report->judgement->counts[verdict]);
     json_object_object_add(root, "counts", counts);
     json_set_int(root, "hidden", report->judgement->hidden_tests);
+    return root;
+}
+
+void status_print_json(const StatusReport *report)
+{
+    g_autoptr(Json) root = status_to_json(report);
     json_print(root);
 }

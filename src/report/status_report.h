@@ -7,9 +7,11 @@ typedef struct {
     const Project *project;
     const Judgement *judgement;
     GPtrArray *listed; /* the assessments to list; NULL for the usual ones */
+    bool just_verified;
 } StatusReport;
 
 /* Usually lists the stale entries. */
 void status_print_text(const StatusReport *report);
 /* Usually lists every entry. */
+Json *status_to_json(const StatusReport *report);
 void status_print_json(const StatusReport *report);

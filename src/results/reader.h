@@ -6,7 +6,6 @@
 
 /* The name of a result that stands for a suite, file or package which failed outside its tests. */
 #define SUITE_RESULT_NAME "(suite)"
-#define UNFINISHED_MESSAGE "the test did not finish"
 
 typedef struct {
     Stream *stream;

@@ -10,6 +10,8 @@
 /* How much of a failure's message and text is kept: the start and the end, in equal parts. */
 enum { MESSAGE_MOST_BYTES = 4 * 1024, TEXT_MOST_BYTES = 64 * 1024 };
 
+#define UNFINISHED_MESSAGE "the test did not finish"
+
 /* Any string but the test's suite and name may be NULL. All are valid UTF-8. */
 typedef struct Result {
     Test test;

@@ -1,0 +1,151 @@
+#include "base/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TICK_MS = 50, EXIT_TICK_MS = 2 };
+
+static volatile sig_atomic_t stop_signal;
+
+static void enter_own_group(void *data G_GNUC_UNUSED)
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGPIPE, SIG_DFL);
+}
+
+bool child_start(const ChildPlan *plan, Child *child, GError **error)
+{
+    int ends[2];
+    *child = (Child){.input = -1, .output = -1};
+    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
+        return false;
+    child->output = ends[0];
+    g_unix_set_fd_nonblocking(child->output, TRUE, NULL);
+    int out = plan->stdout_path ? open(plan->stdout_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)
+                                : dup(ends[1]);
+    g_autofree const char **argv = g_new0(const char *, plan->words->len + 1);
+    memcpy(argv, plan->words->pdata, plan->words->len * sizeof *argv);
+    g_autoptr(GError) fault = NULL;
+    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_CLOEXEC_PIPES;
+    if (out < 0)
+        error_set(&fault, "cannot open its output: %s", g_strerror(errno));
+    else
+        g_spawn_async_with_pipes_and_fds(plan->folder, argv, (const char *const *)plan->environment, flags,
+                                         enter_own_group, NULL, -1, out, ends[1], NULL, NULL, 0, &child->pid,
+                                         plan->takes_input ? &child->input : NULL, NULL, NULL, &fault);
+    close(ends[1]);
+    if (out >= 0)
+        close(out);
+    return !fault || fail(error, "cannot start '%s': %s", argv[0], fault->message);
+}
+
+static void close_pipe(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+bool child_read(Child *child, GString *text)
+{
+    char block[64 * 1024];
+    ssize_t count = child->output < 0 ? 0 : read(child->output, block, sizeof block);
+    if (count > 0)
+        g_string_append_len(text, block, count);
+    else if (count == 0 || (errno != EAGAIN && errno != EINTR))
+        close_pipe(&child->output);
+    return count > 0;
+}
+
+void child_kill(Child *child)
+{
+    if (!child->pid)
+        return;
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL);
+    while (waitpid(child->pid, &child->status, 0) < 0 && errno == EINTR)
+        continue;
+    child->pid = 0;
+}
+
+bool child_has_ended(Child *child)
+{
+    /* It stays a zombie until the group is killed, so that its number cannot be another's. */
+    siginfo_t info = {0};
+    if (child->pid && waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+        !info.si_pid)
+        return false;
+    child_kill(child);
+    return true;
+}
+
+void child_clear(Child *child)
+{
+    child_kill(child);
+    close_pipe(&child->input);
+    close_pipe(&child->output);
+}
+
+void child_await_any(Child *const *children, guint count)
+{
+    g_autofree struct pollfd *pipes = g_new0(struct pollfd, count);
+    int wait_ms = TICK_MS;
+    for (guint i = 0; i < count; i++) {
+        pipes[i] = (struct pollfd){children[i]->output, POLLIN};
+        if (children[i]->output < 0)
+            wait_ms = EXIT_TICK_MS;
+    }
+    poll(pipes, count, wait_ms);
+}
+
+char *child_describe_end(const Child *child)
+{
+    if (WIFSIGNALED(child->status))
+        return g_strdup_printf("signal %d (%s)", WTERMSIG(child->status),
+                               g_strsignal(WTERMSIG(child->status)));
+    return g_strdup_printf("exit status %d", WEXITSTATUS(child->status));
+}
+
+static void note_stop(int number)
+{
+    stop_signal = number;
+}
+
+void children_supervise(void)
+{
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(stops); i++) {
+        struct sigaction before;
+        /* One that is ignored, as under nohup, stays so. */
+        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(stops[i], &(struct sigaction){.sa_handler = note_stop, .sa_flags = SA_RESTART}, NULL);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+int children_stop_signal(void)
+{
+    return stop_signal;
+}
+
+void children_sweep(void)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
+    for (;;) {
+        g_autofree char *numbers = NULL;
+        pid_t pid =
+            g_file_get_contents(path, &numbers, NULL, NULL) ? (pid_t)g_ascii_strtoll(numbers, NULL, 10) : 0;
+        if (pid <= 0 || kill(pid, SIGKILL) != 0)
+            return;
+        waitpid(pid, NULL, 0);
+    }
+}

@@ -1,0 +1,44 @@
+#include "cli/command.h"
+
+#include "base/child.h"
+#include "base/text.h"
+#include "ops/verify.h"
+#include "report/verify_report.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    const Flags *flags = &invocation->flags;
+    bool json = invocation_wants(invocation, "json");
+    VerifyOptions options = {invocation->arguments,
+                             &flags->run,
+                             1,
+                             0,
+                             flags->dry_run,
+                             flags->lift_skipif,
+                             verify_print_progress,
+                             json ? NULL : verify_print_round};
+    if (!invocation_parse_count(flags->jobs, "jobs", &options.jobs, error) ||
+        !invocation_parse_seconds(flags->timeout, "timeout", &options.timeout, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Project) project = invocation_project(invocation, error);
+    g_auto(Verified) verified = {0};
+    if (!project || !verify_entries(project, &options, &verified, error))
+        return EXIT_BAD_INPUT;
+    if (children_stop_signal())
+        project_note(project, "stopped early; the tests that had finished are stored");
+    (json ? verify_print_json : verify_print_text)(project, &options, &verified);
+    return EXIT_FINE;
+}
+
+const Command command_verify = {
+    .name = "verify",
+    .usage = "[ID...]",
+    .summary = "re-run masked tests until they are proven or fail",
+    .details =
+        "Runs the tests of the named entries, or of all that lack proof, with their masks lifted, in the\n"
+        "harness that the registry's `verify` names. Each round is stored as a run. Exits 0 if it could run.",
+    .flags = "jobs shard tag timeout lift-skipif dry-run",
+    .formats = "text json",
+    .most_arguments = -1,
+    .run = run,
+};

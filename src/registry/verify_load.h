@@ -1,0 +1,8 @@
+/* The `verify` section of a registry. */
+#pragma once
+
+#include "model/registry.h"
+#include "registry/fields.h"
+
+/* `node` may be NULL. */
+bool verify_load(const Fields *fields, const YamlNode *node, VerifySettings *verify);

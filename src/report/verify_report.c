@@ -1,0 +1,69 @@
+#include "report/verify_report.h"
+
+#include "report/json_parts.h"
+#include "report/phrases.h"
+#include "report/status_report.h"
+
+#include <stdio.h>
+
+enum { BAR_WIDTH = 30 };
+
+void verify_print_progress(void *data G_GNUC_UNUSED, guint round, guint done, guint total)
+{
+    g_autoptr(GString) bar = g_string_new(NULL);
+    for (guint i = 0; i < BAR_WIDTH; i++)
+        g_string_append(bar, (guint64)i * total < (guint64)done * BAR_WIDTH ? "█" : "░");
+    term_progress("Round %u  %s  %u of %u tests", round, bar->str, done, total);
+}
+
+void verify_print_round(void *data G_GNUC_UNUSED, guint round, const Run *run)
+{
+    g_autofree char *counts = phrase_run_counts(run), *label = run_label(run);
+    term_put(STYLE_BOLD, "Round %u", round);
+    term_line(STYLE_PLAIN, ", stored as %s, with %s", label, counts);
+    fflush(stdout);
+}
+
+/* NULL unless entries were named. */
+static GPtrArray *named_assessments(const VerifyOptions *options, const Verified *verified)
+{
+    GPtrArray *named = *options->ids ? g_ptr_array_new() : NULL;
+    for (guint i = 0; named && i < verified->entries->len; i++)
+        g_ptr_array_add(named,
+                        judgement_at(verified->judgement, ((Entry *)verified->entries->pdata[i])->index));
+    return named;
+}
+
+static void print_plan(const Project *project, const Verified *verified)
+{
+    for (guint i = 0; i < verified->tests->len; i++)
+        term_line(STYLE_PLAIN, "%s", (char *)verified->tests->pdata[i]);
+    g_autofree char *tests = phrase_count(verified->tests->len, "test", "tests");
+    term_message("would run %s, with the %s runner", tests,
+                 runner_names[project->registry->verify.runner - RUNNER_PYTEST]);
+}
+
+void verify_print_text(const Project *project, const VerifyOptions *options, const Verified *verified)
+{
+    if (options->dry_run) {
+        print_plan(project, verified);
+        return;
+    }
+    if (!verified->rounds)
+        term_line(STYLE_PLAIN, "%s",
+                  verified->tests->len ? "No test gave a result." : "There is no test to run.");
+    term_newline();
+    g_autoptr(GPtrArray) named = named_assessments(options, verified);
+    status_print_text(&(StatusReport){project, verified->judgement, named, .just_verified = true});
+}
+
+void verify_print_json(const Project *project, const VerifyOptions *options, const Verified *verified)
+{
+    g_autoptr(GPtrArray) named = named_assessments(options, verified);
+    g_autoptr(Json) root = status_to_json(&(StatusReport){project, verified->judgement, named});
+    Json *tests = json_add_array(root, "tests");
+    for (guint i = 0; i < verified->tests->len; i++)
+        json_object_array_add(tests, json_from_text(verified->tests->pdata[i]));
+    json_set_int(root, "rounds", verified->rounds);
+    json_print(root);
+}
