@@ -18,9 +18,8 @@ static void describe_relaxation(Json *object, const Relaxation *relax)
     json_object_object_add(object, "relax", settings);
 }
 
-static void print_json(const Answer *answer)
+static void describe_test(Json *line, const Answer *answer)
 {
-    g_autoptr(Json) line = json_object_new_object();
     json_set_text(line, "test", answer->test);
     Json *entries = json_add_array(line, "entries"), *unknown = json_add_array(line, "unknown");
     for (guint i = 0; i < answer->entries->len; i++) {
@@ -37,10 +36,9 @@ static void print_json(const Answer *answer)
         json_describe_entry(object, doubt->entry);
         json_set_text(object, "missing", doubt->missing_key);
     }
-    json_print(line);
 }
 
-static void print_text(const Answer *answer)
+static void print_test(const Answer *answer)
 {
     term_put(STYLE_PLAIN, "%s:%s", answer->test,
              answer->entries->len || answer->doubts->len ? "" : " no entry");
@@ -54,6 +52,40 @@ static void print_text(const Answer *answer)
         if (doubt->missing_key)
             term_put(STYLE_DIM, " (no facet '%s')", doubt->missing_key);
     }
+    term_newline();
+}
+
+static void add_texts(Json *object, const char *key, const GPtrArray *texts)
+{
+    Json *array = json_add_array(object, key);
+    for (guint i = 0; i < texts->len; i++)
+        json_object_array_add(array, json_from_text(texts->pdata[i]));
+}
+
+static void describe_setting(Json *line, const Setting *setting)
+{
+    json_object_object_add(line, "tags", facets_to_json(setting->tags));
+    add_texts(line, "configs", setting->configs);
+    add_texts(line, "facets", setting->named_keys);
+    add_texts(line, "condition_facets", setting->condition_keys);
+}
+
+static void print_json(const Answer *answer)
+{
+    g_autoptr(Json) line = json_object_new_object();
+    if (answer->test)
+        describe_test(line, answer);
+    else
+        describe_setting(line, &answer->setting);
+    if (answer->number)
+        json_object_object_add(line, "number", json_object_get(answer->number));
+    json_print(line);
+}
+
+static void print_setting(const Setting *setting)
+{
+    g_autofree char *tags = facets_describe(setting->tags);
+    term_put(STYLE_PLAIN, "%s", tags);
     term_newline();
 }
 
@@ -72,7 +104,12 @@ static ExitCode run(const Invocation *invocation, GError **error)
             error_locate(error, "standard input", number);
             return EXIT_BAD_INPUT;
         }
-        (invocation_wants(invocation, "json") ? print_json : print_text)(&answer);
+        if (invocation_wants(invocation, "json"))
+            print_json(&answer);
+        else if (answer.test)
+            print_test(&answer);
+        else
+            print_setting(&answer.setting);
         /* A harness may wait for this answer before it asks again. */
         fflush(stdout);
     }
@@ -85,7 +122,8 @@ const Command command_match = {
     .summary = "tell a harness which entries apply to its tests",
     .details =
         "Reads one test a line (suite::name or a pytest node id), and answers each with one line.\n"
-        "A line may also be JSON, to give facets: {\"test\": ..., \"facets\": {...}, \"sample\": {...}}.",
+        "A line may also be JSON, to give facets: {\"test\": ..., \"facets\": {...}, \"sample\": {...}}.\n"
+        "The line {\"tags\": {...}} adds tags; its JSON answer lists the facets that entries name.",
     .flags = "tag",
     .formats = "text json",
     .run = run,

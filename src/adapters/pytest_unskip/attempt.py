@@ -1,0 +1,113 @@
+"""The test that is running, and its samples."""
+from __future__ import annotations
+
+import contextlib
+import itertools
+import time
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import ClassVar, Iterator, Mapping
+
+import pytest
+
+from .lookup import Json, Lookup
+from .outcomes import result_of_error
+from .printing import facets_of, printed
+
+
+@dataclass
+class Sample:
+    label: str
+    parameters: dict[str, str]
+    is_strict: bool = False
+    has_inner_samples: bool = False
+
+
+open_sample: ContextVar[Sample | None] = ContextVar("open_sample", default=None)
+
+
+def first_entry(entries: list[Json], *kinds: str) -> Json | None:
+    return next((entry for kind in kinds for entry in entries if entry["expect"] == kind), None)
+
+
+def reason_of(entry: Json) -> str:
+    return f"{entry['reason']} ({entry['file']}:{entry['line']})"
+
+
+def excused(failure: Json, entries: list[Json]) -> Json:
+    """Under a `flaky` entry a failure is tolerated, not expected."""
+    return {**failure, "outcome": "xfail"} if first_entry(entries, "xfail", "skip") else failure
+
+
+class Attempt:
+    current: ClassVar[Attempt | None] = None
+
+    def __init__(self, item: pytest.Item, lookup: Lookup, lifted: bool) -> None:
+        self.item = item
+        self.lifted = lifted
+        self.is_strict = False
+        self.expected_failure: BaseException | None = None
+        # These three are about the current stage: setup, call or teardown.
+        self.samples: list[Json] = []
+        self.unexcused: list[Json] = []
+        self.first_unexcused_error: BaseException | None = None
+        self._lookup = lookup
+        self._numbers = itertools.count()
+        self._last_exchange: tuple[Json, list[Json]] = ({}, [])
+
+    def entries(self, sample: Sample | None = None) -> list[Json]:
+        """Those that are known to apply, given the properties recorded so far."""
+        question = {"test": self.item.nodeid, "facets": facets_of(self.item.user_properties)}
+        if sample:
+            question.update(sample=sample.label, parameters=sample.parameters)
+        exchange = self._last_exchange
+        if question != exchange[0]:
+            exchange = self._last_exchange = (question, self._lookup.ask(question)["entries"])
+        return exchange[1]
+
+    def masks(self, sample: Sample | None = None) -> list[Json]:
+        return [] if self.lifted else self.entries(sample)
+
+    def start_stage(self) -> None:
+        self.samples, self.unexcused, self.first_unexcused_error = [], [], None
+
+    @contextlib.contextmanager
+    def sample(self, label: object, parameters: Mapping[str, object], stop_at_failure: bool = False) -> Iterator[None]:
+        __tracebackhide__ = True
+        outer, number = open_sample.get(), next(self._numbers)
+        own_parameters = {name: printed(value) for name, value in parameters.items()}
+        sample = Sample(str(number if label is None else label), own_parameters)
+        if outer:
+            outer.has_inner_samples = True
+            sample.parameters = {**outer.parameters, **own_parameters}
+            sample.is_strict = outer.is_strict
+        token, start = open_sample.set(sample), time.perf_counter()
+        try:
+            yield
+        except (KeyboardInterrupt, GeneratorExit, pytest.exit.Exception):
+            raise
+        except BaseException as error:
+            result = self._record(sample, result_of_error(error), start)
+            # pytest-timeout fires once, so the next sample could hang for good.
+            if result["outcome"] != "skip" and (stop_at_failure or "Failed: Timeout" in result["message"]):
+                raise
+            if result in self.unexcused[-1:]:
+                self.first_unexcused_error = self.first_unexcused_error or error
+        else:
+            # Its inner samples speak for it; a pass here would contradict their failures.
+            if not sample.has_inner_samples:
+                self._record(sample, {"outcome": "pass"}, start)
+        finally:
+            open_sample.reset(token)
+
+    def _record(self, sample: Sample, result: Json, start: float) -> Json:
+        result.update(sample=sample.label, parameters=sample.parameters, duration=time.perf_counter() - start)
+        if sample.is_strict:
+            result["facets"] = {"strict": "true"}
+        if result["outcome"] == "fail":
+            masks = self.masks(sample)
+            result = excused(result, masks)
+            if not first_entry(masks, "xfail", "skip", "flaky"):
+                self.unexcused.append(result)
+        self.samples.append(result)
+        return result

@@ -1,0 +1,63 @@
+"""pytest's reports and Python's exceptions as results in unskip's JSON Lines."""
+from __future__ import annotations
+
+import traceback
+import unittest
+
+import pytest
+
+from .lookup import Json
+
+# Among the stages of a test, the last of these wins.
+OUTCOMES = ("skip", "pass", "xpass", "xfail", "fail", "error")
+FAILING = ("xfail", "fail", "error")
+CRASH_STAGE = "???"
+
+
+def result_of_report(report: pytest.TestReport | pytest.CollectReport) -> Json:
+    """Empty for a setup or teardown that passed, which says nothing of the test."""
+    was_xfail = hasattr(report, "wasxfail")
+    if report.passed:
+        return {"outcome": "xpass" if was_xfail else "pass"} if report.when == "call" else {}
+    if report.skipped and not was_xfail:
+        reason = report.longrepr[2] if isinstance(report.longrepr, (tuple, list)) else report.longreprtext
+        return {"outcome": "skip", "message": reason.replace("Skipped: ", "", 1)}
+    text = report.longreprtext
+    message = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
+    if report.when == "call" and (message or text).startswith(
+        ("[XPASS(strict)]", "Unexpected success", "Failed: Unexpected success")
+    ):
+        return {"outcome": "xpass"}
+    outcome = "xfail" if report.skipped else "fail" if report.when == "call" else "error"
+    result = {"outcome": outcome, "message": message, "text": text}
+    crashed = report.when == CRASH_STAGE or message.startswith("Failed: Timeout")
+    return {**result, "crashed": True} if crashed else result
+
+
+def result_of_error(error: BaseException) -> Json:
+    if isinstance(error, (pytest.skip.Exception, unittest.SkipTest)):
+        return {"outcome": "skip", "message": str(error)}
+    if isinstance(error, pytest.xfail.Exception):
+        # Called in an `except` block, pytest.xfail() still holds the real error.
+        real = result_of_error(error.__context__) if error.__context__ else {"message": str(error), "text_lost": True}
+        return {**real, "outcome": "xfail"}
+    return {
+        "outcome": "fail",
+        "message": "".join(traceback.format_exception_only(type(error), error)).strip(),
+        "text": "".join(traceback.format_exception(type(error), error, error.__traceback__)),
+    }
+
+
+def joined(whole: Json, stage: Json) -> Json:
+    if not whole or not stage:
+        return whole or stage
+    if whole["outcome"] in FAILING and stage["outcome"] in FAILING:
+        # A teardown that fails after the test did must not hide why the test failed.
+        return {
+            **stage,
+            **whole,
+            "outcome": max(whole["outcome"], stage["outcome"], key=OUTCOMES.index),
+            "text": f"{whole.get('text', '')}\n{stage.get('text', '')}",
+            "from_samples": all(part.get("from_samples") for part in (whole, stage)),
+        }
+    return max(whole, stage, key=lambda result: OUTCOMES.index(result["outcome"]))

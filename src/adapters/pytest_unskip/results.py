@@ -1,0 +1,139 @@
+"""Writes unskip's JSON Lines as tests finish, so that a crash loses nothing. Under xdist, only the controller does."""
+from __future__ import annotations
+
+import datetime
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Sequence
+
+import pytest
+
+from .lookup import Json
+from .outcomes import CRASH_STAGE, FAILING, joined, result_of_report
+from .printing import facets_of
+
+DESELECTED = "some tests were deselected"
+
+
+@dataclass
+class Draft:
+    result: Json = field(default_factory=dict)
+    samples: list[Json] = field(default_factory=list)
+    duration: float = 0.0
+
+
+class ResultsWriter:
+    def __init__(self, path: Path, tags: Json, lifted: bool) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._file = path.open("wb")
+        # By node id and worker, as xdist interleaves tests.
+        self._drafts: dict[tuple[str, object], Draft] = {}
+        self._started: set[str] = set()
+        self._retried: set[str] = set()
+        self._notes: set[tuple[str, str]] = set()
+        self._interruption: str | None = None
+        now = datetime.datetime.now(datetime.timezone.utc).isoformat()
+        self._write({"unskip": 1, "timestamp": now, "tags": tags, "lifted": lifted})
+
+    def _write(self, *lines: Json) -> None:
+        self._file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
+        self._file.flush()
+
+    def _note(self, kind: str, why: str) -> None:
+        if (kind, why) not in self._notes:
+            self._notes.add((kind, why))
+            self._write({kind: why})
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            last_line = report.longreprtext.rpartition("\n")[2]
+            self._note("broken", f"{report.nodeid or 'the session'} failed to load: {last_line}")
+        elif report.skipped:
+            self._note("partial", f"the whole module {report.nodeid} was skipped")
+
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        if items:
+            self._note("partial", DESELECTED)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        if getattr(node, "workeroutput", {}).get("unskip_deselected"):
+            self._note("partial", DESELECTED)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        if nodeid not in self._started:
+            self._started.add(nodeid)
+            self._write({"start": nodeid})
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        key = (report.nodeid, getattr(report, "node", None))
+        if report.outcome not in ("passed", "failed", "skipped"):
+            self._retried.add(report.nodeid)
+            self._drafts.pop(key, None)
+            return
+        if report.when == "setup":
+            self._drafts.pop(key, None)
+        draft = self._drafts.setdefault(key, Draft())
+        truth = getattr(report, "unskip", {})
+        result = truth.get("result")
+        # Another plugin may have failed the report since.
+        if result is None or (report.failed and result.get("outcome") not in (*FAILING, "xpass")):
+            result = result_of_report(report)
+        draft.result = joined(draft.result, result)
+        draft.samples += truth.get("samples", [])
+        draft.duration += report.duration
+        if report.when in ("teardown", CRASH_STAGE):
+            del self._drafts[key]
+            awaits_retry = not draft.result and report.nodeid in self._retried
+            if not awaits_retry:
+                self._finish(report, draft, truth)
+
+    def _finish(self, report: pytest.TestReport, draft: Draft, truth: Json) -> None:
+        test = report.nodeid
+        line = {"test": test, **(draft.result or {"outcome": "skip", "message": "not run"}), "duration": draft.duration}
+        facets = facets_of([*report.user_properties, *([("strict", "true")] if truth.get("strict") else [])])
+        if facets:
+            line["facets"] = facets
+        passed = all(part["outcome"] not in FAILING for part in (line, *draft.samples))
+        if passed and (test in self._retried or truth.get("failed_before")):
+            line["retried"] = True
+        # After a skip or a retry, the samples that passed are not the whole story.
+        is_whole = line["outcome"] != "skip" and "retried" not in line
+        samples = [{"test": test, **sample} for sample in draft.samples if is_whole or sample["outcome"] != "pass"]
+        self._started.discard(test)
+        self._write(line, *samples)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._interruption = f"pytest was interrupted: {excinfo.exconly()}"
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._note("broken", f"pytest had an internal error: {excinfo.exconly()}")
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        options = session.config.option
+        if options.collectonly or getattr(options, "lf", False) or any("::" in path for path in session.config.args):
+            self._note("partial", "pytest was not asked to run every test")
+        if options.maxfail and session.testsfailed >= options.maxfail:
+            self._note("partial", "pytest stopped at its limit of failures")
+        elif self._interruption:
+            self._note("broken", self._interruption)
+        elif exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
+            self._note("broken", f"pytest ended with status {int(exitstatus)}")
+        self._write({"end": True})
+
+    def pytest_unconfigure(self) -> None:
+        self._file.close()
+
+
+class WorkerNotes:
+    """xdist does not tell its controller of deselection."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._output = getattr(config, "workeroutput")
+
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        if items:
+            self._output["unskip_deselected"] = True

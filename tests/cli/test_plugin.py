@@ -1,0 +1,520 @@
+"""The pytest plugin, in real pytest runs. UNSKIP_TEST_PYTHON chooses the interpreter, and so the pytest."""
+import functools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from harness import ROOT, UNSKIP, entry
+
+PYTHON = os.environ.get("UNSKIP_TEST_PYTHON", sys.executable)
+ADAPTERS = ROOT / "src/adapters"
+PRELUDE = "import os, signal, unittest, pytest\nfrom pytest_unskip import *\n"
+
+
+@functools.lru_cache(maxsize=None)
+def has_module(name):
+    return subprocess.run([PYTHON, "-c", f"import {name}"], capture_output=True).returncode == 0
+
+
+def require(name):
+    if not has_module(name):
+        pytest.skip(f"{PYTHON} has no {name}")
+
+
+def write_tests(project, source, name="test_a.py"):
+    project.write(name, PRELUDE + textwrap.dedent(source))
+
+
+def bare_pytest(project, *arguments, code=0, path=(ADAPTERS,), **environment):
+    done = subprocess.run(
+        [PYTHON, "-B", "-m", "pytest", "-p", "no:cacheprovider", *arguments],
+        cwd=project.path,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path)), **environment},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == code, done.stdout[-6000:]
+    return done.stdout
+
+
+def run(project, *arguments, **options):
+    flags = ["-p", "pytest_unskip", f"--unskip-program={UNSKIP}", "--unskip-results=r.jsonl"]
+    return bare_pytest(project, *flags, *arguments, **options)
+
+
+def written(project, key):
+    return [line[key] for line in map(json.loads, project.read("r.jsonl").splitlines()) if key in line]
+
+
+def results(project):
+    return {line["test"].partition("::")[2]: line for line in project.json_lines("read", "r.jsonl")}
+
+
+def outcomes(project):
+    return {name: line["outcome"] for name, line in results(project).items()}
+
+
+def samples(project, name):
+    lines = project.json_lines("read", "--samples", "r.jsonl")
+    return [line for line in lines if "sample" in line and line["test"].endswith("::" + name)]
+
+
+def findings(project):
+    found = project.json("check", "r.jsonl", code=(0, 1))["findings"]
+    return sorted((item["kind"], (item["test"] or "").partition("::")[2], item["entry"]) for item in found)
+
+
+@pytest.fixture(params=["alone", "xdist"])
+def workers(request):
+    if request.param == "alone":
+        return []
+    require("xdist")
+    return ["-n", "1"]
+
+
+def test_the_registry_masks_and_the_results_keep_the_truth(project, workers):
+    write_tests(
+        project,
+        """
+        def test_skip(): os._exit(9)
+        def test_xfail(): raise ValueError("no " + "kernel")
+        def test_changed(): raise ValueError("other")
+        def test_fixed(): pass
+        def test_flaky_fails(): assert 0
+        def test_flaky_passes(): pass
+        def test_by_property(record_property):
+            record_property("op", "Max")
+            record_property("op", "Min")
+            assert 0
+        class TestCase(unittest.TestCase):
+            def test_xfail(self): self.fail("no " + "kernel")
+        """,
+    )
+    project.registry(
+        entry("skip", {"name": "test_skip"}),
+        entry("xfail", {"name": ["test_xfail", "test_changed"]}, id="kernel", fails_with="no kernel"),
+        entry("xfail", {"name": ["test_fixed", "test_flaky_passes"]}, id="fixed"),
+        entry("flaky", {"name": "test_flaky_*"}),
+        entry("xfail", {"op": "Min"}),
+    )
+    assert "1 passed, 1 skipped, 5 xfailed, 1 xpassed" in run(project, *workers)
+    assert outcomes(project) == {
+        **dict.fromkeys(["test_xfail", "test_changed", "test_by_property"], "xfail"),
+        **{"test_skip": "skip", "test_fixed": "pass", "test_flaky_fails": "fail", "test_flaky_passes": "pass"},
+    }
+    assert results(project)["test_by_property"]["facets"] == {"op": ["Max", "Min"]}
+    assert findings(project) == [
+        ("changed-failure", "test_changed", "kernel"),
+        ("unexpected-pass", "test_fixed", "fixed"),
+    ]
+    assert (written(project, "lifted"), written(project, "partial"), written(project, "end")) == ([False], [], [True])
+
+
+def test_unknown_entries_mask_nothing(project):
+    write_tests(project, "def test_a(): assert 0")
+    project.registry(*(entry(kind, {"name": "test_a"}, when="absent < 2") for kind in ("skip", "xfail", "flaky")))
+    run(project, code=1)
+    assert outcomes(project) == {"test_a": "fail"}
+
+
+def test_outcomes_of_stages_and_of_marks_in_the_code(project):
+    write_tests(
+        project,
+        """
+        @pytest.fixture
+        def bad_setup(): raise OSError("setup")
+        @pytest.fixture
+        def bad_teardown():
+            yield
+            raise OSError("teardown")
+        def test_setup(bad_setup): pass
+        def test_teardown(bad_teardown): pass
+        def test_both(bad_teardown): raise KeyError("call")
+        @pytest.mark.xfail
+        def test_mark(): raise KeyError("real")
+        @pytest.mark.xfail
+        def test_xpass(): pass
+        @pytest.mark.xfail(strict=True)
+        def test_strict(): pass
+        def test_imperative(): pytest.xfail("later")
+        class TestCase(unittest.TestCase):
+            @unittest.expectedFailure
+            def test_expected(self): raise KeyError("real")
+            @unittest.expectedFailure
+            def test_unexpected(self): pass
+        """,
+    )
+    run(project, code=1)
+    assert {name: (line["outcome"], line["message"]) for name, line in results(project).items()} == {
+        "test_setup": ("error", "OSError: setup"),
+        "test_teardown": ("error", "OSError: teardown"),
+        "test_both": ("error", "KeyError: 'call'"),
+        **dict.fromkeys(["test_mark", "test_expected"], ("xfail", "KeyError: 'real'")),
+        **dict.fromkeys(["test_xpass", "test_strict", "test_unexpected"], ("xpass", "")),
+        "test_imperative": ("xfail", "later"),
+    }
+    assert results(project)["test_imperative"]["text_lost"]
+    run(project, "--setup-only", "-k", "xpass")
+    assert outcomes(project) == {"test_xpass": "skip"}
+
+
+@pytest.mark.parametrize("death, code", [("os._exit(0)", 0), ("os.kill(os.getpid(), signal.SIGSEGV)", -11)])
+@pytest.mark.parametrize("body", ["{}", "request.addfinalizer(lambda: {})"])
+def test_a_crash_is_blamed_on_its_test(project, workers, death, code, body):
+    write_tests(project, f"def test_a(): pass\ndef test_b(request): {body.format(death)}\ndef test_c(): pass")
+    run(project, *workers, code=1 if workers else code)
+    assert outcomes(project) == {"test_a": "pass", "test_b": "error", **({"test_c": "pass"} if workers else {})}
+    assert results(project)["test_b"]["crashed"]
+    assert written(project, "start")[:2] == ["test_a.py::test_a", "test_a.py::test_b"]
+    assert written(project, "end") == ([True] if workers else [])
+
+
+@pytest.mark.parametrize(
+    "source, flags, codes, kind, why",
+    [
+        ("import absent", ["--continue-on-collection-errors"], (1, 1), "broken", "No module named 'absent'"),
+        ("def test_b(): raise KeyboardInterrupt", [], (2, 2), "broken", "interrupted"),
+        ("pytest.skip('no', allow_module_level=True)", [], (0, 0), "partial", "test_b.py was skipped"),
+        ("def test_b(): pass", ["-k", "not test_b"], (0, 0), "partial", "deselected"),
+        ("def test_b(): assert 0\ndef test_c(): pass", ["-x"], (1, 2), "partial", "limit of failures"),
+    ],
+)
+def test_broken_and_partial_runs(project, workers, source, flags, codes, kind, why):
+    write_tests(project, "def test_a(): pass")
+    write_tests(project, source, "test_b.py")
+    run(project, *workers, *flags, code=codes[bool(workers)])
+    assert why in written(project, kind)[0]
+    assert bool(written(project, "broken")) == (kind == "broken")
+    assert outcomes(project)["test_a"] == "pass"
+
+
+def test_an_internal_error_breaks_the_run(project):
+    write_tests(project, "def test_a(): pass")
+    project.write("conftest.py", "def pytest_runtest_logfinish(): raise OSError('bug')")
+    run(project, code=3)
+    assert written(project, "broken")[0] == "pytest had an internal error: OSError: bug"
+
+
+def test_a_pass_after_a_rerun_is_retried(project, workers):
+    require("pytest_rerunfailures")
+    write_tests(
+        project,
+        """
+        attempts = iter(range(9))
+        def test_second(): assert next(attempts)
+        def test_never(): assert 0
+        def test_first(): pass
+        """,
+    )
+    run(project, *workers, "--reruns=2", code=1)
+    assert [(line["outcome"], line.get("retried", False)) for line in results(project).values()] == [
+        ("pass", True),
+        ("fail", False),
+        ("pass", False),
+    ]
+    assert len(written(project, "start")) == len(written(project, "outcome")) == 3
+
+
+@pytest.mark.parametrize(
+    "flag, message",
+    [
+        ("--unskip-program=absent", "cannot run absent"),
+        ("--unskip-registry=bad.yaml", "bad.yaml:2"),
+        ("--unskip-tag=oops", "bad --tag 'oops'"),
+        ("--unskip-tests=absent.txt", "absent.txt"),
+    ],
+)
+def test_a_bad_set_up_runs_nothing_and_leaves_no_earlier_results(project, flag, message):
+    write_tests(project, "def test_a(): os._exit(9)")
+    project.write("bad.yaml", "version: 1\nentrys: []\n")
+    project.write("r.jsonl", "earlier")
+    assert message in run(project, flag, code=4)
+    assert not (project.path / "r.jsonl").exists()
+
+
+def test_an_installed_plugin_is_inert_until_asked(project, tmp_path):
+    for module in ("pip", "wheel"):
+        require(module)
+    source, site = shutil.copytree(ADAPTERS, tmp_path / "source"), tmp_path / "site"
+    install = [PYTHON, "-m", "pip", "install", "--no-build-isolation", "--no-index", "--no-deps", "--target"]
+    subprocess.run([*install, site, source], check=True, capture_output=True)
+    write_tests(project, "def test_a():\n    with sample(dim=1): assert relaxation().rtol > 1")
+    project.registry(entry("skip", {"name": "test_a"}))
+    assert "1 failed" in bare_pytest(project, path=[site], code=1)
+    assert "1 skipped" in run(project, path=[ADAPTERS, site])
+    project.write("pytest.ini", "[pytest]\naddopts = --unskip\n")
+    assert "1 skipped" in bare_pytest(project, path=[site], PATH=os.path.dirname(UNSKIP))
+
+
+def test_tests_are_picked_by_identity(project, workers):
+    write_tests(
+        project,
+        """
+        class TestK:
+            @pytest.mark.parametrize("x", ["a::b", "-k é", "other"])
+            def test_t(self, x): pass
+        """,
+        "sub/test_a.py",
+    )
+    wanted = ["sub.test_a.TestK::test_t[a::b]", "sub.test_a.TestK::test_t[-k \\xe9]"]
+    project.write("tests.txt", "\n".join([*wanted, "gone::test"]) + "\n")
+    run(project, *workers, "--unskip-tests=tests.txt")
+    assert [line["test"] for line in project.json_lines("read", "r.jsonl")] == wanted
+    assert written(project, "partial") == ["some tests were deselected"]
+
+
+def test_more_tests_than_a_pipe_holds(project):
+    write_tests(project, "@pytest.mark.parametrize('x', [f'{n:0400}' for n in range(2000)])\ndef test_a(x): pass")
+    project.write("tests.txt", f"test_a::test_a[{1999:0400}]")
+    assert "1 passed, 1999 deselected" in run(project, "--unskip-tests=tests.txt")
+
+
+def test_listing(project):
+    flags = ["--collect-only", "--continue-on-collection-errors", "--unskip-list=list.txt"]
+    write_tests(project, "def test_a(): pass\ndef test_b(): pass")
+    write_tests(project, "import absent", "test_b.py")
+    run(project, *flags, code=1)
+    assert project.read("list.txt") == "test_a.py::test_a\ntest_a.py::test_b\n"
+    for path, code in [("test_b.py", 1), ("absent.py", 4)]:
+        run(project, *flags, path, code=code)
+        assert not (project.path / "list.txt").exists()
+    project.write("list.txt", "earlier")
+    project.write("conftest.py", "import absent")
+    run(project, *flags, code=4)
+    assert not (project.path / "list.txt").exists()
+
+
+def test_tags(project):
+    def install(distribution, version, module):
+        project.write(f"site/{module}/__init__.py", "import os; os._exit(9)")
+        project.write(f"site/{distribution}-{version}.dist-info/METADATA", f"Name: {distribution}\nVersion: {version}")
+        project.write(f"site/{distribution}-{version}.dist-info/RECORD", f"{module}/__init__.py,,\n")
+
+    install("runtime_gpu", "1.17.0", "runtime")
+    install("imaging", "9.1", "IMG")
+    install("built", "1.0", "built")
+    install("given", "1.0", "given")
+    project.write("built/__init__.py", "__version__ = '2.0.dev1'")
+    write_tests(project, "def test_a(): assert 0")
+    when = "runtime < 1.18 and imaging > 9 and built > 1 and given == 7 and python > 3 or absent > 1 or platform == x"
+    project.registry(entry("xfail", {"os": ["linux", "macos"], "config": "cpu"}, when=when), configs=["cpu"])
+    run(project, "--unskip-tag=given=7", path=[ADAPTERS, project.path / "site"])
+    [tags] = written(project, "tags")
+    assert tags.pop("python").startswith("3.") and tags.pop("os") in ("linux", "macos")
+    assert tags == {"runtime": "1.17.0", "imaging": "9.1", "built": "2.0.dev1", "given": "7", "config": "cpu"}
+    assert findings(project) == []
+
+
+def test_match_takes_tags_and_names_the_facets(project):
+    project.registry(entry(match={"name": "a", "os": "linux"}, when="ort < 2 and sample == 3"), configs=["x", "y"])
+    questions = ['{"tags": {"os": "linux", "ort": "1.9"}}', '{"test": "a", "sample": 3, "number": 7}']
+    output = project.unskip("match", "--format=json", "--tag=config=y", stdin="\n".join(questions)).stdout
+    setting, answer = map(json.loads, output.splitlines())
+    assert setting == {
+        "tags": {"ort": "1.9", "os": "linux", "config": "y"},
+        "configs": ["x", "y"],
+        "facets": ["ort", "os"],
+        "condition_facets": ["ort"],
+    }
+    assert (len(answer["entries"]), answer["number"]) == (1, 7)
+    assert "built in" in project.refusal("match", stdin='{"tags": {"name": "a"}}')
+    assert "without a" in project.refusal("match", stdin='{"tags": {}, "test": "a"}')
+
+
+@pytest.mark.parametrize("flag, conditional", [("--unskip-lift", "skip"), ("--unskip-lift-skipif", "pass")])
+def test_lifting(project, workers, flag, conditional):
+    project.write("conftest.py", "import os\nassert os.environ['UNSKIP_LIFT'] == '1'")
+    write_tests(project, "pytestmark = pytest.mark.skip\ndef test_module(): pass", "test_b.py")
+    write_tests(
+        project,
+        """
+        from unittest import skip
+        assert is_lifted()
+        def test_listed(): pass
+        @pytest.mark.xfail(run=False)
+        def test_fails(): assert 0
+        @pytest.mark.parametrize("x", [pytest.param(1, marks=[pytest.mark.skip, pytest.mark.xfail(strict=True)])])
+        def test_param(x): pass
+        @pytest.mark.parametrize("x", [])
+        def test_empty(x): pass
+        @pytest.mark.skip
+        class TestPlain:
+            def test_class(self): pass
+            @pytest.mark.skipif(True, reason="no CUDA")
+            def test_skipif(self): pass
+        def test_imperative(): pytest.skip("no")
+        def test_hidden_failure():
+            try: 1 / 0
+            except Exception: pytest.xfail("known")
+        @unittest.skip("class")
+        class TestCase(unittest.TestCase):
+            @classmethod
+            def setUpClass(cls): cls.ready = True
+            @skip
+            def test_bare(self): assert self.ready
+            @unittest.expectedFailure
+            def test_expected(self): pass
+            @skip("outer")
+            @unittest.skipIf(True, "no CUDA")
+            def test_if(self): pass
+            @unittest.skipUnless(False, "no CUDA")
+            def test_unless(self): pass
+        """,
+    )
+    project.registry(entry("skip", {"name": "test_listed"}), entry("xfail", {"name": "test_fails"}))
+    run(project, *workers, flag, code=1)
+    assert {name[len("test_") :].partition("[")[0]: outcome for name, outcome in outcomes(project).items()} == {
+        **dict.fromkeys(["listed", "param", "class", "bare", "expected", "module"], "pass"),
+        **dict.fromkeys(["skipif", "if", "unless"], conditional),
+        **{"fails": "fail", "empty": "skip", "imperative": "skip", "hidden_failure": "xfail"},
+    }
+    assert results(project)["test_hidden_failure"]["message"] == "ZeroDivisionError: division by zero"
+    assert written(project, "lifted") == [True]
+
+
+def test_lifting_onnx_backend_tests(project):
+    require("onnxruntime.backend")
+    write_tests(
+        project,
+        """
+        import onnx.backend.test, onnxruntime.backend
+        suite = onnx.backend.test.BackendTest(onnxruntime.backend, __name__).exclude("test_abs_").xfail("test_neg_")
+        TestNode = suite.test_cases["OnnxBackendNodeModelTest"]
+        """,
+    )
+    names = ["test_abs_cpu", "test_abs_cuda", "test_neg_cpu", "test_neg_cuda"]
+    project.write("tests.txt", "".join(f"test_a.TestNode::{name}\n" for name in names))
+    run(project, "--unskip-tests=tests.txt", code=1)
+    assert outcomes(project) == dict(zip(names, ["skip", "skip", "xpass", "skip"]))
+    run(project, "--unskip-tests=tests.txt", "--unskip-lift")
+    assert outcomes(project) == dict(zip(names, ["pass", "skip", "pass", "skip"]))
+
+
+SAMPLED = """
+    def check(dim):
+        skip_if_listed()
+        assert dim != 1, "bad " + "dim"
+    def test_api():
+        for dim in range(3):
+            with sample(dim=dim): check(dim)
+    def test_fixture(subtests):
+        for dim in range(3):
+            with subtests.test(dim=dim): check(dim)
+    class TestCase(unittest.TestCase):
+        def test_unittest(self):
+            for dim in range(3):
+                with self.subTest(dim=dim): check(dim)
+    """
+
+
+@pytest.mark.parametrize(
+    "kind, dim, code, expected, whole",
+    [
+        ("xfail", 9, 1, ["pass", "fail", "pass"], "fail"),
+        ("xfail", 1, 0, ["pass", "xfail", "pass"], "xfail"),
+        ("flaky", 1, 0, ["pass", "fail", "pass"], "fail"),
+        ("skip", 1, 0, ["pass", "skip", "pass"], "pass"),
+    ],
+)
+def test_entries_apply_sample_by_sample(project, workers, kind, dim, code, expected, whole):
+    write_tests(project, SAMPLED)
+    project.registry(entry(kind, {"name": "test_*"}, when=f"kwargs.dim == {dim}"))
+    output = run(project, *workers, code=code)
+    for name in ("test_api", "test_fixture", "test_unittest"):
+        assert [line["outcome"] for line in samples(project, name)] == expected
+        assert outcomes(project)[name] == whole
+    assert len(findings(project)) == output.count("[1] (dim=1) AssertionError: bad dim") == 3 * code
+
+
+def test_lifted_samples_prove_only_their_entries(project):
+    write_tests(project, SAMPLED)
+    project.registry(*(entry("skip", {"kwargs.dim": dim}) for dim in (1, 2)), policy={"min_passes": 1})
+    run(project, "--unskip-lift", code=1)
+    assert project.verdicts("r.jsonl") == ["needed", "removable"]
+
+
+def test_samples_beside_skips_marks_and_nesting(project):
+    write_tests(
+        project,
+        """
+        @pytest.mark.xfail(strict=True)
+        def test_marked():
+            with sample(): assert 0
+        def test_all_skipped():
+            with sample(): pytest.skip("no")
+        def test_cut_short():
+            with sample(): pass
+            pytest.skip("no")
+        class TestCase(unittest.TestCase):
+            def test_fails_then_skips(self):
+                with self.subTest(): assert 0
+                self.skipTest("no")
+            @unittest.expectedFailure
+            def test_expected(self):
+                with self.subTest(): assert 0
+            def test_nested(self):
+                with self.subTest(a=1), self.subTest("inner", b=2): pass
+        """,
+    )
+    assert "1 failed, 1 passed, 2 skipped, 2 xfailed" in run(project, code=1)
+    assert outcomes(project) == {
+        **dict.fromkeys(["test_marked", "test_expected"], "xfail"),
+        **dict.fromkeys(["test_all_skipped", "test_cut_short"], "skip"),
+        **{"test_fails_then_skips": "fail", "test_nested": "pass"},
+    }
+    assert samples(project, "test_cut_short") == []
+    [nested] = samples(project, "test_nested")
+    assert nested["facets"] == {"a": "1", "kwargs.a": "1", "b": "2", "kwargs.b": "2", "sample": "inner"}
+
+
+def test_arrays_become_facets(project):
+    require("numpy")
+    write_tests(
+        project,
+        """
+        import numpy as np
+        class Odd:
+            def __repr__(self): return "it's ], odd"
+        def test_a():
+            kwargs = {"odd": Odd(), "include_self": False, "alpha": np.float32(0.1), "to": np.dtype("int8")}
+            with sample(input=np.zeros(()), args=(np.zeros((2, 3), np.float16), object()), kwargs=kwargs): assert 0
+        """,
+    )
+    project.registry(entry("xfail", {"args.0.dtype": "float16"}, when="kwargs.include_self == false"))
+    run(project)
+    [line] = samples(project, "test_a")
+    expected = {"input.rank": "0", "args.0.shape": "[2, 3]", "args.1": "<object>", "kwargs.alpha": "0.1"}
+    assert line["facets"].items() >= {**expected, "kwargs.to": "int8", "kwargs.len": "4"}.items()
+
+
+def test_relaxed_checks_are_strict_when_lifted(project):
+    write_tests(
+        project,
+        """
+        def test_whole():
+            assert relaxation(atol=0) == ((True, True, 1e-3, 0, 0) if is_lifted() else (False, True, 0.5, 0, 0))
+        def test_uncovered(): assert relaxation() == (True, True, 1e-3, 1e-7, 0)
+        class TestCase(unittest.TestCase):
+            def test_sampled(self):
+                for dim in range(2):
+                    with sample(dim=dim): assert relaxation().atol >= dim
+        """,
+    )
+    project.registry(
+        entry("relax", {"name": "test_whole"}, relax={"dtype": False, "rtol": 0.1}),
+        entry("relax", {"name": "test_who*"}, relax={"rtol": 0.5}),
+        entry("relax", {"name": "test_sampled", "kwargs.dim": 1}, relax={"atol": 1}),
+        policy={"min_passes": 1},
+    )
+    run(project)
+    assert "strict" not in project.read("r.jsonl")
+    run(project, "--unskip-lift", code=1)
+    assert [line["facets"].get("strict") for line in results(project).values()] == ["true", None, None]
+    assert [line["facets"].get("strict") for line in samples(project, "test_sampled")] == [None, "true"]
+    assert project.verdicts("r.jsonl") == ["removable", "removable", "needed"]
