@@ -5,18 +5,18 @@ CFLAGS ?= -O2 -g
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash
+LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libprotobuf-c
 # Expanded on first use, so that `make deps demo` asks pkg-config only after installing it.
 LIB_CFLAGS = $(eval LIB_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIB_CFLAGS)
 LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-missing-field-initializers
-SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. $(LIB_CFLAGS) $(CPPFLAGS)
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. -I$(BUILD)/schema $(LIB_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -MMD -MP
 
 SOURCES := $(wildcard src/*/*.c import/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.pb-c.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
@@ -44,6 +44,15 @@ $(BUILD)/embedded.c: scripts/embed $(EMBEDDED)
 
 $(BUILD)/embedded.o: $(BUILD)/embedded.c | $(AFTER_DEPS)
 	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/schema/%.pb-c.c $(BUILD)/schema/%.pb-c.h: schema/%.proto | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@protoc-c --proto_path=schema --c_out=$(@D) $<
+
+$(BUILD)/schema/onnx.pb-c.o: $(BUILD)/schema/onnx.pb-c.c
+	$(COMPILE) -c -o $@ $<
+
+$(filter $(BUILD)/src/verify/onnx%,$(OBJECTS)): $(BUILD)/schema/onnx.pb-c.h
 
 ifndef V
 .SILENT: $(OBJECTS) $(UNIT_OBJECTS) $(BUILD)/embedded.c $(BUILD)/unskip $(BUILD)/unit-tests

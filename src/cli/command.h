@@ -1,6 +1,7 @@
 /* What a command is, and what it is given. */
 #pragma once
 
+#include "ops/compare.h"
 #include "ops/intake.h"
 
 typedef enum { EXIT_FINE, EXIT_FINDINGS, EXIT_BAD_INPUT } ExitCode;
@@ -13,6 +14,7 @@ typedef struct {
     char *jobs, *timeout, *tests;
     gboolean lift_skipif;
     RunOptions run;
+    CompareOptions compare;
 } Flags;
 
 typedef struct {
@@ -35,9 +37,9 @@ typedef struct {
 
 #define RUN_FLAGS "tag run shard at commit branch complete lifted list"
 
-extern const Command command_init, command_verify, command_read, command_ingest, command_check,
-    command_status, command_explain, command_match, command_runs, command_diff, command_matrix, command_merge,
-    command_gc, command_export;
+extern const Command command_init, command_read, command_ingest, command_check, command_status,
+    command_explain, command_match, command_runs, command_diff, command_matrix, command_merge, command_gc,
+    command_export, command_verify, command_compare, command_catalog;
 
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);
