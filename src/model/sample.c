@@ -36,6 +36,10 @@ static const char *find_outside(const char *at, const char *stops)
             for (char quote = *at++; *at && *at != quote; at++)
                 at += *at == '\\' && at[1];
             at -= !*at;
+        } else if (g_str_has_prefix(at, "Tensor<")) {
+            /* Elsewhere '<' may be an operator, so it does not count as a bracket. */
+            at += strcspn(at, ">");
+            at -= !*at;
         } else if (strchr("([{", *at)) {
             depth++;
         } else if (strchr(")]}", *at) ? depth-- == 0 : !depth && strchr(stops, *at)) {
@@ -224,7 +228,8 @@ void sample_add_parameters(Facets *facets, Json *parameters)
             add_argument(facets, key, text, 1);
         } else {
             g_autofree char *value = plain_value(text);
-            if (!facet_key_is_built_in(key))
+            /* An argument called `strict` does not say that the check was strict. */
+            if (!facet_key_is_built_in(key) && !g_str_equal(key, "strict"))
                 facets_add(facets, key, value);
             if (!json_has(parameters, "kwargs") && !g_str_equal(key, "sample"))
                 facets_add(facets, keyword, value);
