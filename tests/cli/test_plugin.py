@@ -171,6 +171,7 @@ def test_a_crash_is_blamed_on_its_test(project, workers, death, code, body):
     run(project, *workers, code=1 if workers else code)
     assert outcomes(project) == {"test_a": "pass", "test_b": "error", **({"test_c": "pass"} if workers else {})}
     assert results(project)["test_b"]["crashed"]
+    assert not workers or "crashed while running" in results(project)["test_b"]["message"]
     assert written(project, "start")[:2] == ["test_a.py::test_a", "test_a.py::test_b"]
     assert written(project, "end") == ([True] if workers else [])
 
@@ -228,6 +229,7 @@ def test_a_pass_after_a_rerun_is_retried(project, workers):
         ("--unskip-registry=bad.yaml", "bad.yaml:2"),
         ("--unskip-tag=oops", "bad --tag 'oops'"),
         ("--unskip-tests=absent.txt", "absent.txt"),
+        ("--runxfail", "use --unskip-lift"),
     ],
 )
 def test_a_bad_set_up_runs_nothing_and_leaves_no_earlier_results(project, flag, message):
@@ -238,7 +240,52 @@ def test_a_bad_set_up_runs_nothing_and_leaves_no_earlier_results(project, flag, 
     assert not (project.path / "r.jsonl").exists()
 
 
-def test_an_installed_plugin_is_inert_until_asked(project, tmp_path):
+def test_a_run_without_asserts_is_refused(project):
+    write_tests(project, "def test_a(): assert 0")
+    assert "no assert is checked" in run(project, "--assert=plain", code=4, PYTHONOPTIMIZE="1")
+
+
+def test_what_only_looks_like_a_pass(project, workers):
+    project.write(
+        "conftest.py",
+        textwrap.dedent(
+            """
+            import pytest
+            @pytest.hookimpl(hookwrapper=True)
+            def pytest_runtest_makereport(item):
+                report = (yield).get_result()
+                if "quarantined" in item.name: report.outcome = "passed"
+            """
+        ),
+    )
+    write_tests(
+        project,
+        """
+        def test_quarantined(): assert 0
+        def test_words(): pytest.fail("Unexpected success: it should have raised")
+        def test_more_words(): pytest.fail("[XPASS(strict)] quoted", pytrace=False)
+        class TestCase(unittest.TestCase):
+            async def test_never_awaited(self): assert 0
+            def test_generator(self): yield 1 / 0
+        class TestAsync(unittest.IsolatedAsyncioTestCase):
+            async def test_awaited(self): pass
+        """,
+    )
+    run(project, *workers, code=1)
+    assert outcomes(project) == {
+        **dict.fromkeys(["test_quarantined", "test_words", "test_more_words"], "fail"),
+        **{"test_never_awaited": "skip", "test_generator": "skip", "test_awaited": "pass"},
+    }
+
+
+def test_a_timeout_ends_the_samples(project):
+    require("pytest_timeout")
+    write_tests(project, "def test_a():\n    for dim in range(2):\n        with sample(dim=dim): signal.pause()")
+    run(project, "--timeout=0.5", code=1)
+    assert results(project)["test_a"]["crashed"] and len(samples(project, "test_a")) == 1
+
+
+def test_an_installed_plugin_is_inert_until_asked(project, tmp_path, monkeypatch):
     for module in ("pip", "wheel"):
         require(module)
     source, site = shutil.copytree(ADAPTERS, tmp_path / "source"), tmp_path / "site"
@@ -250,6 +297,14 @@ def test_an_installed_plugin_is_inert_until_asked(project, tmp_path):
     assert "1 skipped" in run(project, path=[ADAPTERS, site])
     project.write("pytest.ini", "[pytest]\naddopts = --unskip\n")
     assert "1 skipped" in bare_pytest(project, path=[site], PATH=os.path.dirname(UNSKIP))
+
+    # `verify` brings its own copy, which must not be registered beside the installed one.
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    write_tests(project, "def test_a(): pass")
+    settings = {"runner": "pytest", "command": [PYTHON, "-m", "pytest", "-W", "error"]}
+    project.registry(entry("skip", {"name": "test_a"}), verify=settings, policy={"min_passes": 1})
+    project.unskip("verify")
+    assert project.verdicts() == ["removable"]
 
 
 def test_tests_are_picked_by_identity(project, workers):
@@ -491,6 +546,24 @@ def test_arrays_become_facets(project):
     [line] = samples(project, "test_a")
     expected = {"input.rank": "0", "args.0.shape": "[2, 3]", "args.1": "<object>", "kwargs.alpha": "0.1"}
     assert line["facets"].items() >= {**expected, "kwargs.to": "int8", "kwargs.len": "4"}.items()
+
+
+def test_a_relaxed_check_is_never_strict(project):
+    write_tests(
+        project,
+        """
+        def test_argument():
+            with sample(strict=True): assert relaxation(atol=2)[2:4] == (0.5, 2)
+        def test_property(record_property):
+            record_property("strict", True)
+            assert relaxation().rtol == 0.5
+        """,
+    )
+    matches = [{"kwargs.strict": True}, {"name": "test_property"}]
+    entries = [entry("relax", match, relax={"rtol": 0.5, "atol": 1}) for match in matches]
+    project.registry(*entries, policy={"min_passes": 1})
+    run(project)
+    assert project.verdicts("r.jsonl") == ["untested", "untested"]
 
 
 def test_relaxed_checks_are_strict_when_lifted(project):

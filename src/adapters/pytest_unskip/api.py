@@ -42,9 +42,11 @@ def relaxation(*, rtol: float = 1e-3, atol: float = 1e-7, mismatch_fraction: flo
             current_sample.is_strict = True
         attempt.is_strict |= bool(relax_settings(attempt, None))
         settings = []
+    if attempt and settings:
+        attempt.is_relaxed = True
 
     def loosest(key: str, strict: float) -> float:
-        return float(max((given[key] for given in settings if given[key] is not None), default=strict))
+        return float(max([strict, *(given[key] for given in settings if given[key] is not None)]))
 
     return Relaxation(
         dtype=all(given["dtype"] for given in settings),

@@ -46,6 +46,7 @@ class Attempt:
         self.item = item
         self.lifted = lifted
         self.is_strict = False
+        self.is_relaxed = False
         self.expected_failure: BaseException | None = None
         # These three are about the current stage: setup, call or teardown.
         self.samples: list[Json] = []

@@ -10,7 +10,7 @@ import pytest
 
 from .attempt import Attempt, excused, first_entry, reason_of
 from .lookup import Json, Lookup
-from .outcomes import FAILING, result_of_error, result_of_report
+from .outcomes import FAILING, is_unexpected_success, result_of_error, result_of_report
 
 
 class Masker:
@@ -58,6 +58,7 @@ class Masker:
             "result": result,
             "samples": attempt.samples,
             "strict": attempt.is_strict,
+            "relaxed": attempt.is_relaxed,
             "failed_before": item.nodeid in self._failed_before,
         }
         attempt.start_stage()
@@ -71,7 +72,10 @@ def add_expected_failure(case: object, raised: Any, *reason: object) -> None:
 
 
 def own_result(attempt: Attempt, report: pytest.TestReport, error: BaseException | None) -> Json:
-    result = result_of_report(report)
+    if error and is_unexpected_success(error):
+        return {"outcome": "xpass"}
+    # Another plugin may have turned a failure into a pass, to quarantine the test.
+    result = result_of_error(error) if error and report.passed else result_of_report(report)
     if result.get("outcome") == "xfail":
         if isinstance(error, pytest.xfail.Exception):
             result = {**result_of_error(attempt.expected_failure or error), "outcome": "xfail"}

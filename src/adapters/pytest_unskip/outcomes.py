@@ -22,12 +22,12 @@ def result_of_report(report: pytest.TestReport | pytest.CollectReport) -> Json:
     if report.skipped and not was_xfail:
         reason = report.longrepr[2] if isinstance(report.longrepr, (tuple, list)) else report.longreprtext
         return {"outcome": "skip", "message": reason.replace("Skipped: ", "", 1)}
-    text = report.longreprtext
-    message = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
-    if report.when == "call" and (message or text).startswith(
-        ("[XPASS(strict)]", "Unexpected success", "Failed: Unexpected success")
-    ):
+    # Under xdist, longreprtext starts with a line about the worker.
+    plain = report.longrepr if isinstance(report.longrepr, str) else ""
+    if report.when == "call" and plain.startswith("[XPASS(strict)]"):
         return {"outcome": "xpass"}
+    text = plain or report.longreprtext
+    message = getattr(getattr(report.longrepr, "reprcrash", None), "message", plain.partition("\n")[0])
     outcome = "xfail" if report.skipped else "fail" if report.when == "call" else "error"
     result = {"outcome": outcome, "message": message, "text": text}
     crashed = report.when == CRASH_STAGE or message.startswith("Failed: Timeout")
@@ -46,6 +46,11 @@ def result_of_error(error: BaseException) -> Json:
         "message": "".join(traceback.format_exception_only(type(error), error)).strip(),
         "text": "".join(traceback.format_exception(type(error), error, error.__traceback__)),
     }
+
+
+def is_unexpected_success(error: BaseException) -> bool:
+    """Told by where it was raised, as a test may fail with the same words."""
+    return any(frame.f_code.co_name == "addUnexpectedSuccess" for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
 def joined(whole: Json, stage: Json) -> Json:

@@ -18,8 +18,10 @@ def printed(value: Any, depth: int = 0) -> str:
         return repr(value.__name__)
     try:
         text = printed_structure(value, depth + 1) if depth < MOST_DEPTH else None
-        if text or PLAIN_REPR.fullmatch(text := repr(value)):
+        if text:
             return text
+        if PLAIN_REPR.fullmatch(plain := repr(value)):
+            return plain
     except Exception:  # A test may well be about an object that cannot be inspected.
         pass
     return f"<{type(value).__name__}>"

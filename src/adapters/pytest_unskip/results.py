@@ -94,6 +94,8 @@ class ResultsWriter:
         test = report.nodeid
         line = {"test": test, **(draft.result or {"outcome": "skip", "message": "not run"}), "duration": draft.duration}
         facets = facets_of([*report.user_properties, *([("strict", "true")] if truth.get("strict") else [])])
+        if truth.get("relaxed"):
+            facets.pop("strict", None)
         if facets:
             line["facets"] = facets
         passed = all(part["outcome"] not in FAILING for part in (line, *draft.samples))

@@ -7,6 +7,7 @@ from typing import Any, Generator
 
 import pytest
 
+from .false_passes import refuse_blind_run, skip_unstarted_bodies
 from .lift import MarkLifter, is_lifted, lift_before_imports
 from .lookup import Lookup
 from .masking import Masker
@@ -35,8 +36,7 @@ def is_wanted(options: Namespace) -> bool:
 
 def remove_earlier_output(config: pytest.Config, options: Namespace) -> None:
     """If this run fails to start, an earlier run's files must not pass for its own."""
-    for name in filter(None, (options.unskip_results, options.unskip_list)):
-        path = config.invocation_params.dir / name
+    for path in [config.invocation_params.dir / name for name in (options.unskip_results, options.unskip_list) if name]:
         if path.is_file():
             path.unlink()
 
@@ -69,10 +69,13 @@ def register_parts(config: pytest.Config, options: Namespace, folder: Path) -> N
     is_worker = hasattr(config, "workerinput")
     if not is_worker:
         remove_earlier_output(config, options)
+    if options.unskip_results:
+        refuse_blind_run(options)
     given_tags = options.unskip_tag or []
     lookup = Lookup(options.unskip_program or "unskip", options.unskip_registry, given_tags, folder)
     config.add_cleanup(lookup.close)
     tags = settle_tags(lookup, given_tags)
+    config.add_cleanup(skip_unstarted_bodies().undo)
     register(Masker(lookup, is_lifted()))
     register(SubtestRecorder(config))
     if is_lifted():
