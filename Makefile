@@ -20,7 +20,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps demo test test-sanitized lint tidy format clean
+.PHONY: all deps demo test test-onnx test-sanitized lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/unskip
@@ -64,6 +64,13 @@ demo: $(BUILD)/unskip
 test: $(BUILD)/unskip $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --quiet
 	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli
+
+ONNX_ENV ?= $(BUILD)/envs/onnxruntime-1.26.0
+
+test-onnx: $(BUILD)/unskip
+	scripts/onnx-env $(ONNX_ENV) 1.26.0
+	UNSKIP=$(abspath $(BUILD)/unskip) ONNX_ENV=$(abspath $(ONNX_ENV)) PYTHONPATH=tests/cli \
+	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/onnx
 
 test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \

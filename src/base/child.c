@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_MS = 50, EXIT_TICK_MS = 2 };
+enum { TICK_MS = 50, EXIT_TICK_MS = 2, SHELL_SIGNAL_BASE = 128 };
 
 static volatile sig_atomic_t stop_signal;
 
@@ -103,6 +103,15 @@ void child_await_any(Child *const *children, guint count)
             wait_ms = EXIT_TICK_MS;
     }
     poll(pipes, count, wait_ms);
+}
+
+bool child_died_of_signal(const Child *child)
+{
+    int status = child->status;
+    /* A wrapper script reports its child's signal as an exit status. */
+    int passed_on = WIFEXITED(status) ? WEXITSTATUS(status) - SHELL_SIGNAL_BASE : 0;
+    return WIFSIGNALED(status) || passed_on == SIGSEGV || passed_on == SIGABRT || passed_on == SIGKILL ||
+           passed_on == SIGBUS || passed_on == SIGILL || passed_on == SIGFPE;
 }
 
 char *child_describe_end(const Child *child)

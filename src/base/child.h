@@ -30,6 +30,7 @@ void child_kill(Child *child);
 void child_clear(Child *child);
 /* Waits a moment for one of them to write or end. */
 void child_await_any(Child *const *children, guint count);
+bool child_died_of_signal(const Child *child);
 /* "exit status 3", or "signal 11 (Segmentation fault)". */
 char *child_describe_end(const Child *child);
 

@@ -141,3 +141,9 @@ char *text_shell_word(const char *word)
     static const char safe[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.,/:=@+";
     return *word && !word[strspn(word, safe)] ? g_strdup(word) : g_shell_quote(word);
 }
+
+void text_keep_end(GString *text, size_t most)
+{
+    if (text->len > most)
+        g_string_erase(text, 0, (gssize)(text->len - most));
+}

@@ -37,6 +37,8 @@ const char *text_nearest(const char *word, const char *const *candidates);
 void text_append_printable(GString *out, const char *text);
 /* The first line that is not blank, cut with an ellipsis to at most `most` characters. */
 char *text_summary(const char *text, size_t most);
+/* Drops all but the last `most` bytes. */
+void text_keep_end(GString *text, size_t most);
 /* The number of terminal columns that printable text takes. */
 size_t text_width(const char *text);
 /* The 1-based line that holds byte `offset`. */

@@ -39,7 +39,7 @@ typedef struct {
 
 extern const Command command_init, command_read, command_ingest, command_check, command_status,
     command_explain, command_match, command_runs, command_diff, command_matrix, command_merge, command_gc,
-    command_export, command_verify, command_compare, command_catalog;
+    command_export, command_verify, command_compare, command_catalog, command_reference;
 
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);

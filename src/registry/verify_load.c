@@ -97,12 +97,14 @@ static bool load_command(const Fields *fields, const YamlNode *node, VerifySetti
 bool verify_load(const Fields *fields, const YamlNode *node, VerifySettings *verify)
 {
     static const char *const harness_keys[] = {"runner", "command", "env", "timeout", NULL};
+    static const char *const all_keys[] = {"runner",    "command", "env",    "timeout",    "cases", "subject",
+                                           "reference", "python",  "device", "tolerances", NULL};
     static const char *const reference_keys[] = {"runner", "cases",      "subject", "reference", "python",
                                                  "device", "tolerances", "env",     "timeout",   NULL};
     int runner = -1;
     if (!node)
         return true;
-    if (!fields_check_map(fields, node, "'verify'", NULL) ||
+    if (!fields_check_map(fields, node, "'verify'", all_keys) ||
         !fields_choice(fields, node, "runner", runner_names, &runner))
         return false;
     verify->runner = (RunnerKind)(runner + 1);

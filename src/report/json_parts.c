@@ -68,3 +68,18 @@ Json *json_from_run(const Run *run)
     json_object_object_add(object, "outcomes", outcomes);
     return object;
 }
+
+Json *json_from_result(const Test *test, const Result *result)
+{
+    Json *line = json_object_new_object();
+    json_set_text(line, "test", test->id);
+    json_set_text(line, "outcome", outcome_names[result->outcome]);
+    json_set_amount(line, "duration", result->duration);
+    json_set_text(line, "message", result->message);
+    json_set_text(line, "text", result->text);
+    json_object_object_add(line, "facets", facets_to_json(result->facets));
+    for (const MarkName *mark = mark_names; mark->name; mark++)
+        if (result->marks & mark->mark)
+            json_set_bool(line, mark->name, true);
+    return line;
+}

@@ -3,6 +3,7 @@
 
 #include "model/cause.h"
 #include "model/verdict.h"
+#include "results/result.h"
 
 /* One line on standard output, with no byte that a terminal would act on. */
 void json_print(Json *value);
@@ -10,3 +11,5 @@ void json_print(Json *value);
 void json_describe_entry(Json *object, const Entry *entry);
 Json *json_from_assessment(const History *history, const Judgement *judgement, const Assessment *assessment);
 Json *json_from_run(const Run *run);
+/* A line of unskip's JSON Lines, for the test or one of its samples. */
+Json *json_from_result(const Test *test, const Result *result);

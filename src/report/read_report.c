@@ -19,16 +19,7 @@ static void release_line(ReadReport *report)
 static void hold_line(ReadReport *report, const Test *test, const Result *result)
 {
     release_line(report);
-    Json *line = report->held = json_object_new_object();
-    json_set_text(line, "test", test->id);
-    json_set_text(line, "outcome", outcome_names[result->outcome]);
-    json_set_amount(line, "duration", result->duration);
-    json_set_text(line, "message", result->message);
-    json_set_text(line, "text", result->text);
-    json_object_object_add(line, "facets", facets_to_json(result->facets));
-    for (const MarkName *mark = mark_names; mark->name; mark++)
-        if (result->marks & mark->mark)
-            json_set_bool(line, mark->name, true);
+    report->held = json_from_result(test, result);
 }
 
 static void print_json(ReadReport *report, const Result *result)

@@ -1,17 +1,12 @@
 #include "verify/job.h"
 
+#include "base/text.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    OUTPUT_KEPT = 16 * 1024,
-    LINE_KEPT = 2 * TEST_MOST_BYTES,
-    BLOCKS_A_TURN = 16,
-    CHATTER_ALLOWANCE = 10,
-    SHELL_SIGNAL_BASE = 128
-};
+enum { OUTPUT_KEPT = 16 * 1024, LINE_KEPT = 2 * TEST_MOST_BYTES, BLOCKS_A_TURN = 16, CHATTER_ALLOWANCE = 10 };
 
 Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
 {
@@ -34,12 +29,6 @@ void job_free(Job *job)
     g_free(job);
 }
 
-static void keep_end(GString *text, size_t most)
-{
-    if (text->len > most)
-        g_string_erase(text, 0, (gssize)(text->len - most));
-}
-
 static void scan_lines(Job *job, const Runner *runner, const char *block, size_t length)
 {
     GString *text = g_string_append_len(job->open_line, block, (gssize)length);
@@ -54,7 +43,7 @@ static void scan_lines(Job *job, const Runner *runner, const char *block, size_t
             job->last_step = g_strdup(line);
         }
     }
-    keep_end(text, MIN(text->len - (size_t)(line - text->str), LINE_KEPT));
+    text_keep_end(text, MIN(text->len - (size_t)(line - text->str), LINE_KEPT));
 }
 
 static void read_output(Job *job, const Runner *runner)
@@ -67,7 +56,7 @@ static void read_output(Job *job, const Runner *runner)
     /* With a known sign of progress, other output does not count: a test can hang and go on printing. */
     if (job->output->len > before && !(job->steps && runner->step))
         job->progressed_at = g_get_monotonic_time();
-    keep_end(job->output, OUTPUT_KEPT);
+    text_keep_end(job->output, OUTPUT_KEPT);
 }
 
 static void read_report(Job *job, const Runner *runner)
@@ -97,14 +86,6 @@ static bool has_stalled(const Job *job, const Runner *runner)
            (double)(now - job->started_at) > allowed * (tests + CHATTER_ALLOWANCE);
 }
 
-static bool died_of_signal(int status)
-{
-    /* A wrapper script reports its child's signal as an exit status. */
-    int passed_on = WIFEXITED(status) ? WEXITSTATUS(status) - SHELL_SIGNAL_BASE : 0;
-    return WIFSIGNALED(status) || passed_on == SIGSEGV || passed_on == SIGABRT || passed_on == SIGKILL ||
-           passed_on == SIGBUS || passed_on == SIGILL || passed_on == SIGFPE;
-}
-
 static void advance(Job *job, bool stop)
 {
     const Runner *runner = runner_of(job->launch->setup->settings);
@@ -112,7 +93,7 @@ static void advance(Job *job, bool stop)
     read_output(job, runner);
     read_report(job, runner);
     if (has_ended)
-        job->state = died_of_signal(job->child.status) ? JOB_CRASHED : JOB_EXITED;
+        job->state = child_died_of_signal(&job->child) ? JOB_CRASHED : JOB_EXITED;
     else if (stop || has_stalled(job, runner))
         job->state = stop ? JOB_STOPPED : JOB_TIMED_OUT;
     /* Whatever stops this program may have reached the child first. */

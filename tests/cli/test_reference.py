@@ -1,0 +1,135 @@
+"""`runner: reference`, with a command as its driver. tests/onnx has the shipped drivers."""
+import json
+import shutil
+import sys
+
+import numpy
+import pytest
+from harness import FIXTURES, entry
+
+MODEL = "/usr/share/libonnx-testdata/data/node/test_abs/model.onnx"
+
+
+def driver(role):
+    return [sys.executable, str(FIXTURES / "driver_by_case.py"), role]
+
+
+def make_cases(project, *names, stored=True):
+    for name in names:
+        folder = project.path / "cases" / name / "test_data_set_0"
+        folder.mkdir(parents=True)
+        shutil.copy(MODEL, folder.parent)
+        numpy.save(folder / "input_0.npy", numpy.float32([1, 2]))
+        if stored:
+            numpy.save(folder / "output_0.npy", numpy.float32([2, 4]))
+
+
+def set_up(project, *entries, facets=None, **verify):
+    settings = {"runner": "reference", "cases": "cases", "subject": driver("subject"), **verify}
+    project.registry(*entries, policy={"min_passes": 2}, facets=facets, verify=settings)
+
+
+def results(project, *flags):
+    lines = project.read_results(project.unskip("reference", *flags).stdout)
+    assert not any("broken" in line for line in lines)
+    return {line["test"]: (line["outcome"], line["message"]) for line in lines}
+
+
+def verified(project, *flags):
+    return {item["id"]: item["verdict"] for item in project.json("verify", *flags)["entries"]}
+
+
+def test_each_way_to_fail_is_told(project):
+    habits = ["works", "raises", "crashes", "hangs", "garbles", "idles", "widens", "drifts"]
+    make_cases(project, *(f"subject_{habit}" for habit in habits))
+    set_up(project, timeout=5)
+    found = results(project)
+    assert found.pop("subject_works") == ("pass", "")
+    for habit, outcome, words in [
+        ("raises", "fail", "exit status 1: no kernel"),
+        ("crashes", "error", "signal 11"),
+        ("hangs", "error", "timed out after 5 seconds"),
+        ("garbles", "fail", "cannot be read: outputs/output_0.npy"),
+        ("idles", "fail", "output"),
+        ("widens", "fail", "the dtype is float64, expected float32"),
+        ("drifts", "fail", "2 of 2 elements differ"),
+    ]:
+        assert found[f"subject_{habit}"][0] == outcome and words in found[f"subject_{habit}"][1]
+
+
+def test_verify_needs_no_history(project):
+    make_cases(project, "fine", "subject_raises")
+    set_up(project, *(entry("skip", {"name": name}, id=name) for name in ["fine", "subject_raises"]))
+    assert {outcome for outcome, _ in results(project).values()} == {"skip"}
+    assert verified(project) == {"fine": "removable", "subject_raises": "needed"}
+
+
+def test_a_relax_entry_is_tried_strictly(project):
+    make_cases(project, "fine", "subject_widens")
+    relaxed = [entry("relax", {"name": name}, id=name, relax={"dtype": False}) for name in ["fine", "subject_widens"]]
+    set_up(project, *relaxed, entry("skip", {"name": "subject_widens"}, id="skip"))
+    assert verified(project) == {"fine": "removable", "subject_widens": "needed", "skip": "removable"}
+    set_up(project, *relaxed)
+    project.unskip("check", "-", stdin=project.unskip("reference").stdout)
+
+
+def test_a_failing_reference_is_no_evidence(project):
+    make_cases(project, "fine", "reference_raises", "reference_crashes", "reference_idles", stored=False)
+    make_cases(project, "reference_drifts")
+    names = [folder.name for folder in (project.path / "cases").iterdir()]
+    set_up(project, *(entry("skip", {"name": name}, id=name) for name in names), reference=driver("reference"))
+    assert verified(project) == {**dict.fromkeys(names, "untested"), "fine": "removable"}
+
+
+def test_every_data_set_must_agree(project):
+    make_cases(project, "second_differs", "second_unreadable")
+    make_cases(project, "nothing_stored", stored=False)
+    for name in ["second_differs", "second_unreadable"]:
+        shutil.copytree(project.path / f"cases/{name}/test_data_set_0", project.path / f"cases/{name}/test_data_set_1")
+    numpy.save(project.path / "cases/second_differs/test_data_set_1/output_0.npy", numpy.float32([2, 5]))
+    project.write("cases/second_unreadable/test_data_set_1/output_0.npy", "cut")
+    set_up(project)
+    outcomes = {test: outcome for test, (outcome, _) in results(project).items()}
+    assert outcomes == {"second_differs": "fail", "second_unreadable": "skip", "nothing_stored": "skip"}
+
+
+def test_sequences_and_optionals(project):
+    make_cases(project, "subject_lists", stored=False)
+    folder = project.path / "cases/subject_lists/test_data_set_0"
+    (folder / "output_0").mkdir()
+    (folder / "output_1.none").touch()
+    set_up(project)
+    for value, outcome in [([2, 4], "pass"), ([2, 5], "fail")]:
+        numpy.save(folder / "output_0/0.npy", numpy.float32(value))
+        assert results(project)["subject_lists"][0] == outcome
+
+
+def test_a_test_of_another_device_is_not_run(project):
+    make_cases(project, "test_abs")
+    set_up(project, entry("skip", {"case": "test_abs"}), facets={"presets": ["onnx-backend"]})
+    project.ingest({"Node::test_abs_cpu": "skip", "Node::test_abs_cuda": "skip"})
+    (item,) = project.json("verify")["entries"]
+    assert (item["verdict"], item["passing"], item["untested"]) == ("passing", 1, 1)
+
+
+def test_tolerances_by_dtype(project):
+    make_cases(project, "subject_drifts")
+    set_up(project, tolerances={"fp32": {"rtol": 0.02}}, device="npu")
+    assert results(project) == {"subject_drifts_npu": ("pass", "")}
+    assert json.loads(project.unskip("reference", "--tag", "config=x").stdout.split("\n")[0])["tags"] == {"config": "x"}
+
+
+@pytest.mark.parametrize(
+    "settings, words",
+    [
+        ({"subject": ["./missing"]}, "cannot start './missing'"),
+        ({"subject": "onnxruntime", "python": "false"}, "did not start under 'false'"),
+        ({"cases": "nowhere"}, "nowhere"),
+        ({"tolerances": {"flaot16": {"rtol": 1}}}, "flaot16"),
+    ],
+)
+def test_a_faulty_set_up_stores_no_result(project, settings, words):
+    make_cases(project, "a")
+    set_up(project, entry("skip"), **settings)
+    assert words in project.refusal("verify")
+    assert project.verdicts() == ["untested"]
