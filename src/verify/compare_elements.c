@@ -90,6 +90,18 @@ static double exact_distance(Number expected, Number actual)
     return gap ? (double)gap : AGREE;
 }
 
+static double float_distance(Number expected, Number actual, double rtol, double atol)
+{
+    double gap = modulus(actual.real - expected.real, actual.imaginary - expected.imaginary);
+    double size = modulus(expected.real, expected.imaginary);
+    if (isfinite(gap) && isfinite(size))
+        return gap <= atol + rtol * size ? AGREE : gap;
+    /* An overflow would make the tolerance infinite. At a quarter of the scale there is none. */
+    double quarter_gap =
+        modulus(actual.real / 4 - expected.real / 4, actual.imaginary / 4 - expected.imaginary / 4);
+    return quarter_gap <= atol / 4 + rtol * modulus(expected.real / 4, expected.imaginary / 4) ? AGREE : gap;
+}
+
 static double number_distance(Number expected, Number actual, double rtol, double atol)
 {
     if (!is_finite(&expected) || !is_finite(&actual)) {
@@ -98,8 +110,7 @@ static double number_distance(Number expected, Number actual, double rtol, doubl
     }
     if (expected.is_integer || actual.is_integer)
         return exact_distance(expected, actual);
-    double gap = modulus(actual.real - expected.real, actual.imaginary - expected.imaginary);
-    return gap == 0 || gap <= atol + rtol * modulus(expected.real, expected.imaginary) ? AGREE : gap;
+    return float_distance(expected, actual, rtol, atol);
 }
 
 static double distance(const Cursor *expected, const Cursor *actual, const Tolerances *tolerances)

@@ -29,6 +29,8 @@ static bool read_header(GBytes *file, NpyHeader *header, size_t *data_start, GEr
     at += element_bits(length_type) / 8;
     if (length > size - at)
         return fail(error, "the .npy header is truncated");
+    if (memchr(bytes + at, 0, length))
+        return fail(error, "the .npy header is malformed");
     *data_start = at + length;
     g_autofree char *text = g_strndup((const char *)bytes + at, length);
     return npy_header_parse(text, header, error);

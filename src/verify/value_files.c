@@ -4,6 +4,8 @@
 #include "verify/onnx_value.h"
 #include "verify/tensor_io.h"
 
+#include <sys/stat.h>
+
 #define ZIP_MAGIC "PK\3\4"
 
 /* N, if the file is PREFIX N with one of our extensions or none; else -1. */
@@ -35,6 +37,37 @@ static GPtrArray *find_numbered(const char *folder, const char *prefix, GError *
             g_ptr_array_add(paths, g_build_filename(folder, names->pdata[i], NULL));
     g_ptr_array_sort_with_data(paths, compare_numbers, (void *)prefix);
     return paths;
+}
+
+static bool has_tensor_extension(const char *path)
+{
+    return g_str_has_suffix(path, ".npy") || g_str_has_suffix(path, ".pb");
+}
+
+static bool has_output(const GPtrArray *paths, gint64 number)
+{
+    for (guint i = 0; i < paths->len; i++)
+        if (number_of(paths->pdata[i], "output_") == number)
+            return true;
+    return false;
+}
+
+/* Fails on an output that is there only in a form such as output_1.npz, which would go uncompared. */
+static GPtrArray *find_outputs(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) paths = find_numbered(folder, "output_", error);
+    g_autoptr(GPtrArray) names = paths ? tensor_io_list(folder, error) : NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+        gint64 number = number_of(stem, "output_");
+        if (number >= 0 && number_of(name, "output_") < 0 && !has_output(paths, number)) {
+            fail_at(error, folder, 0, "cannot read '%s': an output is a .npy, .pb or .none file, or a folder",
+                    name);
+            return NULL;
+        }
+    }
+    return names ? g_steal_pointer(&paths) : NULL;
 }
 
 static Value *read_value(const char *path, GBytes *file, ValueKind kind, GError **error)
@@ -88,11 +121,20 @@ static bool check_sequence(const char *folder, const GPtrArray *paths, guint dep
     return names != NULL;
 }
 
+static Value *load_none(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && !status.st_size)
+        return value_new_container(VALUE_OPTIONAL);
+    fail_at(error, path, 0, "it stands for an optional without a value, so it must be an empty file");
+    return NULL;
+}
+
 static Value *load_item(const char *path, ValueKind kind, guint depth, GError **error)
 {
     if (g_str_has_suffix(path, ".none"))
-        return value_new_container(VALUE_OPTIONAL);
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return load_none(path, error);
+    if (has_tensor_extension(path) || !g_file_test(path, G_FILE_TEST_IS_DIR))
         return value_load(path, kind, error);
     g_autoptr(GPtrArray) paths = find_numbered(path, "", error);
     if (!paths || !check_sequence(path, paths, depth, error))
@@ -140,18 +182,22 @@ GPtrArray *values_load(const GPtrArray *paths, const OnnxModel *model, GError **
 
 GPtrArray *values_load_outputs(const char *folder, const OnnxModel *model, GError **error)
 {
-    g_autoptr(GPtrArray) paths = find_numbered(folder, "output_", error);
+    g_autoptr(GPtrArray) paths = find_outputs(folder, error);
     return paths ? values_load(paths, model, error) : NULL;
 }
 
 GPtrArray *values_find(const char *folder, GError **error)
 {
-    g_autoptr(GPtrArray) paths = find_numbered(folder, "output_", error);
-    if (!paths || paths->len)
-        return g_steal_pointer(&paths);
-    g_autoptr(GPtrArray) names = tensor_io_list(folder, error);
-    for (guint i = 0; names && i < names->len; i++)
-        if (g_str_has_suffix(names->pdata[i], ".npy") || g_str_has_suffix(names->pdata[i], ".pb"))
-            g_ptr_array_add(paths, g_build_filename(folder, names->pdata[i], NULL));
-    return names ? g_steal_pointer(&paths) : NULL;
+    g_autoptr(GPtrArray) paths = find_outputs(folder, error);
+    g_autoptr(GPtrArray) names = paths ? tensor_io_list(folder, error) : NULL;
+    if (!names)
+        return NULL;
+    bool has_outputs = paths->len;
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        bool is_numbered = number_of(name, "output_") >= 0 || number_of(name, "input_") >= 0;
+        if (has_tensor_extension(name) && !(has_outputs && is_numbered))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+    return g_steal_pointer(&paths);
 }

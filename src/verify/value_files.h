@@ -15,7 +15,7 @@ bool value_needs_model(const char *path);
 
 /* The outputs in a folder, as Values in numeric order, named "output_N". There may be none. */
 GPtrArray *values_load_outputs(const char *folder, const OnnxModel *model, GError **error);
-/* The paths of a folder's outputs or, if it has none, of all its .npy and .pb files. */
+/* The paths of a folder's outputs and its other .npy and .pb files. input_N counts only without outputs. */
 GPtrArray *values_find(const char *folder, GError **error);
 /* Each Value is named as its file, without the extension. */
 GPtrArray *values_load(const GPtrArray *paths, const OnnxModel *model, GError **error);
