@@ -49,7 +49,8 @@ static char *find_unexpanded(const char *folder, const char *name)
 
 static char *list_dtypes(const OnnxModel *model, const char *folder, GPtrArray *notes)
 {
-    int input = onnx_type_at(model->inputs, 0).data_type, output = onnx_type_at(model->outputs, 0).data_type;
+    int input = onnx_type_at(model->inputs, 0).innermost_data_type;
+    int output = onnx_type_at(model->outputs, 0).innermost_data_type;
     const int numbers[] = {input, output == input ? 0 : output};
     GString *list = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {

@@ -12,17 +12,31 @@ static void proto_free(Wire__Model *proto)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wire__Model, proto_free)
 
+static int innermost_data_type(const Wire__Type *type, guint depth)
+{
+    if (type->tensor_type)
+        return type->tensor_type->elem_type;
+    const Wire__ContainerType *container = type->sequence_type ? type->sequence_type : type->optional_type;
+    if (!container || depth == VALUE_MOST_DEPTH)
+        return 0;
+    Wire__Type *inner = wire__type__unpack(NULL, container->elem_type.len, container->elem_type.data);
+    int data_type = inner ? innermost_data_type(inner, depth + 1) : 0;
+    wire__type__free_unpacked(inner, NULL);
+    return data_type;
+}
+
 static OnnxType type_of(const Wire__Type *type)
 {
     if (!type)
         return (OnnxType){VALUE_UNDECLARED};
-    if (type->tensor_type)
-        return (OnnxType){VALUE_TENSOR, type->tensor_type->elem_type};
-    return (OnnxType){type->has_sequence_type        ? VALUE_SEQUENCE
-                      : type->has_optional_type      ? VALUE_OPTIONAL
-                      : type->has_map_type           ? VALUE_MAP
-                      : type->has_sparse_tensor_type ? VALUE_SPARSE
-                                                     : VALUE_UNDECLARED};
+    ValueKind kind = type->tensor_type              ? VALUE_TENSOR
+                     : type->sequence_type          ? VALUE_SEQUENCE
+                     : type->optional_type          ? VALUE_OPTIONAL
+                     : type->has_map_type           ? VALUE_MAP
+                     : type->has_sparse_tensor_type ? VALUE_SPARSE
+                                                    : VALUE_UNDECLARED;
+    int data_type = innermost_data_type(type, 0);
+    return (OnnxType){kind, kind == VALUE_TENSOR ? data_type : 0, data_type};
 }
 
 static GArray *types_of(Wire__ValueInfo *const *values, size_t count, GHashTable *left_out)

@@ -7,7 +7,8 @@
 
 typedef struct {
     ValueKind kind;
-    int data_type; /* of a tensor, as ONNX numbers it: see element_from_onnx(); else 0 */
+    int data_type;           /* of a tensor, as ONNX numbers it: see element_from_onnx(); else 0 */
+    int innermost_data_type; /* the same, but also of the tensors in a sequence or an optional */
 } OnnxType;
 
 typedef struct {

@@ -52,13 +52,19 @@ def container(holds, *items):
     return field(1, "value") + field(2, elem_type) + repeated(number, items)
 
 
+def type_proto(kind):
+    outer, _, inner = str(kind).partition(" of ")
+    if outer in TYPE_FIELDS:
+        return field(TYPE_FIELDS[outer], field(1, type_proto(inner)) if inner else b"")
+    return field(1, field(1, type_number(kind)))
+
+
 def value_info(name, kind):
-    declared = field(TYPE_FIELDS[kind], b"") if kind in TYPE_FIELDS else field(1, field(1, type_number(kind)))
-    return field(1, name) + field(2, declared)
+    return field(1, name) + field(2, type_proto(kind))
 
 
 def model(op="Abs", inputs=("float32",), outputs=("float32",), opsets=(("", 13),), domain="", initialized=()):
-    """Inputs and outputs are dtypes or keys of TYPE_FIELDS. `initialized` numbers the inputs that are weights."""
+    """Inputs and outputs read "int8", "map" or "sequence of int8". `initialized` numbers the weights."""
     graph = (
         (field(1, field(4, op) + field(7, domain)) if op else b"")
         + repeated(5, [field(8, f"x{index}") for index in initialized])
