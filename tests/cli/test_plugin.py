@@ -195,6 +195,15 @@ def test_broken_and_partial_runs(project, workers, source, flags, codes, kind, w
     assert outcomes(project)["test_a"] == "pass"
 
 
+def test_a_run_that_xdist_gave_up_on_is_broken(project):
+    require("xdist")
+    write_tests(project, "def test_a(): os._exit(1)\ndef test_b(): pass")
+    project.registry(entry("xfail", {"name": "test_a"}))
+    run(project, "-n1", "--max-worker-restart=0", code=1)
+    assert written(project, "broken") == ["pytest ran only 1 of its 2 tests"]
+    assert [kind for kind, _, _ in findings(project)] == ["broken-run"]
+
+
 def test_an_internal_error_breaks_the_run(project):
     write_tests(project, "def test_a(): pass")
     project.write("conftest.py", "def pytest_runtest_logfinish(): raise OSError('bug')")

@@ -30,6 +30,7 @@ class ResultsWriter:
         # By node id and worker, as xdist interleaves tests.
         self._drafts: dict[tuple[str, object], Draft] = {}
         self._started: set[str] = set()
+        self._finished = 0
         self._retried: set[str] = set()
         self._notes: set[tuple[str, str]] = set()
         self._interruption: str | None = None
@@ -105,6 +106,7 @@ class ResultsWriter:
         is_whole = line["outcome"] != "skip" and "retried" not in line
         samples = [{"test": test, **sample} for sample in draft.samples if is_whole or sample["outcome"] != "pass"]
         self._started.discard(test)
+        self._finished += 1
         self._write(line, *samples)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
@@ -124,6 +126,9 @@ class ResultsWriter:
             self._note("broken", self._interruption)
         elif exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
             self._note("broken", f"pytest ended with status {int(exitstatus)}")
+        elif self._finished < session.testscollected and not options.collectonly:
+            # As when xdist gives up restarting workers that crash.
+            self._note("broken", f"pytest ran only {self._finished} of its {session.testscollected} tests")
         self._write({"end": True})
 
     def pytest_unconfigure(self) -> None:
