@@ -52,7 +52,8 @@ def test_a_name_that_two_configs_share_is_ambiguous(project):
 
 def test_causes_leave_out_operators_and_signatures(project):
     messages = [
-        "ort.capi.Fail: /s/a.cc:3 virtual ort::Status ort::Gru::Run(ort::Context*) const no Add(14) node with name 'n1'",
+        "ort.capi.Fail: /s/a.cc:3 virtual ort::Status ort::Gru::Run(ort::Context*) const"
+        " no Add(14) node with name 'n1'",
         "Fail: /s/b.h:9 ort::RNN<T>::RNN(const Info&) [with T = float] no ai.onnx:Adam(1) node with name ''",
     ]
     project.write("r.xml", junit([case(f"t{n}", "fail", message) for n, message in enumerate(messages)]))
