@@ -20,7 +20,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps demo test test-onnx test-sanitized lint tidy format clean
+.PHONY: all deps demo test test-onnx test-pytests test-sanitized lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/unskip
@@ -72,6 +72,9 @@ test-onnx: $(BUILD)/unskip
 	UNSKIP=$(abspath $(BUILD)/unskip) ONNX_ENV=$(abspath $(ONNX_ENV)) PYTHONPATH=tests/cli \
 	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/onnx
 
+test-pytests: $(BUILD)/unskip
+	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9
+
 test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
@@ -85,7 +88,7 @@ lint: | $(AFTER_DEPS)
 	$(PYTHON) scripts/check_layers.py
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
-	shellcheck .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/onnx-env
+	shellcheck .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/onnx-env scripts/test-pytests
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES))
 
