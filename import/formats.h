@@ -1,9 +1,30 @@
-/* The loader of each format, for the table in import.c, and what they share. */
+/* The loader and the editor of each format, for the table in import.c, and what they share. */
 #pragma once
 
+#include "base/listing.h"
+#include "model/edit.h"
 #include "model/include.h"
 
-bool onnxruntime_load(const Include *include, const char *text, Registry *registry, GError **error);
+typedef struct {
+    const char *name;
+    bool (*load)(const Include *include, const char *text, Registry *registry, GError **error);
+    /* Makes each of `edits`, whose entries are all written in `splices->text`, or calls edit_refuse() on it.
+     * The result is loaded and checked before anything is written. */
+    bool (*edit)(const char *path, const GPtrArray *edits, Splices *splices, GError **error);
+    const char *usual_path; /* a regex; may be NULL */
+    const char *preset;     /* the facet preset that suits its tests; may be NULL */
+    bool needs_preset;      /* its entries name the preset's facets, so including it brings the preset in */
+} Format;
 
-/* Applies the include's `expect` and `config`, and hands the entry to the registry. */
+extern const Format format_onnxruntime;
+
+/* Applies the include's `expect` and `config`, counts the entry as exact or as having an unknown condition,
+ * and hands it to the registry. Set its `offset` first. */
 bool import_add_entry(const Include *include, Registry *registry, Entry *entry, GError **error);
+
+/* The same for a name that the list takes out of an entry; see Registry.exemptions. */
+void import_add_exemption(const Include *include, Registry *registry, Entry *exemption);
+
+/* Counts and reports something that may mask tests, and that no entry stands for. */
+void import_pass_over(Registry *registry, const char *file, unsigned line, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);

@@ -1,9 +1,14 @@
 /* The foreign list formats, behind one table. */
 #pragma once
 
+#include "base/splice.h"
+#include "model/edit.h"
 #include "model/include.h"
 
 const Importer *importer_get(void);
+
+/* Makes or refuses each of the edits, whose entries are all written in the text of `splices`. */
+bool import_edit(const GPtrArray *edits, Splices *splices, GError **error);
 
 typedef struct {
     const char *format;

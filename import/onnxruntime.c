@@ -62,6 +62,7 @@ static bool load_section(const Include *include, const JsoncNode *section, Regis
     for (guint i = 0; i < section->items->len; i++) {
         const JsoncNode *item = section->items->pdata[i];
         g_autoptr(Entry) entry = entry_new(EXPECT_SKIP, include->path, item->line);
+        entry->offset = item->start;
         entry->reason = g_strdup(
             text_or(jsonc_reason(item, &group_comment), text_or(section->comment_above, section->key)));
         if (!fill_entry(entry, item, config, error))
@@ -72,7 +73,7 @@ static bool load_section(const Include *include, const JsoncNode *section, Regis
     return true;
 }
 
-bool onnxruntime_load(const Include *include, const char *text, Registry *registry, GError **error)
+static bool load(const Include *include, const char *text, Registry *registry, GError **error)
 {
     g_autoptr(JsoncNode) root = jsonc_parse(include->path, text, error);
     if (!root)
@@ -85,3 +86,24 @@ bool onnxruntime_load(const Include *include, const char *text, Registry *regist
             return false;
     return true;
 }
+
+static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse(path, splices->text, error);
+    for (guint i = 0; root && i < root->items->len; i++) {
+        const JsoncNode *section = root->items->pdata[i];
+        g_auto(Listing) listing = listing_with_commas("//", section->end - 1);
+        for (guint j = 0; j < section->items->len; j++) {
+            const JsoncNode *item = section->items->pdata[j];
+            Edit *change = edits_find(edits, item->start);
+            if (change && change->kind != EDIT_REMOVE)
+                edit_refuse(change, "this list can only skip whole regexes");
+            listing_add(&listing, (Span){item->start, item->end}, edits_remove(edits, item->start));
+        }
+        listing_edit(&listing, NULL, splices);
+    }
+    return root;
+}
+
+const Format format_onnxruntime = {"onnxruntime", load, edit,
+                                   "(^|/)onnx_backend_test_series_filters\\.jsonc$", "onnx-backend"};

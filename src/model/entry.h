@@ -33,6 +33,10 @@ typedef struct {
 
     const char *file; /* interned */
     unsigned line;
+    const char *format; /* of a foreign list; NULL for YAML */
+    size_t offset; /* how its format finds it again: in a foreign list the first byte, in YAML its index */
+    const char *group; /* interned, or NULL: entries of different groups of a list are not duplicates */
+    bool is_exemption; /* see Registry.exemptions */
 
     /* Set when the registry takes the entry. */
     guint index;

@@ -12,6 +12,8 @@ Registry *registry_new(void)
     registry->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     registry->by_id = g_hash_table_new(g_str_hash, g_str_equal);
     registry->warnings = g_ptr_array_new_with_free_func(g_free);
+    registry->exemptions = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    registry->accounts = g_array_new(FALSE, FALSE, sizeof(Account));
     return registry;
 }
 
@@ -24,6 +26,8 @@ void registry_free(Registry *registry)
     g_hash_table_unref(registry->by_id);
     g_ptr_array_unref(registry->entries);
     g_ptr_array_unref(registry->warnings);
+    g_ptr_array_unref(registry->exemptions);
+    g_array_unref(registry->accounts);
     g_free(registry);
 }
 
@@ -40,6 +44,15 @@ bool registry_add(Registry *registry, Entry *entry, GError **error)
                        entry->id, other->file, other->line);
     g_hash_table_insert(registry->by_id, entry->id, entry);
     return true;
+}
+
+void registry_add_exemption(Registry *registry, Entry *exemption)
+{
+    exemption->is_exemption = true;
+    exemption->index = registry->exemptions->len;
+    exemption->id = entry_derive_id(exemption);
+    entry_collect_keys(exemption);
+    g_ptr_array_add(registry->exemptions, exemption);
 }
 
 void registry_assign_ids(Registry *registry)

@@ -7,6 +7,13 @@
 
 enum { DEFAULT_MIN_PASSES = 3 };
 
+/* How much of a foreign list was understood. */
+typedef struct {
+    const char *file, *format;
+    const char *preset; /* one that its entries need, or NULL */
+    guint exact, unknown, not_understood, exemptions;
+} Account;
+
 typedef struct {
     GPtrArray *configs; /* interned; empty if the registry names none */
     guint min_passes;
@@ -15,6 +22,10 @@ typedef struct {
     VerifySettings verify;
     GPtrArray *entries;
     GHashTable *by_id;
+    /* Names that a foreign list takes out of its entries, such as those of a set of passing tests. They mask
+     * nothing, but each is an Entry that matches its test, as it can be dead or repeated. */
+    GPtrArray *exemptions;
+    GArray *accounts;
     GPtrArray *warnings; /* what a load could not take exactly, each with file and line */
 } Registry;
 
@@ -22,6 +33,7 @@ Registry *registry_new(void);
 void registry_free(Registry *registry);
 /* Takes the entry. Fails if its id is in use. */
 bool registry_add(Registry *registry, Entry *entry, GError **error);
+void registry_add_exemption(Registry *registry, Entry *exemption);
 /* Derives the missing ids, once every entry is there. */
 void registry_assign_ids(Registry *registry);
 void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)

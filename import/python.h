@@ -1,0 +1,79 @@
+/* Python source as a tree that keeps byte spans. Nothing is executed. What the parser does not know becomes a
+ * PY_OTHER node, so an importer can say that it passed it over. */
+#pragma once
+
+#include "base/error.h"
+#include "base/listing.h"
+
+/* The comments give `text` and `items`. */
+typedef enum {
+    PY_NAME,        /* the name; also True, False and None */
+    PY_NUMBER,      /* as written */
+    PY_STRING,      /* its value, with neighbours joined */
+    PY_ATTRIBUTE,   /* the attribute; object */
+    PY_CALL,        /* function, arguments... */
+    PY_KEYWORD,     /* an argument's name; value */
+    PY_SUBSCRIPT,   /* object, index */
+    PY_TUPLE,       /* items... */
+    PY_LIST,        /* items... */
+    PY_SET,         /* items... */
+    PY_DICT,        /* PY_PAIR (or a PY_UNARY `**`)... */
+    PY_PAIR,        /* key, value */
+    PY_UNARY,       /* not, -, +, ~, * or **; operand */
+    PY_BINARY,      /* the operator, such as `|`, `and` or `not in`; left, right. `a < b < c` is an `and`. */
+    PY_CONDITIONAL, /* value, condition, other value */
+    PY_LAMBDA,      /* parameters as PY_NAME..., body */
+    PY_OTHER,       /* a comprehension, a slice, an f-string or a simple statement of another kind */
+
+    PY_BLOCK,    /* statements...; an expression can be one */
+    PY_ASSIGN,   /* the operator, such as `=` or `|=`; target, value. An annotation is left out. */
+    PY_IMPORT,   /* the module of `from M import`; PY_KEYWORD (the local name; the PY_NAME imported)... */
+    PY_IF,       /* condition, block, and perhaps the block of `else`, in which an `elif` is a PY_IF */
+    PY_FUNCTION, /* its name; PY_LIST of decorators, PY_OTHER for the parameters, block */
+    PY_CLASS,    /* its name; PY_LIST of decorators, PY_LIST of bases, block */
+    PY_COMPOUND, /* the keyword, such as for, with, try or except; block */
+} PyKind;
+
+typedef struct PyNode {
+    PyKind kind;
+    const char *text; /* never NULL */
+    GPtrArray *items; /* never NULL */
+    Span span;        /* with any parentheses around it; a decorator's leaves out the `@` */
+    unsigned line;
+    size_t mark;        /* the offset of an attribute's dot, a binary operator, or a closing bracket */
+    unsigned mark_line; /* its line */
+    unsigned height;
+} PyNode;
+
+typedef struct {
+    const char *source; /* lent */
+    PyNode *root;       /* a block */
+    GPtrArray *nodes;
+    GStringChunk *strings;
+} PyTree;
+
+PyTree *python_parse(const char *path, const char *text, GError **error);
+void python_free(PyTree *tree);
+
+static inline PyNode *py_item(const PyNode *node, guint index)
+{
+    return node->items->pdata[index];
+}
+
+static inline bool py_is(const PyNode *node, PyKind kind, const char *text)
+{
+    return node && node->kind == kind && g_str_equal(node->text, text);
+}
+
+/* "a.b.c" for a name with attributes; else NULL. */
+char *py_dotted_name(const PyNode *node);
+/* The last part of the name of what is called, or of the name itself; else "". */
+const char *py_callee(const PyNode *node);
+/* A call's argument, by keyword or else by position (-1 for none); NULL if it is not given. */
+const PyNode *py_argument(const PyNode *call, const char *keyword, int position);
+/* Its source on one line. */
+char *py_source(const PyTree *tree, const PyNode *node);
+/* The items of a display in brackets, or a call's arguments, none of which goes. */
+Listing py_listing(const PyNode *node);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PyTree, python_free)

@@ -1,0 +1,32 @@
+/* A list as it is written in JSON, Python, YAML or plain lines: takes items out with the comments that belong
+ * to them alone, and puts items in. */
+#pragma once
+
+#include "base/splice.h"
+
+typedef struct {
+    Span span;
+    bool goes;
+} ListingItem;
+
+typedef struct {
+    const char *comment; /* what starts one: "#" or "//" */
+    bool has_commas;
+    bool keeps_last_comma; /* as a Python tuple of one must */
+    size_t close;          /* the offset of its closing bracket, if it has commas */
+    GArray *items;         /* every one, in order */
+} Listing;
+
+Listing listing_of_lines(const char *comment);
+Listing listing_with_commas(const char *comment, size_t close);
+void listing_clear(Listing *listing);
+void listing_add(Listing *listing, Span span, bool goes);
+
+/* Deletes the items that go, and writes `added` (NULL, or ending with NULL; only for a list with commas)
+ * after the last one. A list that had no comma after its last item still has none. */
+void listing_edit(const Listing *listing, const char *const *added, Splices *splices);
+
+/* For each item the comment beside it, else the one over its unbroken group of lines, else NULL. */
+GPtrArray *listing_reasons(const Listing *listing, const char *text);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, listing_clear)

@@ -1,0 +1,84 @@
+#include "base/splice.h"
+
+#include "base/text.h"
+
+typedef struct {
+    Span span;
+    char *with;
+} Change;
+
+static void change_clear(void *change)
+{
+    g_free(((Change *)change)->with);
+}
+
+Splices splices_new(const char *text)
+{
+    Splices splices = {text, g_array_new(FALSE, FALSE, sizeof(Change))};
+    g_array_set_clear_func(splices.changes, change_clear);
+    return splices;
+}
+
+void splices_clear(Splices *splices)
+{
+    g_clear_pointer(&splices->changes, g_array_unref);
+}
+
+void splices_replace(Splices *splices, Span span, const char *with)
+{
+    GString *added = g_string_new(with);
+    const char *line_end = splices->text + strcspn(splices->text, "\r\n");
+    if (*line_end == '\r')
+        g_string_replace(added, "\n", line_end[1] == '\n' ? "\r\n" : "\r", 0);
+    g_array_append_vals(splices->changes, &(Change){span, g_string_free(added, FALSE)}, 1);
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+    size_t first = ((const Change *)a)->span.start, second = ((const Change *)b)->span.start;
+    return (first > second) - (first < second);
+}
+
+char *splices_apply(const Splices *splices)
+{
+    GString *out = g_string_new(NULL);
+    size_t done = 0;
+    /* The sort is stable, so insertions at one place keep their order. */
+    g_array_sort(splices->changes, compare_starts);
+    for (guint i = 0; i < splices->changes->len; i++) {
+        const Change *change = &g_array_index(splices->changes, Change, i);
+        if (change->span.start > done)
+            g_string_append_len(out, splices->text + done, (gssize)(change->span.start - done));
+        g_string_append(out, change->with);
+        done = MAX(done, change->span.end);
+    }
+    return g_string_free(g_string_append(out, splices->text + done), FALSE);
+}
+
+Span span_line(const char *text, size_t at)
+{
+    size_t start = at, first = (size_t)(text_skip_bom(text) - text);
+    while (start > first && text[start - 1] != '\n' && text[start - 1] != '\r')
+        start--;
+    return (Span){start, at + strcspn(text + at, "\r\n")};
+}
+
+Span span_whole_line(const char *text, size_t at)
+{
+    Span line = span_line(text, at);
+    line.end += text[line.end] == '\r';
+    line.end += text[line.end] == '\n';
+    return line;
+}
+
+char *span_indent(const char *text, size_t at)
+{
+    const char *line = text + span_line(text, at).start;
+    return g_strndup(line, strspn(line, " \t"));
+}
+
+bool span_starts_line(const char *text, size_t at)
+{
+    size_t start = span_line(text, at).start;
+    return start + strspn(text + start, " \t") >= at;
+}
