@@ -130,6 +130,41 @@ static void note_census(Survey *survey, guint index, bool shows_skips)
         census->newest_showing_skips = (int)index;
 }
 
+/* The newest complete list without a config, or -1. Once results come without a config too, `default` is a
+ * config like any other, and its lists are its own. */
+static int find_common_list(const Survey *survey)
+{
+    int newest = -1;
+    for (guint i = 0; i < survey->history->runs->len; i++) {
+        const Run *run = history_run(survey->history, i);
+        if (!g_str_equal(run->config, DEFAULT_CONFIG))
+            continue;
+        if (run->kind != RUN_LIST)
+            return -1;
+        if (survey->is_complete[i])
+            newest = (int)i;
+    }
+    return newest;
+}
+
+/* A config whose newest run has a test that the common list lacks has tests of its own. */
+static void note_unlisted_configs(Survey *survey)
+{
+    const History *history = survey->history;
+    const Run *list = history_run(history, (guint)survey->common_list);
+    g_autofree bool *is_listed = g_new0(bool, history->tests->len);
+    for (guint i = 0; i < list->rows->len; i++)
+        is_listed[run_row(list, i)->test] = true;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = history->runs->len; i-- > 0;) {
+        const Run *run = history_run(history, i);
+        bool is_newest = !run->foreign && g_hash_table_add(seen, (char *)run->config);
+        for (guint j = 0; is_newest && j < run->rows->len; j++)
+            if (!is_listed[run_row(run, j)->test])
+                g_hash_table_add(survey->unlisted_configs, (char *)run->config);
+    }
+}
+
 static void candidates_free(void *entries)
 {
     if (entries)
@@ -152,6 +187,7 @@ Survey *survey_new(const Registry *registry, const History *history)
         .candidates = g_ptr_array_new_full(history->tests->len, candidates_free),
         .censuses = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .tag_sets = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .unlisted_configs = g_hash_table_new(NULL, NULL),
         .is_complete = g_new0(bool, history->runs->len + 1),
     };
     g_hash_table_add(survey->run_keys, g_strdup("strict"));
@@ -171,13 +207,17 @@ Survey *survey_new(const Registry *registry, const History *history)
     for (guint i = 0; i < history->runs->len; i++)
         if (survey->is_complete[i])
             note_census(survey, i, shows_skips[i]);
+    survey->common_list = find_common_list(survey);
+    if (survey->common_list >= 0)
+        note_unlisted_configs(survey);
     return survey;
 }
 
 void survey_free(Survey *survey)
 {
-    GHashTable *tables[] = {survey->run_keys,   survey->property_keys, survey->unsure_keys,
-                            survey->known_keys, survey->censuses,      survey->tag_sets};
+    GHashTable *tables[] = {survey->run_keys,        survey->property_keys, survey->unsure_keys,
+                            survey->known_keys,      survey->censuses,      survey->tag_sets,
+                            survey->unlisted_configs};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     timeline_free(survey->timeline);
@@ -196,9 +236,9 @@ TestRecord survey_record(const Survey *survey, guint32 test)
 int survey_census(const Survey *survey, const Entry *entry, const char *config)
 {
     const Census *census = g_hash_table_lookup(survey->censuses, config);
-    if (!census)
-        return -1;
-    int index = entry && entry->expect == EXPECT_SKIP ? census->newest_showing_skips : census->newest;
+    int index = g_hash_table_contains(survey->unlisted_configs, config) ? -1 : survey->common_list;
+    if (census)
+        index = entry && entry->expect == EXPECT_SKIP ? census->newest_showing_skips : census->newest;
     return index >= 0 && entry && history_run(survey->history, (guint)index)->at < entry->added_at ? -1
                                                                                                    : index;
 }
@@ -214,11 +254,23 @@ static bool is_newer_than(const Survey *survey, const TestRecord *record, int in
     return false;
 }
 
+/* Only a config's own complete run can end a test that was seen there. */
+static bool outlives_common_list(const Survey *survey, const TestRecord *record, const char *config)
+{
+    for (guint i = 0; i < record->count; i++)
+        if ((int)record->sightings[i].run_index >= survey->common_list ||
+            sighting_run(survey->history, &record->sightings[i])->config == config)
+            return true;
+    return false;
+}
+
 bool survey_has_cell(const Survey *survey, const TestRecord *record, const Entry *entry, const char *config)
 {
     if (!record->count)
         return false;
     int census = survey_census(survey, entry, config);
+    if (census >= 0 && history_run(survey->history, (guint)census)->config != config)
+        return outlives_common_list(survey, record, config);
     for (guint i = record->count; i-- > 0 && (int)record->sightings[i].run_index >= census;)
         if (sighting_run(survey->history, &record->sightings[i])->config == config)
             return true;

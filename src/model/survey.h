@@ -21,6 +21,9 @@ typedef struct {
     GHashTable *censuses;  /* by config; see survey_census() */
     GHashTable *tag_sets;  /* by config: the distinct tags of its runs */
     bool *is_complete;     /* by run index */
+
+    int common_list; /* the index of the list that stands for configs without a complete run, or -1 */
+    GHashTable *unlisted_configs; /* those that it cannot stand for */
 } Survey;
 
 Survey *survey_new(const Registry *registry, const History *history);
@@ -28,7 +31,7 @@ void survey_free(Survey *survey);
 
 TestRecord survey_record(const Survey *survey, guint32 test);
 /* The index of the newest complete run of `config` whose omissions count for this entry, or -1. With no
- * entry, the newest complete run. */
+ * entry, the newest complete run. For a config that has none, it may be the common list. */
 int survey_census(const Survey *survey, const Entry *entry, const char *config);
 /* False once that census lacks the test. */
 bool survey_has_cell(const Survey *survey, const TestRecord *record, const Entry *entry, const char *config);

@@ -26,7 +26,7 @@ static GPtrArray *configs_of(const Survey *survey, const Entry *entry)
     GPtrArray *configs = g_ptr_array_new();
     for (guint i = 0; i < survey->configs->len; i++)
         add_config(configs, entry, survey->configs->pdata[i]);
-    if (!configs->len || survey->registry->configs->len)
+    if ((!configs->len && survey->common_list < 0) || survey->registry->configs->len)
         return configs;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const Clause *named = selector_clause(entry->match, "config");
