@@ -5,6 +5,7 @@
 
 static const Format *const formats[] = {
     &format_onnxruntime,
+    &format_torch_mlir,
 };
 
 static const Format *format_named(const char *name)

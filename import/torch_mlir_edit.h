@@ -1,0 +1,6 @@
+/* The editor of torch-mlir's list, and of a file that it imports names from. */
+#pragma once
+
+#include "import/formats.h"
+
+bool torch_mlir_edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error);
