@@ -29,7 +29,9 @@ static bool load(const Include *include, Registry *registry, GError **error)
                                    format->needs_preset ? format->preset : NULL},
                         1);
     const char *text = sources_read(include->sources, include->path, error);
-    return text && format->load(include, text, registry, error);
+    Include named = *include;
+    named.format = format->name;
+    return text && format->load(&named, text, registry, error);
 }
 
 const Importer *importer_get(void)

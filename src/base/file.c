@@ -39,6 +39,12 @@ char *path_beside(const char *naming_file, const char *path)
     return path_tidy(joined);
 }
 
+char *path_under(const char *folder, const char *path)
+{
+    g_autofree char *real = realpath(folder, NULL), *prefix = real ? g_build_filename(real, "/", NULL) : NULL;
+    return prefix && g_str_has_prefix(path, prefix) ? g_strdup(path + strlen(prefix)) : NULL;
+}
+
 static bool read_all(int fd, GString *text, GError **error)
 {
     char block[64 * 1024];

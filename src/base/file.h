@@ -10,6 +10,10 @@ char *path_tidy(const char *path);
 /* `path` as written in the file `naming_file`, tidied. */
 char *path_beside(const char *naming_file, const char *path);
 
+/* The rest of the absolute `path` after the folder, whose symlinks are followed; NULL if it lies elsewhere.
+ */
+char *path_under(const char *folder, const char *path);
+
 /* The whole file ("-" is standard input), which must be UTF-8. A byte order mark is kept. */
 char *file_read_text(const char *path, GError **error);
 /* Writes then renames, so the old or the new file is whole. Keeps the mode, and follows a symlink. */

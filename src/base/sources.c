@@ -13,6 +13,23 @@ Sources *sources_new(void)
     return sources;
 }
 
+void sources_put(Sources *sources, const char *path, const char *text)
+{
+    g_hash_table_insert(sources->texts, g_strdup(path), g_strdup(text));
+}
+
+static void put_into(void *path, void *text, void *copy)
+{
+    sources_put(copy, path, text);
+}
+
+Sources *sources_copy(const Sources *sources)
+{
+    Sources *copy = sources_new();
+    g_hash_table_foreach(sources->texts, put_into, copy);
+    return copy;
+}
+
 void sources_free(Sources *sources)
 {
     g_hash_table_unref(sources->texts);

@@ -7,6 +7,9 @@
 typedef struct Sources Sources;
 
 Sources *sources_new(void);
+Sources *sources_copy(const Sources *sources);
+/* Stands in for what the file holds. */
+void sources_put(Sources *sources, const char *path, const char *text);
 void sources_free(Sources *sources);
 /* Lends the file's text. */
 const char *sources_read(Sources *sources, const char *path, GError **error);

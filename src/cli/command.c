@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "report/proposal_report.h"
 #include "report/term.h"
 
 Project *invocation_project(const Invocation *invocation, GError **error)
@@ -13,6 +14,27 @@ Project *invocation_project_with_history(const Invocation *invocation, GError **
 {
     g_autoptr(Project) project = invocation_project(invocation, error);
     return project && project_load_history(project, error) ? g_steal_pointer(&project) : NULL;
+}
+
+Check *invocation_check_in_history(const Invocation *invocation, Project *project, GError **error)
+{
+    if (*invocation->arguments && !project_load_history(project, error))
+        return NULL;
+    const Run *run = check_choose_run(project, invocation->arguments, &invocation->flags.run,
+                                      invocation_progress(), error);
+    return run ? check_run(project, run, error) : NULL;
+}
+
+ExitCode invocation_carry_out(const Invocation *invocation, const Proposal *proposal, const char *if_none,
+                              GError **error)
+{
+    if (!proposal || (invocation->flags.write && !rewrites_apply(proposal->rewrites, false, error)))
+        return EXIT_BAD_INPUT;
+    if (invocation_wants(invocation, "json"))
+        proposal_print_json(proposal, invocation->flags.write);
+    else
+        proposal_print_text(proposal, invocation->flags.write, if_none);
+    return EXIT_FINE;
 }
 
 bool invocation_parse_count(const char *text, const char *flag, guint *count, GError **error)

@@ -1,8 +1,10 @@
 /* What a command is, and what it is given. */
 #pragma once
 
+#include "ops/check.h"
 #include "ops/compare.h"
 #include "ops/intake.h"
+#include "ops/proposal.h"
 
 typedef enum { EXIT_FINE, EXIT_FINDINGS, EXIT_BAD_INPUT } ExitCode;
 
@@ -13,6 +15,8 @@ typedef struct {
     gboolean help, version, all, samples, dry_run;
     char *jobs, *timeout, *tests;
     gboolean lift_skipif;
+    char *reason, *issue, *owner, *cause, *config, *expect;
+    gboolean write, narrow, demote, force, accept;
     RunOptions run;
     CompareOptions compare;
 } Flags;
@@ -39,10 +43,16 @@ typedef struct {
 
 extern const Command command_init, command_read, command_ingest, command_check, command_status,
     command_explain, command_match, command_runs, command_diff, command_matrix, command_merge, command_gc,
-    command_export, command_verify, command_compare, command_catalog, command_reference;
+    command_export, command_verify, command_compare, command_catalog, command_reference, command_prune,
+    command_add, command_lint, command_import;
 
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);
+/* The gate's findings on the given files, which join the stored runs, or else on the newest run. */
+Check *invocation_check_in_history(const Invocation *invocation, Project *project, GError **error);
+/* Writes the proposal if asked, and reports it. NULL is a failure. */
+ExitCode invocation_carry_out(const Invocation *invocation, const Proposal *proposal, const char *if_none,
+                              GError **error);
 /* Leaves `count` alone if the flag was not given. */
 bool invocation_parse_count(const char *text, const char *flag, guint *count, GError **error);
 /* Leaves `seconds` alone if the flag was not given. */

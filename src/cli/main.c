@@ -11,9 +11,11 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_init, &command_ingest, &command_check,   &command_status,  &command_explain,   &command_verify,
-    &command_runs, &command_diff,   &command_matrix,  &command_merge,   &command_gc,        &command_export,
-    &command_read, &command_match,  &command_compare, &command_catalog, &command_reference,
+    &command_init,      &command_ingest, &command_check,  &command_status,  &command_explain,
+    &command_verify,    &command_prune,  &command_add,    &command_lint,    &command_import,
+    &command_runs,      &command_diff,   &command_matrix, &command_merge,   &command_gc,
+    &command_export,    &command_read,   &command_match,  &command_compare, &command_catalog,
+    &command_reference,
 };
 
 static void print_overview(void)

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MOST_CHARACTERS = 600 };
+enum { MOST_CHARACTERS = 600, MOST_QUOTED = 100 };
 
 static const struct {
     const char *regex, *mask;
@@ -58,6 +58,36 @@ char *cause_of(const Failure *failure)
         }
     }
     return g_steal_pointer(&text);
+}
+
+static int compare_lengths(const void *a, const void *b)
+{
+    return (int)strlen(*(char *const *)b) - (int)strlen(*(char *const *)a);
+}
+
+static void add_literal(GPtrArray *parts, const char *text)
+{
+    const char *start = text + strspn(text, " :,.;)]'\"");
+    g_autofree char *part = g_utf8_substring(start, 0, MIN(g_utf8_strlen(start, -1), MOST_QUOTED));
+    char *end = strlen(part) < strlen(start) && strrchr(part, ' ') ? strrchr(part, ' ') : part + strlen(part);
+    while (end > part && strchr(" :,;([='\"", end[-1]))
+        end--;
+    if (end > part + 1)
+        g_ptr_array_add(parts, g_strndup(part, (size_t)(end - part)));
+}
+
+GPtrArray *cause_literal_parts(const char *cause)
+{
+    GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) stretches = g_regex_split_simple("<(?:address|path|n|op|node)>|…", cause, 0, 0);
+    for (char **stretch = stretches; *stretch; stretch++) {
+        g_auto(GStrv) phrases = g_strsplit(*stretch, ": ", -1);
+        add_literal(parts, *stretch);
+        for (char **phrase = phrases; *phrase; phrase++)
+            add_literal(parts, *phrase);
+    }
+    g_ptr_array_sort(parts, compare_lengths);
+    return parts;
 }
 
 static void cause_free(void *data)

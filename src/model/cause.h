@@ -8,6 +8,9 @@ char *failure_headline(const Failure *failure);
 /* That line, with the parts that vary masked. */
 char *cause_of(const Failure *failure);
 
+/* The stretches of a cause between its masks, and their phrases, longest first. */
+GPtrArray *cause_literal_parts(const char *cause);
+
 typedef struct {
     char *text;
     char *example;      /* the same line of its first failure, unmasked */

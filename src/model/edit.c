@@ -58,6 +58,15 @@ GPtrArray *points_new(void)
     return g_ptr_array_new_with_free_func(point_free);
 }
 
+void points_add(GPtrArray *points, guint32 test, const Subject *subject)
+{
+    Subject untagged = *subject;
+    untagged.layers[LAYER_TAGS] = NULL;
+    g_ptr_array_add(
+        points,
+        g_memdup2(&(Point){test, subject->test, subject->config, subject_flatten(&untagged)}, sizeof(Point)));
+}
+
 Subject point_subject(const Point *point)
 {
     return (Subject){point->test, point->config, {[LAYER_PROPERTIES] = point->facets}};

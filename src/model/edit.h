@@ -27,6 +27,7 @@ typedef struct {
     Selector *match;         /* in place of the entry's */
     GPtrArray *excepts;      /* of Selector, besides the entry's */
 
+    guint tests;   /* for EDIT_ADD: how many failures it covers */
     Entry *added;  /* owned; `entry` is the same */
     char *refusal; /* why the entry is left as it is */
 } Edit;
@@ -41,6 +42,7 @@ bool edits_remove(const GPtrArray *edits, size_t offset);
 
 /* An array that frees its points. */
 GPtrArray *points_new(void);
+void points_add(GPtrArray *points, guint32 test, const Subject *subject);
 Subject point_subject(const Point *point);
 /* The distinct values that the points have for `key` (`name`, `test` and `config` too), sorted and lent. */
 GPtrArray *points_values(const GPtrArray *points, const char *key);

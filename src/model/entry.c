@@ -81,6 +81,18 @@ char *entry_describe(const Entry *entry)
     return g_string_free(text, FALSE);
 }
 
+char *entry_describe_effect(const Entry *entry)
+{
+    g_autofree char *covers = entry_describe(entry);
+    GString *text = g_string_new(NULL);
+    const Relaxation *relax = &entry->relax;
+    g_string_printf(text, "%s %s %d %d %g %g %g", expect_names[entry->expect], covers, relax->ignore_dtype,
+                    relax->ignore_shape, relax->rtol, relax->atol, relax->mismatch_fraction);
+    for (guint i = 0; i < entry->fails_with->len; i++)
+        g_string_append_printf(text, "\n%s", ((Pattern *)entry->fails_with->pdata[i])->text);
+    return g_string_free(text, FALSE);
+}
+
 static void append_slug(GString *slug, const char *text)
 {
     const char *separator = strstr(text, "::");

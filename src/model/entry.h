@@ -54,6 +54,15 @@ char *entry_derive_id(const Entry *entry);
 /* For people: the match, the exceptions and the condition on one line. */
 char *entry_describe(const Entry *entry);
 
+/* All that decides what it does to a run: equal for entries that do the same. */
+char *entry_describe_effect(const Entry *entry);
+
+/* `today` is YYYY-MM-DD. */
+static inline bool entry_has_expired(const Entry *entry, const char *today)
+{
+    return entry->expires && strcmp(today, entry->expires) > 0;
+}
+
 /* `match` and `except`. */
 Truth entry_selects(const Entry *entry, const Subject *subject);
 /* `match`, `except` and `when`. */

@@ -109,7 +109,7 @@ static void read_failure(const Entry *entry, const Row *row, bool strict, Readin
     } else {
         reading->failed = true;
         reading->mixed |= (row->marks & MARK_MIXED) != 0;
-        reading->crashed |= (row->marks & MARK_CRASH) != 0;
+        reading->crashed |= row->marks & MARK_CRASH || row->outcome == OUTCOME_ERROR;
         reading->failure = row->failure;
     }
 }
@@ -259,6 +259,7 @@ static void apply_reading(Cell *cell, const Reading *reading, const Run *run, co
         cell->state = CELL_FAILING;
         cell->failure = reading->failure;
         cell->crashed |= reading->crashed;
+        cell->failures_since_crash = reading->crashed ? 0 : cell->failures_since_crash + 1;
     } else if (reading->passed && !reading->blocked) {
         note_recent(cell, 'P');
         cell->state = CELL_PASSING;

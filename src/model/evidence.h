@@ -32,9 +32,10 @@ typedef struct {
     const char *missing_key; /* for GAP_UNKNOWN; may be NULL */
     guint streak;
     bool unstable;
-    bool on_dirty_tree;                /* a pass of the streak ran on uncommitted changes */
-    bool newest_fails;                 /* the newest result fails, and the entry is not false for it */
-    bool crashed;                      /* one of its failures was a crash or a hang */
+    bool on_dirty_tree; /* a pass of the streak ran on uncommitted changes */
+    bool newest_fails;  /* the newest result fails, and the entry is not false for it */
+    bool crashed;       /* one of its failures was a crash, a hang or another error */
+    guint failures_since_crash;
     guint32 failure;                   /* of the newest failing result */
     char recent[STABILITY_WINDOW + 1]; /* oldest first: P passed, F failed, M both */
 } Cell;

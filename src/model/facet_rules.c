@@ -1,6 +1,7 @@
 #include "model/facet_rules.h"
 
 #include "base/digest.h"
+#include "base/text.h"
 #include "model/dtype.h"
 
 typedef struct {
@@ -197,4 +198,15 @@ void deriver_fill(Deriver *deriver, Subject *subject)
                 facets_add(deriver->scratch, facet.key, facet.value);
         facets_fill(deriver->from_catalogs, deriver->scratch);
     }
+}
+
+GPtrArray *facet_rules_list_ops(const FacetRules *rules)
+{
+    GPtrArray *ops = g_ptr_array_new();
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, rules->ops);
+    for (void *op; g_hash_table_iter_next(&iterator, &op, NULL);)
+        g_ptr_array_add(ops, op);
+    g_ptr_array_sort(ops, text_compare_indirect);
+    return ops;
 }

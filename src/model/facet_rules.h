@@ -12,6 +12,8 @@ void facet_rules_free(FacetRules *rules);
 bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error);
 /* Makes a derived `op` that starts with this one split into `op` and `variant`. The longest op wins. */
 void facet_rules_add_op(FacetRules *rules, const char *op);
+/* Sorted, and lent. */
+GPtrArray *facet_rules_list_ops(const FacetRules *rules);
 /* Gives `key=value` to the tests whose facet `join_key` has the value `row`. */
 void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const char *row, const char *key,
                                   const char *value);

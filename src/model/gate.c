@@ -200,7 +200,7 @@ GArray *gate_judge(const Registry *registry, const History *history, const Run *
         return NULL;
     for (guint i = 0; i < registry->entries->len; i++) {
         const Entry *entry = registry->entries->pdata[i];
-        if (entry->expires && strcmp(today, entry->expires) > 0)
+        if (entry_has_expired(entry, today))
             report(&gate, (Finding){FINDING_EXPIRED, entry,
                                     .note = g_strdup_printf("it expired on %s", entry->expires)});
     }

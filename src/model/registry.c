@@ -1,5 +1,7 @@
 #include "model/registry.h"
 
+#include "base/text.h"
+
 Registry *registry_new(void)
 {
     Registry *registry = g_new0(Registry, 1);
@@ -14,6 +16,7 @@ Registry *registry_new(void)
     registry->warnings = g_ptr_array_new_with_free_func(g_free);
     registry->exemptions = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     registry->accounts = g_array_new(FALSE, FALSE, sizeof(Account));
+    registry->presets = g_ptr_array_new();
     return registry;
 }
 
@@ -28,6 +31,7 @@ void registry_free(Registry *registry)
     g_ptr_array_unref(registry->warnings);
     g_ptr_array_unref(registry->exemptions);
     g_array_unref(registry->accounts);
+    g_ptr_array_unref(registry->presets);
     g_free(registry);
 }
 
@@ -80,6 +84,29 @@ void registry_warn(Registry *registry, const char *file, unsigned line, const ch
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_ptr_array_add(registry->warnings, g_strdup_printf("%s:%u: %s", file, line, message));
+}
+
+char *account_describe(const Account *account)
+{
+    guint entries = account->exact + account->unknown;
+    g_autofree char *exempt = account->exemptions
+                                  ? g_strdup_printf("; %u %s taken out of them", account->exemptions,
+                                                    text_plural(account->exemptions, "name is", "names are"))
+                                  : NULL;
+    return g_strdup_printf("%s: %u %s: %u exact, %u kept with an unknown condition%s; %u not understood",
+                           account->file, entries, text_plural(entries, "entry", "entries"), account->exact,
+                           account->unknown, text_or(exempt, ""), account->not_understood);
+}
+
+void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes)
+{
+    for (guint i = 0; i < registry->warnings->len; i++)
+        g_ptr_array_add(notes, g_strdup(registry->warnings->pdata[i]));
+    for (guint i = 0; i < registry->accounts->len; i++) {
+        const Account *account = &g_array_index(registry->accounts, Account, i);
+        if (all || account->unknown || account->not_understood)
+            g_ptr_array_add(notes, account_describe(account));
+    }
 }
 
 const Entry *registry_find(const Registry *registry, const char *id)

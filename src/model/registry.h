@@ -26,6 +26,7 @@ typedef struct {
      * nothing, but each is an Entry that matches its test, as it can be dead or repeated. */
     GPtrArray *exemptions;
     GArray *accounts;
+    GPtrArray *presets;  /* interned */
     GPtrArray *warnings; /* what a load could not take exactly, each with file and line */
 } Registry;
 
@@ -38,6 +39,11 @@ void registry_add_exemption(Registry *registry, Entry *exemption);
 void registry_assign_ids(Registry *registry);
 void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* "list.py: 170 entries: 162 exact, 8 kept with an unknown condition, 0 not understood" */
+char *account_describe(const Account *account);
+/* Appends the warnings, and the account of each list that has exceptions or, with `all`, of every one. */
+void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes);
+
 /* By id or by "file:line"; NULL if there is none. */
 const Entry *registry_find(const Registry *registry, const char *id);
 

@@ -43,6 +43,17 @@ static bool add_pattern(Selector *selector, const char *key, PatternKind kind, c
     return true;
 }
 
+void selector_add_pattern(Selector *selector, const char *key, const Pattern *pattern)
+{
+    add_pattern(selector, key, pattern->kind, pattern->text, NULL);
+}
+
+void selector_add_clause(Selector *selector, const Clause *clause)
+{
+    for (guint i = 0; i < clause->patterns->len; i++)
+        selector_add_pattern(selector, clause->key, clause->patterns->pdata[i]);
+}
+
 static bool add_test(Selector *selector, PatternKind kind, const char *text, GError **error)
 {
     g_auto(TestName) parsed = test_name_parse(text);

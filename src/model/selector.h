@@ -17,6 +17,9 @@ Selector *selector_new(void);
 void selector_free(Selector *selector);
 /* Adds an alternative for `key`. Dtype spellings are unified, and a node id becomes a test's identity. */
 bool selector_add(Selector *selector, const char *key, PatternKind kind, const char *text, GError **error);
+/* These copy. */
+void selector_add_pattern(Selector *selector, const char *key, const Pattern *pattern);
+void selector_add_clause(Selector *selector, const Clause *clause);
 /* NULL if the selector does not name the facet. */
 const Clause *selector_clause(const Selector *selector, const char *key);
 

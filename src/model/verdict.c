@@ -308,6 +308,14 @@ Judgement *judgement_new(const Registry *registry, const History *history)
     return judgement;
 }
 
+Judgement *judgement_of_exemptions(const Registry *registry, const History *history)
+{
+    Registry exemptions = *registry;
+    exemptions.entries = registry->exemptions;
+    g_autoptr(History) none = registry->exemptions->len ? NULL : history_new();
+    return judgement_new(&exemptions, none ? none : history);
+}
+
 void judgement_free(Judgement *judgement)
 {
     g_array_unref(judgement->assessments);

@@ -47,6 +47,8 @@ typedef struct {
 } Judgement;
 
 Judgement *judgement_new(const Registry *registry, const History *history);
+/* The same for the names that lists take out of their entries. Only `dead` means something for them. */
+Judgement *judgement_of_exemptions(const Registry *registry, const History *history);
 void judgement_free(Judgement *judgement);
 
 static inline Assessment *judgement_at(const Judgement *judgement, guint entry_index)

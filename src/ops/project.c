@@ -63,8 +63,7 @@ Project *project_open(const ProjectOptions *options, GError **error)
     project->registry = registry_load(project->registry_path, project->sources, importer_get(), error);
     if (!project->registry)
         return NULL;
-    for (guint i = 0; i < project->registry->warnings->len; i++)
-        project_note(project, "%s", (char *)project->registry->warnings->pdata[i]);
+    registry_tell_load(project->registry, false, project->notes);
     return g_steal_pointer(&project);
 }
 

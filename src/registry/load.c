@@ -41,8 +41,13 @@ static bool load_included(Loader *loader, const Fields *fields, const YamlNode *
         return true;
     if (!g_file_test(include.path, G_FILE_TEST_EXISTS))
         return fields_fail(fields, node, "the included file '%s' does not exist", include.path);
-    return include.format ? loader->importer->load(&include, loader->registry, fields->error)
-                          : load_yaml(loader, include.path, fields->error);
+    if (!include.format)
+        return load_yaml(loader, include.path, fields->error);
+    if (!loader->importer->load(&include, loader->registry, fields->error))
+        return false;
+    const char *preset =
+        g_array_index(loader->registry->accounts, Account, loader->registry->accounts->len - 1).preset;
+    return !preset || settings_add_preset(fields, preset, loader->registry);
 }
 
 static bool load_matches(Loader *loader, const Fields *fields, const YamlNode *node, Include include)
@@ -100,6 +105,8 @@ static bool load_entries(Loader *loader, const Fields *fields, const YamlNode *l
         return fields_fail(fields, list, "'entries' must be a list: start each entry with '- '");
     for (guint i = 0; i < fields_count(list); i++) {
         Entry *entry = entry_load(fields, fields_item(list, i));
+        if (entry)
+            entry->offset = i;
         if (!entry || !registry_add(loader->registry, entry, fields->error))
             return false;
     }
@@ -121,7 +128,7 @@ static bool load_document(Loader *loader, const Fields *fields, const YamlNode *
 {
     static const char *const keys[] = {"version", "configs", "policy",  "facets",
                                        "include", "verify",  "entries", NULL};
-    static const char *const settings[] = {"configs", "policy", "facets", "verify", NULL};
+    static const char *const settings[] = {"configs", "policy", "verify", NULL};
     if (!root)
         return !is_main || fail_at(fields->error, fields->path, 1,
                                    "the registry is empty; it needs at least 'version: 1'");
@@ -135,7 +142,7 @@ static bool load_document(Loader *loader, const Fields *fields, const YamlNode *
             return fields_fail(fields, yaml_key_at(root, i),
                                "'%s' belongs in the main registry, not in an included file",
                                yaml_key_at(root, i)->text);
-    if (is_main && !settings_load(fields, root, loader->sources, loader->registry))
+    if (!(is_main ? settings_load : settings_load_facets)(fields, root, loader->sources, loader->registry))
         return false;
     const YamlNode *includes = fields_section(root, "include");
     for (guint i = 0; i < fields_count(includes); i++)

@@ -53,7 +53,10 @@ static bool take_op(const Loader *loader, const char *op, GError **error G_GNUC_
 static bool take_preset(const Loader *loader, const char *name, GError **error)
 {
     g_autofree char *path = g_strconcat(PRESET_FOLDER, name, ".yaml", NULL);
+    if (g_ptr_array_find(loader->registry->presets, g_intern_string(name), NULL))
+        return true;
     if (embedded_text(path)) {
+        g_ptr_array_add(loader->registry->presets, (char *)g_intern_string(name));
         g_autoptr(YamlTree) preset = yaml_tree_parse(path, embedded_text(path), error);
         return preset && take_each(loader, preset->root, "rules", take_rule);
     }
@@ -125,4 +128,14 @@ bool settings_load(const Fields *fields, const YamlNode *root, Sources *sources,
            load_policy(&loader, fields_section(root, "policy")) &&
            load_facets(&loader, fields_section(root, "facets")) &&
            verify_load(fields, fields_section(root, "verify"), &registry->verify);
+}
+
+bool settings_load_facets(const Fields *fields, const YamlNode *root, Sources *sources, Registry *registry)
+{
+    return load_facets(&(Loader){fields, sources, registry}, fields_section(root, "facets"));
+}
+
+bool settings_add_preset(const Fields *fields, const char *name, Registry *registry)
+{
+    return take_preset(&(Loader){fields, NULL, registry}, name, fields->error);
 }

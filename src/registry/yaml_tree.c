@@ -13,6 +13,8 @@ typedef struct {
     YamlTree *tree;
     GHashTable *anchors;
     GError **error;
+    GArray *offsets; /* of each character, as libyaml counts those; NULL if no spans are wanted */
+    Span written;    /* the node that was built last */
 } Builder;
 
 static YamlNode *build_node(Builder *builder, int depth);
@@ -20,6 +22,19 @@ static YamlNode *build_node(Builder *builder, int depth);
 static unsigned event_line(const Builder *builder)
 {
     return (unsigned)builder->event.start_mark.line + 1;
+}
+
+static Span event_span(const Builder *builder)
+{
+    const GArray *offsets = builder->offsets;
+    if (!offsets)
+        return (Span){0};
+    Span span = {g_array_index(offsets, size_t, MIN(builder->event.start_mark.index, offsets->len - 1)),
+                 g_array_index(offsets, size_t, MIN(builder->event.end_mark.index, offsets->len - 1))};
+    /* A block scalar takes in the blank lines after it. */
+    while (span.end > span.start && g_ascii_isspace(builder->text[span.end - 1]))
+        span.end--;
+    return span;
 }
 
 static bool next_event(Builder *builder)
@@ -51,6 +66,7 @@ static void node_free(void *data)
 {
     YamlNode *node = data;
     g_clear_pointer(&node->items, g_ptr_array_unref);
+    g_clear_pointer(&node->spans, g_array_unref);
     g_free(node);
 }
 
@@ -59,6 +75,8 @@ static YamlNode *node_new(Builder *builder, YamlKind kind)
     YamlNode *node = g_new(YamlNode, 1);
     *node = (YamlNode){kind, event_line(builder), .items = kind == YAML_TEXT ? NULL : g_ptr_array_new(),
                        .weight = 1};
+    node->span = builder->written = event_span(builder);
+    node->spans = builder->offsets && node->items ? g_array_new(FALSE, FALSE, sizeof(Span)) : NULL;
     g_ptr_array_add(builder->tree->nodes, node);
     return node;
 }
@@ -106,6 +124,8 @@ static bool finish_map(Builder *builder, YamlNode *map)
         if (g_str_equal(yaml_key_at(map, i)->text, "<<")) {
             const YamlNode *source = yaml_value_at(map, i);
             g_ptr_array_remove_range(map->items, 2 * i, 2);
+            if (map->spans)
+                g_array_remove_range(map->spans, 2 * i, 2);
             return merge_into(builder, map, source);
         }
     }
@@ -117,11 +137,19 @@ static YamlNode *build_collection(Builder *builder, YamlKind kind, bool is_flow,
     YamlNode *node = node_new(builder, kind);
     node->is_flow = is_flow;
     while (next_event(builder)) {
-        if (builder->event.type == YAML_SEQUENCE_END_EVENT || builder->event.type == YAML_MAPPING_END_EVENT)
+        if (builder->event.type == YAML_SEQUENCE_END_EVENT || builder->event.type == YAML_MAPPING_END_EVENT) {
+            /* A block's end mark lies after the comments of whatever follows. */
+            node->span.end = is_flow ? event_span(builder).end : node->last_end;
+            builder->written = node->span;
             return kind == YAML_LIST || finish_map(builder, node) ? node : NULL;
+        }
         YamlNode *item = build_node(builder, depth + 1);
         if (!item)
             return NULL;
+        node->first_item = node->items->len ? node->first_item : builder->written.start;
+        node->last_end = builder->written.end;
+        if (node->spans)
+            g_array_append_val(node->spans, builder->written);
         g_ptr_array_add(node->items, item);
         if ((node->weight += item->weight) > MOST_NODES) {
             fail_at(builder->error, builder->tree->path, node->line,
@@ -150,6 +178,7 @@ static YamlNode *build_alias(Builder *builder)
 {
     const char *name = (const char *)builder->event.data.alias.anchor;
     YamlNode *target = g_hash_table_lookup(builder->anchors, name);
+    builder->written = event_span(builder);
     if (!target)
         fail_at(builder->error, builder->tree->path, event_line(builder),
                 "no anchor is named '%s'; quote a value that starts with '*'", name);
@@ -209,19 +238,34 @@ static bool build_document(Builder *builder)
     return false;
 }
 
-YamlTree *yaml_tree_parse(const char *path, const char *text, GError **error)
+static YamlTree *parse(const char *path, const char *text, GArray *offsets, GError **error)
 {
     g_autoptr(YamlTree) tree = g_new(YamlTree, 1);
     *tree = (YamlTree){g_intern_string(path), NULL, g_ptr_array_new_with_free_func(node_free),
                        g_string_chunk_new(4096)};
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Builder builder = {.text = text, .tree = tree, .anchors = anchors, .error = error};
+    Builder builder = {.text = text, .tree = tree, .anchors = anchors, .error = error, .offsets = offsets};
     yaml_parser_initialize(&builder.parser);
     yaml_parser_set_input_string(&builder.parser, (const unsigned char *)text, strlen(text));
     bool ok = build_document(&builder);
     yaml_event_delete(&builder.event);
     yaml_parser_delete(&builder.parser);
     return ok ? g_steal_pointer(&tree) : NULL;
+}
+
+YamlTree *yaml_tree_parse(const char *path, const char *text, GError **error)
+{
+    return parse(path, text, NULL, error);
+}
+
+YamlTree *yaml_tree_parse_with_spans(const char *path, const char *text, GError **error)
+{
+    g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (const char *at = text_skip_bom(text);; at = g_utf8_next_char(at)) {
+        g_array_append_vals(offsets, &(size_t){(size_t)(at - text)}, 1);
+        if (!*at)
+            return parse(path, text, offsets, error);
+    }
 }
 
 void yaml_tree_free(YamlTree *tree)

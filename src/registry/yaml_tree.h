@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/splice.h"
 
 typedef enum { YAML_TEXT, YAML_LIST, YAML_MAP } YamlKind;
 
@@ -13,6 +14,11 @@ typedef struct YamlNode {
     const char *text;
     GPtrArray *items; /* of a mapping: key, value, key, value */
     size_t weight;    /* how many nodes it has once aliases are expanded */
+
+    /* Only from yaml_tree_parse_with_spans(). */
+    Span span;
+    GArray *spans; /* where each item is written, as an alias too; none for those that a merge key gives */
+    size_t first_item, last_end; /* of all that is written in it, a merge key too */
 } YamlNode;
 
 typedef struct {
@@ -23,6 +29,7 @@ typedef struct {
 } YamlTree;
 
 YamlTree *yaml_tree_parse(const char *path, const char *text, GError **error);
+YamlTree *yaml_tree_parse_with_spans(const char *path, const char *text, GError **error);
 void yaml_tree_free(YamlTree *tree);
 
 static inline guint yaml_length(const YamlNode *node)

@@ -33,6 +33,13 @@ Style outcome_style(Outcome outcome)
     return outcome_is_passing(outcome) ? STYLE_GOOD : outcome_is_failing(outcome) ? STYLE_BAD : STYLE_DIM;
 }
 
+Style patch_line_style(const char *line)
+{
+    if (text_starts_with_any(line, (const char *const[]){"diff ", "--- ", "+++ ", NULL}))
+        return STYLE_BOLD;
+    return *line == '+' ? STYLE_GOOD : *line == '-' ? STYLE_BAD : *line == '@' ? STYLE_COMMAND : STYLE_PLAIN;
+}
+
 void phrase_print_cause(const Cause *cause)
 {
     term_put(STYLE_BOLD, "  %u × ", cause->members->len);

@@ -7,6 +7,7 @@
 
 Style verdict_style(Verdict verdict);
 Style outcome_style(Outcome outcome);
+Style patch_line_style(const char *line);
 /* What a verdict means, in a few words. */
 const char *verdict_gloss(Verdict verdict);
 

@@ -35,6 +35,11 @@ static void print_counts(const StatusReport *report)
         term_pad(verdict_style(verdict), verdict_names[verdict], VERDICT_WIDTH);
         term_line(STYLE_DIM, "%s", verdict_gloss(verdict));
     }
+    for (guint i = 0; i < report->project->registry->accounts->len; i++) {
+        g_autofree char *account =
+            account_describe(&g_array_index(report->project->registry->accounts, Account, i));
+        term_line(STYLE_DIM, "%s", account);
+    }
     if (judgement->hidden_tests) {
         term_newline();
         term_line(STYLE_BOLD, "They hide %u passing %s.", judgement->hidden_tests,
@@ -144,6 +149,16 @@ Json *status_to_json(const StatusReport *report)
         json_set_int(counts, verdict_names[verdict], report->judgement->counts[verdict]);
     json_object_object_add(root, "counts", counts);
     json_set_int(root, "hidden", report->judgement->hidden_tests);
+    Json *lists = json_add_array(root, "lists");
+    for (guint i = 0; i < report->project->registry->accounts->len; i++) {
+        const Account *account = &g_array_index(report->project->registry->accounts, Account, i);
+        Json *list = json_append_object(lists);
+        json_set_text(list, "file", account->file);
+        json_set_text(list, "format", account->format);
+        json_set_int(list, "exact", account->exact);
+        json_set_int(list, "unknown", account->unknown);
+        json_set_int(list, "not_understood", account->not_understood);
+    }
     return root;
 }
 

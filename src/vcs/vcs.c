@@ -43,6 +43,11 @@ void vcs_free(Vcs *vcs)
     g_free(vcs);
 }
 
+const char *vcs_top_folder(Vcs *vcs)
+{
+    return vcs ? git_repository_workdir(vcs->repository) : NULL;
+}
+
 static bool find_commit(Vcs *vcs, const char *revision, git_oid *id)
 {
     g_autoptr(git_object) named = NULL;

@@ -9,6 +9,8 @@ typedef struct Vcs Vcs;
 Vcs *vcs_open(const char *folder);
 void vcs_free(Vcs *vcs);
 
+/* NULL in a bare repository. */
+const char *vcs_top_folder(Vcs *vcs);
 /* The full id of the commit that `revision` names, or NULL. */
 char *vcs_resolve(Vcs *vcs, const char *revision);
 /* The branch that `revision` ("HEAD" too) names, without its remote; NULL if it names none. */

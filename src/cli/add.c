@@ -1,0 +1,27 @@
+#include "ops/add.h"
+
+#include "cli/command.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    const Flags *flags = &invocation->flags;
+    g_autoptr(Filter) filter = filter_parse(flags->where, error);
+    g_autoptr(Project) project = filter ? invocation_project(invocation, error) : NULL;
+    g_autoptr(Check) check = project ? invocation_check_in_history(invocation, project, error) : NULL;
+    AddOptions options = {flags->reason, flags->issue, flags->owner, filter, flags->cause};
+    g_autoptr(Proposal) proposal = check ? add_propose(project, check, &options, error) : NULL;
+    return invocation_carry_out(invocation, proposal, "there is no failure to add an entry for", error);
+}
+
+const Command command_add = {
+    .name = "add",
+    .usage = "--reason TEXT [FILE...]",
+    .summary = "write entries for a run's unexpected failures",
+    .details =
+        "Prints the patch that adds one entry for each cause of the unexpected and changed failures in the\n"
+        "files, or in the newest run. The entries cover no other known test.",
+    .flags = "reason write where cause issue owner tag",
+    .formats = "text json",
+    .most_arguments = -1,
+    .run = run,
+};

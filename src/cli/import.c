@@ -1,0 +1,28 @@
+#include "cli/command.h"
+
+#include "ops/convert.h"
+
+#include <stdio.h>
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    g_autofree char *yaml =
+        convert_list(invocation->arguments[0], invocation->arguments[1], invocation->flags.config,
+                     invocation->flags.expect, invocation->notes, error);
+    if (yaml)
+        fputs(yaml, stdout);
+    return EXIT_FINE;
+}
+
+const Command command_import = {
+    .name = "import",
+    .usage = "FORMAT FILE",
+    .summary = "print a foreign skip list as registry YAML",
+    .details =
+        "The formats are onnxruntime, torch-mlir, onnxscript, pytorch-onnx, iree and lines. The output is a\n"
+        "whole registry, and can also be included in one.",
+    .flags = "config expect",
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .run = run,
+};

@@ -1,0 +1,27 @@
+#include "model/lint.h"
+
+#include "base/clock.h"
+#include "cli/command.h"
+#include "report/proposal_report.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Project) project = invocation_project_with_history(invocation, error);
+    if (!project)
+        return EXIT_BAD_INPUT;
+    g_autofree char *today = clock_format_day(g_get_real_time());
+    g_autoptr(GArray) flaws = lint_registry(project->registry, project->history, today);
+    (invocation_wants(invocation, "json") ? lint_print_json : lint_print_text)(flaws);
+    return flaws->len ? EXIT_FINDINGS : EXIT_FINE;
+}
+
+const Command command_lint = {
+    .name = "lint",
+    .usage = "",
+    .summary = "find duplicate, shadowed and mistyped entries",
+    .details =
+        "Exits 1 on any finding: duplicate, shadowed, regex-as-glob or expired, which need no run, and\n"
+        "unknown-facet or dead-name.",
+    .formats = "text json",
+    .run = run,
+};

@@ -1,0 +1,53 @@
+#include "ops/prune.h"
+
+#include "cli/command.h"
+#include "ops/accept.h"
+#include "ops/status.h"
+
+static ExitCode run_accept(const Invocation *invocation, Project *project, GError **error)
+{
+    g_autoptr(Check) check = invocation_check_in_history(invocation, project, error);
+    g_autoptr(Proposal) proposal = check ? accept_propose(project, check, error) : NULL;
+    return invocation_carry_out(invocation, proposal, "no test under an entry passed unexpectedly", error);
+}
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    const Flags *flags = &invocation->flags;
+    if (flags->accept ? flags->narrow || flags->demote || flags->force
+                      : flags->run.tags || flags->run.complete) {
+        error_set(error, flags->accept ? "--accept does not go with --narrow, --demote or --force"
+                                       : "--tag and --complete describe the run for --accept");
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(Project) project = invocation_project(invocation, error);
+    if (project && flags->accept)
+        return run_accept(invocation, project, error);
+    if (!project || !project_load_history(project, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Judgement) judgement = status_judge(project);
+    g_autoptr(Proposal) proposal = prune_propose(
+        project, judgement,
+        &(PruneOptions){invocation->arguments, flags->narrow, flags->demote, flags->force}, error);
+    if (proposal && *invocation->arguments && !proposal->made) {
+        const Edit *edit = proposal->edits->pdata[0];
+        fail_at(error, edit->entry->file, edit->entry->line, "cannot %s %s: %s", edit_names[edit->kind],
+                edit->entry->id, edit->refusal);
+        return EXIT_BAD_INPUT;
+    }
+    return invocation_carry_out(invocation, proposal,
+                                "nothing is proven needless; `unskip status` says what is missing", error);
+}
+
+const Command command_prune = {
+    .name = "prune",
+    .usage = "[ID...] | --accept [FILE...]",
+    .summary = "delete, narrow or demote entries that are proven needless",
+    .details = "Prints the patch that deletes the stale entries, or the named ones. With --accept it instead "
+               "frees the\n"
+               "tests that passed unexpectedly in the files, or in the newest run, in that config only.",
+    .flags = "write narrow demote force accept tag complete",
+    .formats = "text json",
+    .most_arguments = -1,
+    .run = run,
+};

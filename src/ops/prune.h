@@ -1,0 +1,16 @@
+/* Chooses the edits that take out of a registry what is proven needless. */
+#pragma once
+
+#include "model/verdict.h"
+#include "ops/proposal.h"
+
+typedef struct {
+    const char *const *ids; /* none for every entry */
+    bool narrow, demote;
+    bool force;        /* a named entry goes whatever its verdict */
+    bool spares_stale; /* only narrow or demote */
+} PruneOptions;
+
+/* Fails if a named entry gives no ground for an edit. */
+Proposal *prune_propose(Project *project, const Judgement *judgement, const PruneOptions *options,
+                        GError **error);

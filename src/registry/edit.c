@@ -1,0 +1,145 @@
+#include "registry/edit.h"
+
+#include "registry/write.h"
+#include "registry/yaml_splice.h"
+
+/* Marks the alternatives of `old` that `new` lacks. False if it has others. */
+static bool find_dropped(const Clause *old, const Clause *new, bool *goes)
+{
+    guint kept = 0;
+    for (guint i = 0; i < old->patterns->len; i++) {
+        const Pattern *was = old->patterns->pdata[i],
+                      *is = kept < new->patterns->len ? new->patterns->pdata[kept] : NULL;
+        goes[i] = !is || is->kind != was->kind || !g_str_equal(is->text, was->text);
+        kept += !goes[i];
+    }
+    return kept == new->patterns->len;
+}
+
+static void edit_clause(const YamlNode *match, const Clause *old, const Clause *new, Splices *splices)
+{
+    g_autofree bool *goes = g_new(bool, old ? old->patterns->len : 1);
+    const YamlNode *list = yaml_own_value(match, new->key);
+    bool only_drops = old && find_dropped(old, new, goes);
+    if (only_drops && old->patterns->len == new->patterns->len)
+        return;
+    if (only_drops && list && list->kind == YAML_LIST && yaml_length(list) == old->patterns->len) {
+        yaml_edit_list(list, goes, NULL, splices);
+        return;
+    }
+    g_autofree char *indent = yaml_folding_indent(match, splices->text);
+    g_autoptr(GString) value = g_string_new(NULL);
+    write_patterns(value, new->patterns, indent);
+    yaml_set(match, new->key, value->str, NULL, splices);
+}
+
+static void edit_match(const YamlNode *entry, const Edit *edit, Splices *splices)
+{
+    const YamlNode *match = yaml_own_value(entry, "match");
+    for (guint i = 0; match && i < edit->match->clauses->len; i++) {
+        const Clause *clause = selector_at(edit->match, i);
+        edit_clause(match, selector_clause(edit->entry->match, clause->key), clause, splices);
+    }
+    g_autoptr(GString) was = g_string_new(NULL), is = g_string_new(NULL);
+    g_autofree char *indent = yaml_folding_indent(entry, splices->text);
+    write_selector(was, edit->entry->match, indent);
+    write_selector(is, edit->match, indent);
+    if (!match && !g_string_equal(was, is))
+        yaml_set(entry, "match", is->str, NULL, splices);
+}
+
+static void add_written(GStrvBuilder *texts, const GPtrArray *selectors, const char *indent)
+{
+    for (guint i = 0; i < selectors->len; i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        write_selector(text, selectors->pdata[i], indent);
+        g_strv_builder_add(texts, text->str);
+    }
+}
+
+static void add_excepts(const YamlNode *entry, const Edit *edit, Splices *splices)
+{
+    const YamlNode *list = yaml_own_value(entry, "except");
+    bool appends = list && list->kind == YAML_LIST;
+    g_autofree char *indent = yaml_folding_indent(entry, splices->text);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (!appends)
+        add_written(builder, edit->entry->excepts, indent);
+    add_written(builder, edit->excepts, indent);
+    g_auto(GStrv) texts = g_strv_builder_end(builder);
+    g_autofree char *joined = g_strjoinv(", ", texts), *value = g_strdup_printf("[%s]", joined);
+    if (appends)
+        yaml_edit_list(list, NULL, (const char *const *)texts, splices);
+    else
+        yaml_set(entry, "except", value, "match", splices);
+}
+
+static void change_entry(const YamlNode *entry, const Edit *edit, Splices *splices)
+{
+    if (edit->kind == EDIT_DEMOTE)
+        yaml_set(entry, "expect", expect_names[EXPECT_XFAIL], NULL, splices);
+    if (edit->match)
+        edit_match(entry, edit, splices);
+    if (edit->excepts->len)
+        add_excepts(entry, edit, splices);
+}
+
+/* In braces, on one line. */
+static char *flow_entry(const Entry *entry)
+{
+    GString *text = g_string_new(NULL);
+    write_entry(text, entry, NULL);
+    return g_string_free(text, FALSE);
+}
+
+static void add_entries(const YamlNode *root, const GPtrArray *edits, Splices *splices)
+{
+    const YamlNode *list = yaml_get(root, "entries");
+    bool has_items = list && list->kind == YAML_LIST && yaml_length(list);
+    bool in_flow = root->is_flow || (has_items && list->is_flow);
+    g_autofree char *indent =
+        has_items && !in_flow
+            ? yaml_list_indent(list, splices->text)
+            : g_strnfill(root->first_item - span_line(splices->text, root->first_item).start + 2, ' ');
+    g_autoptr(GPtrArray) items = g_ptr_array_new_null_terminated(edits->len, g_free, TRUE);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < edits->len; i++) {
+        g_ptr_array_add(items, flow_entry(((Edit *)edits->pdata[i])->entry));
+        write_entry(lines, ((Edit *)edits->pdata[i])->entry, indent);
+    }
+    g_autofree char *joined = g_strjoinv(", ", (char **)items->pdata),
+                    *flow = g_strdup_printf("[%s]", joined);
+    Span old = {root->last_end, root->last_end};
+    if (in_flow && has_items) {
+        yaml_edit_list(list, NULL, (const char *const *)items->pdata, splices);
+    } else if (in_flow) {
+        yaml_set(root, "entries", flow, NULL, splices);
+    } else {
+        if (!yaml_find_value(root, "entries", &old))
+            g_string_prepend(g_string_prepend(lines, "entries:\n"), indent + 2);
+        else if (!has_items && old.end > old.start)
+            splices_delete(splices, (Span){old.start - 1, old.end});
+        yaml_insert_lines(old.end, lines->str, splices);
+    }
+}
+
+bool registry_edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
+{
+    g_autoptr(YamlTree) tree = yaml_tree_parse_with_spans(path, splices->text, error);
+    if (!tree)
+        return false;
+    if (((Edit *)edits->pdata[0])->kind == EDIT_ADD) {
+        add_entries(tree->root, edits, splices);
+        return true;
+    }
+    const YamlNode *list = tree->root->kind == YAML_LIST ? tree->root : yaml_get(tree->root, "entries");
+    g_autofree bool *goes = g_new0(bool, yaml_length(list));
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        goes[edit->entry->offset] = edit->kind == EDIT_REMOVE;
+        if (edit->kind != EDIT_REMOVE)
+            change_entry(list->items->pdata[edit->entry->offset], edit, splices);
+    }
+    yaml_edit_list(list, goes, NULL, splices);
+    return true;
+}

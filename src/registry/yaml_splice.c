@@ -1,0 +1,116 @@
+#include "registry/yaml_splice.h"
+
+#include "base/listing.h"
+
+static Span span_at(const YamlNode *node, guint index)
+{
+    return g_array_index(node->spans, Span, index);
+}
+
+static int find_own_key(const YamlNode *map, const char *key)
+{
+    for (guint i = 0; key && 2 * i < map->spans->len; i++)
+        if (g_str_equal(yaml_key_at(map, i)->text, key))
+            return (int)i;
+    return -1;
+}
+
+bool yaml_find_value(const YamlNode *map, const char *key, Span *span)
+{
+    int index = find_own_key(map, key);
+    if (index >= 0)
+        *span = span_at(map, 2 * (guint)index + 1);
+    return index >= 0;
+}
+
+const YamlNode *yaml_own_value(const YamlNode *map, const char *key)
+{
+    Span span;
+    return yaml_find_value(map, key, &span) && span.start == yaml_get(map, key)->span.start
+               ? yaml_get(map, key)
+               : NULL;
+}
+
+static char *spaces_up_to(const char *text, size_t at)
+{
+    return g_strnfill(at - span_line(text, at).start, ' ');
+}
+
+static char *key_indent(const YamlNode *map, const char *text)
+{
+    return spaces_up_to(text, map->first_item);
+}
+
+char *yaml_folding_indent(const YamlNode *map, const char *text)
+{
+    g_autofree char *indent = map->is_flow ? span_indent(text, map->first_item) : key_indent(map, text);
+    return g_strconcat(indent, "    ", NULL);
+}
+
+void yaml_insert_lines(size_t at, const char *lines, Splices *splices)
+{
+    Span line = span_whole_line(splices->text, at);
+    bool is_unended = line.end == span_line(splices->text, at).end && line.end > line.start;
+    g_autofree char *ended = g_strconcat(is_unended ? "\n" : "", lines, NULL);
+    /* A file without a last line end stays so, and further lines can follow these. */
+    if (is_unended)
+        ended[strlen(ended) - 1] = '\0';
+    splices_insert(splices, line.end, ended);
+}
+
+void yaml_set(const YamlNode *map, const char *key, const char *value, const char *neighbour,
+              Splices *splices)
+{
+    int index = find_own_key(map, key);
+    if (index >= 0) {
+        Span name = span_at(map, 2 * (guint)index), old = span_at(map, 2 * (guint)index + 1);
+        bool is_beside = old.end > old.start && old.start <= span_line(splices->text, name.end).end;
+        g_autofree char *whole = g_strconcat(": ", value, NULL);
+        splices_replace(splices, (Span){is_beside ? old.start : name.end, old.end},
+                        is_beside ? value : whole);
+        return;
+    }
+    Span before = {0, map->last_end};
+    yaml_find_value(map, neighbour, &before);
+    g_autofree char *indent = key_indent(map, splices->text);
+    g_autofree char *pair = map->is_flow ? g_strdup_printf(", %s: %s", key, value)
+                                         : g_strdup_printf("%s%s: %s\n", indent, key, value);
+    if (map->is_flow)
+        splices_insert(splices, before.end, pair);
+    else
+        yaml_insert_lines(before.end, pair, splices);
+}
+
+/* Only blanks and comments stand between an item and its dash, which starts a line. */
+static size_t find_dash(const char *text, size_t item)
+{
+    for (size_t at = item;;) {
+        size_t start = span_line(text, at).start, first = start + strspn(text + start, " ");
+        if ((first < item && text[first] == '-') || !start || span_line(text, start - 1).start == start)
+            return first;
+        at = start - 1;
+    }
+}
+
+char *yaml_list_indent(const YamlNode *list, const char *text)
+{
+    return spaces_up_to(text, find_dash(text, span_at(list, 0).start));
+}
+
+void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices)
+{
+    g_auto(Listing) listing =
+        list->is_flow ? listing_with_commas("#", list->span.end - 1) : listing_of_lines("#");
+    for (guint i = 0; i < list->spans->len; i++) {
+        Span span = span_at(list, i);
+        listing_add(&listing,
+                    (Span){list->is_flow ? span.start : find_dash(splices->text, span.start), span.end},
+                    goes && goes[i]);
+    }
+    listing_edit(&listing, list->is_flow ? added : NULL, splices);
+    for (; !list->is_flow && added && *added; added++) {
+        g_autofree char *indent = yaml_list_indent(list, splices->text),
+                        *line = g_strdup_printf("%s- %s\n", indent, *added);
+        yaml_insert_lines(list->span.end, line, splices);
+    }
+}

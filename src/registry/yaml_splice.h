@@ -1,0 +1,26 @@
+/* Changes to YAML lists and mappings, in the style that they are written in. The tree must have spans. */
+#pragma once
+
+#include "registry/yaml_tree.h"
+
+/* Where a key's value is written; false if the mapping lacks it, or has it only from a merge. */
+bool yaml_find_value(const YamlNode *map, const char *key, Span *span);
+
+/* NULL unless the key's value is written in the mapping itself, and is no alias. */
+const YamlNode *yaml_own_value(const YamlNode *map, const char *key);
+
+/* The indent of the lines that carry on a value of this mapping. */
+char *yaml_folding_indent(const YamlNode *map, const char *text);
+
+/* Replaces a key's value by flow text, or else adds the key after `neighbour`, or last. */
+void yaml_set(const YamlNode *map, const char *key, const char *value, const char *neighbour,
+              Splices *splices);
+
+/* Takes out the items for which `goes` (may be NULL) is set, and appends `added` (flow texts, or NULL). */
+void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices);
+
+/* The spaces before the dashes of a block list. */
+char *yaml_list_indent(const YamlNode *list, const char *text);
+
+/* Inserts whole lines after the one that holds byte `at`. */
+void yaml_insert_lines(size_t at, const char *lines, Splices *splices);

@@ -1,0 +1,25 @@
+#include "vcs/patch.h"
+
+#include <git2.h>
+
+bool patch_append(GString *patch, const char *path, const char *before, const char *after, GError **error)
+{
+    git_libgit2_init();
+    git_diff_options options;
+    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+    options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
+    git_patch *made = NULL;
+    git_buf text = {0};
+    bool ok = (git_patch_from_buffers(&made, before, strlen(before), path, after, strlen(after), path,
+                                      &options) == 0 &&
+               git_patch_to_buf(&text, made) == 0) ||
+              fail_at(error, path, 0, "cannot make its patch");
+    /* The `index` line claims a mode, which the file need not have. */
+    const char *index = ok ? strstr(text.ptr, "\nindex ") : NULL;
+    if (index)
+        g_string_append(g_string_append_len(patch, text.ptr, index - text.ptr), strchr(index + 1, '\n'));
+    git_buf_dispose(&text);
+    git_patch_free(made);
+    git_libgit2_shutdown();
+    return ok;
+}
