@@ -61,6 +61,31 @@ static gboolean is_missing_from(void *key, void *value G_GNUC_UNUSED, void *othe
     return !g_hash_table_contains(others, key);
 }
 
+/* A demoted test needs no new entry where an xfail that stays already excuses its failure. */
+static void add_excused_cells(GHashTable *cells, const Judgement *judgement, const GPtrArray *changed,
+                              GHashTable *edits, const History *history)
+{
+    g_autoptr(GHashTable) demoted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < changed->len; i++) {
+        const Edit *edit = g_hash_table_lookup(edits, changed->pdata[i]);
+        if (edit && edit->kind == EDIT_DEMOTE)
+            add_cells(demoted, judgement_at(judgement, edit->entry->index), edit, history);
+    }
+    for (guint i = 0; g_hash_table_size(demoted) && i < judgement->assessments->len; i++) {
+        const Assessment *other = judgement_at(judgement, i);
+        if (g_hash_table_contains(edits, other->entry) ||
+            g_ptr_array_find((GPtrArray *)changed, other->entry, NULL))
+            continue;
+        for (guint j = 0; j < other->cells->len; j++) {
+            const Cell *cell = assessment_cell(other, j);
+            g_autofree char *key =
+                cell_key(other->entry->expect, cell->config, history_test(history, cell->test));
+            if (cell->state == CELL_FAILING && g_hash_table_contains(demoted, key))
+                g_hash_table_add(cells, g_steal_pointer(&key));
+        }
+    }
+}
+
 /* The old and the new entries are judged together, so that the same runs count as complete for both. */
 static bool compare_cells(const Registry *before, const GPtrArray *changed, const GPtrArray *appeared,
                           GHashTable *edits, const History *history, GError **error)
@@ -81,6 +106,7 @@ static bool compare_cells(const Registry *before, const GPtrArray *changed, cons
                   g_hash_table_lookup(edits, changed->pdata[i]), history);
     for (guint i = before->entries->len; i < entries->len; i++)
         add_cells(found, judgement_at(judgement, i), NULL, history);
+    add_excused_cells(found, judgement, changed, edits, history);
     const char *lost = g_hash_table_find(wanted, is_missing_from, found),
                *gained = g_hash_table_find(found, is_missing_from, wanted);
     return (!lost || fail(error, "the edit would uncover %s", lost)) &&
