@@ -249,3 +249,139 @@ def test_the_common_list_yields_to_signs_that_configs_differ(project, config, ou
     run(project, config, outcomes, *flags)
     list_tests(project, "b")
     assert project.verdicts() == [verdict]
+
+
+def pruned(project, *flags):
+    project.unskip("prune", "--write", *flags)
+    text = project.read(LIST)
+    assert_as_python(project, text.lstrip("\ufeff"))
+    return text
+
+
+@pytest.mark.parametrize("start, line_end", [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ('{\n    "a",\n\n    # why\n    "gone",\n}', '{\n    "a",\n\n}'),
+        ('{"gone", "a", "lost"}', '{"a"}'),
+        ('{\n    # why\n    "gone",\n} | {"a"}', 'set() | {"a"}'),
+        ('({"gone"})\nA_XFAIL_SET -= {"lost"}', "(set())\nA_XFAIL_SET -= set()"),
+        ('{\n    # "b",\n    "gone",\n}', 'set(\n    # "b",\n)'),
+        ('set(["gone"])', "set([])"),
+        ('{"a"}\nB_PASS_SET = {"gone", "b"}', '{"a"}\nB_PASS_SET = {"b"}'),
+        ('{"a"}\nB_PASS_SET = {"gone"}', '{"a"}\nB_PASS_SET = set()'),
+        ('{"a", "gone"}\nB_CRASHING_SET = A_XFAIL_SET | {"b"}', '{"a"}\nB_CRASHING_SET = A_XFAIL_SET | {"b"}'),
+    ],
+)
+def test_prune_removes_dead_names(project, before, after, start, line_end):
+    include(project, f"{start}A_XFAIL_SET = {before}\n".replace("\n", line_end))
+    list_tests(project, NAMES)
+    assert pruned(project) == f"{start}A_XFAIL_SET = {after}\n".replace("\n", line_end)
+
+
+def test_prune_edits_the_imported_file(project):
+    include(project, IMPORTING)
+    project.write(SUITE, 'COMMON = {\n    "a",\n    "c",  # fixed\n}\n')
+    run(project, "linalg", {"a": "fail", "b": "fail", "c": "pass"})
+    project.unskip("prune", "--write")
+    assert (project.read(LIST), project.read(SUITE)) == (IMPORTING, 'COMMON = {\n    "a",\n}\n')
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ('A_PASS_SET = {\n    "a",\n}\n', 'A_PASS_SET = {\n    "a",\n    "b",\n}\n'),
+        ("A_PASS_SET = set()\n", 'A_PASS_SET = {"b"}\n'),
+        ('A_PASS_SET = {"a"}\nB_PASS_SET = A_PASS_SET | {"d"}', '{}\n\nA_PASS_SET = A_PASS_SET | {{\n    "b",\n}}\n'),
+        ('A_PASS_SET = {"a", "b"} - {"b"}\n', '{}\nA_PASS_SET = A_PASS_SET | {{\n    "b",\n}}\n'),
+    ],
+)
+def test_accept_adds_a_test_to_the_pass_set(project, before, after):
+    include(project, before)
+    run(project, "a", {"b": "pass", "c": "fail"})
+    assert pruned(project, "--accept") == (after.format(before) if after.startswith("{}") else after)
+    project.unskip("check")
+
+
+INHERITED = 'A_XFAIL_SET = {"a", "b"}\nB_XFAIL_SET = A_XFAIL_SET | {"c"}\n'
+
+
+@pytest.mark.parametrize(
+    "fixed, failing, before, after",
+    [
+        ("b", "a", "", '\nB_XFAIL_SET = B_XFAIL_SET - {\n    "a",\n}\n'),
+        ("a", "b", "", '\nA_XFAIL_SET = A_XFAIL_SET - {\n    "a",\n}\n'),
+        ("b", "a", 'B_XFAIL_SET -= {"b"}\n', 'B_XFAIL_SET -= {"b", "a"}\n'),
+    ],
+)
+def test_narrowing_subtracts_an_inherited_name_in_one_config(project, fixed, failing, before, after):
+    include(project, INHERITED + before)
+    run(project, failing, {"a": "fail"})
+    run(project, fixed, {"a": "pass"})
+    assert pruned(project, "--narrow") == INHERITED + after
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ('A_XFAIL_SET = {"b"}', 'A_XFAIL_SET = {"b", "a"}'),
+        ('A_XFAIL_SET = {"a"}', 'A_XFAIL_SET = {"a"}'),
+        ('A_PASS_SET = {"b"}', 'A_PASS_SET = {"b"}'),
+    ],
+)
+def test_demote_moves_a_name_out_of_the_crashing_set(project, before, after):
+    include(project, f'A_CRASHING_SET = {{"a"}}\n{before}\n')
+    run(project, "a", {"a": "fail"}, "--lifted")
+    assert pruned(project, "--demote") == f"A_CRASHING_SET = set()\n{after}\n"
+
+
+@pytest.mark.parametrize(
+    "rest, why",
+    [
+        ('A_PASS_SET = {"a"}', "no xfail set"),
+        ("A_XFAIL_SET = set()\nB_CRASHING_SET = A_CRASHING_SET | set()", "one config's crashing set"),
+    ],
+)
+def test_a_demotion_that_would_not_be_exact_is_refused(project, rest, why):
+    text = f'A_CRASHING_SET = {{"a"}}\n{rest}\n'
+    include(project, text)
+    for config in "ab":
+        run(project, config, {"a": "fail"}, "--lifted")
+    done = project.unskip("prune", "--write", "--demote", code=(0, 1))
+    assert why in done.stdout + done.stderr
+    assert project.read(LIST) == text
+
+
+def test_import_gives_the_same_verdicts(project):
+    include(project, ALGEBRA)
+    list_tests(project, "abdefgh")
+    run(project, "linalg", {"a": "pass", "b": "fail"}, "--tag", "torch=2.5.0")
+    run(project, "tosa", {"a": "pass", "b": "fail", "d": "pass"}, "--tag", "torch=2.5.0")
+    verdicts = sorted(project.verdicts())
+    project.write("imported.yaml", project.unskip("import", "torch-mlir", LIST).stdout)
+    project.write("unskip.yaml", project.read("imported.yaml") + "policy: {min_passes: 1}\n")
+    assert sorted(project.verdicts()) == verdicts
+    assert {"dead", "removable", "needed", "partial"} <= set(verdicts)
+    assert_as_python(project, ALGEBRA)
+
+
+def test_lint_finds_repeats_within_a_set_and_dead_names(project):
+    lines = [
+        'A_XFAIL_SET = {"a",',
+        '    "a"}',
+        'B_XFAIL_SET = A_XFAIL_SET | {"a"}',
+        'C_PASS_SET = {"a", "b",',
+        '    "b",',
+        '    "gone"}',
+        'C_PASS_SET -= {"a"}',
+        'C_PASS_SET |= {"a"}',
+        'C_PASS_SET -= {"a"}',
+    ]
+    include(project, "\n".join(lines))
+    list_tests(project, NAMES)
+    findings = [(item["kind"], item["line"]) for item in project.json("lint", code=1)["findings"]]
+    assert [item for item in findings if item[0] != "shadowed"] == [
+        ("duplicate", 2),
+        ("duplicate", 5),
+        ("dead-name", 6),
+    ]
