@@ -173,7 +173,7 @@ void listing_edit(const Listing *listing, const char *const *added, Splices *spl
     cut_items(listing, splices);
     if (comma && !adds && !last_comma)
         splices_delete(splices, (Span){comma, comma + 1});
-    if (adds && kept && !comma)
+    if ((adds || listing->keeps_last_comma) && kept && !comma)
         splices_insert(splices, item_at(listing, kept - 1)->span.end, ",");
     if (adds)
         write_added(listing, added, kept, last_comma, splices);
