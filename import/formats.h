@@ -17,6 +17,7 @@ typedef struct {
 } Format;
 
 extern const Format format_onnxruntime;
+extern const Format format_onnxscript;
 extern const Format format_torch_mlir;
 
 /* Applies the include's `expect` and `config`, counts the entry as exact or as having an unknown condition,

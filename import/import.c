@@ -5,6 +5,7 @@
 
 static const Format *const formats[] = {
     &format_onnxruntime,
+    &format_onnxscript,
     &format_torch_mlir,
 };
 

@@ -146,16 +146,22 @@ void deriver_free(Deriver *deriver)
     g_free(deriver);
 }
 
-static void add_op_and_variant(const FacetRules *rules, Facets *facets, const char *whole)
+size_t facet_rules_op_length(const FacetRules *rules, const char *whole)
 {
     g_autofree char *op = g_strdup(whole);
     char *cut;
     while (!g_hash_table_contains(rules->ops, op) && (cut = strrchr(op, '_')))
         *cut = '\0';
-    bool known = g_hash_table_contains(rules->ops, op);
-    facets_add(facets, "op", known ? op : whole);
-    if (known)
-        facets_add(facets, "variant", whole + strlen(op) + (whole[strlen(op)] == '_'));
+    return g_hash_table_contains(rules->ops, op) ? strlen(op) : 0;
+}
+
+static void add_op_and_variant(const FacetRules *rules, Facets *facets, const char *whole)
+{
+    size_t length = facet_rules_op_length(rules, whole);
+    g_autofree char *op = g_strndup(whole, length);
+    facets_add(facets, "op", length ? op : whole);
+    if (length)
+        facets_add(facets, "variant", whole + length + (whole[length] == '_'));
 }
 
 static void apply_rule(const FacetRules *rules, const Rule *rule, const char *test, Facets *facets)

@@ -14,6 +14,8 @@ bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
 void facet_rules_add_op(FacetRules *rules, const char *op);
 /* Sorted, and lent. */
 GPtrArray *facet_rules_list_ops(const FacetRules *rules);
+/* How much of "op_variant" is the longest known op; 0 if it starts with none. */
+size_t facet_rules_op_length(const FacetRules *rules, const char *whole);
 /* Gives `key=value` to the tests whose facet `join_key` has the value `row`. */
 void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const char *row, const char *key,
                                   const char *value);

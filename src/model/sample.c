@@ -97,6 +97,9 @@ static void add_tensor(Facets *facets, const char *key, const char *text)
     for (guint i = 0; i < sizes->len; i++) {
         g_autofree char *part = g_strdup_printf("shape.%u", i);
         add_part(facets, key, part, sizes->pdata[i]);
+        g_autofree char *from_end = g_strdup_printf("shape.-%u", sizes->len - i);
+        if (sizes->len - i <= SAMPLE_MOST_FROM_END)
+            add_part(facets, key, from_end, sizes->pdata[i]);
         elements *= g_ascii_strtoull(sizes->pdata[i], NULL, 10);
     }
     add_count(facets, key, "numel", elements);
@@ -155,6 +158,11 @@ static void add_items(Facets *facets, const char *key, const char *text, guint f
             *colon && is_quote(*item) ? sample_unquote(item) : g_strdup_printf("%u", i - first);
         g_autofree char *dotted = g_strconcat(key, ".", name, NULL);
         add_argument(facets, dotted, *colon ? colon + 1 + strspn(colon + 1, " ") : item, depth + 1);
+    }
+    guint from_end = whole && g_str_equal(key, "args") ? SAMPLE_MOST_FROM_END : 0;
+    for (guint back = 1; back <= from_end && first + back <= items->len; back++) {
+        g_autofree char *dotted = g_strdup_printf("args.-%u", back);
+        add_argument(facets, dotted, items->pdata[items->len - back], depth + 1);
     }
     /* An argument that is itself called `len` keeps the name. */
     g_autofree char *length_key = g_strconcat(key, ".len", NULL);

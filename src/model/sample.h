@@ -6,6 +6,9 @@
 /* Its values are the arguments that could not be read, so whose facets are unknown rather than absent. */
 #define UNREAD_KEY "unread"
 
+/* So many arguments, and sizes of a shape, are also counted from the end: args.-1, input.shape.-1. */
+enum { SAMPLE_MOST_FROM_END = 3 };
+
 /* `parameters` is an object, or NULL. */
 void sample_add_parameters(Facets *facets, Json *parameters);
 /* Sets `sample`, unless a parameter has: to the label, or to the index if that is NULL. */
