@@ -38,8 +38,11 @@ Formula formula_not(PyTree *tree, Formula operand)
 {
     if (operand.kind == FORMULA_TRUE || operand.kind == FORMULA_FALSE)
         return formula_constant(operand.kind == FORMULA_FALSE);
-    if (operand.kind == FORMULA_LEAF && g_str_has_prefix(operand.text, "not defined("))
+    if (operand.kind == FORMULA_LEAF && g_str_has_prefix(operand.text, "not "))
         return (Formula){FORMULA_LEAF, operand.text + strlen("not ")};
+    size_t key_length = strcspn(operand.text, " (");
+    if (operand.kind == FORMULA_LEAF && g_str_has_prefix(operand.text + key_length, " == "))
+        return formula_leaf(tree, "%.*s !%s", (int)key_length, operand.text, operand.text + key_length + 2);
     return formula_leaf(tree, "not %s", enclosed(tree, operand, FORMULA_LEAF));
 }
 

@@ -130,13 +130,13 @@ static void match_one_variant(Draft *draft)
 
 static void match_class_and_device(Draft *draft)
 {
-    const char *device = take_text(draft, "device_type"), *class = take_text(draft, "test_class_name");
+    const char *device = take_text(draft, "device_type"), *class_name = take_text(draft, "test_class_name");
     if (device)
         match(draft, "device", device);
-    if (text_is_empty(class))
+    if (text_is_empty(class_name))
         return;
     /* PyTorch makes a class for each device, such as TestOutputCPU. */
-    g_autofree char *escaped = g_regex_escape_string(class, -1);
+    g_autofree char *escaped = g_regex_escape_string(class_name, -1);
     selector_add(draft->entry->match, "suite", PATTERN_REGEX,
                  formula_text(draft->scan->tree, "\\b%s[A-Z]*$", escaped), NULL);
 }

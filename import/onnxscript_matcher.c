@@ -52,31 +52,31 @@ static Formula is_constant(PyTree *tree, const char *key, Operand constant)
     return formula_and(tree, same_type, formula_leaf(tree, "%s == %s", key, constant.text));
 }
 
-static Formula compare_constants(Operand left, const char *operator, Operand right)
+static Formula compare_constants(Operand left, const char *sign, Operand right)
 {
     bool is_same = has_type(left, right.type) && g_str_equal(left.text, right.text);
     bool are_numbers =
         (is_number(left) || has_type(left, "bool")) && (is_number(right) || has_type(right, "bool"));
     Relation relation;
-    if (are_numbers && relation_parse(&operator, & relation))
+    if (are_numbers && relation_parse(&sign, & relation))
         return formula_constant(relation_holds(relation, (number_of(left) > number_of(right)) -
                                                              (number_of(left) < number_of(right))));
     /* Python raises an error for an order of anything else, so no answer is wrong. */
     return formula_constant(is_same);
 }
 
-/* `operator` is `is`, `==` or an order. */
-static Formula compare_present(PyTree *tree, Operand left, const char *operator, Operand right)
+/* `sign` is `is`, `==` or an order. */
+static Formula compare_present(PyTree *tree, Operand left, const char *sign, Operand right)
 {
-    bool is_identity = g_str_equal(operator, "is"), is_order = strchr("<>", *operator);
+    bool is_identity = g_str_equal(sign, "is"), is_order = strchr("<>", *sign);
     if (right.kind != OPERAND_CONSTANT || (is_identity && (is_number(right) || has_type(right, "str"))))
         return untranslated;
     if (left.kind == OPERAND_CONSTANT)
-        return compare_constants(left, operator, right);
+        return compare_constants(left, sign, right);
     if (left.kind == OPERAND_DTYPE && has_type(right, "constant") && !is_order)
         return formula_leaf(tree, "%s == %s", left.text, right.text);
     if (is_number(right) && (left.kind == OPERAND_COUNT || (left.kind == OPERAND_ARGUMENT && is_order)))
-        return formula_leaf(tree, "%s %s %s", left.text, operator, right.text);
+        return formula_leaf(tree, "%s %s %s", left.text, sign, right.text);
     if (left.kind != OPERAND_ARGUMENT || is_order)
         return untranslated;
     if (has_type(right, "bool") && !is_identity)
@@ -87,16 +87,20 @@ static Formula compare_present(PyTree *tree, Operand left, const char *operator,
 
 static Formula if_present(PyTree *tree, Operand argument, Formula then, Formula otherwise)
 {
-    return then.text ? formula_choose(tree, formula_leaf(tree, "defined(%s)", argument.text), then, otherwise)
-                     : then;
+    return formula_choose(tree, formula_leaf(tree, "defined(%s)", argument.text), then, otherwise);
 }
 
-static Formula compare(PyTree *tree, Operand left, const char *operator, Operand right)
+static Formula compare(PyTree *tree, Operand left, const char *sign, Operand right)
 {
-    Formula present = compare_present(tree, left, operator, right);
+    bool is_negated = g_str_equal(sign, "!=") || g_str_equal(sign, "is not");
+    const char *positive = !is_negated ? sign : *sign == '!' ? "==" : "is";
+    Formula present = compare_present(tree, left, positive, right);
+    if (present.text && is_negated)
+        present = formula_not(tree, present);
     if (!left.may_be_missing || !present.text)
         return present;
-    return if_present(tree, left, present, compare_constants(operand_fallback(tree, left), operator, right));
+    Formula missing = compare_constants(operand_fallback(tree, left), positive, right);
+    return if_present(tree, left, present, is_negated ? formula_not(tree, missing) : missing);
 }
 
 static bool is_display(const PyNode *node)
@@ -126,31 +130,24 @@ static Formula translate_in(PyTree *tree, const PyNode *item, const PyNode *whol
 
 static Formula translate_comparison(PyTree *tree, const PyNode *node, const char *sample)
 {
-    static const struct {
-        const char *written, *positive;
-    } operators[] = {{"==", "=="},     {"!=", "=="}, {"is", "is"}, {"is not", "is"}, {"in", "in"},
-                     {"not in", "in"}, {"<", "<"},   {"<=", "<="}, {">", ">"},       {">=", ">="}};
-    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++) {
-        const char *positive = operators[i].positive;
-        if (!g_str_equal(node->text, operators[i].written))
-            continue;
-        Formula holds = g_str_equal(positive, "in")
-                            ? translate_in(tree, py_item(node, 0), py_item(node, 1), sample)
-                            : compare(tree, operand_read(tree, py_item(node, 0), sample), positive,
-                                      operand_read(tree, py_item(node, 1), sample));
-        return !holds.text || g_str_equal(node->text, positive) ? holds : formula_not(tree, holds);
-    }
-    return untranslated;
+    static const char *const signs[] = {"==", "!=", "is", "is not", "<", "<=", ">", ">=", NULL};
+    if (g_strv_contains(signs, node->text))
+        return compare(tree, operand_read(tree, py_item(node, 0), sample), node->text,
+                       operand_read(tree, py_item(node, 1), sample));
+    if (!g_str_equal(node->text, "in") && !g_str_equal(node->text, "not in"))
+        return untranslated;
+    Formula is_in = translate_in(tree, py_item(node, 0), py_item(node, 1), sample);
+    return is_in.text && *node->text == 'n' ? formula_not(tree, is_in) : is_in;
 }
 
 /* The values of `.type` that the class stands for, or NULL. */
-static const char *types_of_class(const PyNode *class)
+static const char *types_of_class(const PyNode *type)
 {
     static const char *const plain[] = {"bool", "float", "complex", "str", "tuple", "list", NULL};
-    if (class->kind == PY_NAME && g_strv_contains(plain, class->text))
-        return class->text;
-    g_autofree char *name = py_dotted_name(class);
-    return py_is(class, PY_NAME, "int")           ? "int, bool"
+    if (type->kind == PY_NAME && g_strv_contains(plain, type->text))
+        return type->text;
+    g_autofree char *name = py_dotted_name(type);
+    return py_is(type, PY_NAME, "int")           ? "int, bool"
            : g_strcmp0(name, "torch.Tensor") == 0 ? "tensor"
                                                   : NULL;
 }
