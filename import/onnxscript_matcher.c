@@ -58,7 +58,7 @@ static Formula compare_constants(Operand left, const char *sign, Operand right)
     bool are_numbers =
         (is_number(left) || has_type(left, "bool")) && (is_number(right) || has_type(right, "bool"));
     Relation relation;
-    if (are_numbers && relation_parse(&sign, & relation))
+    if (are_numbers && relation_parse(&sign, &relation))
         return formula_constant(relation_holds(relation, (number_of(left) > number_of(right)) -
                                                              (number_of(left) < number_of(right))));
     /* Python raises an error for an order of anything else, so no answer is wrong. */
@@ -92,6 +92,10 @@ static Formula if_present(PyTree *tree, Operand argument, Formula then, Formula 
 
 static Formula compare(PyTree *tree, Operand left, const char *sign, Operand right)
 {
+    if (left.kind == OPERAND_CONSTANT && right.kind != OPERAND_CONSTANT) {
+        const char *mirrored = *sign == '<' ? ">" : *sign == '>' ? "<" : NULL;
+        return compare(tree, right, mirrored ? formula_text(tree, "%s%s", mirrored, sign + 1) : sign, left);
+    }
     bool is_negated = g_str_equal(sign, "!=") || g_str_equal(sign, "is not");
     const char *positive = !is_negated ? sign : *sign == '!' ? "==" : "is";
     Formula present = compare_present(tree, left, positive, right);
@@ -147,9 +151,7 @@ static const char *types_of_class(const PyNode *type)
     if (type->kind == PY_NAME && g_strv_contains(plain, type->text))
         return type->text;
     g_autofree char *name = py_dotted_name(type);
-    return py_is(type, PY_NAME, "int")           ? "int, bool"
-           : g_strcmp0(name, "torch.Tensor") == 0 ? "tensor"
-                                                  : NULL;
+    return py_is(type, PY_NAME, "int") ? "int, bool" : g_strcmp0(name, "torch.Tensor") == 0 ? "tensor" : NULL;
 }
 
 static Formula translate_isinstance(PyTree *tree, Operand argument, const PyNode *classes)

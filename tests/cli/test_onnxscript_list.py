@@ -100,7 +100,7 @@ def test_beside_a_matcher_the_device_is_that_of_the_first_argument(project, devi
 
 @pytest.mark.parametrize("infos, ops", [([op("max_dim")], []), ([], ["max_dim"])])
 def test_a_variant_that_looks_like_a_longer_op_keeps_its_entries_alive(project, infos, ops):
-    chain = '.xfail("dim_last", reason="r").xfail(reason="r", matcher=lambda sample: True)'
+    chain = '.xfail("dim_last", reason="r")\n.xfail(reason="r", matcher=lambda sample: True)'
     include(project, table(op("max", chain), *infos), facets={"ops": ops})
     lines = []
     for test, outcome in {"max_dim_last": "fail", "max": "pass", "max_dim": "pass"}.items():
@@ -332,7 +332,7 @@ def test_import_gives_the_same_verdicts(project):
     run(project, "--complete", a_cpu_float16="pass", a_v_cpu_bool="fail", a_b_cpu_float16="fail")
 
     def judged():
-        return [(item["covers"], item["verdict"], item["untested"]) for item in project.entries()]
+        return sorted((item["covers"], item["verdict"], item["untested"]) for item in project.entries())
 
     live = judged()
     project.write("unskip.yaml", project.unskip("import", "onnxscript", LIST).stdout + "policy: {min_passes: 1}\n")
@@ -342,7 +342,8 @@ def test_import_gives_the_same_verdicts(project):
 
 def written(text):
     """GO and STAY stand for the arguments of an entry whose test passes, and of one whose test fails."""
-    return "OPS = (\n" + text.replace("OP", op("a")).replace("GO", '"go", reason="r"').replace("STAY", 'reason="r"') + "\n)\n"
+    body = text.replace("OP", op("a")).replace("GO", '"go", reason="r"').replace("STAY", 'reason="r"')
+    return f"OPS = (\n{body}\n)\n"
 
 
 @pytest.mark.parametrize("start, line_end", [("", "\n"), ("\ufeff", "\r\n")])
@@ -393,7 +394,11 @@ def test_prune_takes_out_a_tolerance(project, before, after):
         (", dtypes=None", ["cpu_bool", "cuda_bool"], ", dtypes=(torch.bool,)"),
         (", dtypes=(torch.int32, torch.bool)", ["cpu_bool", "cuda_bool"], ", dtypes=(torch.bool,)"),
         (", dtypes=(torch.bool, torch.int32)", ["cpu_bool", "cuda_bool"], ", dtypes=(torch.bool,)"),
-        (", dtypes=[torch.int, torch.half, torch.bool]", ["cpu_bool", "cuda_bool"], ", dtypes=[torch.half, torch.bool]"),
+        (
+            ", dtypes=[torch.int, torch.half, torch.bool]",
+            ["cpu_bool", "cuda_bool"],
+            ", dtypes=[torch.half, torch.bool]",
+        ),
     ],
 )
 def test_narrowing_rewrites_dtypes_and_device(project, before, failing, after):
