@@ -1,5 +1,6 @@
 """`add`, `lint` and `import`."""
 import datetime
+import re
 
 import pytest
 import yaml
@@ -130,7 +131,7 @@ def test_the_other_mistakes(project):
         entry(id="first"),
         entry(id="again", reason="other"),
         entry(id="star", match={"name": {"regex": "^test_e*"}}),
-        entry(id="dots", match={"name": "test_.*"}),
+        entry(id="dots", match={"name": "^b.*"}),
         entry(id="old", match={"name": "b"}, expires="2020-01-01"),
         entry(id="typo", match={"dtpye": "int8"}),
     )
@@ -151,6 +152,7 @@ def test_an_imported_list_has_the_same_verdicts(project):
     for run in "abc":
         project.unskip("ingest", "--complete", SHARED / f"ort/ort-1.26-{run}.xml.gz")
     live = project.verdicts()
-    assert [kind for kind, _ in flaws(project)].count("regex-as-glob") == 74
+    stars = re.findall(r"^[^/\n]*\w\*", (SHARED / "ort/filters.jsonc").read_text(), re.M)
+    assert [kind for kind, _ in flaws(project)].count("regex-as-glob") == len(stars)
     project.write("unskip.yaml", project.unskip("import", "onnxruntime", SHARED / "ort/filters.jsonc").stdout)
     assert project.verdicts() == live
