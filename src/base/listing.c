@@ -121,6 +121,16 @@ static void cut_run(const Listing *listing, guint first, guint last, Splices *sp
     splices_delete(splices, cut);
 }
 
+/* Else the blank lines between items that go would pile up. */
+static void cut_gap(const Listing *listing, guint index, Splices *splices)
+{
+    const char *text = splices->text;
+    Span gap = {span_whole_line(text, item_at(listing, index - 1)->span.end).end,
+                comment_above(listing, text, index).start};
+    if (gap.start < gap.end && gap.start + strspn(text + gap.start, " \t\r\n") >= gap.end)
+        splices_delete(splices, gap);
+}
+
 static void cut_items(const Listing *listing, Splices *splices)
 {
     guint count = listing->items->len;
@@ -131,6 +141,9 @@ static void cut_items(const Listing *listing, Splices *splices)
         if (item_at(listing, first)->goes)
             cut_run(listing, first, last, splices);
     }
+    for (guint i = 1; i < count; i++)
+        if (item_at(listing, i - 1)->goes && item_at(listing, i)->goes)
+            cut_gap(listing, i, splices);
     for (guint first = 0, next; first < count; first = next) {
         bool all_go = item_at(listing, first)->goes;
         for (next = first + 1; next < count && continues_group(listing, splices->text, next); next++)
@@ -152,9 +165,9 @@ static void write_added(const Listing *listing, const char *const *added, bool f
     g_autoptr(GString) lines = g_string_new(NULL);
     for (const char *const *item = added; *item; item++)
         g_string_append_printf(lines, "%s%s%s%s",
-                               has_own_lines                  ? indent
-                               : item > added || follows_item ? " "
-                                                              : "",
+                               has_own_lines                                      ? indent
+                               : (item > added || follows_item) && **item != '\n' ? " "
+                                                                                  : "",
                                *item, item[1] || last_comma ? "," : "", has_own_lines ? "\n" : "");
     size_t at = has_own_lines ? span_line(text, listing->close).start : listing->close;
     while (!has_own_lines && text[at - 1] == ' ')

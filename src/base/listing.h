@@ -23,7 +23,8 @@ void listing_clear(Listing *listing);
 void listing_add(Listing *listing, Span span, bool goes);
 
 /* Deletes the items that go, and writes `added` (NULL, or ending with NULL; only for a list with commas)
- * after the last one. A list that had no comma after its last item still has none. */
+ * after the last one. One that starts with a line break brings its own indent. A list that had no comma after
+ * its last item still has none. */
 void listing_edit(const Listing *listing, const char *const *added, Splices *splices);
 
 /* For each item the comment beside it, else the one over its unbroken group of lines, else NULL. */

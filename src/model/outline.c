@@ -20,6 +20,7 @@ typedef struct {
     const OutlineTask *task;
     GArray *bounds;
     guint *admitted; /* for each point outside, the bounds that let it through */
+    guint useful;    /* the bounds that keep some point out */
 } Search;
 
 GPtrArray *outline_keys(const GPtrArray *points, GHashTable *unusable)
@@ -85,11 +86,14 @@ static void add_bounds(Search *search, const char *key)
     if ((old && old->patterns->len > 1) || (task->keeps_configs && g_str_equal(key, "config")))
         return;
     Bounds bounds = {key, choose_values(task->inside, key, old), old};
-    for (guint i = 0; bounds.values && i < task->outside->len; i++)
-        search->admitted[i] |= (guint)has_any(task->outside->pdata[i], key, bounds.values)
-                               << search->bounds->len;
-    if (bounds.values)
-        g_array_append_val(search->bounds, bounds);
+    if (!bounds.values)
+        return;
+    for (guint i = 0; i < task->outside->len; i++) {
+        bool admits = has_any(task->outside->pdata[i], key, bounds.values);
+        search->admitted[i] |= (guint)admits << search->bounds->len;
+        search->useful |= (guint)!admits << search->bounds->len;
+    }
+    g_array_append_val(search->bounds, bounds);
 }
 
 static void add_clause(const Search *search, guint clauses, guint index, Selector *match)
@@ -149,7 +153,8 @@ static GArray *rank_attempts(const Search *search)
                 set & 1U << i ? COST_OF_CLAUSE * !bounds->replaces + values * outline_value_cost(bounds->key)
                               : 0;
         }
-        if (__builtin_popcount(set) <= MOST_CLAUSES &&
+        bool is_useful = !(set & ~search->useful) || search->task->needs_clause;
+        if (is_useful && __builtin_popcount(set) <= MOST_CLAUSES &&
             attempt.strays <= MAX(STRAYS_ALWAYS_TRIED, search->task->inside->len))
             g_array_append_val(attempts, attempt);
     }

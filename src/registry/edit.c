@@ -48,12 +48,16 @@ static void edit_match(const YamlNode *entry, const Edit *edit, Splices *splices
         yaml_set(entry, "match", is->str, NULL, splices);
 }
 
-static void add_written(GStrvBuilder *texts, const GPtrArray *selectors, const char *indent)
+/* In a list that has no lines of its own, a long exception starts a new one. */
+static void add_written(GPtrArray *texts, const GPtrArray *selectors, const char *indent, bool shares_line)
 {
+    const size_t long_text = 60;
     for (guint i = 0; i < selectors->len; i++) {
-        g_autoptr(GString) text = g_string_new(NULL);
+        GString *text = g_string_new(NULL);
         write_selector(text, selectors->pdata[i], indent);
-        g_strv_builder_add(texts, text->str);
+        if (shares_line && (text->len > long_text || texts->len > 1))
+            g_string_prepend_c(g_string_prepend(text, indent), '\n');
+        g_ptr_array_add(texts, g_string_free(text, FALSE));
     }
 }
 
@@ -62,16 +66,23 @@ static void add_excepts(const YamlNode *entry, const Edit *edit, Splices *splice
     const YamlNode *list = yaml_own_value(entry, "except");
     bool appends = list && list->kind == YAML_LIST;
     g_autofree char *indent = yaml_folding_indent(entry, splices->text);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (!appends)
-        add_written(builder, edit->entry->excepts, indent);
-    add_written(builder, edit->excepts, indent);
-    g_auto(GStrv) texts = g_strv_builder_end(builder);
-    g_autofree char *joined = g_strjoinv(", ", texts), *value = g_strdup_printf("[%s]", joined);
-    if (appends)
-        yaml_edit_list(list, NULL, (const char *const *)texts, splices);
-    else
-        yaml_set(entry, "except", value, "match", splices);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    if (appends) {
+        add_written(texts, edit->excepts, indent,
+                    list->is_flow && !span_starts_line(splices->text, list->span.end - 1));
+        yaml_edit_list(list, NULL, (const char *const *)texts->pdata, splices);
+        return;
+    }
+    add_written(texts, edit->entry->excepts, indent, true);
+    add_written(texts, edit->excepts, indent, true);
+    g_autoptr(GString) value = g_string_new("[");
+    for (guint i = 0; i < texts->len; i++)
+        g_string_append_printf(value, "%s%s",
+                               !i                                 ? ""
+                               : *(char *)texts->pdata[i] == '\n' ? ","
+                                                                  : ", ",
+                               (char *)texts->pdata[i]);
+    yaml_set(entry, "except", g_string_append_c(value, ']')->str, "match", splices);
 }
 
 static void change_entry(const YamlNode *entry, const Edit *edit, Splices *splices)

@@ -26,6 +26,7 @@ def marked(text):
 
 
 LAYOUTS = [
+    f"entries:\n{KEPT}\n\n«{GONE}\n\n# again\n{GONE}\n»\n{KEPT}\n",
     f"entries:\n«# about gone\n{GONE}  # beside\n»# about kept\n{KEPT}\n",
     f"entries:\n  # about both\n«  {GONE}\n»  {KEPT}\n",
     f"entries:\n  {KEPT}\n  # a heading\n\n«  {GONE}\n»\n# the end\n",
