@@ -10,7 +10,7 @@ policy:
   # supported: {onnxruntime: ">=1.17"}
 
 # Facets (op, dtype, opset, ...) let one entry cover many tests.
-# The presets are onnx-backend, opinfo, pytorch-onnx and torch-mlir.
+# The presets are iree, onnx-backend, opinfo, pytorch-onnx and torch-mlir.
 facets:
   presets: []
   # rules: ['opset(?<opset>\d+)']

@@ -10,6 +10,7 @@ Edit *edit_new(EditKind kind, const Entry *entry, const char *why)
     *edit = (Edit){kind,         entry,
                    why,          points_new(),
                    points_new(), .excepts = g_ptr_array_new_with_free_func((GDestroyNotify)selector_free)};
+    edit->failures = g_ptr_array_new_with_free_func(g_free);
     return edit;
 }
 
@@ -18,6 +19,7 @@ void edit_free(Edit *edit)
     g_ptr_array_unref(edit->freed);
     g_ptr_array_unref(edit->kept);
     g_ptr_array_unref(edit->excepts);
+    g_ptr_array_unref(edit->failures);
     g_clear_pointer(&edit->match, selector_free);
     g_clear_pointer(&edit->added, entry_free);
     g_free(edit->refusal);

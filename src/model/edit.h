@@ -24,10 +24,13 @@ typedef struct {
     /* For EDIT_NARROW. A format that cannot say `match` and `excepts` may find its own words for the points.
      */
     GPtrArray *freed, *kept; /* of Point */
+    bool spares_unseen;      /* tests that no run has shown must stay covered, so `kept` is not all */
     Selector *match;         /* in place of the entry's */
     GPtrArray *excepts;      /* of Selector, besides the entry's */
 
-    guint tests;   /* for EDIT_ADD: how many failures it covers */
+    guint tests;         /* for EDIT_ADD: how many failures it covers */
+    GPtrArray *failures; /* for EDIT_DEMOTE: the message and text of each failure under the entry */
+
     Entry *added;  /* owned; `entry` is the same */
     char *refusal; /* why the entry is left as it is */
 } Edit;

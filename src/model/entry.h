@@ -27,6 +27,7 @@ typedef struct {
     GPtrArray *fails_with; /* of Pattern; any will do, and none accepts every failure */
     Relaxation relax;
     bool by_design;
+    bool in_part; /* a skip of only a part of the test, which still reports a pass */
     char *reason, *issue, *owner;
     char *added, *expires; /* YYYY-MM-DD */
     gint64 added_at;

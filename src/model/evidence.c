@@ -135,7 +135,7 @@ static void read_row(const Reader *reader, const Run *run, const Row *row, Truth
         block(reading, GAP_DOUBTFUL);
     } else if (entry->expect == EXPECT_RELAX && !strict) {
         block(reading, GAP_NEEDS_STRICT);
-    } else if (entry->expect == EXPECT_SKIP && reader->sampled && !run->lifted) {
+    } else if (entry->expect == EXPECT_SKIP && (reader->sampled || entry->in_part) && !run->lifted) {
         block(reading, GAP_NEEDS_LIFTED);
     } else {
         reading->passed = true;

@@ -129,6 +129,7 @@ Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, cons
     const Entry *entry = assessment->entry;
     GHashTable *unsure_keys = narrower->survey->unsure_keys;
     g_autoptr(Edit) edit = edit_new(EDIT_NARROW, entry, why);
+    edit->spares_unseen = rules->by_name;
     collect_points(narrower, assessment, rules, edit);
     if (!edit->freed->len)
         return NULL;

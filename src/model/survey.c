@@ -64,7 +64,7 @@ static bool is_under_whole_skip(const TestRecord *record, const GPtrArray *entri
 {
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        if (entry->expect == EXPECT_SKIP && !test_record_is_sampled(record, entry) &&
+        if (entry->expect == EXPECT_SKIP && !entry->in_part && !test_record_is_sampled(record, entry) &&
             entry_applies(entry, subject) == TRUTH_TRUE)
             return true;
     }

@@ -48,6 +48,17 @@ static Edit *plan_edit(const Project *project, const Narrower *narrower, const A
                : NULL;
 }
 
+static bool attach_failures(const Project *project, const Assessment *assessment, Edit *edit, GError **error)
+{
+    for (guint i = 0; i < assessment->cells->len; i++) {
+        g_auto(Failure) failure = {0};
+        if (!failure_load(&project->failures, assessment_cell(assessment, i)->failure, &failure, error))
+            return false;
+        g_ptr_array_add(edit->failures, g_strconcat(failure.message, "\n", failure.text, NULL));
+    }
+    return true;
+}
+
 static void add_dead_names(const Project *project, GPtrArray *edits)
 {
     g_autoptr(Judgement) judgement = judgement_of_exemptions(project->registry, project->history);
@@ -84,6 +95,8 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
             named[i] || !*options->ids ? plan_edit(project, narrower, assessment, options, &obstacle) : NULL;
         if (edit)
             g_ptr_array_add(edits, edit);
+        if (edit && edit->kind == EDIT_DEMOTE && !attach_failures(project, assessment, edit, error))
+            return NULL;
         if (edit || !named[i])
             continue;
         fail_at(error, assessment->entry->file, assessment->entry->line,

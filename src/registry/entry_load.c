@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 
-static const char *const entry_keys[] = {"id",         "expect", "match",     "except", "when",
-                                         "fails_with", "reason", "issue",     "owner",  "added",
-                                         "expires",    "relax",  "by_design", NULL};
+static const char *const entry_keys[] = {"id",         "expect", "match",     "except",  "when",
+                                         "fails_with", "reason", "issue",     "owner",   "added",
+                                         "expires",    "relax",  "by_design", "in_part", NULL};
 
 /* Reads text, {regex: text} or {exact: text}. `kind` is left alone for plain text. */
 static bool load_pattern(const Fields *fields, const YamlNode **node, const char *key, PatternKind *kind)
@@ -136,6 +136,7 @@ Entry *entry_load(const Fields *fields, const YamlNode *node)
               fields_text(fields, node, "issue", &entry->issue) &&
               fields_text(fields, node, "owner", &entry->owner) &&
               fields_bool(fields, node, "by_design", &entry->by_design) &&
+              fields_bool(fields, node, "in_part", &entry->in_part) &&
               load_selector(fields, entry->match, "match", yaml_get(node, "match")) &&
               load_excepts(fields, entry, fields_section(node, "except")) && load_when(fields, entry, node) &&
               load_fails_with(fields, entry, yaml_get(node, "fails_with")) &&

@@ -130,6 +130,8 @@ void write_entry(GString *out, const Entry *entry, const char *indent)
         write_scalar(begin_field(out, indent, "owner"), entry->owner);
     if (entry->added)
         g_string_append(begin_field(out, indent, "added"), entry->added);
+    if (entry->in_part)
+        g_string_append(begin_field(out, indent, "in_part"), "true");
     if (entry->by_design)
         g_string_append(begin_field(out, indent, "by_design"), "true");
     g_string_append_c(out, indent ? '\n' : '}');

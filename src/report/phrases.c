@@ -87,7 +87,7 @@ static char *phrase_gap(const Cell *cell)
         [GAP_MASKED_SINCE] = "passed only before it was skipped",
         [GAP_BEFORE_ADDED] = "passed only before the entry was added",
         [GAP_UNKNOWN] = "is unknown: the condition cannot be decided",
-        [GAP_NEEDS_LIFTED] = "needs a lifted run, in which no sample is skipped",
+        [GAP_NEEDS_LIFTED] = "needs a lifted run, in which no part of the test is skipped",
         [GAP_NEEDS_STRICT] = "needs a strict run, with no check relaxed",
         [GAP_STRICT_FAILURE] = "failed only under a strict check",
         [GAP_DOUBTFUL] = "passed only after a retry",
