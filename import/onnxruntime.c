@@ -1,7 +1,7 @@
 /* ONNX Runtime's onnx_backend_test_series_filters.jsonc: sections of regexes over test names. */
+#include "import/onnxruntime.h"
+
 #include "base/text.h"
-#include "import/formats.h"
-#include "import/jsonc.h"
 
 static const char *const general_sections[] = {"current_failing_tests",
                                                "tests_with_pre_opset7_dependencies",
@@ -81,6 +81,8 @@ static bool load(const Include *include, const char *text, Registry *registry, G
     if (root->kind != JSONC_OBJECT)
         return fail_at(error, include->path, root->line,
                        "expected an object whose members are lists of regexes");
+    if (onnxruntime_is_overrides(root))
+        return onnxruntime_load_overrides(include, root, registry, error);
     for (guint i = 0; i < root->items->len; i++)
         if (!load_section(include, root->items->pdata[i], registry, error))
             return false;
@@ -92,12 +94,18 @@ static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GEr
     g_autoptr(JsoncNode) root = jsonc_parse(path, splices->text, error);
     for (guint i = 0; root && i < root->items->len; i++) {
         const JsoncNode *section = root->items->pdata[i];
+        if (!section->items)
+            continue;
         g_auto(Listing) listing = listing_with_commas("//", section->end - 1);
         for (guint j = 0; j < section->items->len; j++) {
             const JsoncNode *item = section->items->pdata[j];
             Edit *change = edits_find(edits, item->start);
-            if (change && change->kind != EDIT_REMOVE)
-                edit_refuse(change, "this list can only skip whole regexes");
+            if (change && change->kind != EDIT_REMOVE && section->kind == JSONC_OBJECT)
+                edit_refuse(change, "a tolerance holds for a test on every device and in every config");
+            else if (change && change->kind == EDIT_NARROW)
+                onnxruntime_narrow(change, item->items ? item->items->pdata[1] : item, splices);
+            else if (change && change->kind == EDIT_DEMOTE)
+                edit_refuse(change, "this list can only skip");
             listing_add(&listing, (Span){item->start, item->end}, edits_remove(edits, item->start));
         }
         listing_edit(&listing, NULL, splices);
@@ -105,5 +113,5 @@ static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GEr
     return root;
 }
 
-const Format format_onnxruntime = {"onnxruntime", load, edit,
-                                   "(^|/)onnx_backend_test_series_filters\\.jsonc$", "onnx-backend"};
+const Format format_onnxruntime = {
+    "onnxruntime", load, edit, "(^|/)onnx_backend_test_series_(filters|overrides)\\.jsonc$", "onnx-backend"};
