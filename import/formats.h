@@ -16,6 +16,9 @@ typedef struct {
     bool needs_preset;      /* its entries name the preset's facets, so including it brings the preset in */
 } Format;
 
+extern const Format format_lines;
+extern const Format format_iree;
+extern const Format format_pytorch_onnx;
 extern const Format format_onnxruntime;
 extern const Format format_onnxscript;
 extern const Format format_torch_mlir;

@@ -4,6 +4,9 @@
 #include "import/formats.h"
 
 static const Format *const formats[] = {
+    &format_lines,
+    &format_iree,
+    &format_pytorch_onnx,
     &format_onnxruntime,
     &format_onnxscript,
     &format_torch_mlir,
