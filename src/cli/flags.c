@@ -5,17 +5,6 @@
 
 enum { HELP_COLUMN = 22 };
 
-typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_PATH, FLAG_TEXTS, FLAG_PATHS } FlagKind;
-
-typedef struct {
-    const char *name;
-    char letter;
-    FlagKind kind;
-    size_t offset;
-    const char *value_name;
-    const char *help;
-} Flag;
-
 #define AT(field) offsetof(Flags, field)
 
 static const Flag table[] = {
@@ -75,7 +64,7 @@ static const Flag table[] = {
     {"list", 0, FLAG_SWITCH, AT(run.list), NULL, "the files are test names, one a line: known, but not run"},
 };
 
-static const Flag *flag_named(const char *name)
+const Flag *flag_named(const char *name)
 {
     const Flag *flag = table;
     while (!g_str_equal(flag->name, name))
@@ -88,7 +77,7 @@ static void *field_of(Flags *flags, const Flag *flag)
     return (char *)flags + flag->offset;
 }
 
-static bool is_list(const Flag *flag)
+bool flag_is_list(const Flag *flag)
 {
     return flag->kind == FLAG_TEXTS || flag->kind == FLAG_PATHS;
 }
@@ -140,7 +129,7 @@ bool flags_parse(Flags *flags, const char *names, bool stop_early, char ***words
         const Flag *flag = flag_named(listed[i]);
         /* As file names, values reach us unconverted whatever the locale. */
         GOptionArg argument = flag->kind == FLAG_SWITCH ? G_OPTION_ARG_NONE
-                              : is_list(flag)           ? G_OPTION_ARG_FILENAME_ARRAY
+                              : flag_is_list(flag)      ? G_OPTION_ARG_FILENAME_ARRAY
                                                         : G_OPTION_ARG_FILENAME;
         entries[i] = (GOptionEntry){flag->name, flag->letter, 0, argument, field_of(flags, flag)};
     }
@@ -161,7 +150,7 @@ bool flags_parse(Flags *flags, const char *names, bool stop_early, char ***words
 void flags_clear(Flags *flags)
 {
     for (const Flag *flag = table; flag < table + G_N_ELEMENTS(table); flag++) {
-        if (is_list(flag))
+        if (flag_is_list(flag))
             g_clear_pointer((char ***)field_of(flags, flag), g_strfreev);
         else if (flag->kind != FLAG_SWITCH)
             g_clear_pointer((char **)field_of(flags, flag), g_free);

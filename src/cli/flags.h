@@ -4,6 +4,23 @@
 #include "cli/command.h"
 
 #define GLOBAL_FLAGS "directory registry db help"
+/* Those that may come before the command. */
+#define LEADING_FLAGS GLOBAL_FLAGS " version"
+
+typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_PATH, FLAG_TEXTS, FLAG_PATHS } FlagKind;
+
+typedef struct {
+    const char *name;
+    char letter;
+    FlagKind kind;
+    size_t offset;
+    const char *value_name;
+    const char *help;
+} Flag;
+
+/* `name` must be in the table. */
+const Flag *flag_named(const char *name);
+bool flag_is_list(const Flag *flag);
 
 /* Removes the flags that `names` lists from `words`, whose first item is left alone. With `stop_early` it
  * stops at the first word that is no flag. */

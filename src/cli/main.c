@@ -1,6 +1,7 @@
-/* The command table, and the way from a command line to a command. */
+/* The way from a command line to a command. */
 #include "base/child.h"
 #include "base/text.h"
+#include "cli/command_table.h"
 #include "cli/flags.h"
 #include "report/term.h"
 
@@ -10,39 +11,26 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {
-    &command_init,      &command_ingest, &command_check,  &command_status,  &command_explain,
-    &command_verify,    &command_prune,  &command_add,    &command_lint,    &command_import,
-    &command_runs,      &command_diff,   &command_matrix, &command_merge,   &command_gc,
-    &command_export,    &command_read,   &command_match,  &command_compare, &command_catalog,
-    &command_reference,
-};
-
 static void print_overview(void)
 {
     term_line(STYLE_PLAIN, "unskip tells which skipped and expected-to-fail tests can be switched back on.");
     term_newline();
     term_line(STYLE_BOLD, "Usage: unskip [-C DIR] [--registry FILE] [--db FILE] COMMAND [ARGUMENTS]");
     term_newline();
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        term_put(STYLE_COMMAND, "  %-10s", commands[i]->name);
-        term_line(STYLE_PLAIN, "%s", commands[i]->summary);
+    for (const Command *const *command = command_table; *command; command++) {
+        term_put(STYLE_COMMAND, "  %-10s", (*command)->name);
+        term_line(STYLE_PLAIN, "%s", (*command)->summary);
     }
     term_newline();
-    flags_print_help(GLOBAL_FLAGS " version");
+    flags_print_help(LEADING_FLAGS);
     term_newline();
     term_line(STYLE_PLAIN,
               "`unskip COMMAND --help` tells more. Exit codes: 0 fine, 1 findings, 2 bad usage or input.");
 }
 
-static char *own_flags(const Command *command)
-{
-    return g_strstrip(g_strconcat(text_or(command->flags, ""), command->formats ? " format" : "", NULL));
-}
-
 static void print_command_help(const Command *command)
 {
-    g_autofree char *flags = own_flags(command);
+    g_autofree char *flags = command_own_flags(command);
     term_line(STYLE_BOLD, "Usage: unskip %s%s%s%s", command->name, *flags ? " [FLAGS]" : "",
               *command->usage ? " " : "", command->usage);
     printf("\n%s\n\n", command->details);
@@ -53,15 +41,6 @@ static void print_command_help(const Command *command)
         term_line(STYLE_PLAIN, "%24s(%s)", "", formats->str);
     }
     flags_print_help(GLOBAL_FLAGS);
-}
-
-static const Command *find_command(const char *name, GError **error)
-{
-    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        names[i] = commands[i]->name;
-    int index = choose_word("command", name, names, error);
-    return index < 0 ? NULL : commands[index];
 }
 
 static bool check_invocation(const Command *command, Invocation *invocation, GError **error)
@@ -90,7 +69,7 @@ static bool enter_folders(Flags *flags, GError **error)
 static ExitCode run(char ***words, Invocation *invocation, GError **error)
 {
     Flags *flags = &invocation->flags;
-    if (!flags_parse(flags, GLOBAL_FLAGS " version", true, words, error) || !enter_folders(flags, error))
+    if (!flags_parse(flags, LEADING_FLAGS, true, words, error) || !enter_folders(flags, error))
         return EXIT_BAD_INPUT;
     if (flags->version) {
         puts("unskip " UNSKIP_VERSION);
@@ -106,8 +85,8 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
         print_overview();
         return EXIT_FINE;
     }
-    const Command *command = find_command(name, error);
-    g_autofree char *own = command ? own_flags(command) : NULL;
+    const Command *command = command_find(name, error);
+    g_autofree char *own = command ? command_own_flags(command) : NULL;
     g_autofree char *all = command ? g_strchug(g_strconcat(own, " " GLOBAL_FLAGS, NULL)) : NULL;
     if (!command || !flags_parse(flags, all, false, words, error) || !enter_folders(flags, error))
         return EXIT_BAD_INPUT;
