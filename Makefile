@@ -15,7 +15,7 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -M
 
 SOURCES := $(wildcard src/*/*.c import/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py))
+EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py src/adapters/git/pre-commit))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.pb-c.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
@@ -88,7 +88,7 @@ lint: | $(AFTER_DEPS)
 	$(PYTHON) scripts/check_layers.py
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
-	shellcheck .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/onnx-env scripts/test-pytests
+	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/onnx-env scripts/test-pytests
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES))
 

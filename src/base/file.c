@@ -57,6 +57,14 @@ static bool read_all(int fd, GString *text, GError **error)
     return count == 0 || fail(error, "cannot read it: %s", g_strerror(errno));
 }
 
+bool file_check_text(const char *name, const char *text, size_t length, GError **error)
+{
+    const char *end;
+    return g_utf8_validate_len(text, length, &end) ||
+           fail_at(error, name, text_line_at(text, (size_t)(end - text)),
+                   "the text is not UTF-8 (it may be UTF-16 or a Windows code page); save it as UTF-8");
+}
+
 char *file_read_text(const char *path, GError **error)
 {
     bool piped = g_str_equal(path, "-");
@@ -69,11 +77,9 @@ char *file_read_text(const char *path, GError **error)
     g_autoptr(GString) text = g_string_new(NULL);
     bool ok = read_all(fd, text, error) || fail_in(error, name, 0);
     close(fd);
-    const char *end;
-    if (ok && !g_utf8_validate_len(text->str, text->len, &end))
-        ok = fail_at(error, name, text_line_at(text->str, (size_t)(end - text->str)),
-                     "the text is not UTF-8 (it may be UTF-16 or a Windows code page); save it as UTF-8");
-    return ok ? g_string_free(g_steal_pointer(&text), FALSE) : NULL;
+    return ok && file_check_text(name, text->str, text->len, error)
+               ? g_string_free(g_steal_pointer(&text), FALSE)
+               : NULL;
 }
 
 bool file_replace(const char *path, const char *text, GError **error)

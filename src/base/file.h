@@ -14,6 +14,7 @@ char *path_beside(const char *naming_file, const char *path);
  */
 char *path_under(const char *folder, const char *path);
 
+bool file_check_text(const char *name, const char *text, size_t length, GError **error);
 /* The whole file ("-" is standard input), which must be UTF-8. A byte order mark is kept. */
 char *file_read_text(const char *path, GError **error);
 /* Writes then renames, so the old or the new file is whole. Keeps the mode, and follows a symlink. */

@@ -1,16 +1,27 @@
 #include "base/sources.h"
 
 #include "base/file.h"
+#include "base/text.h"
+
+#include <glob.h>
 
 struct Sources {
     GHashTable *texts;
+    Origin origin;
 };
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
+
+Sources *sources_new_from(Origin origin)
+{
+    Sources *sources = g_new(Sources, 1);
+    *sources = (Sources){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), origin};
+    return sources;
+}
 
 Sources *sources_new(void)
 {
-    Sources *sources = g_new0(Sources, 1);
-    sources->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    return sources;
+    return sources_new_from((Origin){0});
 }
 
 void sources_put(Sources *sources, const char *path, const char *text)
@@ -25,7 +36,7 @@ static void put_into(void *path, void *text, void *copy)
 
 Sources *sources_copy(const Sources *sources)
 {
-    Sources *copy = sources_new();
+    Sources *copy = sources_new_from(sources->origin);
     g_hash_table_foreach(sources->texts, put_into, copy);
     return copy;
 }
@@ -36,10 +47,59 @@ void sources_free(Sources *sources)
     g_free(sources);
 }
 
+static bool is_governed(const Sources *sources, const char *path)
+{
+    return sources->origin.governs && sources->origin.governs(sources->origin.data, path);
+}
+
 const char *sources_read(Sources *sources, const char *path, GError **error)
 {
     char *text = g_hash_table_lookup(sources->texts, path);
-    if (!text && (text = file_read_text(path, error)))
+    if (text)
+        return text;
+    text = is_governed(sources, path) ? sources->origin.read(sources->origin.data, path, error)
+                                      : file_read_text(path, error);
+    if (text)
         g_hash_table_insert(sources->texts, g_strdup(path), text);
     return text;
+}
+
+bool sources_exists(const Sources *sources, const char *path)
+{
+    return is_governed(sources, path) ? sources->origin.has(sources->origin.data, path)
+                                      : g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+GPtrArray *sources_find(const Sources *sources, const char *path)
+{
+    g_autoptr(GString) pattern = g_string_new(path);
+    g_string_replace(pattern, "\\", "\\\\", 0);
+    g_string_replace(pattern, "[", "\\[", 0);
+    g_string_replace(pattern, "?", "\\?", 0);
+    g_auto(glob_t) found = {0};
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    glob(pattern->str, 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (sources_exists(sources, found.gl_pathv[i]) || !is_governed(sources, found.gl_pathv[i]))
+            g_ptr_array_add(paths, path_tidy(found.gl_pathv[i]));
+    if (sources->origin.find)
+        sources->origin.find(sources->origin.data, pattern->str, paths);
+    g_ptr_array_sort(paths, text_compare_indirect);
+    return paths;
+}
+
+const char **sources_paths(const Sources *sources)
+{
+    return (const char **)g_hash_table_get_keys_as_array(sources->texts, NULL);
+}
+
+static gboolean differs_on_disk(void *path, void *text, void *data G_GNUC_UNUSED)
+{
+    g_autofree char *now = file_read_text(path, NULL);
+    return g_strcmp0(now, text) != 0;
+}
+
+bool sources_are_outdated(const Sources *sources)
+{
+    return g_hash_table_find(sources->texts, differs_on_disk, NULL);
 }

@@ -7,7 +7,7 @@ const Command *const command_table[] = {
     &command_check,     &command_status,
     &command_explain,   &command_verify,
     &command_prune,     &command_add,
-    &command_lint,      &command_import,
+    &command_lint,      &command_import, &command_hook,
     &command_runs,      &command_diff,
     &command_matrix,    &command_merge,
     &command_gc,        &command_export,

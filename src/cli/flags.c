@@ -31,6 +31,7 @@ static const Flag table[] = {
      "how long a test may go without progress; by default the registry's"},
     {"lift-skipif", 0, FLAG_SWITCH, AT(lift_skipif), NULL, "under pytest, also lift skipif and skipIf"},
     {"tests", 0, FLAG_PATH, AT(tests), "FILE", "only these tests, one a line"},
+    {"strict", 0, FLAG_SWITCH, AT(strict), NULL, "stale entries block the commit"},
     {"write", 0, FLAG_SWITCH, AT(write), NULL, "apply the patch"},
     {"narrow", 0, FLAG_SWITCH, AT(narrow), NULL, "also shrink entries to the tests that are not proven"},
     {"demote", 0, FLAG_SWITCH, AT(demote), NULL, "also turn skips whose tests fail cleanly into xfails"},

@@ -16,7 +16,7 @@ Entry *entry_new(Expect expect, const char *file, unsigned line)
     entry->keys = g_ptr_array_new();
     entry->relax = RELAXATION_NONE;
     entry->file = g_intern_string(file);
-    entry->line = line;
+    entry->line = entry->telling_line = line;
     return entry;
 }
 

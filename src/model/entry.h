@@ -34,7 +34,8 @@ typedef struct {
 
     const char *file; /* interned */
     unsigned line;
-    const char *format; /* of a foreign list; NULL for YAML */
+    unsigned telling_line; /* one that no neighbour shares, for blame */
+    const char *format;    /* of a foreign list; NULL for YAML */
     size_t offset; /* how its format finds it again: in a foreign list the first byte, in YAML its index */
     const char *group; /* interned, or NULL: entries of different groups of a list are not duplicates */
     bool is_exemption; /* see Registry.exemptions */

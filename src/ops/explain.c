@@ -76,6 +76,14 @@ static bool explain_tests(Project *project, Explanation *explanation, const char
     return explanation->stories->len || fail_unknown_subject(project, what, error);
 }
 
+Blame explain_age(Project *project, const Entry *entry)
+{
+    if (entry->added)
+        return (Blame){.at = entry->added_at};
+    return vcs_blame(project_vcs(project), entry->file, sources_read(project->sources, entry->file, NULL),
+                     entry->telling_line);
+}
+
 static bool explain_entry(Project *project, Explanation *explanation, const Entry *entry, GError **error)
 {
     const Assessment *assessment = explanation->assessment =
@@ -87,6 +95,7 @@ static bool explain_entry(Project *project, Explanation *explanation, const Entr
             return false;
     }
     causes_sort(explanation->causes);
+    explanation->age = explain_age(project, entry);
     return true;
 }
 
@@ -95,8 +104,8 @@ Explanation *explain(Project *project, const char *what, GError **error)
     if (!project_load_history(project, error))
         return NULL;
     g_autoptr(Explanation) explanation = g_new(Explanation, 1);
-    *explanation = (Explanation){status_judge(project), NULL, causes_new(),
-                                 g_array_new(FALSE, FALSE, sizeof(TestStory))};
+    *explanation = (Explanation){
+        status_judge(project), NULL, {0}, causes_new(), g_array_new(FALSE, FALSE, sizeof(TestStory))};
     g_array_set_clear_func(explanation->stories, story_clear);
     const Entry *entry = registry_find(project->registry, what);
     bool ok = entry ? explain_entry(project, explanation, entry, error)
@@ -109,5 +118,6 @@ void explanation_free(Explanation *explanation)
     judgement_free(explanation->judgement);
     causes_free(explanation->causes);
     g_array_unref(explanation->stories);
+    g_free(explanation->age.commit);
     g_free(explanation);
 }

@@ -3,6 +3,7 @@
 
 #include "model/cause.h"
 #include "ops/status.h"
+#include "vcs/blame.h"
 
 typedef struct {
     const Run *run;
@@ -20,9 +21,13 @@ typedef struct {
 typedef struct {
     Judgement *judgement;
     const Assessment *assessment; /* NULL if tests were asked for */
-    Causes *causes;               /* its failing cells */
-    GArray *stories;              /* of TestStory */
+    Blame age;
+    Causes *causes;  /* its failing cells */
+    GArray *stories; /* of TestStory */
 } Explanation;
+
+/* From `added`, which gives no commit, else by blame. The caller frees the commit. */
+Blame explain_age(Project *project, const Entry *entry);
 
 /* `what` is an entry's id or "file:line", or a test's identity, node id or name. */
 Explanation *explain(Project *project, const char *what, GError **error);

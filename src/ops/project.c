@@ -9,8 +9,10 @@
 
 #define SPOOLED_BIT 0x80000000U
 
-static char *find_registry(GError **error)
+char *project_find_registry(const char *given, GError **error)
 {
+    if (given)
+        return path_tidy(given);
     g_autofree char *folder = realpath(".", NULL);
     for (char *slash = folder; slash;) {
         g_autofree char *path = g_strconcat(folder, "/" REGISTRY_NAME, NULL);
@@ -47,13 +49,13 @@ bool project_keep_failure(Project *project, const char *message, const char *tex
 Project *project_open(const ProjectOptions *options, GError **error)
 {
     g_autoptr(Project) project = g_new0(Project, 1);
-    project->notes = options->notes;
-    project->sources = sources_new();
+    project->notes =
+        options->notes ? g_ptr_array_ref(options->notes) : g_ptr_array_new_with_free_func(g_free);
+    project->sources = sources_new_from(options->origin);
     project->spool = spool_new();
     project->history = history_new();
     project->failures = (FailureSource){load_failure, project};
-    project->registry_path =
-        options->registry_path ? path_tidy(options->registry_path) : find_registry(error);
+    project->registry_path = project_find_registry(options->registry_path, error);
     if (!project->registry_path)
         return NULL;
     project->folder = g_path_get_dirname(project->registry_path);
@@ -78,6 +80,7 @@ void project_free(Project *project)
     g_free(project->registry_path);
     g_free(project->folder);
     g_free(project->db_path);
+    g_ptr_array_unref(project->notes);
     g_free(project);
 }
 

@@ -13,7 +13,8 @@
 typedef struct {
     const char *registry_path; /* NULL for the nearest one upward */
     const char *db_path;       /* NULL for the one beside the registry */
-    GPtrArray *notes;          /* gets what the user should be told beside the result */
+    GPtrArray *notes;          /* gets what the user should be told beside the result; may be NULL */
+    Origin origin;
 } ProjectOptions;
 
 typedef struct {
@@ -30,6 +31,9 @@ typedef struct {
     Vcs *vcs;
     bool looked_for_vcs;
 } Project;
+
+/* `given` may be NULL. */
+char *project_find_registry(const char *given, GError **error);
 
 Project *project_open(const ProjectOptions *options, GError **error);
 void project_free(Project *project);

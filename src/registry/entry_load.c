@@ -130,6 +130,7 @@ Entry *entry_load(const Fields *fields, const YamlNode *node)
         !fields_choice(fields, node, "expect", expect_names, &expect))
         return NULL;
     g_autoptr(Entry) entry = entry_new((Expect)expect, fields->path, node->line);
+    entry->telling_line = MAX(node->line, yaml_get(node, "match")->line);
     gint64 expires_at;
     bool ok = fields_text(fields, node, "id", &entry->id) &&
               fields_text(fields, node, "reason", &entry->reason) &&

@@ -4,7 +4,6 @@
 #include "registry/entry_load.h"
 #include "registry/settings_load.h"
 
-#include <glob.h>
 #include <stdlib.h>
 
 enum { MOST_INCLUDE_DEPTH = 32 };
@@ -16,8 +15,6 @@ typedef struct {
     GPtrArray *open_files; /* the chain of includes that led here, as real paths */
     GHashTable *loaded;
 } Loader;
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
 
 static bool load_yaml(Loader *loader, const char *path, GError **error);
 
@@ -39,8 +36,10 @@ static bool load_included(Loader *loader, const Fields *fields, const YamlNode *
     char *use = g_strdup_printf("%s\n%s\n%d", identity, include.config ? include.config : "", include.expect);
     if (!g_hash_table_add(loader->loaded, use))
         return true;
-    if (!g_file_test(include.path, G_FILE_TEST_EXISTS))
-        return fields_fail(fields, node, "the included file '%s' does not exist", include.path);
+    if (!sources_exists(loader->sources, include.path))
+        return fields_fail(fields, node, "the included file '%s' %s", include.path,
+                           g_file_test(include.path, G_FILE_TEST_EXISTS) ? "is not staged"
+                                                                         : "does not exist");
     if (!include.format)
         return load_yaml(loader, include.path, fields->error);
     if (!loader->importer->load(&include, loader->registry, fields->error))
@@ -57,17 +56,11 @@ static bool load_matches(Loader *loader, const Fields *fields, const YamlNode *n
         include.path = path;
         return load_included(loader, fields, node, include, false);
     }
-    /* As in a match, * is the only wildcard. */
-    g_autoptr(GString) pattern = g_string_new(path);
-    g_string_replace(pattern, "\\", "\\\\", 0);
-    g_string_replace(pattern, "[", "\\[", 0);
-    g_string_replace(pattern, "?", "\\?", 0);
-    g_auto(glob_t) found = {0};
-    if (glob(pattern->str, 0, NULL, &found) != 0)
+    g_autoptr(GPtrArray) found = sources_find(loader->sources, path);
+    if (!found->len)
         registry_warn(loader->registry, fields->path, node->line, "no file matches '%s'", include.path);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        g_autofree char *match = path_tidy(found.gl_pathv[i]);
-        include.path = match;
+    for (guint i = 0; i < found->len; i++) {
+        include.path = found->pdata[i];
         if (!load_included(loader, fields, node, include, true))
             return false;
     }

@@ -32,6 +32,10 @@ static Json *describe_entry(const ExplainReport *report, const Assessment *asses
     json_set_text(object, "issue", entry->issue);
     json_set_text(object, "owner", entry->owner);
     json_set_text(object, "added", entry->added);
+    const Blame *age = &report->explanation->age;
+    g_autofree char *since = age->why_unknown ? NULL : clock_format_day(age->at);
+    json_set_text(object, "since", since);
+    json_set_text(object, "commit", age->commit);
     json_set_text(object, "expires", entry->expires);
     json_set_text(object, "command", command);
     add_cells(history, assessment, json_add_array(object, "cells"));

@@ -27,12 +27,10 @@ static void print_field(const char *label, const char *value)
     term_line(STYLE_PLAIN, "%s", one_line);
 }
 
-static void print_fields(const Entry *entry)
+static void print_fields(const Entry *entry, const Blame *blame)
 {
     g_autofree char *covers = entry_describe(entry);
-    gint64 days = (g_get_real_time() - entry->added_at) / G_TIME_SPAN_DAY;
-    g_autofree char *age = phrase_count((size_t)MAX(days, 0), "day", "days");
-    g_autofree char *added = entry->added ? g_strdup_printf("%s, %s ago", entry->added, age) : NULL;
+    g_autofree char *added = phrase_age(blame);
     term_put(STYLE_BOLD, "%s", entry->id);
     term_line(STYLE_PLAIN, "  %s:%u", entry->file, entry->line);
     print_field(expect_names[entry->expect], covers);
@@ -110,7 +108,7 @@ static void print_causes(const ExplainReport *report)
 
 static void print_entry(const ExplainReport *report, const Assessment *assessment)
 {
-    print_fields(assessment->entry);
+    print_fields(assessment->entry, &report->explanation->age);
     term_newline();
     print_verdict(report, assessment);
     print_cells(report, assessment);

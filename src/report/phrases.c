@@ -1,5 +1,6 @@
 #include "report/phrases.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 static const struct {
@@ -49,6 +50,17 @@ void phrase_print_cause(const Cause *cause)
 char *phrase_place(const Entry *entry)
 {
     return g_strdup_printf("%s:%u", entry->file, entry->line);
+}
+
+char *phrase_age(const Blame *age)
+{
+    if (age->why_unknown)
+        return g_strconcat("unknown: ", age->why_unknown, NULL);
+    g_autofree char *day = clock_format_day(age->at),
+                    *days = phrase_count((size_t)MAX((g_get_real_time() - age->at) / G_TIME_SPAN_DAY, 0),
+                                         "day", "days");
+    return g_strdup_printf("%s, %s ago%s%.10s", day, days, age->commit ? ", in commit " : "",
+                           text_or(age->commit, ""));
 }
 
 char *phrase_count(size_t count, const char *one, const char *many)

@@ -4,6 +4,7 @@
 #include "model/cause.h"
 #include "model/verdict.h"
 #include "report/term.h"
+#include "vcs/blame.h"
 
 Style verdict_style(Verdict verdict);
 Style outcome_style(Outcome outcome);
@@ -16,6 +17,8 @@ void phrase_print_cause(const Cause *cause);
 
 /* "unskip.yaml:12" */
 char *phrase_place(const Entry *entry);
+/* "2026-03-07, 12 days ago, in commit 1a2b3c4d5e" */
+char *phrase_age(const Blame *age);
 /* "3 tests" */
 char *phrase_count(size_t count, const char *one, const char *many);
 /* "3654 tests: 1543 pass, 275 fail, 1836 skip" */

@@ -1,35 +1,39 @@
 #include "vcs/vcs.h"
 
+#include "base/file.h"
 #include "model/truth.h"
+#include "vcs/repository.h"
 
-#include <git2.h>
+#include <stdlib.h>
 
-struct Vcs {
-    git_repository *repository;
-    GHashTable *ancestry;   /* commit -> Truth */
-    GHashTable *below_head; /* in a shallow clone, once needed; see walk_shallow() */
-};
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_status_list, git_status_list_free)
 
-Vcs *vcs_open(const char *folder)
+static Vcs *open_repository(const char *folder, unsigned flags, GError **error)
 {
     git_libgit2_init();
     /* In a CI container the checkout belongs to another user. Nothing here runs what a repository configures.
      */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
     git_repository *repository;
-    if (git_repository_open_ext(&repository, folder, GIT_REPOSITORY_OPEN_CROSS_FS,
-                                g_getenv("GIT_CEILING_DIRECTORIES")) != 0) {
+    if (git_repository_open_ext(&repository, folder, flags, g_getenv("GIT_CEILING_DIRECTORIES")) != 0) {
+        error_set(error, "libgit2 cannot read this repository: %s", git_error_last()->message);
         git_libgit2_shutdown();
         return NULL;
     }
     Vcs *vcs = g_new(Vcs, 1);
     *vcs = (Vcs){repository, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return vcs;
+}
+
+Vcs *vcs_open(const char *folder)
+{
+    return open_repository(folder, GIT_REPOSITORY_OPEN_CROSS_FS, NULL);
+}
+
+Vcs *vcs_open_for_hook(GError **error)
+{
+    return open_repository(NULL, GIT_REPOSITORY_OPEN_FROM_ENV, error);
 }
 
 void vcs_free(Vcs *vcs)
@@ -46,6 +50,18 @@ void vcs_free(Vcs *vcs)
 const char *vcs_top_folder(Vcs *vcs)
 {
     return vcs ? git_repository_workdir(vcs->repository) : NULL;
+}
+
+char *vcs_path_of(Vcs *vcs, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL), *whole = real ? NULL : g_canonicalize_filename(path, NULL);
+    return vcs_top_folder(vcs) ? path_under(vcs_top_folder(vcs), real ? real : whole) : NULL;
+}
+
+git_tree *vcs_head_tree(Vcs *vcs)
+{
+    git_object *tree = NULL;
+    return git_revparse_single(&tree, vcs->repository, "HEAD^{tree}") == 0 ? (git_tree *)tree : NULL;
 }
 
 static bool find_commit(Vcs *vcs, const char *revision, git_oid *id)

@@ -7,10 +7,14 @@ typedef struct Vcs Vcs;
 
 /* NULL if `folder` is in no repository that libgit2 can read. */
 Vcs *vcs_open(const char *folder);
+/* The one that git runs a hook for, with the index that is being committed. */
+Vcs *vcs_open_for_hook(GError **error);
 void vcs_free(Vcs *vcs);
 
 /* NULL in a bare repository. */
 const char *vcs_top_folder(Vcs *vcs);
+/* From the top of the checkout, behind any symlink; NULL for a file outside it. */
+char *vcs_path_of(Vcs *vcs, const char *path);
 /* The full id of the commit that `revision` names, or NULL. */
 char *vcs_resolve(Vcs *vcs, const char *revision);
 /* The branch that `revision` ("HEAD" too) names, without its remote; NULL if it names none. */

@@ -125,10 +125,13 @@ class Project:
         return [(item["kind"], item["test"]) for item in self.json("check", *flags, "run.out", code=(0, 1))["findings"]]
 
     def git(self, *arguments):
+        return self.git_process(*arguments).stdout.strip()
+
+    def git_process(self, *arguments):
         identity = ["-c", "user.name=unskip", "-c", "user.email=unskip@example.org", "-c", "init.defaultBranch=main"]
         return subprocess.run(
             ["git", *identity, *map(str, arguments)], cwd=self.path, check=True, text=True, capture_output=True
-        ).stdout.strip()
+        )
 
     def on_terminal(self, *arguments, **environment):
         """What the command writes to a real terminal."""

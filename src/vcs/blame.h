@@ -1,0 +1,13 @@
+/* The commit that wrote a line. */
+#pragma once
+
+#include "vcs/vcs.h"
+
+typedef struct {
+    char *commit; /* may be NULL */
+    gint64 at;
+    const char *why_unknown; /* NULL if `at` is known */
+} Blame;
+
+/* `text` is what the file holds now. It can take seconds. */
+Blame vcs_blame(Vcs *vcs, const char *path, const char *text, unsigned line);

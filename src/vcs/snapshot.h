@@ -1,0 +1,27 @@
+/* The files as they are staged, or as HEAD has them. */
+#pragma once
+
+#include "base/sources.h"
+#include "vcs/vcs.h"
+
+typedef struct Snapshot Snapshot;
+
+Snapshot *snapshot_of_index(Vcs *vcs, GError **error);
+Snapshot *snapshot_of_head(Vcs *vcs, GError **error);
+void snapshot_free(Snapshot *snapshot);
+
+/* Files that git ignores, that are in a submodule or that lie outside the checkout come from the disk. */
+Origin snapshot_origin(Snapshot *snapshot);
+
+typedef struct {
+    /* Returns whether its lines are wanted. The path starts at the top of the checkout. */
+    bool (*file)(void *data, const char *path);
+    /* An added or removed line, or the heading of a hunk. */
+    void (*line)(void *data, const char *text, size_t length);
+    void *data;
+} ChangeVisitor;
+
+/* What differs from HEAD. */
+bool snapshot_visit_changes(const Snapshot *snapshot, const ChangeVisitor *visitor, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
