@@ -2,6 +2,19 @@
 
 #include "base/text.h"
 
+enum { MOST_UNFOLDED = 10 };
+
+typedef struct {
+    const char *file;
+    unsigned line;
+    char *message;
+} Warning;
+
+static void warning_clear(void *warning)
+{
+    g_free(((Warning *)warning)->message);
+}
+
 Registry *registry_new(void)
 {
     Registry *registry = g_new0(Registry, 1);
@@ -13,7 +26,8 @@ Registry *registry_new(void)
     registry->verify = verify_settings_new();
     registry->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     registry->by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    registry->warnings = g_ptr_array_new_with_free_func(g_free);
+    registry->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
+    g_array_set_clear_func(registry->warnings, warning_clear);
     registry->exemptions = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     registry->accounts = g_array_new(FALSE, FALSE, sizeof(Account));
     registry->presets = g_ptr_array_new();
@@ -28,7 +42,7 @@ void registry_free(Registry *registry)
     verify_settings_clear(&registry->verify);
     g_hash_table_unref(registry->by_id);
     g_ptr_array_unref(registry->entries);
-    g_ptr_array_unref(registry->warnings);
+    g_array_unref(registry->warnings);
     g_ptr_array_unref(registry->exemptions);
     g_array_unref(registry->accounts);
     g_ptr_array_unref(registry->presets);
@@ -81,9 +95,9 @@ void registry_warn(Registry *registry, const char *file, unsigned line, const ch
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_array_append_vals(registry->warnings,
+                        &(Warning){g_intern_string(file), line, g_strdup_vprintf(format, arguments)}, 1);
     va_end(arguments);
-    g_ptr_array_add(registry->warnings, g_strdup_printf("%s:%u: %s", file, line, message));
 }
 
 char *account_describe(const Account *account)
@@ -100,8 +114,22 @@ char *account_describe(const Account *account)
 
 void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes)
 {
-    for (guint i = 0; i < registry->warnings->len; i++)
-        g_ptr_array_add(notes, g_strdup(registry->warnings->pdata[i]));
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < registry->warnings->len; i++) {
+        const Warning *warning = &g_array_index(registry->warnings, Warning, i);
+        g_autofree char *key = g_strconcat(warning->file, "\n", warning->message, NULL);
+        void *first;
+        if (!all && registry->warnings->len > MOST_UNFOLDED &&
+            g_hash_table_lookup_extended(firsts, key, NULL, &first)) {
+            g_autofree char *note = notes->pdata[GPOINTER_TO_UINT(first)];
+            notes->pdata[GPOINTER_TO_UINT(first)] = g_strdup_printf(
+                "%s%s%u", note, g_str_has_suffix(note, warning->message) ? "; also on line " : ", ",
+                warning->line);
+            continue;
+        }
+        g_hash_table_insert(firsts, g_steal_pointer(&key), GUINT_TO_POINTER(notes->len));
+        g_ptr_array_add(notes, g_strdup_printf("%s:%u: %s", warning->file, warning->line, warning->message));
+    }
     for (guint i = 0; i < registry->accounts->len; i++) {
         const Account *account = &g_array_index(registry->accounts, Account, i);
         if (all || account->unknown || account->not_understood)

@@ -26,8 +26,8 @@ typedef struct {
      * nothing, but each is an Entry that matches its test, as it can be dead or repeated. */
     GPtrArray *exemptions;
     GArray *accounts;
-    GPtrArray *presets;  /* interned */
-    GPtrArray *warnings; /* what a load could not take exactly, each with file and line */
+    GPtrArray *presets; /* interned */
+    GArray *warnings;   /* what a load could not take exactly, each with file and line */
 } Registry;
 
 Registry *registry_new(void);
@@ -41,7 +41,8 @@ void registry_warn(Registry *registry, const char *file, unsigned line, const ch
     G_GNUC_PRINTF(4, 5);
 /* "list.py: 170 entries: 162 exact, 8 kept with an unknown condition, 0 not understood" */
 char *account_describe(const Account *account);
-/* Appends the warnings, and the account of each list that has exceptions or, with `all`, of every one. */
+/* Appends the warnings, and the account of each list that has exceptions or, with `all`, of every one.
+ * Without `all`, many warnings that say the same share a line. */
 void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes);
 
 /* By id or by "file:line"; NULL if there is none. */
