@@ -101,6 +101,13 @@ Json *json_add_array(Json *object, const char *key)
     return array;
 }
 
+Json *json_add_object(Json *object, const char *key)
+{
+    Json *member = json_object_new_object();
+    json_object_object_add(object, key, member);
+    return member;
+}
+
 Json *json_append_object(Json *array)
 {
     Json *object = json_object_new_object();

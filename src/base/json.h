@@ -34,6 +34,7 @@ void json_set_bool(Json *object, const char *key, bool truth);
 void json_set_amount(Json *object, const char *key, double number);
 /* These add an empty container, and lend it. */
 Json *json_add_array(Json *object, const char *key);
+Json *json_add_object(Json *object, const char *key);
 Json *json_append_object(Json *array);
 /* One line, lent until the value changes. */
 const char *json_line(Json *value);

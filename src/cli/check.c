@@ -1,6 +1,20 @@
 #include "cli/command.h"
 
-#include "report/check_report.h"
+#include "report/annotate.h"
+#include "report/ci_formats.h"
+
+static bool print(const Invocation *invocation, const CheckReport *report, unsigned failing_kinds,
+                  GError **error)
+{
+    if (invocation_wants(invocation, "text"))
+        return check_print_text(report, error);
+    if (invocation_wants(invocation, "json"))
+        return check_print_json(report, error);
+    g_autoptr(Annotations) annotations = annotate_check(report, failing_kinds, error);
+    if (annotations)
+        ci_print(annotations, invocation->flags.format);
+    return annotations;
+}
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -19,7 +33,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     CheckReport report = {project, check, run_words, .ok = true, .all = invocation->flags.all};
     for (FindingKind kind = 0; kind < FINDING_COUNT; kind++)
         report.ok &= !(check->counts[kind] && failing_kinds & 1U << kind);
-    if (!(invocation_wants(invocation, "json") ? check_print_json : check_print_text)(&report, error))
+    if (!print(invocation, &report, failing_kinds, error))
         return EXIT_BAD_INPUT;
     return report.ok ? EXIT_FINE : EXIT_FINDINGS;
 }
@@ -32,7 +46,7 @@ const Command command_check = {
                "with the given tags. Exits 1 on any finding: unexpected-pass, unexpected-failure,\n"
                "changed-failure, expired or broken-run.",
     .flags = "tag fail-on all",
-    .formats = "text json",
+    .formats = "text json " CI_FORMATS,
     .most_arguments = -1,
     .run = run,
 };

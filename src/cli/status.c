@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
-#include "report/status_report.h"
+#include "report/annotate.h"
+#include "report/ci_formats.h"
 
 /* Takes "stale" for removable, dead and obsolete. */
 static bool parse_verdicts(const char *list, unsigned *set, GError **error)
@@ -18,6 +19,18 @@ static bool has_run_flags(const RunOptions *run)
 {
     return run->tags || run->name || run->shard || run->at || run->commit || run->branch || run->complete ||
            run->lifted || run->list;
+}
+
+static void print(const Invocation *invocation, const StatusReport *report, unsigned failing_verdicts)
+{
+    if (invocation_wants(invocation, "text")) {
+        status_print_text(report);
+    } else if (invocation_wants(invocation, "json")) {
+        status_print_json(report);
+    } else {
+        g_autoptr(Annotations) annotations = annotate_status(report, failing_verdicts);
+        ci_print(annotations, invocation->flags.format);
+    }
 }
 
 static ExitCode run(const Invocation *invocation, GError **error)
@@ -44,7 +57,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
             g_ptr_array_add(listed, ranked->pdata[i]);
     }
     StatusReport report = {project, judgement, chosen ? listed : NULL};
-    (invocation_wants(invocation, "json") ? status_print_json : status_print_text)(&report);
+    print(invocation, &report, failing);
     return fails ? EXIT_FINDINGS : EXIT_FINE;
 }
 
@@ -56,7 +69,7 @@ const Command command_status = {
                "The verdicts are removable, dead and obsolete (together: stale), passing, partial, flaky,\n"
                "untested, needed, by-design and inactive. Exits 0 unless --fail-on names one that occurs.",
     .flags = "verdict all fail-on " RUN_FLAGS,
-    .formats = "text json",
+    .formats = "text json " CI_FORMATS,
     .most_arguments = -1,
     .run = run,
 };

@@ -65,6 +65,24 @@ Check *check_run(Project *project, const Run *run, GError **error)
     return g_steal_pointer(&check);
 }
 
+GPtrArray *check_group_by_entry(const Check *check, FindingKind kind)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_entry = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < check->findings->len; i++) {
+        const Finding *finding = check_finding(check, i);
+        if (finding->kind != kind)
+            continue;
+        GPtrArray *group = g_hash_table_lookup(by_entry, finding->entry);
+        if (!group) {
+            g_ptr_array_add(groups, group = g_ptr_array_new());
+            g_hash_table_insert(by_entry, (void *)finding->entry, group);
+        }
+        g_ptr_array_add(group, (void *)finding);
+    }
+    return groups;
+}
+
 void check_free(Check *check)
 {
     g_array_unref(check->findings);

@@ -17,6 +17,8 @@ const Run *check_choose_run(Project *project, const char *const *paths, const Ru
                             const Progress *progress, GError **error);
 Check *check_run(Project *project, const Run *run, GError **error);
 void check_free(Check *check);
+/* The findings of one kind, in a GPtrArray for each entry; those under no entry share one. */
+GPtrArray *check_group_by_entry(const Check *check, FindingKind kind);
 
 static inline const Finding *check_finding(const Check *check, guint index)
 {

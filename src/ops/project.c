@@ -100,6 +100,18 @@ Vcs *project_vcs(Project *project)
     return project->vcs;
 }
 
+char *project_path_from_top(Project *project, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    const char *const bases[] = {vcs_top_folder(project_vcs(project)), ".", project->folder};
+    for (size_t i = 0; real && i < G_N_ELEMENTS(bases); i++) {
+        char *relative = bases[i] ? path_under(bases[i], real) : NULL;
+        if (relative)
+            return relative;
+    }
+    return g_strdup(path + strspn(path, "/"));
+}
+
 void project_mark_foreign_runs(Project *project)
 {
     for (guint i = 0; i < project->history->runs->len; i++) {

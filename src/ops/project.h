@@ -41,6 +41,8 @@ void project_note(Project *project, const char *format, ...) G_GNUC_PRINTF(2, 3)
 
 /* NULL outside a checkout. */
 Vcs *project_vcs(Project *project);
+/* As `git apply` and CI systems want it: from the top of the checkout, and behind any symlink. */
+char *project_path_from_top(Project *project, const char *path);
 /* Replaces `history` with what is stored, and marks the runs that say nothing about HEAD. */
 bool project_load_history(Project *project, GError **error);
 /* The same from a store that is open already, which the project takes. A NULL store fails. */

@@ -110,19 +110,6 @@ static int compare_places(const void *a, const void *b)
     return x->file != y->file ? strcmp(x->file, y->file) : (x->offset > y->offset) - (x->offset < y->offset);
 }
 
-/* As `git apply` wants it: from the top of the checkout, and behind any symlink. */
-static char *path_in_patch(Project *project, const char *path)
-{
-    g_autofree char *real = realpath(path, NULL);
-    const char *const bases[] = {vcs_top_folder(project_vcs(project)), ".", project->folder};
-    for (size_t i = 0; real && i < G_N_ELEMENTS(bases); i++) {
-        char *relative = bases[i] ? path_under(bases[i], real) : NULL;
-        if (relative)
-            return relative;
-    }
-    return g_strdup(path + strspn(path, "/"));
-}
-
 Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
 {
     g_ptr_array_sort(edits, compare_places);
@@ -134,7 +121,7 @@ Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
     g_autoptr(GString) patch = g_string_new(NULL);
     for (guint i = 0; i < proposal->rewrites->len; i++) {
         const Rewrite *rewrite = &g_array_index(proposal->rewrites, Rewrite, i);
-        g_autofree char *path = path_in_patch(project, rewrite->path);
+        g_autofree char *path = project_path_from_top(project, rewrite->path);
         if (!patch_append(patch, path, rewrite->before, rewrite->after, error))
             return NULL;
     }

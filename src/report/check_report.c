@@ -14,18 +14,18 @@ static const char *const headings[FINDING_COUNT][2] = {
     [FINDING_EXPIRED] = {"expired entry", "expired entries"},
 };
 
-static const char *test_of(const CheckReport *report, const Finding *finding)
+const char *check_finding_test(const CheckReport *report, const Finding *finding)
 {
     return finding->result ? history_test(report->project->history, finding->result->test)->id : NULL;
 }
 
-static const Facets *sample_of(const CheckReport *report, const Finding *finding)
+const Facets *check_finding_sample(const CheckReport *report, const Finding *finding)
 {
     return finding->row != finding->result ? history_facets(report->project->history, finding->row->facets)
                                            : NULL;
 }
 
-static char *resolving_command(const CheckReport *report, const Finding *finding)
+char *check_resolving_command(const CheckReport *report, const Finding *finding)
 {
     g_autofree char *id = finding->entry ? text_shell_word(finding->entry->id) : NULL;
     switch (finding->kind) {
@@ -46,10 +46,10 @@ static bool print_tests(const CheckReport *report, const GPtrArray *findings, GE
                       : MIN(findings->len, MOST_TESTS_IN_GROUP);
     for (guint i = 0; i < shown; i++) {
         const Finding *finding = findings->pdata[i];
-        g_autofree char *sample = facets_describe(sample_of(report, finding));
+        g_autofree char *sample = facets_describe(check_finding_sample(report, finding));
         g_auto(Failure) failure = {0};
         if (finding->result) {
-            term_put(STYLE_PLAIN, "      %s%s", test_of(report, finding), *sample ? "  " : "");
+            term_put(STYLE_PLAIN, "      %s%s", check_finding_test(report, finding), *sample ? "  " : "");
             term_finish_with(STYLE_DIM, sample);
         }
         if (finding->row && finding->kind == FINDING_CHANGED_FAILURE &&
@@ -92,19 +92,7 @@ static bool print_by_cause(const CheckReport *report, GError **error)
 
 static bool print_by_entry(const CheckReport *report, FindingKind kind, GError **error)
 {
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_entry = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < report->check->findings->len; i++) {
-        const Finding *finding = check_finding(report->check, i);
-        if (finding->kind != kind)
-            continue;
-        GPtrArray *group = g_hash_table_lookup(by_entry, finding->entry);
-        if (!group) {
-            g_ptr_array_add(groups, group = g_ptr_array_new());
-            g_hash_table_insert(by_entry, (void *)finding->entry, group);
-        }
-        g_ptr_array_add(group, (void *)finding);
-    }
+    g_autoptr(GPtrArray) groups = check_group_by_entry(report->check, kind);
     for (guint i = 0; i < groups_shown(report, groups->len); i++) {
         const GPtrArray *group = groups->pdata[i];
         const Entry *entry = ((Finding *)group->pdata[0])->entry;
@@ -132,7 +120,7 @@ static void print_resolution(const CheckReport *report, FindingKind kind)
     };
     for (guint i = 0; i < report->check->findings->len; i++) {
         const Finding *finding = check_finding(report->check, i);
-        g_autofree char *command = finding->kind == kind ? resolving_command(report, finding) : NULL;
+        g_autofree char *command = finding->kind == kind ? check_resolving_command(report, finding) : NULL;
         if (command) {
             term_suggest(command, purposes[kind]);
             return;
@@ -140,15 +128,30 @@ static void print_resolution(const CheckReport *report, FindingKind kind)
     }
 }
 
+char *check_count_phrase(FindingKind kind, guint count)
+{
+    return phrase_count(count, headings[kind][0], headings[kind][1]);
+}
+
+char *check_summary(const Check *check)
+{
+    g_autoptr(GString) found = g_string_new(NULL);
+    for (FindingKind kind = 0; kind < FINDING_COUNT; kind++) {
+        g_autofree char *count = check_count_phrase(kind, check->counts[kind]);
+        if (check->counts[kind])
+            g_string_append_printf(found, "%s%s", found->len ? ", " : "", count);
+    }
+    g_autofree char *label = run_label(check->run), *counts = phrase_run_counts(check->run);
+    return g_strdup_printf("%s in %s (%s)", text_or(found->str, "nothing unexpected"), label, counts);
+}
+
 bool check_print_text(const CheckReport *report, GError **error)
 {
     const Check *check = report->check;
-    g_autoptr(GString) summary = g_string_new(NULL);
     for (FindingKind kind = 0; kind < FINDING_COUNT; kind++) {
         if (!check->counts[kind])
             continue;
-        g_autofree char *heading = phrase_count(check->counts[kind], headings[kind][0], headings[kind][1]);
-        g_string_append_printf(summary, "%s%s", summary->len ? ", " : "", heading);
+        g_autofree char *heading = check_count_phrase(kind, check->counts[kind]);
         term_line(kind == FINDING_UNEXPECTED_PASS || kind == FINDING_EXPIRED ? STYLE_WARN : STYLE_BAD,
                   "%s:", heading);
         if (kind == FINDING_BROKEN_RUN)
@@ -159,25 +162,25 @@ bool check_print_text(const CheckReport *report, GError **error)
         print_resolution(report, kind);
         term_newline();
     }
-    g_autofree char *label = run_label(check->run), *counts = phrase_run_counts(check->run);
+    g_autofree char *summary = check_summary(check);
     term_put(report->ok ? STYLE_GOOD : STYLE_BAD, "%s", report->ok ? "ok" : "FAILED");
-    term_line(STYLE_PLAIN, ": %s in %s (%s)", text_or(summary->str, "nothing unexpected"), label, counts);
+    term_line(STYLE_PLAIN, ": %s", summary);
     return true;
 }
 
 static bool describe_finding(const CheckReport *report, const Finding *finding, Json *object, GError **error)
 {
     const Entry *entry = finding->entry;
-    g_autofree char *command = resolving_command(report, finding);
+    g_autofree char *command = check_resolving_command(report, finding);
     json_set_text(object, "kind", finding_names[finding->kind]);
-    json_set_text(object, "test", test_of(report, finding));
+    json_set_text(object, "test", check_finding_test(report, finding));
     json_set_text(object, "entry", entry ? entry->id : NULL);
     json_set_text(object, "file", entry ? entry->file : NULL);
     json_object_object_add(object, "line", entry ? json_object_new_int64(entry->line) : NULL);
     json_set_text(object, "note", finding->note);
     json_set_text(object, "command", command);
     if (finding->row != finding->result)
-        json_object_object_add(object, "sample", facets_to_json(sample_of(report, finding)));
+        json_object_object_add(object, "sample", facets_to_json(check_finding_sample(report, finding)));
     if (!finding->row || !outcome_is_failing(finding->row->outcome))
         return true;
     g_auto(Failure) failure = {0};

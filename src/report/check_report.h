@@ -14,3 +14,12 @@ typedef struct {
 
 bool check_print_text(const CheckReport *report, GError **error);
 bool check_print_json(const CheckReport *report, GError **error);
+
+/* Each of these three is NULL for a finding that has none. */
+const char *check_finding_test(const CheckReport *report, const Finding *finding);
+const Facets *check_finding_sample(const CheckReport *report, const Finding *finding);
+char *check_resolving_command(const CheckReport *report, const Finding *finding);
+/* "3 unexpected passes" */
+char *check_count_phrase(FindingKind kind, guint count);
+/* "3 unexpected passes, 1 expired entry in run 4 (20 tests: 20 pass)" */
+char *check_summary(const Check *check);

@@ -1,6 +1,7 @@
 #include "report/escape.h"
 
 #include "base/text.h"
+#include "report/log_guard.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,10 @@ void csv_put(const char *text, bool first)
         return;
     g_autoptr(GString) field = g_string_new(looks_like_formula(text) ? "'" : "");
     text_append_printable(field, text);
+    if (strpbrk(field->str, first ? "#:" : "#")) {
+        g_autofree char *guarded = log_guard_pass(&(LogGuard){.past_start = !first}, field->str);
+        g_string_assign(field, guarded);
+    }
     /* Some spreadsheets split at semicolons, and ClickHouse takes an opening apostrophe for a quote. */
     bool quoted = !field->len || strpbrk(field->str, "\",;'\\ ");
     g_string_replace(field, "\"", "\"\"", 0);

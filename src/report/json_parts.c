@@ -1,6 +1,7 @@
 #include "report/json_parts.h"
 
 #include "base/clock.h"
+#include "report/log_guard.h"
 #include "report/phrases.h"
 
 #include <stdio.h>
@@ -8,8 +9,10 @@
 void json_print(Json *value)
 {
     term_progress_end();
-    /* json-c escapes ASCII controls, but not the C1 ones that terminals also act on. */
     const char *rest = json_line(value);
+    g_autofree char *guarded = strchr(rest, '#') ? log_guard_pass(&(LogGuard){SPELL_FOR_JSON}, rest) : NULL;
+    rest = guarded ? guarded : rest;
+    /* json-c escapes ASCII controls, but not the C1 ones that terminals also act on. */
     for (const char *at = rest; (at = strchr(at, 0xC2)); at++) {
         if ((unsigned char)at[1] < 0xA0) {
             printf("%.*s\\u%04x", (int)(at - rest), rest, (unsigned char)at[1]);

@@ -5,7 +5,7 @@
 #include "model/verdict.h"
 #include "results/result.h"
 
-/* One line on standard output, with no byte that a terminal would act on. */
+/* One line on standard output, with nothing that a terminal or a CI runner would act on. */
 void json_print(Json *value);
 /* Adds id, expect, reason, file and line. */
 void json_describe_entry(Json *object, const Entry *entry);

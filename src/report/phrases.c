@@ -63,6 +63,15 @@ char *phrase_age(const Blame *age)
                            text_or(age->commit, ""));
 }
 
+char *phrase_with_reason(const char *text, const Entry *entry)
+{
+    const size_t longest = 200;
+    if (!entry)
+        return g_strdup(text);
+    g_autofree char *reason = text_summary(entry->reason, longest);
+    return g_strdup_printf("%s (%s: %s)", text, expect_names[entry->expect], reason);
+}
+
 char *phrase_count(size_t count, const char *one, const char *many)
 {
     return g_strdup_printf("%zu %s", count, text_plural(count, one, many));

@@ -19,6 +19,8 @@ void phrase_print_cause(const Cause *cause);
 char *phrase_place(const Entry *entry);
 /* "2026-03-07, 12 days ago, in commit 1a2b3c4d5e" */
 char *phrase_age(const Blame *age);
+/* "`text` (xfail: the reason)"; only `text` if there is no entry. */
+char *phrase_with_reason(const char *text, const Entry *entry);
 /* "3 tests" */
 char *phrase_count(size_t count, const char *one, const char *many);
 /* "3654 tests: 1543 pass, 275 fail, 1836 skip" */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/lint.h"
 #include "report/json_parts.h"
+#include "report/log_guard.h"
 #include "report/phrases.h"
 
 #include <stdio.h>
@@ -10,11 +11,23 @@
 
 static const char *const done_words[] = {"removed", "narrowed", "demoted", "added"};
 
+/* The pipe may lead to a CI log. `git apply` passes over the two lines that make GitHub's runner do the same
+ * with what lies between them, and no patch can hold its own SHA-256 to end that early. */
+static void print_exact_patch(const char *patch)
+{
+    if (!log_guard_objects(patch)) {
+        fputs(patch, stdout);
+        return;
+    }
+    g_autofree char *token = g_compute_checksum_for_string(G_CHECKSUM_SHA256, patch, -1);
+    printf("::stop-commands::%s\n%s::%s::\n", token, patch, token);
+}
+
 /* A pipe gets the very bytes, which `git apply` needs. A terminal gets them as text. */
 static void print_patch(const char *patch)
 {
     if (!isatty(STDOUT_FILENO)) {
-        fputs(patch, stdout);
+        print_exact_patch(patch);
         return;
     }
     g_auto(GStrv) lines = text_lines(patch);

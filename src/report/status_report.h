@@ -4,7 +4,7 @@
 #include "ops/status.h"
 
 typedef struct {
-    const Project *project;
+    Project *project;
     const Judgement *judgement;
     GPtrArray *listed; /* the assessments to list; NULL for the usual ones */
     bool just_verified;

@@ -1,6 +1,7 @@
 #include "report/term.h"
 
 #include "base/text.h"
+#include "report/log_guard.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -9,6 +10,7 @@
 enum { PIPE_COLUMNS = 160, LEAST_TAIL = 32, COMMAND_COLUMN = 36, QUIET_MS = 250, REDRAW_MS = 100 };
 
 static size_t column;
+static LogGuard line_guard;
 static bool progress_is_shown;
 
 static bool is_capable_terminal(int fd)
@@ -40,18 +42,18 @@ size_t term_columns(void)
     return columns_of(STDOUT_FILENO);
 }
 
-G_GNUC_PRINTF(1, 0) static char *format_printable(const char *format, va_list arguments)
+G_GNUC_PRINTF(2, 0) static char *format_printable(LogGuard *guard, const char *format, va_list arguments)
 {
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     text_append_printable(text, raw);
-    return g_string_free(text, FALSE);
+    return log_guard_pass(guard, text->str);
 }
 
 G_GNUC_PRINTF(2, 0) static void put(Style style, const char *format, va_list arguments)
 {
     static const char *const codes[] = {NULL, "1", "2", "32", "31", "33", "36"};
-    g_autofree char *text = format_printable(format, arguments);
+    g_autofree char *text = format_printable(&line_guard, format, arguments);
     term_progress_end();
     column += text_width(text);
     if (codes[style] && uses_colour())
@@ -72,6 +74,7 @@ void term_newline(void)
 {
     putchar('\n');
     column = 0;
+    line_guard = (LogGuard){0};
 }
 
 void term_line(Style style, const char *format, ...)
@@ -121,7 +124,7 @@ void term_message(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = format_printable(format, arguments);
+    g_autofree char *text = format_printable(&(LogGuard){0}, format, arguments);
     va_end(arguments);
     term_progress_end();
     fflush(stdout);
@@ -139,7 +142,7 @@ void term_progress(const char *format, ...)
     due = now + REDRAW_MS * G_TIME_SPAN_MILLISECOND;
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = format_printable(format, arguments);
+    g_autofree char *text = format_printable(&(LogGuard){0}, format, arguments);
     va_end(arguments);
     g_autofree char *line = text_summary(text, MAX(columns_of(STDERR_FILENO), 3) - 1);
     fprintf(stderr, "\r%s\x1b[K", line);

@@ -1,5 +1,6 @@
 /* Text for people. Whatever is printed through here stays text: control characters, line breaks too, are
- * spelt out. Colour is used only on a terminal, and not under NO_COLOR. */
+ * spelt out, and nothing is a command to a CI runner. Colour is used only on a terminal, and not under
+ * NO_COLOR. */
 #pragma once
 
 #include <glib.h>

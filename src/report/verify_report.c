@@ -34,7 +34,7 @@ static GPtrArray *named_assessments(const VerifyOptions *options, const Verified
     return named;
 }
 
-static void print_plan(const Project *project, const Verified *verified)
+static void print_plan(Project *project, const Verified *verified)
 {
     for (guint i = 0; i < verified->tests->len; i++)
         term_line(STYLE_PLAIN, "%s", (char *)verified->tests->pdata[i]);
@@ -43,7 +43,7 @@ static void print_plan(const Project *project, const Verified *verified)
                  runner_names[project->registry->verify.runner - RUNNER_PYTEST]);
 }
 
-void verify_print_text(const Project *project, const VerifyOptions *options, const Verified *verified)
+void verify_print_text(Project *project, const VerifyOptions *options, const Verified *verified)
 {
     if (options->dry_run) {
         print_plan(project, verified);
@@ -57,7 +57,7 @@ void verify_print_text(const Project *project, const VerifyOptions *options, con
     status_print_text(&(StatusReport){project, verified->judgement, named, .just_verified = true});
 }
 
-void verify_print_json(const Project *project, const VerifyOptions *options, const Verified *verified)
+void verify_print_json(Project *project, const VerifyOptions *options, const Verified *verified)
 {
     g_autoptr(GPtrArray) named = named_assessments(options, verified);
     g_autoptr(Json) root = status_to_json(&(StatusReport){project, verified->judgement, named});
