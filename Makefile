@@ -88,7 +88,11 @@ lint: | $(AFTER_DEPS)
 	$(PYTHON) scripts/check_layers.py
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
-	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/onnx-env scripts/test-pytests
+	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests
+
+.PHONY: lint-workflows
+lint-workflows:
+	scripts/lint-workflows $(BUILD)
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES))
 

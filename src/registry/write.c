@@ -1,5 +1,6 @@
 #include "registry/write.h"
 
+#include "base/log_guard.h"
 #include "base/splice.h"
 #include "base/text.h"
 
@@ -24,7 +25,7 @@ static bool is_plain(const char *text)
 
 void write_scalar(GString *out, const char *text)
 {
-    bool needs_escapes = false;
+    bool hides_hashes = strchr(text, '#') && log_guard_objects(text), needs_escapes = hides_hashes;
     for (const char *at = text; *at; at = g_utf8_next_char(at))
         needs_escapes |= !is_printable(g_utf8_get_char(at));
     const char *quote = needs_escapes ? "\"" : is_plain(text) ? "" : "'";
@@ -33,7 +34,7 @@ void write_scalar(GString *out, const char *text)
         gunichar character = g_utf8_get_char(at);
         if (*at == *quote || (needs_escapes && *at == '\\'))
             g_string_append_c(out, needs_escapes ? '\\' : '\'');
-        if (is_printable(character))
+        if (is_printable(character) && !(hides_hashes && character == '#'))
             g_string_append_unichar(out, character);
         else if (character == '\n')
             g_string_append(out, "\\n");

@@ -1,7 +1,7 @@
 #include "report/ci_formats.h"
 
 #include "base/text.h"
-#include "report/log_guard.h"
+#include "base/log_guard.h"
 #include "report/term.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "report/escape.h"
 
 #include "base/text.h"
-#include "report/log_guard.h"
+#include "base/log_guard.h"
 
 #include <stdio.h>
 

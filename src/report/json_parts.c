@@ -1,7 +1,7 @@
 #include "report/json_parts.h"
 
 #include "base/clock.h"
-#include "report/log_guard.h"
+#include "base/log_guard.h"
 #include "report/phrases.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "model/lint.h"
 #include "report/json_parts.h"
-#include "report/log_guard.h"
+#include "base/log_guard.h"
 #include "report/phrases.h"
 
 #include <stdio.h>

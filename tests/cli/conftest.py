@@ -6,7 +6,7 @@ from harness import Project
 
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith(("GIT_", "PYTEST_", "NO_COLOR"))]:
+    for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "PYTEST_", "NO_COLOR"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("TZ", "UTC")

@@ -1,4 +1,4 @@
-#include "report/log_guard.h"
+#include "base/log_guard.h"
 
 /* The runner's comparisons follow the locale, and may pass over what has no width. */
 static bool is_ignorable(gunichar c)
