@@ -1,9 +1,9 @@
 #include "report/proposal_report.h"
 
+#include "base/log_guard.h"
 #include "base/text.h"
 #include "model/lint.h"
 #include "report/json_parts.h"
-#include "base/log_guard.h"
 #include "report/phrases.h"
 
 #include <stdio.h>

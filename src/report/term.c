@@ -1,7 +1,7 @@
 #include "report/term.h"
 
-#include "base/text.h"
 #include "base/log_guard.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
