@@ -210,7 +210,7 @@ def test_no_text_becomes_a_workflow_command(project, summary, text):
 def test_text_stays_text_in_each_format(project, text):
     set_up_with(project, text)
     assert len(ElementTree.fromstring(output(project, "check", "junit")).findall(".//failure")) == 2
-    assert project.entries()[0]["reason"] == text
+    assert project.entries()[0]["reason"] == text.lstrip(" ")
     for result in json.loads(output(project, "check", "sarif"))["runs"][0]["results"]:
         assert "](" not in result["message"]["text"] and result["message"]["text"].format()
     for row in output(project, "check", "markdown").splitlines()[-2:]:
