@@ -13,6 +13,7 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
 UNSKIP = os.environ.get("UNSKIP", str(ROOT / "build/unskip"))
+GENERATED = Path(UNSKIP).parent / "share"
 FIXTURES = ROOT / "tests/fixtures"
 SHARED = ROOT.parent / "shared"
 OUTPUT_SCHEMA = json.loads((ROOT / "schema/output.schema.json").read_text())

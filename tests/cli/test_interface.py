@@ -8,7 +8,7 @@ from harness import ROOT, UNSKIP, case, entry
 
 def test_every_command_has_help_and_is_in_the_manual(project):
     manual = (ROOT / "docs/commands.md").read_text()
-    commands = re.findall(r"^  ([a-z]+)  ", project.unskip("--help").stdout, re.M)
+    commands = re.findall(r"^  ([a-z]+) ", project.unskip("--help").stdout, re.M)
     assert {"init", "read", "ingest", "check", "status", "explain", "match"} <= set(commands)
     for command in commands:
         text = project.unskip(command, "--help").stdout
