@@ -108,8 +108,7 @@ static void print_fish_flag(const Scope *scope, const Flag *flag)
         [TAKES_TEXT] = " -x",
         [TAKES_FORMAT] = " -x",
         [TAKES_FILE] = " -r -F",
-        [TAKES_FOLDER] = " -x -a '(__fish_complete_directories (commandline -ct | string replace -r "
-                         "\"^--\\\\w+=\" \"\"))'",
+        [TAKES_FOLDER] = " -x -a '(__fish_complete_directories)'",
     };
     printf("complete -c unskip -n '__unskip_in \"%s\"' -l %s%s", scope->name, flag->name,
            values[flag_value(flag)]);
