@@ -15,12 +15,13 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -M
 
 SOURCES := $(wildcard src/*/*.c import/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py src/adapters/git/pre-commit))
+EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py \
+    src/adapters/git/pre-commit src/report/page/*))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.pb-c.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps demo test test-onnx test-pytests test-sanitized lint tidy format clean
+.PHONY: all deps demo test test-browser test-onnx test-pytests test-sanitized lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/unskip
@@ -73,6 +74,10 @@ test-onnx: $(BUILD)/unskip
 	scripts/onnx-env $(ONNX_ENV) 1.26.0
 	UNSKIP=$(abspath $(BUILD)/unskip) ONNX_ENV=$(abspath $(ONNX_ENV)) PYTHONPATH=tests/cli \
 	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/onnx
+
+test-browser: $(BUILD)/unskip
+	scripts/install-deps browser
+	UNSKIP=$(abspath $(BUILD)/unskip) PYTHONPATH=tests/cli $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
 
 test-pytests: $(BUILD)/unskip
 	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9

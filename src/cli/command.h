@@ -42,9 +42,9 @@ typedef struct {
 #define RUN_FLAGS "tag run shard at commit branch complete lifted list"
 
 extern const Command command_init, command_read, command_ingest, command_check, command_status,
-    command_explain, command_match, command_runs, command_diff, command_matrix, command_merge, command_gc,
-    command_export, command_verify, command_compare, command_catalog, command_reference, command_prune,
-    command_add, command_lint, command_hook, command_import;
+    command_explain, command_match, command_runs, command_diff, command_matrix, command_report, command_merge,
+    command_gc, command_export, command_verify, command_compare, command_catalog, command_reference,
+    command_prune, command_add, command_lint, command_hook, command_import;
 
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);

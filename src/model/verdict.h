@@ -56,6 +56,12 @@ static inline Assessment *judgement_at(const Judgement *judgement, guint entry_i
     return &g_array_index(judgement->assessments, Assessment, entry_index);
 }
 
+static inline guint judgement_stale_count(const Judgement *judgement)
+{
+    return judgement->counts[VERDICT_REMOVABLE] + judgement->counts[VERDICT_DEAD] +
+           judgement->counts[VERDICT_OBSOLETE];
+}
+
 static inline const Cell *assessment_cell(const Assessment *assessment, guint index)
 {
     return &g_array_index(assessment->cells, Cell, index);

@@ -22,8 +22,7 @@ static guint part_of(const Square *square, int part)
     return square ? (guint[]){square->passing, square->failing, square->masked, square->never_run}[part] : 0;
 }
 
-/* "3✓ 1✗", or "3 passing, 1 failing". */
-static char *describe(const Square *square, bool in_words)
+char *matrix_describe_square(const Square *square, bool in_words)
 {
     GString *text = g_string_new(NULL);
     for (int part = 0; part < PART_COUNT; part++)
@@ -40,7 +39,7 @@ static size_t column_width(const Matrix *matrix, guint column)
 {
     size_t width = text_width(matrix->columns->pdata[column]);
     for (guint row = 0; row < matrix->rows->len; row++) {
-        g_autofree char *text = describe(matrix_square(matrix, row, column), false);
+        g_autofree char *text = matrix_describe_square(matrix_square(matrix, row, column), false);
         width = MAX(width, text_width(text));
     }
     return width + GAP;
@@ -116,7 +115,7 @@ void matrix_print_markdown(const Matrix *matrix)
         printf("\n|");
         put_markdown_cell(matrix->rows->pdata[row]);
         for (guint column = 0; column < matrix->columns->len; column++) {
-            g_autofree char *text = describe(matrix_square(matrix, row, column), false);
+            g_autofree char *text = matrix_describe_square(matrix_square(matrix, row, column), false);
             put_markdown_cell(text);
         }
     }
@@ -135,16 +134,16 @@ void matrix_print_csv(const Matrix *matrix)
     for (guint row = 0; row < matrix->rows->len; row++) {
         csv_put(matrix->rows->pdata[row], true);
         for (guint column = 0; column < matrix->columns->len; column++) {
-            g_autofree char *text = describe(matrix_square(matrix, row, column), true);
+            g_autofree char *text = matrix_describe_square(matrix_square(matrix, row, column), true);
             csv_put(text_or(text, NULL), false);
         }
         putchar('\n');
     }
 }
 
-void matrix_print_json(const Matrix *matrix)
+Json *matrix_to_json(const Matrix *matrix)
 {
-    g_autoptr(Json) root = json_object_new_object();
+    Json *root = json_object_new_object();
     json_set_text(root, "rows", matrix->query.row_key);
     json_set_text(root, "cols", matrix->query.column_key);
     Json *cells = json_add_array(root, "cells");
@@ -163,5 +162,11 @@ void matrix_print_json(const Matrix *matrix)
             json_set_int(cell, "never_run", square->never_run);
         }
     }
+    return root;
+}
+
+void matrix_print_json(const Matrix *matrix)
+{
+    g_autoptr(Json) root = matrix_to_json(matrix);
     json_print(root);
 }

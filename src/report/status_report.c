@@ -6,28 +6,28 @@
 
 enum { MOST_STALE_LISTED = 50, VERDICT_WIDTH = 11 };
 
-static guint stale_count(const Judgement *judgement)
+char *status_describe_basis(const History *history, const Judgement *judgement)
 {
-    return judgement->counts[VERDICT_REMOVABLE] + judgement->counts[VERDICT_DEAD] +
-           judgement->counts[VERDICT_OBSOLETE];
+    guint runs = 0;
+    for (guint i = 0; i < history->runs->len; i++) {
+        const Run *run = history_run(history, i);
+        runs += !run->foreign && g_ptr_array_find(judgement->configs, run->config, NULL);
+    }
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "judged on %u %s", runs, text_plural(runs, "run", "runs"));
+    for (guint i = 0; i < judgement->configs->len; i++)
+        if (judgement->configs->len > 1 || !g_str_equal(judgement->configs->pdata[0], DEFAULT_CONFIG))
+            g_string_append_printf(text, "%s%s", i ? ", " : " of ", (char *)judgement->configs->pdata[i]);
+    return g_string_free(text, FALSE);
 }
 
 static void print_counts(const StatusReport *report)
 {
     const Judgement *judgement = report->judgement;
-    guint runs = 0;
-    for (guint i = 0; i < report->project->history->runs->len; i++) {
-        const Run *run = history_run(report->project->history, i);
-        runs += !run->foreign && g_ptr_array_find(judgement->configs, run->config, NULL);
-    }
     g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries"),
-                    *judged_on = phrase_count(runs, "run", "runs");
+                    *basis = status_describe_basis(report->project->history, judgement);
     term_put(STYLE_BOLD, "%s", entries);
-    term_put(STYLE_PLAIN, ", judged on %s", judged_on);
-    for (guint i = 0; i < judgement->configs->len; i++)
-        if (judgement->configs->len > 1 || !g_str_equal(judgement->configs->pdata[0], DEFAULT_CONFIG))
-            term_put(STYLE_PLAIN, "%s%s", i ? ", " : " of ", (char *)judgement->configs->pdata[i]);
-    term_newline();
+    term_line(STYLE_PLAIN, ", %s", basis);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (!judgement->counts[verdict])
             continue;
@@ -72,7 +72,7 @@ static void print_entries(const StatusReport *report, Assessment *const *assessm
 
 static void print_stale(const StatusReport *report, const GPtrArray *ranked)
 {
-    guint stale = stale_count(report->judgement);
+    guint stale = judgement_stale_count(report->judgement);
     if (!stale) {
         term_line(STYLE_PLAIN, "No entry is proven stale.");
         return;
@@ -83,21 +83,21 @@ static void print_stale(const StatusReport *report, const GPtrArray *ranked)
         term_line(STYLE_DIM, "  and %u more; --all lists every entry", stale - MOST_STALE_LISTED);
 }
 
-static void print_dirty_warning(const GPtrArray *ranked)
+char *status_describe_dirty(const Judgement *judgement)
 {
     guint dirty = 0;
-    for (guint i = 0; i < ranked->len; i++)
-        dirty += ((Assessment *)ranked->pdata[i])->on_dirty_tree;
-    if (dirty)
-        term_line(STYLE_WARN, "The evidence for %u %s includes runs on uncommitted changes.", dirty,
-                  text_plural(dirty, "entry", "entries"));
+    for (guint i = 0; i < judgement->assessments->len; i++)
+        dirty += judgement_at(judgement, i)->on_dirty_tree;
+    return dirty ? g_strdup_printf("The evidence for %u %s includes runs on uncommitted changes.", dirty,
+                                   text_plural(dirty, "entry", "entries"))
+                 : NULL;
 }
 
 static void print_next_steps(const StatusReport *report, const GPtrArray *ranked)
 {
     const Judgement *judgement = report->judgement;
     const Registry *registry = report->project->registry;
-    guint stale = stale_count(judgement);
+    guint stale = judgement_stale_count(judgement);
     term_line(STYLE_BOLD, "Next:");
     if (stale)
         term_suggest("unskip prune", "print the patch that deletes them; --write applies it");
@@ -131,7 +131,9 @@ void status_print_text(const StatusReport *report)
         print_entries(report, (Assessment *const *)report->listed->pdata, report->listed->len);
     else
         print_stale(report, ranked);
-    print_dirty_warning(ranked);
+    g_autofree char *dirty = status_describe_dirty(report->judgement);
+    if (dirty)
+        term_line(STYLE_WARN, "%s", dirty);
     term_newline();
     print_next_steps(report, ranked);
 }

@@ -15,3 +15,8 @@ void status_print_text(const StatusReport *report);
 /* Usually lists every entry. */
 Json *status_to_json(const StatusReport *report);
 void status_print_json(const StatusReport *report);
+
+/* "judged on 3 runs of cpu, cuda" */
+char *status_describe_basis(const History *history, const Judgement *judgement);
+/* A warning about evidence from uncommitted changes, or NULL. */
+char *status_describe_dirty(const Judgement *judgement);
