@@ -5,7 +5,7 @@ CFLAGS ?= -O2 -g
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libprotobuf-c
+LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libprotobuf-c ncursesw
 # Expanded on first use, so that `make deps demo` asks pkg-config only after installing it.
 LIB_CFLAGS = $(eval LIB_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIB_CFLAGS)
 LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
@@ -13,7 +13,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-missing-
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. -I$(BUILD)/schema $(LIB_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -MMD -MP
 
-SOURCES := $(wildcard src/*/*.c import/*.c)
+SOURCES := $(wildcard src/*/*.c import/*.c tui/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py \
     src/adapters/git/pre-commit src/report/page/*))
@@ -66,18 +66,18 @@ demo: $(BUILD)/unskip
 
 test: $(BUILD)/unskip $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --quiet
-	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli
+	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli tests/screens
 
 ONNX_ENV ?= $(BUILD)/envs/onnxruntime-1.26.0
 
 test-onnx: $(BUILD)/unskip
 	scripts/onnx-env $(ONNX_ENV) 1.26.0
-	UNSKIP=$(abspath $(BUILD)/unskip) ONNX_ENV=$(abspath $(ONNX_ENV)) PYTHONPATH=tests/cli \
+	UNSKIP=$(abspath $(BUILD)/unskip) ONNX_ENV=$(abspath $(ONNX_ENV)) \
 	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/onnx
 
 test-browser: $(BUILD)/unskip
 	scripts/install-deps browser
-	UNSKIP=$(abspath $(BUILD)/unskip) PYTHONPATH=tests/cli $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
+	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
 
 test-pytests: $(BUILD)/unskip
 	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9
@@ -87,7 +87,7 @@ test-sanitized:
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 PYTHON_FOLDERS := scripts demo tests $(wildcard src/adapters)
-C_FILES := $(SOURCES) $(UNIT_SOURCES) $(DESCRIBE_SOURCES) $(wildcard src/*/*.h import/*.h packaging/*.h tests/unit/*.h)
+C_FILES := $(SOURCES) $(UNIT_SOURCES) $(DESCRIBE_SOURCES) $(wildcard src/*/*.h import/*.h tui/*.h packaging/*.h tests/unit/*.h)
 
 lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
 	@clang-format --dry-run --Werror $(C_FILES)

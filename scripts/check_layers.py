@@ -7,13 +7,14 @@ from typing import Iterator
 # A folder may include itself and the folders of the rows below it.
 LAYERS = [
     ["cli"],
-    ["tui", "report"],
+    ["tui"],
+    ["report"],
     ["ops"],
     ["results", "registry", "import", "store", "vcs", "verify"],
     ["model"],
     ["base"],
 ]
-SOLE_USERS = {"sqlite3.h": "store", "git2.h": "vcs", "yaml.h": "registry", "archive.h": "results"}
+SOLE_USERS = {"sqlite3.h": "store", "git2.h": "vcs", "yaml.h": "registry", "archive.h": "results", "curses.h": "tui"}
 DEPTH = {folder: depth for depth, row in enumerate(LAYERS) for folder in row}
 
 

@@ -16,7 +16,7 @@ typedef struct {
     char *jobs, *timeout, *tests;
     gboolean lift_skipif;
     char *reason, *issue, *owner, *cause, *config, *expect;
-    gboolean strict, write, narrow, demote, force, accept;
+    gboolean progress, strict, write, narrow, demote, force, accept;
     RunOptions run;
     CompareOptions compare;
 } Flags;
@@ -44,7 +44,7 @@ typedef struct {
 extern const Command command_init, command_read, command_ingest, command_check, command_status,
     command_explain, command_match, command_runs, command_diff, command_matrix, command_report, command_merge,
     command_gc, command_export, command_verify, command_compare, command_catalog, command_reference,
-    command_prune, command_add, command_lint, command_hook, command_import;
+    command_prune, command_add, command_lint, command_hook, command_tui, command_import;
 
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);

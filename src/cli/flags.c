@@ -32,6 +32,8 @@ static const Flag table[] = {
     {"lift-skipif", 0, FLAG_SWITCH, AT(lift_skipif), NULL, "under pytest, also lift skipif and skipIf"},
     {"tests", 0, FLAG_PATH, AT(tests), "FILE", "only these tests, one a line"},
     {"strict", 0, FLAG_SWITCH, AT(strict), NULL, "stale entries block the commit"},
+    {"progress", 0, FLAG_SWITCH, AT(progress), NULL,
+     "print the progress as lines on standard error, for a log"},
     {"write", 0, FLAG_SWITCH, AT(write), NULL, "apply the patch"},
     {"narrow", 0, FLAG_SWITCH, AT(narrow), NULL, "also shrink entries to the tests that are not proven"},
     {"demote", 0, FLAG_SWITCH, AT(demote), NULL, "also turn skips whose tests fail cleanly into xfails"},

@@ -30,9 +30,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
         project, judgement,
         &(PruneOptions){invocation->arguments, flags->narrow, flags->demote, flags->force}, error);
     if (proposal && *invocation->arguments && !proposal->made) {
-        const Edit *edit = proposal->edits->pdata[0];
-        fail_at(error, edit->entry->file, edit->entry->line, "cannot %s %s: %s", edit_names[edit->kind],
-                edit->entry->id, edit->refusal);
+        edit_fail(proposal->edits->pdata[0], error);
         return EXIT_BAD_INPUT;
     }
     return invocation_carry_out(invocation, proposal,

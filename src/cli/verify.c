@@ -15,7 +15,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
                              0,
                              flags->dry_run,
                              flags->lift_skipif,
-                             verify_print_progress,
+                             flags->progress ? verify_log_progress : verify_print_progress,
                              json ? NULL : verify_print_round};
     if (!invocation_parse_count(flags->jobs, "jobs", &options.jobs, error) ||
         !invocation_parse_seconds(flags->timeout, "timeout", &options.timeout, error))
@@ -37,7 +37,7 @@ const Command command_verify = {
     .details =
         "Runs the tests of the named entries, or of all that lack proof, with their masks lifted, in the\n"
         "harness that the registry's `verify` names. Each round is stored as a run. Exits 0 if it could run.",
-    .flags = "jobs shard tag timeout lift-skipif dry-run",
+    .flags = "jobs shard tag timeout lift-skipif dry-run progress",
     .formats = "text json",
     .most_arguments = -1,
     .run = run,

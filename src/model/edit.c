@@ -35,6 +35,12 @@ void edit_refuse(Edit *edit, const char *format, ...)
     va_end(arguments);
 }
 
+bool edit_fail(const Edit *edit, GError **error)
+{
+    return fail_at(error, edit->entry->file, edit->entry->line, "cannot %s %s: %s", edit_names[edit->kind],
+                   edit->entry->id, edit->refusal);
+}
+
 Edit *edits_find(const GPtrArray *edits, size_t offset)
 {
     for (guint i = 0; i < edits->len; i++)

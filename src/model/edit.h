@@ -39,6 +39,9 @@ Edit *edit_new(EditKind kind, const Entry *entry, const char *why);
 void edit_free(Edit *edit);
 void edit_refuse(Edit *edit, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Sets the error from its refusal. */
+bool edit_fail(const Edit *edit, GError **error);
+
 /* The edit of the entry written at `offset`, or NULL. */
 Edit *edits_find(const GPtrArray *edits, size_t offset);
 bool edits_remove(const GPtrArray *edits, size_t offset);

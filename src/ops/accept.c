@@ -119,6 +119,7 @@ Proposal *accept_propose(Project *project, const Check *check, GError **error)
         return NULL;
     }
     /* Whoever accepts a run means it, whichever commit it was made on. */
+    bool is_foreign = run->foreign;
     ((Run *)run)->foreign = false;
     g_autoptr(Judgement) judgement = judgement_new(registry, project->history);
     g_autoptr(Narrower) narrower = narrower_new(registry, project->history);
@@ -133,5 +134,7 @@ Proposal *accept_propose(Project *project, const Check *check, GError **error)
         if (((GPtrArray *)groups->pdata[i])->len)
             g_ptr_array_add(edits,
                             plan_edit(&acceptance, judgement_at(judgement, i), groups->pdata[i], &rules));
-    return proposal_new(project, g_steal_pointer(&edits), error);
+    Proposal *proposal = proposal_new(project, g_steal_pointer(&edits), error);
+    ((Run *)run)->foreign = is_foreign;
+    return proposal;
 }

@@ -41,10 +41,9 @@ static void collect_points(Adder *adder, Deriver *deriver)
     }
 }
 
-static bool is_wanted(const Adder *adder, const Finding *finding)
+static bool is_wanted(const void *data, const Finding *finding)
 {
-    if (finding->kind != FINDING_UNEXPECTED_FAILURE && finding->kind != FINDING_CHANGED_FAILURE)
-        return false;
+    const Adder *adder = data;
     Subject subject = point_subject(g_hash_table_lookup(adder->point_of, finding->result));
     subject.layers[LAYER_TAGS] = adder->run->tags;
     if (finding->row != finding->result)
@@ -127,9 +126,9 @@ static Edit *plan_entry(const Adder *adder, const Cause *cause, GError **error)
 
 static bool is_chosen(const Cause *cause, const AddOptions *options)
 {
-    if (!options->cause || options->is_whole_cause)
-        return !options->cause || g_str_equal(cause->text, options->cause);
-    return strstr(cause->text, options->cause) || strstr(cause->example, options->cause);
+    if (options->whole_causes)
+        return g_strv_contains(options->whole_causes, cause->text);
+    return !options->cause || strstr(cause->text, options->cause) || strstr(cause->example, options->cause);
 }
 
 Proposal *add_propose(Project *project, const Check *check, const AddOptions *options, GError **error)
@@ -142,18 +141,13 @@ Proposal *add_propose(Project *project, const Check *check, const AddOptions *op
     g_autoptr(GHashTable) point_of = g_hash_table_new(NULL, NULL),
                           unusable = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
-    g_autoptr(Causes) causes = causes_new();
     Adder adder = {project, check->run, options, points, point_of, unusable};
     collect_points(&adder, deriver);
-    for (guint i = 0; i < check->findings->len; i++) {
-        const Finding *finding = check_finding(check, i);
-        if (finding->kind == FINDING_BROKEN_RUN)
-            project_note(project, "no entry can excuse a broken run: %s", finding->note);
-        if (is_wanted(&adder, finding) &&
-            !causes_add(causes, &project->failures, finding->row->failure, finding, error))
-            return NULL;
-    }
-    causes_sort(causes);
+    if (check->counts[FINDING_BROKEN_RUN])
+        project_note(project, "no entry can excuse a broken run: %s", check_finding(check, 0)->note);
+    g_autoptr(Causes) causes = check_failures_by_cause(project, check, is_wanted, &adder, error);
+    if (!causes)
+        return NULL;
     for (guint i = 0; i < causes->groups->len; i++) {
         if (!is_chosen(causes->groups->pdata[i], options))
             continue;

@@ -7,10 +7,10 @@
 
 typedef struct {
     const char *reason;
-    const char *issue, *owner; /* may be NULL */
-    const Filter *filter;      /* may be NULL */
-    const char *cause;         /* text that the cause or its example holds; may be NULL */
-    bool is_whole_cause;       /* `cause` is all of its text */
+    const char *issue, *owner;       /* may be NULL */
+    const Filter *filter;            /* may be NULL */
+    const char *cause;               /* text that the cause or its example holds; may be NULL */
+    const char *const *whole_causes; /* else the texts of the causes, or NULL */
 } AddOptions;
 
 Proposal *add_propose(Project *project, const Check *check, const AddOptions *options, GError **error);

@@ -14,11 +14,11 @@ static bool has_tags(const Run *run, const Run *wanted, bool config_given)
     return !config_given || run->config == wanted->config;
 }
 
-static const Run *newest_run(Project *project, const RunOptions *options, GError **error)
+const Run *check_newest_run(Project *project, const RunOptions *options, GError **error)
 {
     g_autoptr(Run) wanted = run_new();
     wanted->config = NULL;
-    if (!run_options_apply_tags(options, wanted, error) || !project_load_history(project, error))
+    if (!run_options_apply_tags(options, wanted, error))
         return NULL;
     for (guint i = project->history->runs->len; i-- > 0;) {
         const Run *run = history_run(project->history, i);
@@ -41,7 +41,7 @@ const Run *check_choose_run(Project *project, const char *const *paths, const Ru
                             const Progress *progress, GError **error)
 {
     if (!*paths)
-        return newest_run(project, options, error);
+        return project_load_history(project, error) ? check_newest_run(project, options, error) : NULL;
     g_autoptr(Intake) intake = intake_read(project, paths, options, progress, error);
     return intake ? intake_join_history(intake, error) : NULL;
 }
@@ -81,6 +81,23 @@ GPtrArray *check_group_by_entry(const Check *check, FindingKind kind)
         g_ptr_array_add(group, (void *)finding);
     }
     return groups;
+}
+
+Causes *check_failures_by_cause(Project *project, const Check *check,
+                                bool (*is_wanted)(const void *data, const Finding *finding), const void *data,
+                                GError **error)
+{
+    g_autoptr(Causes) causes = causes_new();
+    for (guint i = 0; i < check->findings->len; i++) {
+        const Finding *finding = check_finding(check, i);
+        bool is_failure =
+            finding->kind == FINDING_UNEXPECTED_FAILURE || finding->kind == FINDING_CHANGED_FAILURE;
+        if (is_failure && (!is_wanted || is_wanted(data, finding)) &&
+            !causes_add(causes, &project->failures, finding->row->failure, finding, error))
+            return NULL;
+    }
+    causes_sort(causes);
+    return g_steal_pointer(&causes);
 }
 
 void check_free(Check *check)

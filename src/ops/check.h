@@ -15,7 +15,14 @@ typedef struct {
 /* The run of the files; with none, the newest one that is not a list or a `verify` and has the given tags. */
 const Run *check_choose_run(Project *project, const char *const *paths, const RunOptions *options,
                             const Progress *progress, GError **error);
+/* The same, in the history that is loaded. */
+const Run *check_newest_run(Project *project, const RunOptions *options, GError **error);
+
 Check *check_run(Project *project, const Run *run, GError **error);
+/* The unexpected and the changed failures for which `is_wanted`, if given, holds; largest cause first. */
+Causes *check_failures_by_cause(Project *project, const Check *check,
+                                bool (*is_wanted)(const void *data, const Finding *finding), const void *data,
+                                GError **error);
 void check_free(Check *check);
 /* The findings of one kind, in a GPtrArray for each entry; those under no entry share one. */
 GPtrArray *check_group_by_entry(const Check *check, FindingKind kind);

@@ -6,14 +6,29 @@
 typedef struct {
     Matrix *matrix;
     const Survey *survey;
-    GHashTable *row_values, *column_values;
-    GHashTable *counted_in; /* for one test: the newest run that put it in each square of each config */
+    GHashTable *column_values;
     bool accepted, placed;
 } Tally;
 
-static char *square_key(const char *row, const char *column)
+/* A square with what is needed while it is counted. */
+typedef struct {
+    Square square;
+    guint32 test;    /* the last one that was put in it */
+    GPtrArray *runs; /* for each config, the newest run that put that test here */
+} Counter;
+
+static void counter_free(void *data)
 {
-    return g_strdup_printf("%zu:%s%s", strlen(row), row, column);
+    Counter *counter = data;
+    g_clear_pointer(&counter->square.tests, g_array_unref);
+    g_ptr_array_unref(counter->runs);
+    g_free(counter);
+}
+
+const Square *matrix_find_square(const Matrix *matrix, const char *row, const char *column)
+{
+    GHashTable *squares = g_hash_table_lookup(matrix->squares, row);
+    return squares ? g_hash_table_lookup(squares, column) : NULL;
 }
 
 static bool is_masked(const Tally *tally, const Row *row, const Subject *subject)
@@ -26,25 +41,37 @@ static bool is_masked(const Tally *tally, const Row *row, const Subject *subject
     return false;
 }
 
-static Square *square_for(Tally *tally, const char *row, const char *column)
+static Counter *square_for(Tally *tally, const char *row, const char *column)
 {
-    g_autofree char *key = square_key(row, column);
-    Square *square = g_hash_table_lookup(tally->matrix->squares, key);
-    if (square)
-        return square;
-    g_hash_table_insert(tally->matrix->squares, g_steal_pointer(&key), square = g_new0(Square, 1));
-    g_hash_table_add(tally->row_values, g_strdup(row));
+    GHashTable *squares = g_hash_table_lookup(tally->matrix->squares, row);
+    if (!squares)
+        g_hash_table_insert(tally->matrix->squares, g_strdup(row),
+                            squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, counter_free));
+    Counter *counter = g_hash_table_lookup(squares, column);
+    if (counter)
+        return counter;
+    g_hash_table_insert(squares, g_strdup(column), counter = g_new(Counter, 1));
     g_hash_table_add(tally->column_values, g_strdup(column));
-    return square;
+    *counter = (Counter){
+        .square.tests = tally->matrix->query.keeps_tests ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL,
+        .runs = g_ptr_array_new()};
+    return counter;
 }
 
-static void count_in(Tally *tally, Square *square, const Run *run, const Row *row, const Subject *subject)
+static void count_in(Tally *tally, Counter *counter, const Run *run, const Row *row, const Subject *subject)
 {
-    g_autofree char *place = g_strdup_printf("%p %s", (void *)square, run->config);
-    const Run *newest = g_hash_table_lookup(tally->counted_in, place);
-    if (newest && newest != run)
-        return;
-    g_hash_table_insert(tally->counted_in, g_steal_pointer(&place), (void *)run);
+    Square *square = &counter->square;
+    if (counter->test != row->test) {
+        g_ptr_array_set_size(counter->runs, 0);
+        counter->test = row->test;
+        if (square->tests)
+            g_array_append_val(square->tests, row->test);
+    }
+    for (guint i = 0; i < counter->runs->len; i++)
+        if (counter->runs->pdata[i] != run && ((Run *)counter->runs->pdata[i])->config == run->config)
+            return;
+    if (!g_ptr_array_find(counter->runs, run, NULL))
+        g_ptr_array_add(counter->runs, (Run *)run);
     square->passing += outcome_is_passing(row->outcome);
     square->failing += outcome_is_failing(row->outcome);
     square->skipped += row->outcome == OUTCOME_SKIP;
@@ -56,7 +83,7 @@ static void count_in(Tally *tally, Square *square, const Run *run, const Row *ro
 static bool count_subject(Tally *tally, const Run *run, const Row *row, const Subject *subject)
 {
     const MatrixQuery *query = &tally->matrix->query;
-    if (!filter_accepts(query->filter, subject))
+    if (query->filter && !filter_accepts(query->filter, subject))
         return false;
     bool placed = false;
     ValueCursor rows, columns;
@@ -74,9 +101,6 @@ static bool count_subject(Tally *tally, const Run *run, const Row *row, const Su
 static void count_sighting(Tally *tally, const TestRecord *record, const Sighting *sighting)
 {
     const Run *run = sighting_run(record->history, sighting);
-    const Run *only = tally->matrix->query.run;
-    if (only ? run != only : !survey_has_cell(tally->survey, record, NULL, run->config))
-        return;
     guint count;
     const Row *rows = sighting_rows(record->history, sighting, &count);
     Subject result = {0};
@@ -92,16 +116,34 @@ static void count_sighting(Tally *tally, const TestRecord *record, const Sightin
     }
 }
 
+/* With the facets of a newer result, it would only meet the same squares again. */
+static bool adds_nothing(const TestRecord *record, const Sighting *older, const Sighting *newer)
+{
+    const Run *old_run = sighting_run(record->history, older),
+              *new_run = sighting_run(record->history, newer);
+    return !record->has_properties && !record->sample_keys && old_run->config == new_run->config &&
+           facets_equal(old_run->tags, new_run->tags);
+}
+
 static void count_test(Tally *tally, guint32 test)
 {
+    const MatrixQuery *query = &tally->matrix->query;
     g_auto(TestRecord) record = survey_record(tally->survey, test);
-    g_hash_table_remove_all(tally->counted_in);
+    const Sighting *counted = NULL;
     tally->accepted = tally->placed = false;
     /* Lists come last: they say that a test exists, not that it stopped running. */
-    for (int lists = 0; lists <= 1; lists++)
-        for (guint i = record.count; i-- > 0;)
-            if ((sighting_run(record.history, &record.sightings[i])->kind == RUN_LIST) == lists)
-                count_sighting(tally, &record, &record.sightings[i]);
+    for (int lists = 0; lists <= 1; lists++) {
+        for (const Sighting *sighting = record.sightings + record.count; sighting-- > record.sightings;) {
+            const Run *run = sighting_run(record.history, sighting);
+            if ((run->kind == RUN_LIST) != lists || (query->run && run != query->run) ||
+                (query->config && run->config != query->config) ||
+                (counted && adds_nothing(&record, sighting, counted)))
+                continue;
+            if (query->run || survey_has_cell(tally->survey, &record, NULL, run->config))
+                count_sighting(tally, &record, sighting);
+            counted = sighting;
+        }
+    }
 }
 
 /* Numbers and versions in their order, then words with the numbers in them in order. */
@@ -148,11 +190,10 @@ Matrix *matrix_new(Project *project, const MatrixQuery *query, GError **error)
     if (!check_key(survey, query->row_key, error) || !check_key(survey, query->column_key, error))
         return NULL;
     Matrix *matrix = g_new(Matrix, 1);
-    *matrix = (Matrix){*query, .squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    g_autoptr(GHashTable) row_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    *matrix = (Matrix){*query, .squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                                (GDestroyNotify)g_hash_table_unref)};
     g_autoptr(GHashTable) column_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) counted_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Tally tally = {matrix, survey, row_values, column_values, counted_in};
+    Tally tally = {matrix, survey, column_values};
     guint accepted = 0, placed = 0;
     for (guint32 test = 1; test < project->history->tests->len; test++) {
         count_test(&tally, test);
@@ -164,7 +205,7 @@ Matrix *matrix_new(Project *project, const MatrixQuery *query, GError **error)
     if (placed < accepted)
         project_note(project, "%u of %u tests lack '%s' or '%s', and are left out", accepted - placed,
                      accepted, query->row_key, query->column_key);
-    matrix->rows = sorted_values(row_values);
+    matrix->rows = sorted_values(matrix->squares);
     matrix->columns = sorted_values(column_values);
     return matrix;
 }
@@ -179,6 +220,5 @@ void matrix_free(Matrix *matrix)
 
 const Square *matrix_square(const Matrix *matrix, guint row, guint column)
 {
-    g_autofree char *key = square_key(matrix->rows->pdata[row], matrix->columns->pdata[column]);
-    return g_hash_table_lookup(matrix->squares, key);
+    return matrix_find_square(matrix, matrix->rows->pdata[row], matrix->columns->pdata[column]);
 }

@@ -110,6 +110,19 @@ static int compare_places(const void *a, const void *b)
     return x->file != y->file ? strcmp(x->file, y->file) : (x->offset > y->offset) - (x->offset < y->offset);
 }
 
+char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error)
+{
+    g_autoptr(GString) patch = g_string_new(NULL);
+    for (guint i = 0; i < rewrites->len; i++) {
+        const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
+        g_autofree char *path = project_path_from_top(project, rewrite->path);
+        if (!patch_append(patch, path, undo ? rewrite->after : rewrite->before,
+                          undo ? rewrite->before : rewrite->after, error))
+            return NULL;
+    }
+    return g_strdup(patch->str);
+}
+
 Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
 {
     g_ptr_array_sort(edits, compare_places);
@@ -118,16 +131,9 @@ Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
     if (!proposal->rewrites && !(proposal->rewrites = try_edits(project, edits, edits->len, error)))
         return NULL;
     g_autoptr(GPtrArray) made = not_refused(edits, edits->len, NULL);
-    g_autoptr(GString) patch = g_string_new(NULL);
-    for (guint i = 0; i < proposal->rewrites->len; i++) {
-        const Rewrite *rewrite = &g_array_index(proposal->rewrites, Rewrite, i);
-        g_autofree char *path = project_path_from_top(project, rewrite->path);
-        if (!patch_append(patch, path, rewrite->before, rewrite->after, error))
-            return NULL;
-    }
     proposal->made = made->len;
-    proposal->patch = g_strdup(patch->str);
-    return g_steal_pointer(&proposal);
+    proposal->patch = rewrites_patch(project, proposal->rewrites, false, error);
+    return proposal->patch ? g_steal_pointer(&proposal) : NULL;
 }
 
 void proposal_free(Proposal *proposal)
@@ -138,7 +144,7 @@ void proposal_free(Proposal *proposal)
     g_free(proposal);
 }
 
-bool rewrites_apply(const GArray *rewrites, bool undo, GError **error)
+bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error)
 {
     const Rewrite *files = (const Rewrite *)rewrites->data;
     for (guint i = 0; i < rewrites->len; i++) {
@@ -147,6 +153,14 @@ bool rewrites_apply(const GArray *rewrites, bool undo, GError **error)
             return now && fail_at(error, files[i].path, 0,
                                   "it has changed since it was read, so nothing is written");
     }
+    return true;
+}
+
+bool rewrites_apply(const GArray *rewrites, bool undo, GError **error)
+{
+    const Rewrite *files = (const Rewrite *)rewrites->data;
+    if (!rewrites_are_current(rewrites, undo, error))
+        return false;
     for (guint i = 0; i < rewrites->len; i++) {
         if (file_replace(files[i].path, undo ? files[i].before : files[i].after, error))
             continue;

@@ -22,6 +22,8 @@ GPtrArray *edits_new(void);
 Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error);
 void proposal_free(Proposal *proposal);
 
+char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error);
+bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error);
 /* Replaces every file, or none: not if one has changed since it was read. With `undo`, the other way. */
 bool rewrites_apply(const GArray *rewrites, bool undo, GError **error);
 

@@ -99,11 +99,17 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
             return NULL;
         if (edit || !named[i])
             continue;
-        fail_at(error, assessment->entry->file, assessment->entry->line,
-                "the verdict of '%s' is %s (%u passing, %u failing, %u untested): %s", assessment->entry->id,
-                verdict_names[assessment->verdict], assessment->passing, assessment->failing,
-                assessment->untested, obstacle);
-        return NULL;
+        g_ptr_array_add(edits, edit = edit_new(options->demote ? EDIT_DEMOTE
+                                               : narrower      ? EDIT_NARROW
+                                                               : EDIT_REMOVE,
+                                               assessment->entry, NULL));
+        edit_refuse(edit, "its verdict is %s (%u passing, %u failing, %u untested), and %s",
+                    verdict_names[assessment->verdict], assessment->passing, assessment->failing,
+                    assessment->untested, obstacle);
+        if (!options->lists_obstacles) {
+            edit_fail(edit, error);
+            return NULL;
+        }
     }
     if (!*options->ids && !options->spares_stale)
         add_dead_names(project, edits);

@@ -7,8 +7,9 @@
 typedef struct {
     const char *const *ids; /* none for every entry */
     bool narrow, demote;
-    bool force;        /* a named entry goes whatever its verdict */
-    bool spares_stale; /* only narrow or demote */
+    bool force;           /* a named entry goes whatever its verdict */
+    bool spares_stale;    /* only narrow or demote */
+    bool lists_obstacles; /* a named entry that gives no ground for an edit is left, and fails nothing */
 } PruneOptions;
 
 /* Fails if a named entry gives no ground for an edit. */

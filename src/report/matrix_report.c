@@ -35,7 +35,7 @@ char *matrix_describe_square(const Square *square, bool in_words)
     return g_string_free(text, FALSE);
 }
 
-static size_t column_width(const Matrix *matrix, guint column)
+size_t matrix_column_width(const Matrix *matrix, guint column)
 {
     size_t width = text_width(matrix->columns->pdata[column]);
     for (guint row = 0; row < matrix->rows->len; row++) {
@@ -83,7 +83,7 @@ void matrix_print_text(const Matrix *matrix)
         label_width = MAX(label_width, MIN(text_width(matrix->rows->pdata[row]), MOST_LABEL) + GAP);
     g_autofree size_t *widths = g_new(size_t, matrix->columns->len + 1);
     for (guint column = 0; column < matrix->columns->len; column++)
-        widths[column] = column_width(matrix, column);
+        widths[column] = matrix_column_width(matrix, column);
     /* A grid that is wider than the screen goes on in bands below. */
     for (guint first = 0, end; first < matrix->columns->len; first = end) {
         size_t used = label_width + widths[first];

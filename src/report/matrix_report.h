@@ -6,6 +6,8 @@
 
 /* "3✓ 1✗", or "3 passing, 1 failing". */
 char *matrix_describe_square(const Square *square, bool in_words);
+/* With a gap. */
+size_t matrix_column_width(const Matrix *matrix, guint column);
 void matrix_print_text(const Matrix *matrix);
 void matrix_print_markdown(const Matrix *matrix);
 void matrix_print_csv(const Matrix *matrix);

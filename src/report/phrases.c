@@ -100,6 +100,44 @@ char *phrase_run_counts(const Run *run)
     return phrase_outcome_counts(counts);
 }
 
+char *phrase_run_traits(const Run *run)
+{
+    g_autofree char *tags = facets_describe(run->tags);
+    g_autofree char *commit = run->commit ? g_strdup_printf("%s%s%.8s", text_or(run->branch, ""),
+                                                            run->branch ? "@" : "", run->commit)
+                                          : NULL;
+    g_autofree char *shard =
+        run_missing_shard(run)
+            ? g_strdup_printf("lacks shard %u/%u", run_missing_shard(run), run->shard_count)
+            : NULL;
+    const char *traits[] = {
+        run->kind == RUN_RESULTS ? NULL : run_kind_names[run->kind],
+        run_is_complete(run) ? "complete" : NULL,
+        shard,
+        run->lifted ? "lifted" : NULL,
+        run->trimmed ? "trimmed" : NULL,
+        commit,
+        run->dirty ? "uncommitted changes" : NULL,
+        run->foreign ? "not in HEAD" : NULL,
+        tags,
+    };
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
+        if (!text_is_empty(traits[i]))
+            g_string_append_printf(text, "%s%s", text->len ? ", " : "", traits[i]);
+    return g_string_free(text, FALSE);
+}
+
+char *phrase_changes(const Diff *diff)
+{
+    GString *text = g_string_new(NULL);
+    for (Change change = 0; change < CHANGE_COUNT; change++)
+        if (change <= CHANGE_REMOVED || diff->tests[change]->len)
+            g_string_append_printf(text, "%s%u %s", change ? ", " : "", diff->tests[change]->len,
+                                   change_names[change]);
+    return g_string_free(text, FALSE);
+}
+
 static char *phrase_gap(const Cell *cell)
 {
     static const char *const gaps[] = {

@@ -3,6 +3,7 @@
 
 #include "model/cause.h"
 #include "model/verdict.h"
+#include "ops/diff.h"
 #include "report/term.h"
 #include "vcs/blame.h"
 
@@ -26,6 +27,10 @@ char *phrase_count(size_t count, const char *one, const char *many);
 /* "3654 tests: 1543 pass, 275 fail, 1836 skip" */
 char *phrase_outcome_counts(const guint counts[OUTCOME_COUNT]);
 char *phrase_run_counts(const Run *run);
+/* "complete, lifted, main@1a2b3c4d"; may be empty. */
+char *phrase_run_traits(const Run *run);
+/* "0 regressed, 310 fixed, 0 added, 0 removed" */
+char *phrase_changes(const Diff *diff);
 /* What a cell shows, or lacks: "passed 2 of 3 runs in a row", "never ran". */
 char *phrase_cell(const Assessment *assessment, const Cell *cell);
 /* The test's name, and its config if there are several. */

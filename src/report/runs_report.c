@@ -7,34 +7,6 @@
 
 enum { MOST_RUNS = 40, MOST_CAUSES = 12, MOST_TESTS_OF_CAUSE = 3, MOST_TESTS = 10 };
 
-static char *describe_traits(const Run *run)
-{
-    g_autofree char *tags = facets_describe(run->tags);
-    g_autofree char *commit = run->commit ? g_strdup_printf("%s%s%.8s", text_or(run->branch, ""),
-                                                            run->branch ? "@" : "", run->commit)
-                                          : NULL;
-    g_autofree char *shard =
-        run_missing_shard(run)
-            ? g_strdup_printf("lacks shard %u/%u", run_missing_shard(run), run->shard_count)
-            : NULL;
-    const char *traits[] = {
-        run->kind == RUN_RESULTS ? NULL : run_kind_names[run->kind],
-        run_is_complete(run) ? "complete" : NULL,
-        shard,
-        run->lifted ? "lifted" : NULL,
-        run->trimmed ? "trimmed" : NULL,
-        commit,
-        run->dirty ? "uncommitted changes" : NULL,
-        run->foreign ? "not in HEAD" : NULL,
-        tags,
-    };
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
-        if (!text_is_empty(traits[i]))
-            g_string_append_printf(text, "%s%s", text->len ? ", " : "  ", traits[i]);
-    return g_string_free(text, FALSE);
-}
-
 void runs_print_text(const History *history, bool all)
 {
     guint first = all ? 0 : history->runs->len - MIN(history->runs->len, MOST_RUNS);
@@ -51,13 +23,13 @@ void runs_print_text(const History *history, bool all)
     for (guint i = first; i < history->runs->len; i++) {
         const Run *run = history_run(history, i);
         g_autofree char *at = clock_format(run->at), *counts = phrase_run_counts(run),
-                        *traits = describe_traits(run);
+                        *traits = phrase_run_traits(run);
         term_put(STYLE_BOLD, "%4" G_GINT64_FORMAT "  ", run->number);
         term_pad(STYLE_BOLD, text_or(run->name, ""), name_width);
         term_put(STYLE_PLAIN, "%s  ", at);
         term_pad(STYLE_PLAIN, run->config, config_width);
         term_put(STYLE_PLAIN, "%s", counts);
-        term_line(STYLE_DIM, "%s", traits);
+        term_line(STYLE_DIM, "%s%s", *traits ? "  " : "", traits);
         if (run_why_broken(run))
             term_line(STYLE_BAD, "      broken: %s", run_why_broken(run));
     }
@@ -107,11 +79,8 @@ void diff_print_text(const Diff *diff, bool all)
     }
     g_autofree char *before = run_label(diff->before), *after = run_label(diff->after);
     term_put(STYLE_BOLD, "From %s to %s:", before, after);
-    for (Change change = 0; change < CHANGE_COUNT; change++)
-        if (change <= CHANGE_REMOVED || diff->tests[change]->len)
-            term_put(STYLE_PLAIN, "%s %u %s", change ? "," : "", diff->tests[change]->len,
-                     change_names[change]);
-    term_newline();
+    g_autofree char *totals = phrase_changes(diff);
+    term_line(STYLE_PLAIN, " %s", totals);
 }
 
 static void add_tests(Json *object, const char *key, const GPtrArray *tests)

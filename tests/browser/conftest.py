@@ -2,7 +2,6 @@ import os
 import shutil
 
 import pytest
-from harness import Project
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
@@ -20,11 +19,6 @@ def chromium():
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
         yield driver
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path / "project")
 
 
 @pytest.fixture

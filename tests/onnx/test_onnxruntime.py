@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from harness import ROOT, Project
+from harness import ROOT
 
 ENVIRONMENT = Path(os.environ["ONNX_ENV"])
 PYTHON = str(ENVIRONMENT / "bin/python")
@@ -15,11 +15,6 @@ REFERENCE = {"runner": "reference", "cases": str(CASES), "subject": "onnxruntime
 PYTEST = {"runner": "pytest", "command": [PYTHON, "-m", "pytest", "-q", "--tb=short", "test_node_cases.py"]}
 
 FIXED = {"deform-conv", "lp-norm-22", "rms-rotary", "min-max-8-bit"}
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path / "project")
 
 
 @pytest.mark.parametrize("verify", [PYTEST, REFERENCE], ids=["pytest", "reference"])

@@ -1,0 +1,23 @@
+#include "tui/tui.h"
+
+#include "cli/command.h"
+
+static ExitCode run(const Invocation *invocation, GError **error)
+{
+    const Flags *flags = &invocation->flags;
+    TuiOptions options = {{flags->registry, flags->db}, &flags->run, 1};
+    return invocation_parse_count(flags->jobs, "jobs", &options.jobs, error) && tui_run(&options, error)
+               ? EXIT_FINE
+               : EXIT_BAD_INPUT;
+}
+
+const Command command_tui = {
+    .name = "tui",
+    .usage = "",
+    .summary = "review, verify and edit entries in a terminal",
+    .details = "Press ? for the keys, and Q to quit. --tag and --jobs are for verifying; the tags also "
+               "choose the run\n"
+               "whose failures are shown.",
+    .flags = "tag jobs",
+    .run = run,
+};

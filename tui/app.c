@@ -1,0 +1,109 @@
+#include "tui/app.h"
+
+#include "base/text.h"
+#include "ops/status.h"
+
+#include <sys/stat.h>
+
+View *app_view(App *app)
+{
+    const GPtrArray *stack = app->tabs[app->tab];
+    View *view = stack->pdata[stack->len - 1];
+    if (app->project && !view->is_loaded)
+        view_load(app, view);
+    return view;
+}
+
+void app_push(App *app, View *view)
+{
+    g_ptr_array_add(app->tabs[app->tab], view);
+    app->details_have_focus = false;
+}
+
+static gint64 history_changed_at(const Project *project)
+{
+    struct stat status;
+    return stat(project->db_path, &status) == 0
+               ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
+               : 0;
+}
+
+void app_unload(App *app)
+{
+    for (guint tab = 0; tab < TAB_COUNT; tab++)
+        for (guint i = 0; i < app->tabs[tab]->len; i++)
+            view_unload(app->tabs[tab]->pdata[i]);
+    g_clear_pointer(&app->browser, browser_free);
+    g_clear_pointer(&app->judgement, judgement_free);
+    g_clear_pointer(&app->project, project_free);
+    g_clear_pointer(&app->fault, g_free);
+}
+
+void app_reload(App *app)
+{
+    app_unload(app);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(Project) project = project_open(&app->options->project, &fault);
+    if (project)
+        app->history_changed_at = history_changed_at(project);
+    if (!project || !project_load_history(project, &fault)) {
+        app->fault = g_strdup(fault->message);
+        return;
+    }
+    app->project = g_steal_pointer(&project);
+    app->judgement = status_judge(app->project);
+    app->browser = browser_new(app->project);
+}
+
+bool app_refresh(App *app)
+{
+    bool files_changed = app->project && sources_are_outdated(app->project->sources);
+    if (app->project && !files_changed && history_changed_at(app->project) == app->history_changed_at)
+        return false;
+    app_reload(app);
+    bool had_patch = app->overlay.rewrites;
+    if (had_patch)
+        app_close_overlay(app);
+    if (files_changed || had_patch)
+        app_say(app, STYLE_WARN, "%s changed outside and was reloaded%s.",
+                files_changed ? "A file" : "The history", had_patch ? ", so the patch is not written" : "");
+    return true;
+}
+
+void app_say(App *app, Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(app->message);
+    app->message = g_strdup_vprintf(format, arguments);
+    app->message_style = style;
+    va_end(arguments);
+}
+
+void app_close_overlay(App *app)
+{
+    Overlay *overlay = &app->overlay;
+    g_clear_pointer(&overlay->page, page_free);
+    g_clear_pointer(&overlay->rewrites, g_array_unref);
+    g_free(overlay->title);
+    g_free(overlay->done);
+    *overlay = (Overlay){0};
+}
+
+void app_show(App *app, const char *title, Page *page)
+{
+    app_close_overlay(app);
+    app->overlay = (Overlay){g_strdup(title), page};
+}
+
+void app_ask(App *app, Prompt prompt, const char *text)
+{
+    prompt.text = g_string_assign(app->prompt.text, text_or(text, ""));
+    app->prompt = prompt;
+}
+
+Check *app_check(App *app, GError **error)
+{
+    const Run *run = check_newest_run(app->project, app->options->run, error);
+    return run ? check_run(app->project, run, error) : NULL;
+}

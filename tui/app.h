@@ -1,0 +1,78 @@
+/* The state of the terminal UI, and what its parts ask of each other. */
+#pragma once
+
+#include "base/child.h"
+#include "ops/browser.h"
+#include "ops/check.h"
+#include "ops/proposal.h"
+#include "tui/tui.h"
+#include "tui/view.h"
+
+enum { TAB_COUNT = ACTION_RUNS - ACTION_ENTRIES + 1 };
+
+/* A page over the whole view. */
+typedef struct {
+    char *title;
+    Page *page;
+    GArray *rewrites; /* what `y` writes; may be NULL */
+    bool undoes;
+    char *done; /* what to say then */
+} Overlay;
+
+typedef struct {
+    char *label; /* NULL while nothing is asked */
+    GString *text;
+    /* Each may be NULL. `changed` is also called with "" when the prompt is cancelled. */
+    void (*changed)(App *app, const char *text), (*entered)(App *app, const char *text);
+} Prompt;
+
+typedef struct {
+    Child child;
+    GString *output;
+    guint round, done, total;
+    guint stale_before;
+    bool is_stopping;
+} Verifying;
+
+struct App {
+    const TuiOptions *options;
+    Project *project; /* NULL if it cannot be loaded; `fault` says why */
+    char *fault;
+    Judgement *judgement;
+    Browser *browser;
+    gint64 history_changed_at;
+
+    GPtrArray *tabs[TAB_COUNT]; /* each a stack of views */
+    guint tab;
+    bool details_have_focus;
+    int list_height, details_height;
+    Overlay overlay;
+    Prompt prompt;
+    char *message;
+    Style message_style;
+
+    GPtrArray *undo; /* of rewrites */
+    Verifying verifying;
+    bool quits;
+};
+
+/* The one in front, loaded unless there is no project. */
+View *app_view(App *app);
+/* Takes the view. */
+void app_push(App *app, View *view);
+void app_unload(App *app);
+void app_reload(App *app);
+/* Reloads if a file or the history has changed outside. Returns whether it did. */
+bool app_refresh(App *app);
+
+void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Takes the page. */
+void app_show(App *app, const char *title, Page *page);
+void app_close_overlay(App *app);
+void app_ask(App *app, Prompt prompt, const char *text);
+
+void app_draw(App *app);
+void app_handle_key(App *app, gunichar key);
+
+/* The gate on the newest run; NULL, with an error, if there is none. */
+Check *app_check(App *app, GError **error);

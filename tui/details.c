@@ -1,0 +1,184 @@
+#include "tui/details.h"
+
+#include "base/text.h"
+#include "report/phrases.h"
+
+enum {
+    MOST_CELLS = 100,
+    MOST_TEXT_LINES = 200,
+    STRIP_LENGTH = 10,
+    COUNTS_WIDTH = 12,
+    MOST_NAME_WIDTH = 56,
+    MOST_COVERS = 400,
+    CELL_NAME_EXTRA = 7
+};
+
+static const Style state_styles[] = {
+    [CELL_UNTESTED] = STYLE_DIM, [CELL_FAILING] = STYLE_BAD, [CELL_PASSING] = STYLE_GOOD};
+
+void add_entry_item(View *view, const Assessment *assessment)
+{
+    const Entry *entry = assessment->entry;
+    g_autofree char *match = selector_describe(entry->match);
+    view_add(view,
+             (Item){g_strdup(entry->id), g_strjoin("\n", entry->id, match, entry->reason, entry->file, NULL),
+                    .assessment = assessment});
+}
+
+void add_cell_item(App *app, View *view, Item item, const char *group)
+{
+    const char *id = history_test(app->project->history, item.test)->id;
+    item.key = g_strjoin("\n", id, item.config, group, NULL);
+    item.text = g_strdup(item.key);
+    view_add(view, item);
+}
+
+static int name_width(const Pen *pen)
+{
+    return MIN((pen->end - pen->x) * 11 / 20, MOST_NAME_WIDTH);
+}
+
+void draw_entry(const Assessment *assessment, Pen *pen)
+{
+    static const char *const signs[] = {[CELL_UNTESTED] = "?", [CELL_FAILING] = "✗", [CELL_PASSING] = "✓"};
+    const guint counts[] = {[CELL_UNTESTED] = assessment->untested,
+                            [CELL_FAILING] = assessment->failing,
+                            [CELL_PASSING] = assessment->passing};
+    const Entry *entry = assessment->entry;
+    g_autofree char *reason = g_strdelimit(g_strdup(entry->reason), "\r\n", ' ');
+    pen_column(pen, STYLE_PLAIN, entry->id, name_width(pen));
+    pen_column(pen, STYLE_DIM, expect_names[entry->expect], (int)strlen("xfail "));
+    Pen tally = {pen->y, pen->x, MIN(pen->end, pen->x + COUNTS_WIDTH), pen->ground};
+    for (int state = CELL_PASSING; state >= 0; state--)
+        if (counts[state])
+            pen_format(&tally, state_styles[state], "%u%s ", counts[state], signs[state]);
+    pen_fill(&tally, STYLE_PLAIN, " ");
+    pen->x = tally.x;
+    pen_put(pen, STYLE_DIM, reason);
+}
+
+void draw_cell(App *app, const Item *item, Pen *pen)
+{
+    const Row *row = browser_result(app->browser, item->test, item->config, NULL);
+    g_autofree char *name =
+        phrase_cell_name(app->project->history, app->judgement, &(Cell){item->test, item->config});
+    pen_column(pen, STYLE_PLAIN, name, name_width(pen) + CELL_NAME_EXTRA);
+    pen_column(pen, row ? outcome_style(row->outcome) : STYLE_DIM,
+               row && row->outcome ? outcome_names[row->outcome] : "-", (int)strlen("error "));
+    if (row && row->failure)
+        pen_put(pen, STYLE_DIM, browser_headline(app->browser, row->failure));
+}
+
+static void put_strip(Page *page, const char *recent, int width)
+{
+    size_t length = strlen(recent);
+    const char *shown = recent + length - MIN(length, (size_t)width);
+    for (const char *letter = shown; *letter; letter++)
+        page_put(page,
+                 *letter == 'P'   ? STYLE_GOOD
+                 : *letter == 'F' ? STYLE_BAD
+                                  : STYLE_WARN,
+                 "%s",
+                 *letter == 'P'   ? "✓"
+                 : *letter == 'F' ? "✗"
+                                  : "~");
+    page_put(page, STYLE_DIM, "%-*s", width + 1 - (int)strlen(shown), *shown ? "" : "?");
+}
+
+static void list_cell(App *app, const Assessment *assessment, const Cell *cell, int strip_width, Page *page)
+{
+    g_autofree char *name = phrase_cell_name(app->project->history, app->judgement, cell),
+                    *state = phrase_cell(assessment, cell);
+    page_line(page, strip_width + 3);
+    put_strip(page, cell->recent, strip_width);
+    page_put(page, STYLE_PLAIN, "%s  ", name);
+    page_put(page, STYLE_DIM, "%s", state);
+    if (cell->state == CELL_FAILING)
+        page_put(page, STYLE_DIM, ": %s", browser_headline(app->browser, cell->failure));
+}
+
+/* Whatever stands in the way comes first. */
+static void list_cells(App *app, const Assessment *assessment, Page *page)
+{
+    static const CellState order[] = {CELL_FAILING, CELL_UNTESTED, CELL_PASSING};
+    guint listed = 0;
+    int strip_width = 1;
+    for (guint i = 0; i < assessment->cells->len; i++)
+        strip_width =
+            MAX(strip_width, MIN((int)strlen(assessment_cell(assessment, i)->recent), STRIP_LENGTH));
+    for (size_t turn = 0; turn < G_N_ELEMENTS(order); turn++)
+        for (guint i = 0; i < assessment->cells->len && listed < MOST_CELLS; i++)
+            if (assessment_cell(assessment, i)->state == order[turn] && ++listed)
+                list_cell(app, assessment, assessment_cell(assessment, i), strip_width, page);
+    if (listed < assessment->cells->len)
+        page_say(page, STYLE_DIM, "Enter lists all the tests.");
+}
+
+void describe_entry(App *app, const Assessment *assessment, Page *page)
+{
+    const Entry *entry = assessment->entry;
+    const Blame *blame = browser_age(app->browser, entry);
+    g_autofree char *why = phrase_argument(app->project->history, app->judgement, assessment),
+                    *whole = entry_describe(entry), *covers = text_summary(whole, MOST_COVERS),
+                    *place = phrase_place(entry), *age = blame ? phrase_age(blame) : NULL;
+    page_line(page, 2);
+    page_put(page, verdict_style(assessment->verdict), "%s", verdict_names[assessment->verdict]);
+    page_put(page, STYLE_PLAIN, ": %s", why);
+    page_field(page, expect_names[entry->expect], covers);
+    page_field(page, "reason", entry->reason);
+    for (guint i = 0; i < entry->fails_with->len; i++)
+        page_field(page, "fails with", ((Pattern *)entry->fails_with->pdata[i])->text);
+    page_field(page, "issue", entry->issue);
+    page_field(page, "owner", entry->owner);
+    page_field(page, "in", place);
+    page_field(page, "added", text_or(age, "…"));
+    page_field(page, "expires", entry->expires);
+    list_cells(app, assessment, page);
+}
+
+static void describe_results(App *app, const Item *item, Page *page)
+{
+    g_autoptr(GPtrArray) results = browser_results(app->browser, item->test, item->config);
+    g_autoptr(GString) outcomes = g_string_new(NULL);
+    guint32 failure = 0;
+    for (guint i = results->len - MIN(results->len, STRIP_LENGTH); i < results->len; i++) {
+        const Row *row = results->pdata[i];
+        g_string_append_printf(outcomes, "%s%s", outcomes->len ? " " : "", outcome_names[row->outcome]);
+        failure = outcome_is_failing(row->outcome) ? row->failure : failure;
+    }
+    page_field(page, "results", text_or(outcomes->str, "none"));
+    g_auto(Failure) texts = {0};
+    if (failure && failure_load(&app->project->failures, failure, &texts, NULL)) {
+        page_field(page, "failure", browser_headline(app->browser, failure));
+        page_quote(page, texts.text, MOST_TEXT_LINES);
+    }
+}
+
+void describe_cell(App *app, const Item *item, Page *page)
+{
+    Subject subject = browser_subject(app->browser, item->test, item->config);
+    g_autoptr(Facets) facets = subject_flatten(&subject);
+    g_autofree char *described = facets_describe(facets);
+    page_say(page, STYLE_BOLD, subject.test->id);
+    page_field(page, "facets", text_or(described, NULL));
+    page_field(page, "config", g_str_equal(item->config, DEFAULT_CONFIG) ? NULL : item->config);
+    page_field(page, "entry", item->assessment ? item->assessment->entry->id : NULL);
+    describe_results(app, item, page);
+}
+
+void explain_no_history(Page *page)
+{
+    page_say(page, STYLE_BOLD, "The history has no runs.");
+    page_line(page, 0);
+    page_say(page, STYLE_PLAIN, "Store your tests' results, such as JUnit XML, and they appear here:");
+    page_say(page, STYLE_COMMAND, "  unskip ingest results.xml");
+}
+
+void open_entry(App *app, const Assessment *assessment)
+{
+    if (assessment->cells->len)
+        app_push(app, view_new(&view_of_cells, assessment->entry->id,
+                               (const char *const[]){assessment->entry->id, NULL}));
+    else
+        app_say(app, STYLE_WARN, "It covers no known test.");
+}

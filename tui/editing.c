@@ -1,0 +1,144 @@
+/* Every edit is shown as a patch before it is written. */
+#include "base/text.h"
+#include "ops/accept.h"
+#include "ops/add.h"
+#include "ops/prune.h"
+#include "report/phrases.h"
+#include "report/proposal_report.h"
+#include "tui/actions.h"
+
+GPtrArray *selected_entry_ids(App *app)
+{
+    g_autoptr(GPtrArray) items = view_selection(app, app_view(app));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (guint i = 0; i < items->len; i++) {
+        const Assessment *assessment = ((Item *)items->pdata[i])->assessment;
+        if (assessment && g_hash_table_add(seen, (Assessment *)assessment))
+            g_ptr_array_add(ids, assessment->entry->id);
+    }
+    if (!ids->len)
+        app_say(app, STYLE_WARN, "That is for entries, and none is selected: press 1 to see them.");
+    return ids;
+}
+
+static void show_patch(App *app, const char *title, Page *page, const char *patch, GArray *rewrites)
+{
+    g_auto(GStrv) lines = text_lines(patch);
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, "diff --git "))
+            continue;
+        page_line(page, **line == ' ' ? PAGE_NO_WRAP : 2);
+        page_put(page, patch_line_style(*line), "%s", *line);
+    }
+    app_show(app, title, page);
+    app->overlay.rewrites = g_array_ref(rewrites);
+}
+
+static void show_proposal(App *app, const Proposal *proposal, const GError *fault, const char *if_none)
+{
+    if (!proposal || !proposal->made) {
+        const Edit *first = proposal && proposal->edits->len ? proposal->edits->pdata[0] : NULL;
+        app_say(app, STYLE_WARN, "Nothing to change: %s.",
+                fault   ? fault->message
+                : first ? first->refusal
+                        : if_none);
+        return;
+    }
+    Page *page = page_new();
+    for (guint i = 0; i < proposal->edits->len; i++) {
+        const Edit *edit = proposal->edits->pdata[i];
+        if (!edit->refusal)
+            continue;
+        page_line(page, 2);
+        page_put(page, STYLE_WARN, "%s is left as it is: %s", edit->entry->id, edit->refusal);
+    }
+    g_autofree char *summary = proposal_summary(proposal, false),
+                    *title = g_strdup_printf("Press y to %s", summary);
+    show_patch(app, title, page, proposal->patch, proposal->rewrites);
+    app->overlay.done = proposal_summary(proposal, true);
+}
+
+/* The user has not seen what a reload brings, so the action waits for another key. */
+static bool is_up_to_date(App *app)
+{
+    bool reloaded = app_refresh(app);
+    if (reloaded && !app->message)
+        app_say(app, STYLE_WARN, "The history changed and was reloaded; try again.");
+    return !reloaded;
+}
+
+void editing_prune(App *app, Action action)
+{
+    if (!is_up_to_date(app))
+        return;
+    g_autoptr(GPtrArray) ids = action == ACTION_PRUNE ? NULL : selected_entry_ids(app);
+    if (ids && !ids->len)
+        return;
+    PruneOptions options = {ids ? (const char *const *)ids->pdata : (const char *const[]){NULL},
+                            action == ACTION_NARROW, action == ACTION_DEMOTE,
+                            .spares_stale = action == ACTION_NARROW || action == ACTION_DEMOTE,
+                            .lists_obstacles = true};
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(Proposal) proposal = prune_propose(app->project, app->judgement, &options, &fault);
+    show_proposal(app, proposal, fault, "no entry is stale");
+}
+
+void editing_accept(App *app)
+{
+    if (!is_up_to_date(app))
+        return;
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(Check) check = app_check(app, &fault);
+    g_autoptr(Proposal) proposal = check ? accept_propose(app->project, check, &fault) : NULL;
+    show_proposal(app, proposal, fault, "no test under an entry passed unexpectedly in the newest run");
+}
+
+void editing_add(App *app, const char *const *causes, const char *reason)
+{
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(Check) check = app_check(app, &fault);
+    g_autoptr(Proposal) proposal =
+        check ? add_propose(app->project, check, &(AddOptions){reason, .whole_causes = causes}, &fault)
+              : NULL;
+    show_proposal(app, proposal, fault, "the newest run has no such failure");
+}
+
+void editing_undo(App *app)
+{
+    if (!app->undo->len) {
+        app_say(app, STYLE_WARN, "There is no edit to undo.");
+        return;
+    }
+    GArray *rewrites = app->undo->pdata[app->undo->len - 1];
+    g_autoptr(GError) fault = NULL;
+    g_autofree char *patch = rewrites_are_current(rewrites, true, &fault)
+                                 ? rewrites_patch(app->project, rewrites, true, &fault)
+                                 : NULL;
+    if (!patch) {
+        app_say(app, STYLE_WARN, "The edit cannot be undone: %s.", fault->message);
+        return;
+    }
+    show_patch(app, "Press y to undo the last edit", page_new(), patch, rewrites);
+    app->overlay.undoes = true;
+}
+
+void editing_write(App *app)
+{
+    Overlay *overlay = &app->overlay;
+    g_autoptr(GError) fault = NULL;
+    if (!is_up_to_date(app))
+        return;
+    if (!rewrites_apply(overlay->rewrites, overlay->undoes, &fault)) {
+        app_say(app, STYLE_BAD, "%s", fault->message);
+    } else if (overlay->undoes) {
+        g_ptr_array_remove_index(app->undo, app->undo->len - 1);
+        app_say(app, STYLE_GOOD, "The edit is undone.");
+    } else {
+        g_ptr_array_add(app->undo, g_array_ref(overlay->rewrites));
+        app_say(app, STYLE_GOOD, "%c%s; u undoes it.", g_ascii_toupper(*overlay->done), overlay->done + 1);
+    }
+    g_hash_table_remove_all(app_view(app)->marks);
+    app_close_overlay(app);
+    app_reload(app);
+}

@@ -1,0 +1,234 @@
+#include "tui/matrix_view.h"
+
+#include "base/text.h"
+#include "report/matrix_report.h"
+#include "tui/details.h"
+
+enum { ROW_KEY, COLUMN_KEY, CONFIG };
+enum { GUTTER = 3, MOST_LABEL_WIDTH = 21, MOST_COLUMN_WIDTH = 18 };
+
+typedef struct {
+    Matrix *matrix;
+    int label_width;
+    int *widths; /* by column, with its gap */
+} Grid;
+
+static Matrix *find_matrix(App *app, char *const *words, GError **error)
+{
+    return matrix_new(app->project,
+                      &(MatrixQuery){words[ROW_KEY], words[COLUMN_KEY],
+                                     .config = g_intern_string(words[CONFIG]), .keeps_tests = true},
+                      error);
+}
+
+static void choose_defaults(App *app, View *view)
+{
+    const GPtrArray *keys = browser_keys(app->browser);
+    const History *history = app->project->history;
+    const char *config = history_run(history, history->runs->len - 1)->config;
+    view->subject = g_strdupv((char *[]){keys->pdata[0], keys->pdata[1], (char *)config, NULL});
+}
+
+static int compare_sizes(const void *a, const void *b, void *sizes)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(sizes, *(char *const *)b)) -
+           GPOINTER_TO_INT(g_hash_table_lookup(sizes, *(char *const *)a));
+}
+
+/* Few columns fit, so those with the most rows come first. Numbers keep their order. */
+static void sort_columns(Matrix *matrix)
+{
+    g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
+    for (guint column = 0;
+         column < matrix->columns->len && !g_ascii_isdigit(*(char *)matrix->columns->pdata[0]); column++) {
+        int size = 0;
+        for (guint row = 0; row < matrix->rows->len; row++)
+            size += matrix_square(matrix, row, column) != NULL;
+        g_hash_table_insert(sizes, matrix->columns->pdata[column], GINT_TO_POINTER(size));
+    }
+    g_ptr_array_sort_with_data(matrix->columns, compare_sizes, sizes);
+}
+
+static void load(App *app, View *view)
+{
+    if (!app->project->history->runs->len) {
+        explain_no_history(view->notice);
+        return;
+    }
+    if (!view->subject)
+        choose_defaults(app, view);
+    g_autoptr(GError) fault = NULL;
+    Matrix *matrix = find_matrix(app, view->subject, &fault);
+    page_line(view->notice, 0);
+    page_put(view->notice, STYLE_PLAIN,
+             "No test of %s has both '%s' and '%s'. Press r or c for another facet, or C for another config.",
+             view->subject[CONFIG], view->subject[ROW_KEY], view->subject[COLUMN_KEY]);
+    if (!matrix)
+        return;
+    sort_columns(matrix);
+    Grid *grid = view->state = g_memdup2(
+        &(Grid){matrix, (int)(strlen(view->subject[ROW_KEY]) + strlen(view->subject[COLUMN_KEY])) + 5,
+                g_new0(int, matrix->columns->len + 1)},
+        sizeof(Grid));
+    for (guint row = 0; row < matrix->rows->len; row++) {
+        view_add(view, (Item){g_strdup(matrix->rows->pdata[row]), g_strdup(matrix->rows->pdata[row]),
+                              .kind = (int)row});
+        grid->label_width =
+            MAX(grid->label_width, MIN(screen_text_width(matrix->rows->pdata[row]) + 1, MOST_LABEL_WIDTH));
+    }
+    view->column = MAX(MIN(view->column, (int)matrix->columns->len - 1), 0);
+}
+
+static void unload(View *view)
+{
+    Grid *grid = view->state;
+    matrix_free(grid->matrix);
+    g_free(grid->widths);
+    g_free(grid);
+}
+
+static int column_width(const Grid *grid, int column)
+{
+    if (!grid->widths[column])
+        grid->widths[column] = MIN((int)matrix_column_width(grid->matrix, (guint)column), MOST_COLUMN_WIDTH);
+    return grid->widths[column];
+}
+
+static void draw_header(App *app G_GNUC_UNUSED, View *view, Pen *pen)
+{
+    const Grid *grid = view->state;
+    int first = view->column,
+        room = pen->end - pen->x - GUTTER - grid->label_width - column_width(grid, first) - 1;
+    while (first > view->first_column && (room -= column_width(grid, first - 1)) >= 0)
+        first--;
+    view->first_column = first;
+    g_autofree char *corner =
+        g_strdup_printf("%*s%s ╲ %s", GUTTER, "", view->subject[ROW_KEY], view->subject[COLUMN_KEY]);
+    pen_column(pen, STYLE_DIM, corner, GUTTER + grid->label_width - 1);
+    pen_put(pen, STYLE_COMMAND, first ? "‹" : " ");
+    for (int column = first; column < (int)grid->matrix->columns->len; column++) {
+        if (column > view->column && pen->x + column_width(grid, column) >= pen->end) {
+            pen_put(pen, STYLE_COMMAND, "›");
+            return;
+        }
+        pen->ground = column == view->column ? GROUND_IDLE_CURSOR : GROUND_PLAIN;
+        pen_put(pen, STYLE_PLAIN, " ");
+        pen_column(pen, STYLE_BOLD, grid->matrix->columns->pdata[column], column_width(grid, column) - 1);
+        pen->ground = GROUND_PLAIN;
+    }
+}
+
+static Style heat_of(const Square *square)
+{
+    if (!square || !(square->passing + square->failing))
+        return square && square->masked ? STYLE_COMMAND : STYLE_DIM;
+    return !square->failing ? STYLE_GOOD : square->passing ? STYLE_WARN : STYLE_BAD;
+}
+
+static void draw_item(App *app G_GNUC_UNUSED, View *view, const Item *item, Pen *pen)
+{
+    const Grid *grid = view->state;
+    bool is_current_row = item == view_current(view);
+    pen_column(pen, is_current_row ? STYLE_BOLD : STYLE_PLAIN, item->key, grid->label_width);
+    for (int column = view->first_column;
+         column < (int)grid->matrix->columns->len &&
+         (column <= view->column || pen->x + column_width(grid, column) < pen->end);
+         column++) {
+        const Square *square = matrix_square(grid->matrix, (guint)item->kind, (guint)column);
+        bool is_current = is_current_row && column == view->column;
+        g_autofree char *counts = matrix_describe_square(square, false);
+        pen_put(pen, STYLE_BOLD, is_current ? "[" : " ");
+        pen->ground = is_current ? GROUND_CURSOR : GROUND_HEAT;
+        Pen inner = {pen->y, pen->x, MIN(pen->end, pen->x + column_width(grid, column) - 2), pen->ground};
+        pen_put(&inner, heat_of(square), text_or(counts, "·"));
+        pen_fill(&inner, heat_of(square), " ");
+        *pen = (Pen){pen->y, inner.x, pen->end};
+        pen_put(pen, STYLE_BOLD, is_current ? "]" : " ");
+    }
+}
+
+static void describe(App *app, View *view, const Item *item, Page *page)
+{
+    const Matrix *matrix = ((Grid *)view->state)->matrix;
+    g_autofree char *counts =
+        matrix_describe_square(matrix_square(matrix, (guint)item->kind, (guint)view->column), true);
+    page_line(page, 0);
+    page_put(page, STYLE_BOLD, "%s=%s %s=%s", view->subject[ROW_KEY], item->key, view->subject[COLUMN_KEY],
+             (char *)matrix->columns->pdata[view->column]);
+    if (app->judgement->configs->len > 1)
+        page_put(page, STYLE_BOLD, " config=%s", view->subject[CONFIG]);
+    page_put(page, STYLE_PLAIN, ": %s", text_or(counts, "no test"));
+    page_say(page, STYLE_DIM, "✓ passing  ✗ failing  m masked by a skip  ? never run  · no test");
+}
+
+static void open_square(App *app, View *view, const Item *item)
+{
+    const Matrix *matrix = ((Grid *)view->state)->matrix;
+    const char *words[] = {item->key, matrix->columns->pdata[view->column], NULL};
+    g_autofree char *title = g_strdup_printf("%s × %s", words[0], words[1]);
+    if (matrix_square(matrix, (guint)item->kind, (guint)view->column))
+        app_push(app, view_new(&view_of_square, title, words));
+    else
+        app_say(app, STYLE_WARN, "No test is in that square.");
+}
+
+static void step_through(View *view, int word, const GPtrArray *choices)
+{
+    guint index = 0;
+    g_ptr_array_find_with_equal_func((GPtrArray *)choices, view->subject[word], g_str_equal, &index);
+    const char *next = choices->pdata[(index + 1) % choices->len];
+    if (word != CONFIG && g_str_equal(next, view->subject[!word]))
+        next = choices->pdata[(index + 2) % choices->len];
+    view_unload(view);
+    g_free(view->subject[word]);
+    view->subject[word] = g_strdup(next);
+}
+
+static bool act(App *app, View *view, Action action)
+{
+    if (view->state && (action == ACTION_LEFT || action == ACTION_RIGHT)) {
+        view->column = MAX(MIN(view->column + (action == ACTION_LEFT ? -1 : 1),
+                               (int)((Grid *)view->state)->matrix->columns->len - 1),
+                           0);
+        view_move_to(view, view->cursor);
+    } else if (view->subject && action == ACTION_CONFIG && app->judgement->configs->len < 2) {
+        app_say(app, STYLE_WARN, "There is only one config.");
+    } else if (view->subject && action >= ACTION_ROWS && action <= ACTION_CONFIG) {
+        step_through(view, (int)(action - ACTION_ROWS),
+                     action == ACTION_CONFIG ? app->judgement->configs : browser_keys(app->browser));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void visit_cells(View *view, const Item *item, void (*visit)(void *, guint32, const char *),
+                        void *data)
+{
+    const Matrix *matrix = ((Grid *)view->state)->matrix;
+    for (guint column = 0; column < matrix->columns->len; column++) {
+        const Square *square = matrix_square(matrix, (guint)item->kind, column);
+        for (guint i = 0; square && i < square->tests->len; i++)
+            visit(data, g_array_index(square->tests, guint32, i), matrix->query.config);
+    }
+}
+
+const ViewOps view_of_matrix = {
+    .load = load,
+    .unload = unload,
+    .draw_item = draw_item,
+    .draw_header = draw_header,
+    .describe = describe,
+    .open = open_square,
+    .act = act,
+    .visit_cells = visit_cells,
+    .hints = (const Action[]){ACTION_OPEN, ACTION_ROWS, ACTION_COLUMNS, ACTION_CONFIG, ACTION_FILTER,
+                              ACTION_QUIT, ACTION_NONE},
+    .has_small_details = true,
+    .draws_cursor = true,
+};
+
+const Matrix *matrix_view_matrix(const View *view)
+{
+    return view->state ? ((Grid *)view->state)->matrix : NULL;
+}

@@ -1,0 +1,73 @@
+/* The entries and tests of one square of the matrix. */
+#include "tui/details.h"
+#include "tui/matrix_view.h"
+
+static void add_covering(App *app, View *view, const Square *square, const char *config)
+{
+    g_autofree bool *is_inside = g_new0(bool, app->project->history->tests->len);
+    for (guint i = 0; i < square->tests->len; i++)
+        is_inside[g_array_index(square->tests, guint32, i)] = true;
+    for (guint e = 0; e < app->judgement->assessments->len; e++) {
+        const Assessment *assessment = judgement_at(app->judgement, e);
+        guint i = 0;
+        while (i < assessment->cells->len && !(is_inside[assessment_cell(assessment, i)->test] &&
+                                               assessment_cell(assessment, i)->config == config))
+            i++;
+        if (i < assessment->cells->len)
+            add_entry_item(view, assessment);
+    }
+}
+
+static void load_square(App *app, View *view)
+{
+    View *below = app->tabs[app->tab]->pdata[0];
+    if (!below->is_loaded)
+        view_load(app, below);
+    const Matrix *matrix = matrix_view_matrix(below);
+    const Square *square = matrix ? matrix_find_square(matrix, view->subject[0], view->subject[1]) : NULL;
+    page_say(view->notice, STYLE_PLAIN, "No test is in this square any more; q goes back.");
+    if (!square)
+        return;
+    view_add(view, (Item){g_strdup("entries"), NULL, true});
+    add_covering(app, view, square, matrix->query.config);
+    view_add(view, (Item){g_strdup("tests"), NULL, true});
+    for (guint i = 0; i < square->tests->len; i++)
+        add_cell_item(
+            app, view,
+            (Item){.test = g_array_index(square->tests, guint32, i), .config = matrix->query.config}, NULL);
+}
+
+static void draw_member(App *app, View *view G_GNUC_UNUSED, const Item *item, Pen *pen)
+{
+    if (item->is_heading)
+        pen_put(pen, STYLE_BOLD, item->members > 1 ? item->key : item[1].test ? "test" : "entry");
+    else if (item->test)
+        draw_cell(app, item, pen);
+    else
+        draw_entry(item->assessment, pen);
+}
+
+static void describe_member(App *app, View *view G_GNUC_UNUSED, const Item *item, Page *page)
+{
+    if (item->test)
+        describe_cell(app, item, page);
+    else if (item->assessment)
+        describe_entry(app, item->assessment, page);
+}
+
+static void open_member(App *app, View *view G_GNUC_UNUSED, const Item *item)
+{
+    if (item->assessment)
+        open_entry(app, item->assessment);
+    else
+        app->details_have_focus = true;
+}
+
+const ViewOps view_of_square = {
+    .load = load_square,
+    .draw_item = draw_member,
+    .describe = describe_member,
+    .open = open_member,
+    .hints = (const Action[]){ACTION_CLOSE, ACTION_PANE, ACTION_VERIFY, ACTION_REMOVE, ACTION_NARROW,
+                              ACTION_FILTER, ACTION_EDIT, ACTION_NONE},
+};

@@ -1,0 +1,82 @@
+/* The loop: draw, wait for a key, and use the time between keys. */
+#include "tui/actions.h"
+#include "tui/search.h"
+
+#include <unistd.h>
+
+enum { IDLE_MS = 500, BUSY_MS = 50, SLICE_MS = 4 };
+
+static int wait_ms(App *app)
+{
+    bool is_indexed = !app->project || facet_index_advance(app, app_view(app), 0);
+    return !is_indexed                                                                   ? 0
+           : app->verifying.child.pid || (app->browser && browser_is_busy(app->browser)) ? BUSY_MS
+                                                                                         : IDLE_MS;
+}
+
+static void renew_details(App *app)
+{
+    View *view = app_view(app);
+    int top = view_details(app, view)->top;
+    g_clear_pointer(&view->details, page_free);
+    view_details(app, view)->top = top;
+}
+
+static void loop(App *app)
+{
+    gint64 looked_at = g_get_monotonic_time();
+    while (!app->quits && !children_stop_signal() && isatty(STDIN_FILENO)) {
+        app_draw(app);
+        gunichar key = screen_read_key(wait_ms(app));
+        if (key)
+            app_handle_key(app, key);
+        else if (app->project)
+            facet_index_advance(app, app_view(app),
+                                g_get_monotonic_time() + SLICE_MS * G_TIME_SPAN_MILLISECOND);
+        verifying_advance(app);
+        if (app->browser && browser_take_news(app->browser))
+            renew_details(app);
+        if (!key && g_get_monotonic_time() - looked_at >= IDLE_MS * G_TIME_SPAN_MILLISECOND) {
+            app_refresh(app);
+            looked_at = g_get_monotonic_time();
+        }
+    }
+}
+
+bool tui_run(const TuiOptions *options, GError **error)
+{
+    static const struct {
+        const ViewOps *ops;
+        const char *title;
+    } tabs[TAB_COUNT] = {{&view_of_entries, "Entries"},
+                         {&view_of_failures, "Failures"},
+                         {&view_of_matrix, "Matrix"},
+                         {&view_of_runs, "Runs"}};
+    g_autoptr(Run) tags = run_new();
+    /* Before ncurses, which would otherwise exit on a signal and leave tests running. */
+    children_supervise();
+    if (!run_options_apply_tags(options->run, tags, error) || !screen_open(error))
+        return false;
+    g_autoptr(GString) typed = g_string_new(NULL), output = g_string_new(NULL);
+    g_autoptr(GPtrArray) undo = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    App app = {options, .prompt.text = typed, .undo = undo,
+               .verifying = {{.input = -1, .output = -1}, output}};
+    for (guint tab = 0; tab < TAB_COUNT; tab++) {
+        app.tabs[tab] = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
+        g_ptr_array_add(app.tabs[tab], view_new(tabs[tab].ops, tabs[tab].title, NULL));
+    }
+    app_reload(&app);
+    if (app.project && app.project->notes->len)
+        app_say(&app, STYLE_WARN, "%s%s", (char *)app.project->notes->pdata[app.project->notes->len - 1],
+                app.project->notes->len > 1 ? " (`unskip status` has more notes)" : "");
+    loop(&app);
+    screen_free();
+    verifying_end(&app);
+    app_unload(&app);
+    app_close_overlay(&app);
+    for (guint tab = 0; tab < TAB_COUNT; tab++)
+        g_ptr_array_unref(app.tabs[tab]);
+    g_free(app.message);
+    g_free(app.prompt.label);
+    return true;
+}

@@ -1,0 +1,179 @@
+#include "tui/view.h"
+
+#include "base/text.h"
+#include "tui/search.h"
+
+static void item_clear(void *data)
+{
+    Item *item = data;
+    g_free(item->key);
+    g_free(item->text);
+    g_free(item->folded_text);
+}
+
+View *view_new(const ViewOps *ops, const char *title, const char *const *subject)
+{
+    View *view = g_new(View, 1);
+    *view = (View){ops,
+                   g_strdup(title),
+                   g_strdupv((char **)subject),
+                   .items = g_array_new(FALSE, FALSE, sizeof(Item)),
+                   .shown = g_ptr_array_new(),
+                   .marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   .folded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_array_set_clear_func(view->items, item_clear);
+    return view;
+}
+
+void view_free(View *view)
+{
+    view_unload(view);
+    g_array_unref(view->items);
+    g_ptr_array_unref(view->shown);
+    g_hash_table_unref(view->marks);
+    g_hash_table_unref(view->folded);
+    g_strfreev(view->subject);
+    g_free(view->title);
+    g_free(view->cursor_key);
+    g_free(view->filter);
+    g_free(view);
+}
+
+void view_add(View *view, Item item)
+{
+    g_array_append_val(view->items, item);
+}
+
+const Item *view_current(const View *view)
+{
+    return view->shown->len ? view->shown->pdata[view->cursor] : NULL;
+}
+
+void view_move_to(View *view, int cursor)
+{
+    view->cursor = MAX(MIN(cursor, (int)view->shown->len - 1), 0);
+    g_clear_pointer(&view->details, page_free);
+}
+
+/* The cursor stays on the item with this key, if that is still shown. */
+static void choose_shown(App *app, View *view, const char *key, int else_cursor)
+{
+    g_autoptr(Search) search = search_new(app, view);
+    Item *heading = NULL;
+    g_ptr_array_set_size(view->shown, 0);
+    view->matched = view->total = 0;
+    for (guint i = 0; i < view->items->len; i++) {
+        Item *item = view_item(view, i);
+        if (item->is_heading) {
+            heading = item;
+            heading->members = heading->shown_members = 0;
+            continue;
+        }
+        bool matches = search_accepts(search, i);
+        view->total++;
+        view->matched += matches;
+        if (heading)
+            heading->members++;
+        if (matches && heading && !heading->shown_members++)
+            g_ptr_array_add(view->shown, heading);
+        if (matches && !(heading && g_hash_table_size(view->folded) &&
+                         g_hash_table_contains(view->folded, heading->key)))
+            g_ptr_array_add(view->shown, item);
+    }
+    guint found = 0;
+    while (found < view->shown->len && g_strcmp0(((Item *)view->shown->pdata[found])->key, key) != 0)
+        found++;
+    view_move_to(view, found < view->shown->len ? (int)found : else_cursor);
+}
+
+/* The first item tells more than its heading. */
+static int first_place(const View *view)
+{
+    return view->items->len && view_item(view, 0)->is_heading && !g_hash_table_size(view->folded);
+}
+
+void view_load(App *app, View *view)
+{
+    view->notice = page_new();
+    view->ops->load(app, view);
+    view->facets = facet_index_new();
+    view->is_loaded = true;
+    choose_shown(app, view, view->cursor_key, view->cursor_key ? view->cursor : first_place(view));
+}
+
+void view_unload(View *view)
+{
+    if (!view->is_loaded)
+        return;
+    g_free(view->cursor_key);
+    view->cursor_key = view_current(view) ? g_strdup(view_current(view)->key) : NULL;
+    g_ptr_array_set_size(view->shown, 0);
+    g_array_set_size(view->items, 0);
+    g_clear_pointer(&view->notice, page_free);
+    g_clear_pointer(&view->details, page_free);
+    g_clear_pointer(&view->facets, facet_index_free);
+    if (view->state)
+        view->ops->unload(view);
+    view->state = NULL;
+    view->is_loaded = false;
+}
+
+void view_set_filter(App *app, View *view, const char *filter)
+{
+    g_free(view->filter);
+    view->filter = g_strdup(text_or(filter, NULL));
+    choose_shown(app, view, view_current(view) ? view_current(view)->key : NULL, first_place(view));
+}
+
+void view_toggle_fold(App *app, View *view)
+{
+    const char *key = view_current(view)->key;
+    if (!g_hash_table_remove(view->folded, key))
+        g_hash_table_add(view->folded, g_strdup(key));
+    choose_shown(app, view, key, 0);
+}
+
+/* The marked items, or else those that the cursor stands for. */
+static GPtrArray *collect(App *app, View *view, bool marked)
+{
+    GPtrArray *items = g_ptr_array_new();
+    const Item *current = view_current(view);
+    g_autoptr(Search) search = search_new(app, view);
+    for (guint i = 0; current && i < view->items->len; i++) {
+        Item *item = view_item(view, i);
+        bool is_taken = marked ? g_hash_table_contains(view->marks, item->key)
+                               : item >= current && item <= current + current->members;
+        if (is_taken && !item->is_heading && search_accepts(search, i))
+            g_ptr_array_add(items, item);
+    }
+    return items;
+}
+
+GPtrArray *view_selection(App *app, View *view)
+{
+    g_autoptr(GPtrArray) marked = collect(app, view, true);
+    return marked->len ? g_steal_pointer(&marked) : collect(app, view, false);
+}
+
+void view_toggle_mark(App *app, View *view)
+{
+    g_autoptr(GPtrArray) items = collect(app, view, false);
+    bool unmarks = items->len && g_hash_table_contains(view->marks, ((Item *)items->pdata[0])->key);
+    for (guint i = 0; i < items->len; i++) {
+        if (unmarks)
+            g_hash_table_remove(view->marks, ((Item *)items->pdata[i])->key);
+        else
+            g_hash_table_add(view->marks, g_strdup(((Item *)items->pdata[i])->key));
+    }
+    view_move_to(view, view->cursor + (items->len && !view_current(view)->is_heading));
+}
+
+Page *view_details(App *app, View *view)
+{
+    if (!view->details) {
+        view->details = page_new();
+        if (view_current(view) && view->ops->describe)
+            view->ops->describe(app, view, view_current(view), view->details);
+    }
+    return view->details;
+}
