@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -82,34 +81,28 @@ char *file_read_text(const char *path, GError **error)
                : NULL;
 }
 
-bool file_replace(const char *path, const char *text, GError **error)
-{
-    g_autofree char *real = realpath(path, NULL);
-    GStatBuf old;
-    bool exists = real && g_stat(real, &old) == 0;
-    /* With signals held back no temporary file is left behind; without the umask the old mode is kept. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    mode_t mask = umask(0);
-    bool ok = g_file_set_contents_full(real ? real : path, text, -1,
-                                       G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                       (int)(exists ? old.st_mode & 07777 : 0666 & ~mask), error);
-    umask(mask);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return ok;
-}
-
 bool file_fail_scratch(GError **error)
 {
     return fail(error, "cannot use a temporary file in %s: %s", g_get_tmp_dir(), g_strerror(errno));
 }
 
+static int open_nameless(void)
+{
+    int fd;
+#ifdef O_TMPFILE
+    if ((fd = open(g_get_tmp_dir(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)) >= 0)
+        return fd;
+#endif
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "unskip-XXXXXX", NULL);
+    if ((fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
+        g_unlink(path);
+    return fd;
+}
+
 FILE *file_open_scratch(GError **error)
 {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "unskip-XXXXXX", NULL);
-    int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    FILE *file = fd >= 0 && g_unlink(path) == 0 ? fdopen(fd, "w+") : NULL;
+    int fd = open_nameless();
+    FILE *file = fd >= 0 ? fdopen(fd, "w+") : NULL;
     if (!file)
         file_fail_scratch(error);
     return file;

@@ -1,4 +1,4 @@
-/* Paths, and reading and replacing the text files that people edit. */
+/* Paths, and reading the text files that people edit. */
 #pragma once
 
 #include "base/error.h"
@@ -17,8 +17,6 @@ char *path_under(const char *folder, const char *path);
 bool file_check_text(const char *name, const char *text, size_t length, GError **error);
 /* The whole file ("-" is standard input), which must be UTF-8. A byte order mark is kept. */
 char *file_read_text(const char *path, GError **error);
-/* Writes then renames, so the old or the new file is whole. Keeps the mode, and follows a symlink. */
-bool file_replace(const char *path, const char *text, GError **error);
 
 /* A temporary file without a name, for reading and writing. */
 FILE *file_open_scratch(GError **error);

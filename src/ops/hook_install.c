@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/replace.h"
 #include "base/text.h"
 
 #include <errno.h>

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/replace.h"
 #include "base/text.h"
 #include "import/import.h"
 

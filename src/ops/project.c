@@ -1,6 +1,7 @@
 #include "ops/project.h"
 
 #include "base/file.h"
+#include "base/replace.h"
 #include "import/import.h"
 #include "registry/load.h"
 
@@ -147,8 +148,12 @@ Store *project_open_store(Project *project, GError **error)
         fail_at(error, folder, 0, "cannot make the history's folder: %s", g_strerror(errno));
         return NULL;
     }
+    /* Another ingest may be writing the same file. */
+    g_autoptr(GError) fault = NULL;
     if (project->db_is_default && !g_file_test(ignore, G_FILE_TEST_EXISTS) &&
-        !file_replace(ignore, "*\n", error))
+        !file_replace(ignore, "*\n", &fault) && !g_file_test(ignore, G_FILE_TEST_EXISTS)) {
+        g_propagate_error(error, g_steal_pointer(&fault));
         return NULL;
+    }
     return store_open(project->db_path, STORE_WRITE, error);
 }

@@ -1,6 +1,7 @@
 #include "ops/proposal.h"
 
 #include "base/file.h"
+#include "base/replace.h"
 #include "import/import.h"
 #include "model/audit.h"
 #include "registry/edit.h"
@@ -159,14 +160,9 @@ bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error)
 bool rewrites_apply(const GArray *rewrites, bool undo, GError **error)
 {
     const Rewrite *files = (const Rewrite *)rewrites->data;
-    if (!rewrites_are_current(rewrites, undo, error))
-        return false;
-    for (guint i = 0; i < rewrites->len; i++) {
-        if (file_replace(files[i].path, undo ? files[i].before : files[i].after, error))
-            continue;
-        while (i-- > 0)
-            file_replace(files[i].path, undo ? files[i].after : files[i].before, NULL);
-        return false;
-    }
-    return true;
+    g_autofree Replacement *replacements = g_new(Replacement, rewrites->len);
+    for (guint i = 0; i < rewrites->len; i++)
+        replacements[i] = undo ? (Replacement){files[i].path, files[i].before, files[i].after}
+                               : (Replacement){files[i].path, files[i].after, files[i].before};
+    return rewrites_are_current(rewrites, undo, error) && files_replace(replacements, rewrites->len, error);
 }

@@ -7,10 +7,22 @@ static void note_error(Store *store)
     if (store->error)
         return;
     const char *cause = sqlite3_errmsg(store->db);
+    int detail = sqlite3_extended_errcode(store->db);
     switch (sqlite3_errcode(store->db)) {
     case SQLITE_NOTADB: error_set(&store->error, "not an unskip history: %s", cause); break;
+    case SQLITE_ERROR: /* a table or a column is missing */
     case SQLITE_CORRUPT: sql_damaged(store, cause); break;
-    case SQLITE_READONLY: error_set(&store->error, "the history is read-only"); break;
+    case SQLITE_READONLY:
+        error_set(&store->error, "the history%s is read-only%s",
+                  detail == SQLITE_READONLY_DIRECTORY ? "'s folder" : "",
+                  detail == SQLITE_READONLY_ROLLBACK
+                      ? ", and a write to it was interrupted; run `unskip runs` once with the right to write"
+                      : "");
+        break;
+    case SQLITE_CANTOPEN:
+    case SQLITE_IOERR:
+        error_set(&store->error, "cannot use the history: %s (is the disk full, or read-only?)", cause);
+        break;
     case SQLITE_BUSY:
         error_set(&store->error, "another process has kept the history locked for too long");
         break;

@@ -1,10 +1,16 @@
 """The history file."""
 import contextlib
+import os
+import shutil
 import sqlite3
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
-from harness import UNSKIP, entry, junit
+from harness import UNSKIP, Project, case, entry, junit
+
+HISTORY = ".unskip/history.db"
 
 
 def sql(path, statement):
@@ -64,9 +70,144 @@ def test_the_folder_ignores_itself(project):
     assert ".unskip" not in project.git("status", "--porcelain")
 
 
-def test_ingests_at_once_all_land(project):
+def test_ingests_at_once_all_land_while_readers_go_on(project):
     project.registry(entry(), policy={"min_passes": 16})
-    project.write("r.xml", junit({"a": "pass"}))
+    project.write("r.xml", junit({"a": "pass", **{f"t{i}": "fail" for i in range(99)}}))
     writers = [subprocess.Popen([UNSKIP, "ingest", "--run", str(i), "r.xml"], cwd=project.path) for i in range(16)]
+    counts = []
+    while not counts or any(writer.poll() is None for writer in writers):
+        counts.append(project.unskip("export", "--format", "jsonl").stdout.count("\n"))
     assert [writer.wait() for writer in writers] == [0] * 16
+    assert counts == sorted(counts) and all(count % 100 == 0 for count in counts)
+    assert sql(project.path / HISTORY, "SELECT count(DISTINCT run_name), count(*) FROM results") == [(16, 1600)]
     assert project.verdicts() == ["removable"]
+    assert sorted(os.listdir(project.path / ".unskip")) == [".gitignore", "history.db"]
+
+
+@pytest.mark.parametrize("runs", [0, 1])
+def test_readers_do_not_wait_for_a_writer_that_has_yet_to_commit(project, runs):
+    project.write(HISTORY, "")
+    if runs:
+        project.ingest({"a": "pass"})
+    with contextlib.closing(sqlite3.connect(project.path / HISTORY)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert len(project.json("runs")["runs"]) == runs
+
+
+def overwrite(path, start, end):
+    content = bytearray(path.read_bytes())
+    content[start:end] = b"\xa5" * len(content[start:end])
+    path.write_bytes(content)
+
+
+def drop_tables(path):
+    for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
+        sql(path, f"DROP TABLE {name}")
+
+
+def foreign(script):
+    def make(path):
+        """Copies the files of an open database, as a program that died would leave them."""
+        path.unlink()
+        with tempfile.TemporaryDirectory() as folder:
+            with contextlib.closing(sqlite3.connect(Path(folder) / path.name)) as database:
+                database.executescript(script)
+                shutil.copytree(folder, path.parent, dirs_exist_ok=True)
+
+    return make
+
+
+HARMS = {
+    "cut short": (lambda path: os.truncate(path, path.stat().st_size // 2), "is damaged"),
+    "cut in the header": (lambda path: os.truncate(path, 50), "is damaged"),
+    "bad header": (lambda path: overwrite(path, 0, 100), "not an unskip history"),
+    "bad schema": (lambda path: overwrite(path, 100, 4096), "is damaged"),
+    "bad pages": (lambda path: overwrite(path, 4096, None), "is damaged"),
+    "no tables": (drop_tables, "is damaged"),
+    "one byte": (lambda path: path.write_text("x"), "not an unskip history"),
+    "folder": (lambda path: (path.unlink(), path.mkdir()), "it is a folder"),
+    "pipe": (lambda path: (path.unlink(), os.mkfifo(path)), "not an unskip history"),
+    "foreign": (foreign("CREATE TABLE notes (text)"), "another program's"),
+    "foreign and empty": (foreign("PRAGMA application_id = 7"), "another program's"),
+    "foreign with a log": (foreign("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)"), "another program's"),
+}
+
+
+def history_files(project):
+    return {path.name: path.is_file() and path.read_bytes() for path in (project.path / ".unskip").iterdir()}
+
+
+@pytest.mark.parametrize("harm", HARMS)
+def test_a_damaged_or_foreign_history_is_named_and_left_alone(project, harm):
+    project.ingest({"b": "pass"}, "--db", "good.db")
+    project.ingest({"a": "pass"}, times=2)
+    damage, message = HARMS[harm]
+    damage(project.path / HISTORY)
+    before = history_files(project)
+    for command in ("ingest run.out", "merge good.db", "gc --keep 1", "status", f"--db good.db merge {HISTORY}"):
+        refusal = project.refusal(*command.split())
+        assert HISTORY in refusal and (message in refusal or "no history file" in refusal), command
+    project.unskip("check", "run.out")
+    assert history_files(project) == before
+
+
+def test_damage_to_any_page_is_reported_or_harmless(project):
+    project.ingest([case("s::a", "fail", "long " * 2000, op="Add")], times=2)
+    history = project.path / HISTORY
+    whole, results = history.read_bytes(), project.unskip("export").stdout
+    for start in range(4096, len(whole), 4096):
+        history.write_bytes(whole)
+        overwrite(history, start, start + 4096)
+        before = history.read_bytes()
+        done = project.unskip("export", code=(0, 2))
+        assert "is damaged" in done.stderr if done.returncode else done.stdout.count("\n") == results.count("\n")
+        done = project.unskip("ingest", "--run", "new", "run.out", code=(0, 2))
+        assert not done.returncode or ("is damaged" in done.stderr and history.read_bytes() == before)
+
+
+@pytest.fixture
+def public_project():
+    """In a folder that another user can reach, which pytest's own are not."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        shutil.copy(UNSKIP, folder)
+        yield Project(Path(folder) / "project")
+
+
+def unprivileged(project, *arguments):
+    nobody = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+    command = [project.path.with_name("unskip"), *arguments]
+    return subprocess.run(command, cwd=project.path, capture_output=True, text=True, **nobody)
+
+
+@pytest.mark.parametrize(
+    "folder_mode, file_mode, message, readable",
+    [
+        (0o777, 0o444, "the history is read-only", True),
+        (0o555, 0o444, "the history is read-only", True),
+        (0o555, 0o666, "folder is read-only", True),
+        (0o555, None, "folder is read-only", True),
+        (0o777, 0o000, "Permission denied", False),
+        (0o000, 0o666, "Permission denied", False),
+    ],
+)
+def test_a_history_that_may_not_be_written(public_project, folder_mode, file_mode, message, readable):
+    project, history = public_project, public_project.path / HISTORY
+    project.ingest({"b": "pass"}, "--db", "good.db")
+    project.ingest({"a": "pass"}, times=3)
+    if file_mode is None:
+        history.unlink()
+    before = history_files(project)
+    if file_mode is not None:
+        history.chmod(file_mode)
+    history.parent.chmod(folder_mode)
+    for command in ["ingest --run new run.out", "merge good.db"] + ["gc --keep 1"] * (file_mode is not None):
+        done = unprivileged(project, *command.split())
+        assert done.returncode == 2 and message in done.stderr, (command, done.stderr)
+    done = unprivileged(project, "status")
+    assert done.returncode == 0 if readable else done.returncode == 2 and message in done.stderr, done.stderr
+    assert unprivileged(project, "check", "run.out").returncode == 0
+    history.parent.chmod(0o755)
+    if file_mode is not None:
+        history.chmod(0o644)
+    assert history_files(project) == before

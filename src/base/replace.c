@@ -1,0 +1,153 @@
+#include "base/replace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* New text on its way to `target`. It has no name for as long as possible, as then a kill leaves nothing. */
+typedef struct {
+    char *target, *folder;
+    char *name; /* NULL while it has none of its own */
+    int fd;
+    bool is_new, is_in_place;
+} Staged;
+
+static void staged_clear(void *data)
+{
+    Staged *staged = data;
+    if (staged->name && !staged->is_in_place)
+        unlink(staged->name);
+    if (staged->fd >= 0)
+        close(staged->fd);
+    g_free(staged->target);
+    g_free(staged->folder);
+    g_free(staged->name);
+}
+
+/* Hidden, so that no wildcard include reads it. */
+static char *name_beside(const Staged *staged, const char *ending)
+{
+    g_autofree char *base = g_path_get_basename(staged->target);
+    return g_strdup_printf("%s/.%.200s.unskip-%s", staged->folder, base, ending);
+}
+
+static bool open_staged(Staged *staged)
+{
+#ifdef O_TMPFILE
+    if (g_file_test("/proc/self/fd", G_FILE_TEST_IS_DIR) &&
+        (staged->fd = open(staged->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)) >= 0)
+        return true;
+#endif
+    g_autofree char *name = name_beside(staged, "XXXXXX");
+    if ((staged->fd = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666)) >= 0)
+        staged->name = g_steal_pointer(&name);
+    return staged->fd >= 0;
+}
+
+static bool write_all(int fd, const char *text)
+{
+    for (size_t left = strlen(text); left;) {
+        ssize_t count = write(fd, text, left);
+        if (count < 0)
+            return false;
+        text += count;
+        left -= (size_t)count;
+    }
+    return fsync(fd) == 0;
+}
+
+static bool stage(Staged *staged, const Replacement *replacement)
+{
+    g_autofree char *real = realpath(replacement->path, NULL);
+    struct stat old;
+    *staged = (Staged){g_strdup(real ? real : replacement->path), .fd = -1};
+    staged->folder = g_path_get_dirname(staged->target);
+    staged->is_new = stat(staged->target, &old) != 0;
+    if (!open_staged(staged))
+        return false;
+    /* Only root may give a file away, and some file systems have no modes; the text matters more. */
+    if (!staged->is_new) {
+        G_GNUC_UNUSED bool owned =
+            fchown(staged->fd, old.st_uid, old.st_gid) == 0 || fchown(staged->fd, (uid_t)-1, old.st_gid) == 0;
+        fchmod(staged->fd, old.st_mode & 07777);
+    }
+    return write_all(staged->fd, replacement->text);
+}
+
+static bool link_as(const Staged *staged, const char *name)
+{
+    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", staged->fd);
+    return linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* A link cannot replace a file, so it needs a name to be renamed from. That is always the same one: what a
+ * kill leaves there, the next edit clears away. */
+static bool give_name(Staged *staged)
+{
+    if (staged->name || (staged->is_new && (staged->is_in_place = link_as(staged, staged->target))))
+        return true;
+    g_autofree char *name = name_beside(staged, "new");
+    if (link_as(staged, name) || (errno == EEXIST && unlink(name) == 0 && link_as(staged, name)))
+        staged->name = g_steal_pointer(&name);
+    return staged->name;
+}
+
+static bool put_in_place(Staged *staged)
+{
+    if (!staged->is_in_place && rename(staged->name, staged->target) != 0)
+        return false;
+    staged->is_in_place = true;
+    int folder = open(staged->folder, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    return true;
+}
+
+static bool fail_writing(const Replacement *replacement, GError **error)
+{
+    return fail_at(error, replacement->path, 0, "cannot write it: %s", g_strerror(errno));
+}
+
+/* `replaced` counts the files that have their new text. */
+static bool replace_all(const Replacement *replacements, guint count, guint *replaced, GError **error)
+{
+    g_autoptr(GArray) files = g_array_new(FALSE, TRUE, sizeof(Staged));
+    g_array_set_clear_func(files, staged_clear);
+    for (guint i = 0; i < count; i++)
+        if (!stage(&g_array_index(g_array_set_size(files, i + 1), Staged, i), &replacements[i]))
+            return fail_writing(&replacements[i], error);
+    for (guint i = 0; i < count; i++)
+        if (!give_name(&g_array_index(files, Staged, i)))
+            return fail_writing(&replacements[i], error);
+    for (; *replaced < count; ++*replaced)
+        if (!put_in_place(&g_array_index(files, Staged, *replaced)))
+            return fail_writing(&replacements[*replaced], error);
+    return true;
+}
+
+bool files_replace(const Replacement *replacements, guint count, GError **error)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    guint replaced = 0;
+    bool ok = replace_all(replacements, count, &replaced, error);
+    for (guint i = 0; !ok && i < replaced; i++) {
+        Replacement undo = {replacements[i].path, replacements[i].old_text};
+        if (!undo.text || !replace_all(&undo, 1, &(guint){0}, NULL))
+            g_prefix_error(error, "%s is already changed, but ", undo.path);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}
+
+bool file_replace(const char *path, const char *text, GError **error)
+{
+    return files_replace(&(Replacement){path, text}, 1, error);
+}

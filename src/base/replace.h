@@ -1,0 +1,14 @@
+/* Replacing the text files that people edit, so that the old or the new text is whole at every moment. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *path, *text;
+    const char *old_text; /* put back if a later file cannot be renamed */
+} Replacement;
+
+/* Every text is on the disk before the first rename, so a full disk changes nothing. Keeps modes and, where
+ * that is allowed, owners. Follows symlinks. */
+bool files_replace(const Replacement *replacements, guint count, GError **error);
+bool file_replace(const char *path, const char *text, GError **error);

@@ -1,0 +1,167 @@
+"""Killed, or out of disk, at the Nth call that writes, for every N."""
+import contextlib
+import itertools
+import os
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+
+import pytest
+import yaml
+from harness import FIXTURES, ROOT, UNSKIP, case, entry, junit
+
+HISTORY = ".unskip/history.db"
+JOURNAL = HISTORY + "-journal"  # SQLite ignores an unfinished one, and the next write removes it
+INGEST = ["ingest", "--at", "2026-02-01", "new.xml"]
+LISTS = ["unskip.yaml", "more/list.yaml"]
+
+
+@pytest.fixture(scope="session")
+def shim(tmp_path_factory):
+    library = tmp_path_factory.mktemp("shim") / "fault_shim.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, FIXTURES / "fault_shim.c"], check=True)
+    return library
+
+
+def files_of(project):
+    return {str(p.relative_to(project.path)): p.read_bytes() for p in project.path.rglob("*") if p.is_file()}
+
+
+def interruptions(project, shim, fault, command, **more):
+    """Runs the command from the same start with the fault at each call in turn, and yields how it ended."""
+    start, mark = project.path.with_name("start"), project.path.with_name("struck")
+    for at in itertools.count(1):
+        shutil.rmtree(project.path)
+        shutil.copytree(start, project.path)
+        environment = {"LD_PRELOAD": str(shim), "FAULT": fault, "FAULT_AT": str(at), "FAULT_MARK": str(mark), **more}
+        environment["ASAN_OPTIONS"] = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
+        done = subprocess.run(
+            [UNSKIP, *command], cwd=project.path, env={**os.environ, **environment}, capture_output=True, text=True
+        )
+        if not mark.exists():
+            assert done.returncode == 0 and at > 5, done.stderr
+            return
+        mark.unlink()
+        assert done.returncode in {"kill": [-signal.SIGKILL], "term": [-signal.SIGTERM]}.get(fault, [0, 2]), done.stderr
+        if done.returncode == 2:
+            assert "full" in done.stderr or "No space left" in done.stderr, done.stderr
+        yield done
+
+
+def keep_start(project):
+    shutil.copytree(project.path, project.path.with_name("start"))
+
+
+def history_of(project):
+    # The program goes first, so that it is the one to meet what the fault left.
+    results = project.unskip("export", "--format", "jsonl").stdout
+    if not (project.path / HISTORY).exists():
+        return results, 0
+    with contextlib.closing(sqlite3.connect(project.path / HISTORY)) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        return results, database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def first_ingest(project):
+    return INGEST
+
+
+def later_ingest(project):
+    project.ingest({"s::a": "fail"})
+    return INGEST
+
+
+def merge(project):
+    for name in ("one", "two"):
+        project.ingest({f"s::{name}": "fail"}, "--db", f"{name}.db")
+    project.ingest({"s::a": "fail"})
+    return ["merge", "one.db", "two.db"]
+
+
+def gc(project):
+    for run in range(3):
+        project.ingest([case("s::a", "fail", f"{run} " * 1000)])
+    return ["gc", "--keep", "1"]
+
+
+def migration(project):
+    project.write(".unskip/.gitignore", "*\n")
+    with contextlib.closing(sqlite3.connect(project.path / HISTORY)) as database:
+        for script in (ROOT / "schema/001-history.sql", FIXTURES / "format-1-rows.sql"):
+            database.executescript("PRAGMA synchronous = OFF;" + script.read_text())
+    assert "boom 2" in project.unskip("export").stdout
+    return INGEST
+
+
+@pytest.mark.parametrize("fault", ["kill", "full"])
+@pytest.mark.parametrize("prepare", [first_ingest, later_ingest, merge, gc, migration])
+def test_the_history_is_the_old_or_the_new(project, shim, prepare, fault):
+    project.write("new.xml", junit({"s::a": "pass", "s::b": "fail"}))
+    command = prepare(project)
+    keep_start(project)
+    old_files, old = files_of(project), history_of(project)
+    project.unskip(*command)
+    new_names, new = set(files_of(project)), history_of(project)
+    assert old != new
+    for done in interruptions(project, shim, fault, command):
+        left = files_of(project)
+        assert set(left) - {JOURNAL} <= new_names
+        if left == old_files and done.returncode:
+            continue
+        assert history_of(project) in {0: [new], 2: [old]}.get(done.returncode, [old, new]), done.stderr
+        project.unskip(*command)
+        assert history_of(project) == new and set(files_of(project)) - {JOURNAL} == new_names
+
+
+def prepare_prune(project, file_count):
+    def entries(name):
+        return [entry(match={"name": name}), entry(match={"name": name + "_failing"})]
+
+    project.registry(*entries("a"), policy={"min_passes": 1}, include=["more/*"])
+    project.write(LISTS[1], yaml.safe_dump(entries("b")))
+    project.ingest({"a": "pass", "b": "pass" if file_count == 2 else "fail", "a_failing": "fail", "b_failing": "fail"})
+    keep_start(project)
+    old = files_of(project)
+    project.unskip("prune", "--write")
+    new = files_of(project)
+    assert sum(old[name] != new[name] for name in old) == file_count
+    return old, new
+
+
+@pytest.mark.parametrize("more", [{}, {"FAULT_NO_TMPFILE": "1"}], ids=["nameless", "named"])
+@pytest.mark.parametrize("fault", ["term", "once", "full"])
+@pytest.mark.parametrize("file_count", [1, 2])
+def test_an_edit_changes_every_file_or_none(project, shim, file_count, fault, more):
+    old, new = prepare_prune(project, file_count)
+    for done in interruptions(project, shim, fault, ["prune", "--write"], **more):
+        assert files_of(project) == (old if done.returncode == 2 else new), done.stderr
+
+
+@pytest.mark.parametrize("file_count", [1, 2])
+def test_a_killed_edit_leaves_whole_files_and_can_be_finished(project, shim, file_count):
+    old, new = prepare_prune(project, file_count)
+    for _ in interruptions(project, shim, "kill", ["prune", "--write"]):
+        left = files_of(project)
+        assert all(left[name] in (old[name], new[name]) for name in old)
+        # No call both names a file and replaces another, so between the two the new text has a second name.
+        assert all(left[name] in [new[path] for path in LISTS] for name in set(left) - set(old))
+        project.unskip("prune", "--write")
+        assert files_of(project) == new
+
+
+def test_no_room_for_failure_texts_stores_nothing(project):
+    project.ingest({"a": "pass"})
+    project.write("new.xml", junit([case(f"t{i}", "fail", f"{i} " * 500) for i in range(400)]))
+    old = files_of(project)
+    done = subprocess.run(
+        [UNSKIP, *INGEST],
+        cwd=project.path,
+        capture_output=True,
+        text=True,
+        restore_signals=False,  # Python ignores SIGXFSZ, so the write fails instead
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+    )
+    assert done.returncode == 2 and "cannot use a temporary file" in done.stderr
+    assert files_of(project) == old
