@@ -19,6 +19,7 @@ struct FacetRules {
     GArray *catalogs;
     GHashTable *ops;
     Hasher *fingerprint;
+    GError **overrun; /* set while deriving, when the rest is const */
 };
 
 struct Deriver {
@@ -50,6 +51,7 @@ FacetRules *facet_rules_new(void)
     g_array_set_clear_func(rules->catalogs, catalog_clear);
     rules->ops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     rules->fingerprint = hasher_new();
+    rules->overrun = g_new0(GError *, 1);
     return rules;
 }
 
@@ -59,6 +61,8 @@ void facet_rules_free(FacetRules *rules)
     g_array_unref(rules->catalogs);
     g_hash_table_unref(rules->ops);
     hasher_free(rules->fingerprint);
+    g_clear_error(rules->overrun);
+    g_free(rules->overrun);
     g_free(rules);
 }
 
@@ -167,8 +171,9 @@ static void add_op_and_variant(const FacetRules *rules, Facets *facets, const ch
 static void apply_rule(const FacetRules *rules, const Rule *rule, const char *test, Facets *facets)
 {
     g_autoptr(GMatchInfo) found = NULL;
-    for (g_regex_match(rule->regex, test, 0, &found); g_match_info_matches(found);
-         g_match_info_next(found, NULL)) {
+    g_autoptr(GError) gave_up = NULL;
+    for (bool more = g_regex_match_full(rule->regex, test, -1, 0, 0, &found, &gave_up); more;
+         more = g_match_info_next(found, &gave_up)) {
         for (guint i = 0; i < rule->groups->len; i++) {
             const char *key = rule->groups->pdata[i];
             g_autofree char *value = g_match_info_fetch_named(found, key);
@@ -178,6 +183,15 @@ static void apply_rule(const FacetRules *rules, const Rule *rule, const char *te
                 facets_add(facets, key, value);
         }
     }
+    if (gave_up)
+        error_set(rules->overrun,
+                  "the facet rule '%s' is over the limit on regex work for the test '%s'; simplify it",
+                  regex_text(rule->regex), test);
+}
+
+bool facet_rules_check(const FacetRules *rules, GError **error)
+{
+    return !*rules->overrun || fail(error, "%s", (*rules->overrun)->message);
 }
 
 void deriver_fill(Deriver *deriver, Subject *subject)
@@ -186,7 +200,7 @@ void deriver_fill(Deriver *deriver, Subject *subject)
     if (rules->regexes->len && !g_str_equal(deriver->test->str, subject->test->id)) {
         g_string_assign(deriver->test, subject->test->id);
         facets_clear(deriver->from_rules);
-        for (guint i = 0; i < rules->regexes->len; i++) {
+        for (guint i = 0; i < rules->regexes->len && !*rules->overrun; i++) {
             facets_clear(deriver->scratch);
             apply_rule(rules, &g_array_index(rules->regexes, Rule, i), subject->test->id, deriver->scratch);
             facets_fill(deriver->from_rules, deriver->scratch);

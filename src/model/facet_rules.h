@@ -21,6 +21,8 @@ void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const
                                   const char *value);
 /* Changes whenever the rules do. */
 char *facet_rules_fingerprint(const FacetRules *rules);
+/* False once a regex has given up on a test. The rules then give no more facets, so nothing may be proven. */
+bool facet_rules_check(const FacetRules *rules, GError **error);
 
 /* Fills a subject's derived layers, which stay valid until its next call. */
 typedef struct Deriver Deriver;

@@ -2,8 +2,15 @@
 
 #define BACKTRACK_LIMIT "(*LIMIT_MATCH=1000000)"
 
+/* Giving up is slow, so a regex that keeps doing it is not tried again. */
+enum { MOST_GIVE_UPS = 20 };
+
 GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error)
 {
+    if (strstr(text, "(*LIMIT_MATCH=")) {
+        error_set(error, "bad regex '%s': it may not change the limit on regex work", text);
+        return NULL;
+    }
     g_autofree char *limited = g_strconcat(BACKTRACK_LIMIT, text, NULL);
     g_autoptr(GError) cause = NULL;
     GRegex *regex = g_regex_new(limited, flags, 0, &cause);
@@ -12,6 +19,11 @@ GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error
         error_set(error, "bad regex '%s': %s", text, last_part ? last_part + 2 : cause->message);
     }
     return regex;
+}
+
+const char *regex_text(const GRegex *regex)
+{
+    return g_regex_get_pattern(regex) + strlen(BACKTRACK_LIMIT);
 }
 
 PatternKind pattern_kind_of(const char *text)
@@ -62,10 +74,14 @@ static bool glob_matches(const char *glob, const char *value)
     return !glob[strspn(glob, "*")];
 }
 
-static Truth regex_matches(const GRegex *regex, const char *value)
+static Truth regex_matches(const Pattern *pattern, const char *value)
 {
+    if (pattern->give_ups >= MOST_GIVE_UPS)
+        return TRUTH_UNKNOWN;
     g_autoptr(GError) gave_up = NULL;
-    bool found = g_regex_match_full(regex, value, -1, 0, 0, NULL, &gave_up);
+    bool found = g_regex_match_full(pattern->regex, value, -1, 0, 0, NULL, &gave_up);
+    if (gave_up)
+        ((Pattern *)pattern)->give_ups++;
     return gave_up ? TRUTH_UNKNOWN : truth_of(found);
 }
 
@@ -77,7 +93,7 @@ Truth pattern_matches(const Pattern *pattern, const char *key, const char *value
     case PATTERN_SUBSTRING: return truth_of(strstr(value, pattern->text));
     case PATTERN_GLOB: return truth_of(glob_matches(pattern->text, value));
     case PATTERN_RANGE: return range_contains(pattern->range, key, value);
-    case PATTERN_REGEX: return regex_matches(pattern->regex, value);
+    case PATTERN_REGEX: return regex_matches(pattern, value);
     }
     return TRUTH_UNKNOWN;
 }

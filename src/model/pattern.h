@@ -17,6 +17,7 @@ typedef struct {
     char *text;
     GArray *range;
     GRegex *regex;
+    guint give_ups; /* counted even through a const pointer */
 } Pattern;
 
 /* What a bare value in a registry means: a range, a glob or exact text. */
@@ -31,5 +32,6 @@ char *pattern_prefix(const Pattern *pattern);
 
 /* Compiles PCRE with a bound on backtracking. The error quotes `text`. */
 GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error);
+const char *regex_text(const GRegex *regex);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)

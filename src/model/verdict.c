@@ -303,6 +303,10 @@ Judgement *judgement_new(const Registry *registry, const History *history)
     for (guint i = 0; i < registry->entries->len; i++) {
         Assessment *assessment = judgement_at(judgement, i);
         assessment->verdict = decide(survey, assessment, configs->pdata[i]);
+        if (verdict_is_stale(assessment->verdict) && !facet_rules_check(registry->rules, NULL)) {
+            g_free(assessment->why);
+            assessment->verdict = because(assessment, VERDICT_UNTESTED, "a facet rule gave up");
+        }
         judgement->counts[assessment->verdict]++;
     }
     return judgement;

@@ -54,6 +54,8 @@ Check *check_run(Project *project, const Run *run, GError **error)
         return NULL;
     g_autoptr(Check) check = g_new(Check, 1);
     *check = (Check){run, findings, .causes = causes_new()};
+    if (!facet_rules_check(project->registry->rules, error))
+        return NULL;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = check_finding(check, i);
         check->counts[finding->kind]++;

@@ -21,6 +21,8 @@ bool gc_history(Project *project, guint keep, bool dry_run, Collected *collected
     guint64 rows = count_rows(history);
     guint runs = history->runs->len;
     g_autoptr(GPtrArray) changed = history_trim(history, project->registry, keep);
+    if (!facet_rules_check(project->registry->rules, error))
+        return false;
     guint removed = runs - history->runs->len;
     *collected = (Collected){removed, changed->len - removed, history->runs->len, rows - count_rows(history)};
     if (!writes || !changed->len)

@@ -72,6 +72,9 @@ Project *project_open(const ProjectOptions *options, GError **error)
 
 void project_free(Project *project)
 {
+    g_autoptr(GError) overrun = NULL;
+    if (project->registry && !facet_rules_check(project->registry->rules, &overrun))
+        project_note(project, "facets are missing, so no entry counts as stale: %s", overrun->message);
     g_clear_pointer(&project->registry, registry_free);
     history_free(project->history);
     sources_free(project->sources);

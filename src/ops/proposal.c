@@ -129,6 +129,8 @@ Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
     g_ptr_array_sort(edits, compare_places);
     g_autoptr(Proposal) proposal = g_new(Proposal, 1);
     *proposal = (Proposal){edits, 0, sift(project, edits, 0, edits->len)};
+    if (!facet_rules_check(project->registry->rules, error))
+        return NULL;
     if (!proposal->rewrites && !(proposal->rewrites = try_edits(project, edits, edits->len, error)))
         return NULL;
     g_autoptr(GPtrArray) made = not_refused(edits, edits->len, NULL);

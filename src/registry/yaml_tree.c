@@ -4,7 +4,7 @@
 
 #include <yaml.h>
 
-enum { MOST_DEPTH = 32, MOST_NODES = 5000000, MOST_KEYS = 10000 };
+enum { MOST_DEPTH = 32, MOST_NODES = 5000000, MOST_KEYS = 1000, BYTES_OF_A_VALUE = 32 };
 
 typedef struct {
     yaml_parser_t parser;
@@ -89,10 +89,16 @@ const YamlNode *yaml_get(const YamlNode *map, const char *key)
     return NULL;
 }
 
+static bool check_key_count(Builder *builder, const YamlNode *map)
+{
+    return yaml_length(map) <= MOST_KEYS || fail_at(builder->error, builder->tree->path, map->line,
+                                                    "a mapping is over the limit of %d keys", MOST_KEYS);
+}
+
 static bool merge_into(Builder *builder, YamlNode *map, const YamlNode *source)
 {
     for (guint i = 0; source->kind == YAML_LIST && i < source->items->len; i++)
-        if (!merge_into(builder, map, source->items->pdata[i]))
+        if (!merge_into(builder, map, source->items->pdata[i]) || !check_key_count(builder, map))
             return false;
     for (guint i = 0; source->kind == YAML_MAP && i < yaml_length(source); i++) {
         if (!yaml_get(map, yaml_key_at(source, i)->text)) {
@@ -106,9 +112,8 @@ static bool merge_into(Builder *builder, YamlNode *map, const YamlNode *source)
 
 static bool finish_map(Builder *builder, YamlNode *map)
 {
-    if (yaml_length(map) > MOST_KEYS)
-        return fail_at(builder->error, builder->tree->path, map->line,
-                       "a mapping is over the limit of %d keys", MOST_KEYS);
+    if (!check_key_count(builder, map))
+        return false;
     for (guint i = 0; i < yaml_length(map); i++) {
         const YamlNode *key = yaml_key_at(map, i);
         if (key->kind != YAML_TEXT)
@@ -169,6 +174,8 @@ static YamlNode *build_scalar(Builder *builder)
     }
     YamlNode *node = node_new(builder, YAML_TEXT);
     node->text = g_string_chunk_insert(builder->tree->strings, text);
+    /* Whoever reads an alias copies the text. */
+    node->weight += builder->event.data.scalar.length / BYTES_OF_A_VALUE;
     node->is_null = builder->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                     (!*text || g_str_equal(text, "~") || g_str_equal(text, "null"));
     return node;

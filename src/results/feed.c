@@ -57,6 +57,28 @@ static bool check_size(const Feed *feed, size_t size, GError **error)
                                                    "one record is over the limit of %d MiB", RECORD_MOST_MIB);
 }
 
+/* Each value costs far more memory than its text, so those of a long record are counted. */
+typedef struct {
+    size_t values;
+    bool in_string, escaped;
+} Tally;
+
+static bool tally_values(Tally *tally, const char *text, size_t length, GError **error)
+{
+    for (const char *end = text + length; text < end; text++) {
+        if (tally->escaped)
+            tally->escaped = false;
+        else if (*text == '"')
+            tally->in_string = !tally->in_string;
+        else if (tally->in_string)
+            tally->escaped = *text == '\\';
+        else
+            tally->values += *text == ',' || *text == '[' || *text == '{';
+    }
+    return tally->values <= RECORD_MOST_VALUES ||
+           fail(error, "one record is over the limit of %d values", RECORD_MOST_VALUES);
+}
+
 static bool fail_malformed(enum json_tokener_error cause, GError **error)
 {
     if (cause == json_tokener_error_depth)
@@ -67,6 +89,7 @@ static bool fail_malformed(enum json_tokener_error cause, GError **error)
 bool feed_json_value(Feed *feed, Json **value, GError **error)
 {
     json_tokener_reset(feed->tokener);
+    Tally tally = {0};
     for (size_t size = 0; feed_fill(feed, error) && check_size(feed, size, error);) {
         if (feed->at == feed->end)
             return feed_fail_truncated(feed, error);
@@ -77,8 +100,9 @@ bool feed_json_value(Feed *feed, Json **value, GError **error)
         enum json_tokener_error cause = json_tokener_get_error(feed->tokener);
         if (cause == json_tokener_success)
             return true;
-        if (cause != json_tokener_continue)
-            return fail_malformed(cause, error) || fail_in(error, stream_name(feed->stream), feed->line);
+        if (cause == json_tokener_continue ? !tally_values(&tally, feed->at - used, used, error)
+                                           : !fail_malformed(cause, error))
+            return fail_in(error, stream_name(feed->stream), feed->line);
     }
     return false;
 }
@@ -116,6 +140,9 @@ bool feed_lines(Stream *stream, ScrubSyntax syntax, LineVisitor visit, void *dat
 
 Json *feed_line_object(Feed *feed, GError **error)
 {
+    if (feed->text->len > RECORD_MOST_VALUES &&
+        !tally_values(&(Tally){0}, feed->text->str, feed->text->len, error))
+        return NULL;
     json_tokener_reset(feed->tokener);
     g_autoptr(Json) value = json_tokener_parse_ex(feed->tokener, feed->text->str, (int)feed->text->len + 1);
     enum json_tokener_error cause = json_tokener_get_error(feed->tokener);

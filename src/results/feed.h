@@ -6,7 +6,7 @@
 #include "results/stream.h"
 
 /* The longest line, or test of a JSON report, and how deep JSON may nest. */
-enum { RECORD_MOST_MIB = 128, JSON_MOST_DEPTH = 128 };
+enum { RECORD_MOST_MIB = 128, RECORD_MOST_VALUES = 1000000, JSON_MOST_DEPTH = 128 };
 
 typedef struct {
     Stream *stream;

@@ -10,6 +10,16 @@
 #include <unistd.h>
 
 enum { MOST_ARCHIVE_DEPTH = 4, MOST_FILE_GIB = 16 };
+/* An archive may unpack to FREE_MIB, and MOST_EXPANSION times its size beyond that. Even an empty member
+ * takes time, so each counts as MEMBER_BYTES more. */
+enum { FREE_MIB = 512, MOST_EXPANSION = 1000, MEMBER_BYTES = 16 * 1024 };
+
+/* What has come out of one file on disk, through every level of archives in it. */
+typedef struct {
+    const char *name;
+    struct archive *outermost;
+    guint64 size, unpacked;
+} Expansion;
 
 struct Stream {
     const char *name;
@@ -19,19 +29,39 @@ struct Stream {
     bool block_is_unread;
     guint64 total;
     Hasher *hasher;
+    Expansion *expansion;
 };
 
 typedef struct {
     StreamVisitor visit;
     void *data;
     GHashTable *folders_seen;
+    Expansion *expansion;
 } Walk;
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
 
-static bool fail_archive(Archive *archive, const char *name, GError **error)
+static bool expand(Expansion *expansion, guint64 count, GError **error)
 {
+    /* A pipe has no size, but some of it has been read. */
+    guint64 packed = MAX(expansion->size, (guint64)archive_filter_bytes(expansion->outermost, -1));
+    return (expansion->unpacked += count) <= ((guint64)FREE_MIB << 20) + packed * MOST_EXPANSION ||
+           fail_at(error, expansion->name, 0,
+                   "it unpacks to more than the limit of %d MiB plus %d times its size; unpack it yourself "
+                   "if it is sound",
+                   FREE_MIB, MOST_EXPANSION);
+}
+
+static bool is_compressed(Archive *archive)
+{
+    return archive_filter_count(archive) > 1;
+}
+
+static bool fail_archive(Expansion *expansion, Archive *archive, const char *name, GError **error)
+{
+    if (expansion && !expand(expansion, 0, error))
+        return false;
     const char *cause = archive_error_string(archive);
     return fail_at(error, name, 0, "damaged or truncated archive: %s",
                    cause ? cause : "it cannot be unpacked");
@@ -44,11 +74,13 @@ static bool fill_block(Stream *stream, GError **error)
         count = archive_read_data(stream->archive, stream->block + stream->length,
                                   STREAM_HEAD_BYTES - stream->length);
         if (count < 0)
-            return fail_archive(stream->archive, stream->name, error);
+            return fail_archive(stream->expansion, stream->archive, stream->name, error);
     }
     stream->block[stream->length] = '\0';
     hasher_add(stream->hasher, stream->block, stream->length);
     stream->total += stream->length;
+    if (is_compressed(stream->archive) && !expand(stream->expansion, stream->length, error))
+        return false;
     return stream->total >> 30 < MOST_FILE_GIB ||
            fail_at(error, stream->name, 0, "the file is over the limit of %d GiB", MOST_FILE_GIB);
 }
@@ -99,7 +131,8 @@ static bool visit_bytes(const Walk *walk, Archive *archive, const char *name, bo
 {
     g_autofree char *block = g_malloc(STREAM_HEAD_BYTES + 1);
     g_autoptr(Hasher) hasher = hasher_new();
-    Stream stream = {name, archive, block, .block_is_unread = true, .hasher = hasher};
+    Stream stream = {
+        name, archive, block, .block_is_unread = true, .hasher = hasher, .expansion = walk->expansion};
     *block = '\0';
     return (!archive || fill_block(&stream, error)) && walk->visit(&stream, named, walk->data, error);
 }
@@ -113,7 +146,7 @@ static la_ssize_t read_member(Archive *inner, void *member, const void **block)
         const char *cause = archive_error_string(stream->archive);
         archive_set_error(inner, EIO, "%s", cause ? cause : "it cannot be unpacked");
     }
-    return count < 0 ? ARCHIVE_FATAL : count;
+    return count < 0 || !expand(stream->expansion, (guint64)count, NULL) ? ARCHIVE_FATAL : count;
 }
 
 static bool visit_member(const Walk *walk, Archive *outer, const char *name, int depth, GError **error)
@@ -121,10 +154,10 @@ static bool visit_member(const Walk *walk, Archive *outer, const char *name, int
     if (depth > MOST_ARCHIVE_DEPTH)
         return fail_at(error, name, 0, "archives nest deeper than the limit of %d", MOST_ARCHIVE_DEPTH);
     g_autofree char *block = g_malloc(STREAM_HEAD_BYTES);
-    Stream member = {name, outer, block};
+    Stream member = {name, outer, block, .expansion = walk->expansion};
     g_autoptr(Archive) inner = archive_new();
     if (archive_read_open(inner, &member, NULL, read_member, NULL) != ARCHIVE_OK)
-        return fail_archive(inner, name, error);
+        return fail_archive(walk->expansion, inner, name, error);
     return visit_archive(walk, inner, name, false, depth, error);
 }
 
@@ -133,6 +166,21 @@ static bool is_litter(const char *path)
 {
     g_autofree char *base = g_path_get_basename(path);
     return g_str_has_prefix(base, "._") || g_str_equal(base, ".git") || g_str_equal(base, ".unskip");
+}
+
+/* In a compressed tar, stepping over a member unpacks it too, so that is done here, where it is counted. */
+static bool leave_member(Expansion *expansion, Archive *archive, const char *name, GError **error)
+{
+    const void *block;
+    size_t length = MEMBER_BYTES;
+    la_int64_t offset;
+    while (expand(expansion, length, error)) {
+        int status =
+            is_compressed(archive) ? archive_read_data_block(archive, &block, &length, &offset) : ARCHIVE_EOF;
+        if (status != ARCHIVE_OK)
+            return status == ARCHIVE_EOF || fail_archive(expansion, archive, name, error);
+    }
+    return false;
 }
 
 static bool visit_archive(const Walk *walk, Archive *archive, const char *name, bool named, int depth,
@@ -144,14 +192,15 @@ static bool visit_archive(const Walk *walk, Archive *archive, const char *name, 
         if (status == ARCHIVE_EOF)
             return !first || visit_bytes(walk, NULL, name, named, error);
         if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
-            return fail_archive(archive, name, error);
+            return fail_archive(walk->expansion, archive, name, error);
         if (archive_format(archive) == ARCHIVE_FORMAT_RAW)
             return visit_bytes(walk, archive, name, named, error);
         const char *path = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "?";
-        if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) || is_litter(path))
-            continue;
+        bool wanted =
+            archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry) && !is_litter(path);
         g_autofree char *member = g_strconcat(name, "/", path, NULL);
-        if (!visit_member(walk, archive, member, depth + 1, error))
+        if ((wanted && !visit_member(walk, archive, member, depth + 1, error)) ||
+            !leave_member(walk->expansion, archive, name, error))
             return false;
     }
 }
@@ -159,9 +208,13 @@ static bool visit_archive(const Walk *walk, Archive *archive, const char *name, 
 static bool visit_descriptor(const Walk *walk, int fd, const char *name, bool named, GError **error)
 {
     g_autoptr(Archive) archive = archive_new();
+    struct stat status;
+    Expansion expansion = {name, archive, fstat(fd, &status) == 0 ? (guint64)status.st_size : 0};
     if (archive_read_open_fd(archive, fd, STREAM_HEAD_BYTES) != ARCHIVE_OK)
-        return fail_archive(archive, name, error);
-    return visit_archive(walk, archive, name, named, 0, error);
+        return fail_archive(NULL, archive, name, error);
+    Walk inside = *walk;
+    inside.expansion = &expansion;
+    return visit_archive(&inside, archive, name, named, 0, error);
 }
 
 static bool visit_path(const Walk *walk, const char *path, bool named, GError **error);

@@ -6,7 +6,7 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
-enum { MOST_DEPTH = 256, FIELDS_PER_ATTRIBUTE = 5 };
+enum { MOST_DEPTH = 256, MOST_HELD_MIB = 128, FIELDS_PER_ATTRIBUTE = 5 };
 
 struct XmlElement {
     const xmlChar **attributes;
@@ -153,6 +153,26 @@ static bool declares_other_encoding(const char *start)
            !strstr(declaration, "utf-8") && !strstr(declaration, "utf8");
 }
 
+/* libxml2 holds a tag, comment or CDATA section until it ends, and scans it again for each chunk. So input
+ * waits in `waiting` until there is as much again, which keeps the time linear. */
+static void push(Parser *parser, GString *waiting, const char *block, size_t length, bool last)
+{
+    const xmlParserInput *input = parser->context->input;
+    size_t held = input ? (size_t)(input->end - input->cur) : 0;
+    if (held >> 20 >= MOST_HELD_MIB) {
+        stop_unless(parser,
+                    fail(&parser->error, "one tag, comment or CDATA section is over the limit of %d MiB",
+                         MOST_HELD_MIB));
+    } else if (!waiting->len && length >= held) {
+        xmlParseChunk(parser->context, block, (int)length, last);
+    } else if (g_string_append_len(waiting, block, (gssize)length)->len >=
+                   MIN(held, ((size_t)MOST_HELD_MIB << 20) - held) ||
+               last) {
+        xmlParseChunk(parser->context, waiting->str, (int)waiting->len, last);
+        g_string_truncate(waiting, 0);
+    }
+}
+
 bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **error)
 {
     xmlSAXHandler callbacks = {
@@ -179,6 +199,7 @@ bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **e
     xmlCtxtUseOptions(context, XML_PARSE_NONET | XML_PARSE_HUGE);
     /* Decoding errors bypass the context's handler. */
     xmlSetStructuredErrorFunc(&parser, callbacks.serror);
+    g_autoptr(GString) waiting = g_string_new(NULL);
     bool readable = true;
     for (bool last = false;
          !last && !parser.error && (readable = stream_next(stream, &block, &length, error)); lead_in = 0) {
@@ -188,7 +209,7 @@ bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **e
             block = scrubber.out->str;
             length = scrubber.out->len;
         }
-        xmlParseChunk(context, block, (int)length, last);
+        push(&parser, waiting, block, length, last);
     }
     xmlSetStructuredErrorFunc(NULL, NULL);
     g_clear_pointer(&context->myDoc, xmlFreeDoc);
