@@ -32,11 +32,11 @@ def repeated(head, unit, mib):
     return gzip.compress(head) + gzip.compress(unit * (MIB // len(unit))) * mib
 
 
-def zipped(*members):
+def zipped(*members, prefix=""):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, content in enumerate(members):
-            archive.writestr(str(number), content)
+            archive.writestr(f"{prefix}{number}", content)
     return packed.getvalue()
 
 
@@ -70,7 +70,7 @@ RESULTS = {
     "archive nesting": (lambda: nested_zips(ONE, 5), "limit of 4"),
     "compression": (lambda: gzip.compress(repeated(b"a log\n", b"." * 4095 + b"\n", 10_000)), "unpacks to more"),
     "members passed over": (lambda: tar_of_zeros("._core"), "unpacks to more"),
-    "many members": (lambda: nested_zips(b"", 4, 100), "unpacks to more"),
+    "many members": (lambda: nested_zips(zipped(*[b""] * 1000, prefix="._"), 3, 100), "unpacks to more"),
 }
 
 
