@@ -44,8 +44,9 @@ static void take_comment(Parser *parser, const char *start, size_t length)
 static void skip_space(Parser *parser)
 {
     for (bool line_is_empty = false;;) {
-        const char *at = parser->at += strspn(parser->at, " \t\r"), *close;
-        if (*at == '\n') {
+        parser->at += strspn(parser->at, " \t");
+        const char *at = parser->at += strncmp(parser->at, "\r\n", 2) == 0, *close;
+        if (text_is_line_end(at)) {
             if (line_is_empty) {
                 parser->saw_blank_line = true;
                 g_clear_pointer(&parser->comment, g_free);
@@ -54,7 +55,7 @@ static void skip_space(Parser *parser)
             parser->line++;
             parser->at++;
         } else if (g_str_has_prefix(at, "//")) {
-            parser->at += strcspn(at, "\n");
+            parser->at += strcspn(at, "\r\n");
             take_comment(parser, at + 2, (size_t)(parser->at - at - 2));
         } else if (g_str_has_prefix(at, "/*") && (close = strstr(at + 2, "*/"))) {
             take_comment(parser, at + 2, (size_t)(close - at - 2));
@@ -63,7 +64,7 @@ static void skip_space(Parser *parser)
         } else {
             return;
         }
-        line_is_empty = *at == '\n';
+        line_is_empty = text_is_line_end(at);
     }
 }
 
@@ -80,7 +81,7 @@ static bool parse_string(Parser *parser, char **text)
     const char *end = parser->at;
     if (*end++ != '"')
         return expected(parser, "a string in double quotes");
-    while (*end && *end != '"' && *end != '\n')
+    while (*end && *end != '"' && !text_is_line_end(end))
         end += *end == '\\' && end[1] ? 2 : 1;
     g_autofree char *literal = g_strndup(parser->at, (size_t)(end + (*end == '"') - parser->at));
     g_autoptr(Json) decoded = *end == '"' ? json_tokener_parse(literal) : NULL;

@@ -100,15 +100,26 @@ static PyNode *parse_if(PyParser *parser, size_t indent)
     return py_finish(parser, node);
 }
 
+/* The node stands for the whole line, as an editor removes it whole. */
+static PyNode *parse_decorator(PyParser *parser)
+{
+    const Token *first = parser->at;
+    PyNode *node = py_parse_expression(parser);
+    if (!node || !at_line_end(parser)) {
+        for (parser->at = first; !at_line_end(parser);)
+            py_skip(parser);
+        node = py_finish(parser, py_begin(parser, PY_OTHER, first));
+    }
+    parser->at += parser->at->kind == TOKEN_NEWLINE;
+    return node;
+}
+
 static PyNode *parse_definition(PyParser *parser, size_t indent)
 {
     PyNode *node = py_begin(parser, PY_FUNCTION, parser->at),
            *decorators = py_begin(parser, PY_LIST, parser->at);
-    while (py_take(parser, "@")) {
-        PyNode *rest = py_begin(parser, PY_BLOCK, parser->at);
-        parse_simple_line(parser, rest);
-        py_append(parser, decorators, py_item(rest, 0));
-    }
+    while (py_take(parser, "@"))
+        py_append(parser, decorators, parse_decorator(parser));
     py_append(parser, node, py_finish(parser, decorators));
     py_take(parser, "async");
     node->kind = py_at(parser, "class") ? PY_CLASS : PY_FUNCTION;

@@ -71,11 +71,6 @@ static size_t measure(const char *at, TokenKind *kind)
     }
 }
 
-static bool is_line_end(const char *at)
-{
-    return *at == '\n' || (*at == '\r' && at[1] != '\n');
-}
-
 /* `open` holds the indexes of the brackets that are not closed yet. */
 static bool pair_bracket(GArray *tokens, GArray *open, const char *text, GError **error)
 {
@@ -114,7 +109,7 @@ static bool scan(const char *path, const char *text, GArray *tokens, GError **er
             length = span_whole_line(text, at).end - at;
         } else if (g_ascii_isspace(text[at])) {
             length = 1;
-            if (is_line_end(text + at) && !open->len)
+            if (text_is_line_end(text + at) && !open->len)
                 end_statement(tokens, at, token.line);
         } else {
             if (!(length = measure(text + at, &token.kind)))
@@ -125,7 +120,7 @@ static bool scan(const char *path, const char *text, GArray *tokens, GError **er
                 return fail_in(error, path, token.line);
         }
         for (size_t i = 0; i < length; i++)
-            token.line += is_line_end(text + at + i);
+            token.line += text_is_line_end(text + at + i);
     }
     if (open->len)
         return fail_at(error, path,

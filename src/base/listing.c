@@ -76,7 +76,8 @@ static bool is_remark(const Listing *listing, const char *text, Span line)
                              "\\{?\\w+:|(?i:copyright|spdx-|licensed |yaml-language-server)))",
                              0, 0, NULL);
     g_autofree char *written = span_text(text, line);
-    return g_str_has_prefix(text + skip_blanks(text, line.start), listing->comment) &&
+    bool may_close_block = *listing->comment == '/' && strstr(written, "*/");
+    return g_str_has_prefix(text + skip_blanks(text, line.start), listing->comment) && !may_close_block &&
            !g_regex_match(others, written, 0, NULL);
 }
 

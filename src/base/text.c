@@ -118,7 +118,7 @@ unsigned text_line_at(const char *text, size_t offset)
 {
     unsigned line = 1;
     for (size_t i = 0; i < offset; i++)
-        line += text[i] == '\n';
+        line += text_is_line_end(text + i);
     return line;
 }
 

@@ -41,6 +41,12 @@ char *text_summary(const char *text, size_t most);
 void text_keep_end(GString *text, size_t most);
 /* The number of terminal columns that printable text takes. */
 size_t text_width(const char *text);
+/* Whether this is the last byte of an LF, a CRLF or a lone CR. */
+static inline bool text_is_line_end(const char *at)
+{
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+}
+
 /* The 1-based line that holds byte `offset`. */
 unsigned text_line_at(const char *text, size_t offset);
 /* Splits at LF, CRLF or CR, after a byte order mark. */

@@ -22,7 +22,7 @@ static bool read_cell(Table *table, GString *cell, GError **error)
          table->at++) {
         if (!*table->at)
             return fail_at(error, table->path, table->line, "a quote is never closed");
-        table->next_line += *table->at == '\n';
+        table->next_line += text_is_line_end(table->at);
         if (quoted && *table->at == '"' && table->at[1] != '"') {
             quoted = false;
             continue;

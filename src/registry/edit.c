@@ -29,7 +29,7 @@ static void edit_clause(const YamlNode *match, const Clause *old, const Clause *
     }
     g_autofree char *indent = yaml_folding_indent(match, splices->text);
     g_autoptr(GString) value = g_string_new(NULL);
-    write_patterns(value, new->patterns, indent);
+    write_patterns(value, new->key, new->patterns, indent);
     yaml_set(match, new->key, value->str, NULL, splices);
 }
 

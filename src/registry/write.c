@@ -44,17 +44,38 @@ void write_scalar(GString *out, const char *text)
     g_string_append(out, quote);
 }
 
-static void write_pattern(GString *out, const Pattern *pattern)
+/* YAML has no caseless text, takes a glob that starts with `<` for a range, and rewords a test that looks
+ * like a node id or a lit name. */
+static bool needs_regex(const char *key, const Pattern *pattern)
 {
-    g_autofree char *escaped =
-        pattern->kind == PATTERN_CASELESS ? g_regex_escape_string(pattern->text, -1) : NULL;
-    g_autofree char *caseless = escaped ? g_strdup_printf("(?i)^%s$", escaped) : NULL;
-    const char *wrapper = pattern->regex || caseless ? "{regex: "
+    if (pattern->kind != PATTERN_EXACT && pattern->kind != PATTERN_GLOB)
+        return pattern->kind == PATTERN_CASELESS;
+    g_autofree char *id = g_str_equal(key, "test") ? test_id_parse(pattern->text) : NULL;
+    return (id && !g_str_equal(id, pattern->text)) ||
+           (pattern->kind == PATTERN_GLOB && range_is_meant(pattern->text));
+}
+
+static char *as_regex(const Pattern *pattern)
+{
+    g_auto(GStrv) parts = pattern->kind == PATTERN_GLOB ? g_strsplit(pattern->text, "*", -1)
+                                                        : g_strdupv((char *[]){pattern->text, NULL});
+    GString *regex = g_string_new(pattern->kind == PATTERN_CASELESS ? "(?i)^" : "(?s)^");
+    for (char **part = parts; *part; part++) {
+        g_autofree char *escaped = g_regex_escape_string(*part, -1);
+        g_string_append_printf(regex, "%s%s", escaped, part[1] ? ".*" : "$");
+    }
+    return g_string_free(regex, FALSE);
+}
+
+static void write_pattern(GString *out, const char *key, const Pattern *pattern)
+{
+    g_autofree char *regex = needs_regex(key, pattern) ? as_regex(pattern) : NULL;
+    const char *wrapper = pattern->regex || regex ? "{regex: "
                           : pattern->kind == PATTERN_EXACT && pattern_kind_of(pattern->text) != PATTERN_EXACT
                               ? "{exact: "
                               : "";
     g_string_append(out, wrapper);
-    write_scalar(out, text_or(caseless, pattern->text));
+    write_scalar(out, text_or(regex, pattern->text));
     g_string_append(out, *wrapper ? "}" : "");
 }
 
@@ -67,12 +88,12 @@ static void fold(GString *out, size_t start, const char *indent)
     g_string_insert(out, (gssize)start, indent);
 }
 
-void write_patterns(GString *out, const GPtrArray *patterns, const char *indent)
+void write_patterns(GString *out, const char *key, const GPtrArray *patterns, const char *indent)
 {
     g_string_append(out, patterns->len > 1 ? "[" : "");
     for (guint i = 0; i < patterns->len; i++) {
         size_t start = g_string_append(out, i ? ", " : "")->len;
-        write_pattern(out, patterns->pdata[i]);
+        write_pattern(out, key, patterns->pdata[i]);
         fold(out, start, i ? indent : NULL);
     }
     g_string_append(out, patterns->len > 1 ? "]" : "");
@@ -82,7 +103,8 @@ void write_selector(GString *out, const Selector *selector, const char *indent)
 {
     for (guint i = 0; i < selector->clauses->len; i++) {
         write_scalar(g_string_append(out, i ? ", " : "{"), selector_at(selector, i)->key);
-        write_patterns(g_string_append(out, ": "), selector_at(selector, i)->patterns, indent);
+        write_patterns(g_string_append(out, ": "), selector_at(selector, i)->key,
+                       selector_at(selector, i)->patterns, indent);
     }
     g_string_append_c(out, '}');
 }
@@ -122,9 +144,10 @@ void write_entry(GString *out, const Entry *entry, const char *indent)
     if (entry->when)
         write_scalar(begin_field(out, indent, "when"), entry->when_text);
     if (entry->fails_with->len)
-        write_patterns(begin_field(out, indent, "fails_with"), entry->fails_with, deeper);
+        write_patterns(begin_field(out, indent, "fails_with"), "", entry->fails_with, deeper);
     write_relax(out, &entry->relax, indent);
-    write_scalar(begin_field(out, indent, "reason"), text_or(entry->reason, "no reason was given"));
+    g_autofree char *reason = g_strstrip(g_strdup(text_or(entry->reason, "")));
+    write_scalar(begin_field(out, indent, "reason"), text_or(reason, "no reason was given"));
     if (entry->issue)
         write_scalar(begin_field(out, indent, "issue"), entry->issue);
     if (entry->owner)

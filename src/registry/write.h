@@ -4,8 +4,9 @@
 #include "model/registry.h"
 
 void write_scalar(GString *out, const char *text);
-/* One value, or a list in brackets. With an `indent` a long list is folded onto lines that start with it. */
-void write_patterns(GString *out, const GPtrArray *patterns, const char *indent);
+/* For the facet `key`, or "": one value, or a list in brackets. With an `indent` a long list is folded onto
+ * lines that start with it. */
+void write_patterns(GString *out, const char *key, const GPtrArray *patterns, const char *indent);
 /* In braces. */
 void write_selector(GString *out, const Selector *selector, const char *indent);
 /* As an item of a block list whose dashes come after `indent`; for NULL, in braces. */

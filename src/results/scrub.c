@@ -43,6 +43,20 @@ static size_t inspect_json_escape(const char *at, guint64 *code, bool *forbidden
     return 6;
 }
 
+/* It looks no further than is held back, or the result would depend on where blocks end. */
+static size_t inspect_reference(const char *at, guint64 *code, bool *forbidden)
+{
+    bool hex = at[2] == 'x';
+    const char *digits = at + 2 + hex;
+    size_t count = strspn(digits, hex ? G_CSET_DIGITS "abcdefABCDEF" : G_CSET_DIGITS);
+    size_t length = (size_t)(digits - at) + count + 1;
+    if (!count || digits[count] != ';' || length > LONGEST_REFERENCE)
+        return 1;
+    *code = g_ascii_strtoull(digits, NULL, hex ? 16 : 10);
+    *forbidden = !xml_allows(*code);
+    return *forbidden ? length : 1;
+}
+
 /* The length of what starts at `at`, and whether it has to be spelt out as `code`. */
 static size_t inspect(const Scrubber *scrubber, const char *at, const char *end, guint64 *code,
                       bool *forbidden)
@@ -51,14 +65,8 @@ static size_t inspect(const Scrubber *scrubber, const char *at, const char *end,
     *forbidden = !xml_allows(*code);
     if (*at == '\\' && scrubber->syntax == SCRUB_JSON)
         return inspect_json_escape(at, code, forbidden);
-    if (at[0] == '&' && at[1] == '#' && scrubber->syntax <= SCRUB_XML_ENCODED) {
-        bool hex = at[2] == 'x';
-        char *after = NULL;
-        if (g_ascii_isxdigit(at[2 + hex]))
-            *code = g_ascii_strtoull(at + 2 + hex, &after, hex ? 16 : 10);
-        *forbidden = after && *after == ';' && !xml_allows(*code);
-        return *forbidden ? (size_t)(after + 1 - at) : 1;
-    }
+    if (at[0] == '&' && at[1] == '#' && scrubber->syntax <= SCRUB_XML_ENCODED)
+        return inspect_reference(at, code, forbidden);
     if (*code < 0x80 || scrubber->syntax == SCRUB_XML_ENCODED)
         return 1;
     gunichar c = g_utf8_get_char_validated(at, end - at);
