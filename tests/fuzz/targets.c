@@ -1,0 +1,34 @@
+#include "tests/fuzz/targets.h"
+
+const FuzzTarget fuzz_targets[] = {
+    {"catalog", fuzz_catalog},
+    {"condition", fuzz_condition},
+    {"iree", fuzz_iree},
+    {"lines", fuzz_lines},
+    {"npy", .take_bytes = fuzz_npy},
+    {"onnx", .take_bytes = fuzz_onnx},
+    {"onnxruntime", fuzz_onnxruntime},
+    {"onnxscript", fuzz_onnxscript},
+    {"pytorch-onnx", fuzz_pytorch_onnx},
+    {"registry", fuzz_registry},
+    {"results", .take_bytes = fuzz_results},
+    {"sample", fuzz_sample},
+    {"scrub", .take_bytes = fuzz_scrub},
+    {"torch-mlir", fuzz_torch_mlir},
+    {"version", fuzz_version},
+    {NULL},
+};
+
+bool fuzz_run(const FuzzTarget *target, const void *data, size_t size)
+{
+    if (target->take_bytes) {
+        g_autoptr(GBytes) bytes = g_bytes_new(data, size);
+        target->take_bytes(bytes);
+        return true;
+    }
+    if (!g_utf8_validate_len(data, size, NULL))
+        return false;
+    g_autofree char *text = g_strndup(data, size);
+    target->take_text(text);
+    return true;
+}
