@@ -21,7 +21,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps demo test test-browser test-onnx test-pytests test-sanitized lint tidy format clean
+.PHONY: bench all deps demo test test-browser test-onnx test-pytests test-sanitized lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/unskip
@@ -82,6 +82,9 @@ test-browser: $(BUILD)/unskip
 
 test-pytests: $(BUILD)/unskip
 	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9
+
+bench: $(BUILD)/unskip
+	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS)
 
 test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
