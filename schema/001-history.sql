@@ -17,8 +17,8 @@ CREATE TABLE test (
     id INTEGER PRIMARY KEY,
     suite INTEGER NOT NULL REFERENCES suite,
     name TEXT NOT NULL,
-    address TEXT,                         -- what the runner calls it, for re-running
-    derived INTEGER REFERENCES facet_set  -- from rules and catalogs; only the views read it
+    address TEXT,  -- what the runner calls it, for re-running
+    derived TEXT   -- JSON facets from rules and catalogs; only the views read it
 );
 
 CREATE TABLE facet_set (
@@ -62,15 +62,34 @@ CREATE TABLE run_file (
     PRIMARY KEY (run, fingerprint)
 ) WITHOUT ROWID;
 
--- Keyed by run first, so an ingest appends and costs the same however long the history is.
-CREATE TABLE result (
+-- A run's results, sorted by test, up to 256 to a row: a row each would take most of the time of an ingest,
+-- and of every load. A test has more results for its samples, and for repeats with other properties.
+-- Each blob holds `count` decimal numbers of one width, which plain SQL can take apart; an empty one is zeros.
+CREATE TABLE result_block (
     run INTEGER NOT NULL REFERENCES run,
-    test INTEGER NOT NULL REFERENCES test,
-    position INTEGER NOT NULL,     -- a test has more rows for its samples, and for repeats with other properties
-    outcome INTEGER NOT NULL,      -- 0 listed, 1 skip, 2 pass, 3 xpass, 4 xfail, 5 fail, 6 error
-    marks INTEGER NOT NULL,        -- bits: 1 sample, 2 mixed, 4 doubtful, 8 no text, 16 from samples, 32 crash
-    microseconds INTEGER,
-    facets INTEGER REFERENCES facet_set,
-    failure INTEGER REFERENCES failure,
-    PRIMARY KEY (run, test, position)
-) WITHOUT ROWID;
+    position INTEGER NOT NULL,     -- of its first result in the run
+    count INTEGER NOT NULL,
+    first_test INTEGER NOT NULL,
+    tests BLOB NOT NULL,           -- less first_test
+    states BLOB NOT NULL,          -- outcome + 8 * marks
+    facets BLOB NOT NULL,          -- a facet_set, or 0
+    failures BLOB NOT NULL,        -- a failure, or 0
+    times BLOB NOT NULL,           -- microseconds + 1, or 0
+    PRIMARY KEY (run, position)
+);
+
+CREATE TABLE block_place (n INTEGER PRIMARY KEY);
+WITH RECURSIVE counter (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counter WHERE n < 255)
+INSERT INTO block_place SELECT n FROM counter;
+
+-- Outcomes: 0 listed, 1 skip, 2 pass, 3 xpass, 4 xfail, 5 fail, 6 error.
+-- Bits of marks: 1 sample, 2 mixed, 4 doubtful, 8 no text, 16 from samples, 32 crash.
+CREATE VIEW result AS
+SELECT run,
+       first_test + ifnull(CAST(substr(tests, n * length(tests) / count + 1, length(tests) / count) AS INTEGER), 0) AS test,
+       ifnull(CAST(substr(states, n * length(states) / count + 1, length(states) / count) AS INTEGER), 0) % 8 AS outcome,
+       ifnull(CAST(substr(states, n * length(states) / count + 1, length(states) / count) AS INTEGER), 0) / 8 AS marks,
+       nullif(ifnull(CAST(substr(times, n * length(times) / count + 1, length(times) / count) AS INTEGER), 0), 0) - 1 AS microseconds,
+       nullif(ifnull(CAST(substr(facets, n * length(facets) / count + 1, length(facets) / count) AS INTEGER), 0), 0) AS facets,
+       nullif(ifnull(CAST(substr(failures, n * length(failures) / count + 1, length(failures) / count) AS INTEGER), 0), 0) AS failure
+FROM result_block CROSS JOIN block_place ON n < count;

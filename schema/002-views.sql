@@ -13,7 +13,7 @@ SELECT id AS run,
        lifted,
        broken
 FROM run
-WHERE NOT trimmed OR EXISTS (SELECT 1 FROM result WHERE result.run = run.id);
+WHERE NOT trimmed OR EXISTS (SELECT 1 FROM result_block WHERE result_block.run = run.id);
 
 -- json_patch lets the stronger source win: properties, then catalogs and rules, then tags.
 CREATE VIEW result_detail AS
@@ -31,12 +31,11 @@ SELECT result.run,
        result.microseconds / 1e6 AS duration,
        failure.message,
        failure.text,
-       json_patch(json_patch(run.tags, coalesce(derived.json, '{}')), coalesce(own.json, '{}')) AS facets
+       json_patch(json_patch(run.tags, coalesce(test.derived, '{}')), coalesce(own.json, '{}')) AS facets
 FROM result
-JOIN run ON run.id = result.run
-JOIN test ON test.id = result.test
-JOIN suite ON suite.id = test.suite
-LEFT JOIN facet_set AS derived ON derived.id = test.derived
+CROSS JOIN run ON run.id = result.run
+CROSS JOIN test ON test.id = result.test
+CROSS JOIN suite ON suite.id = test.suite
 LEFT JOIN facet_set AS own ON own.id = result.facets
 LEFT JOIN failure ON failure.id = result.failure;
 

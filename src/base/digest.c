@@ -33,6 +33,12 @@ Digest hasher_digest(const Hasher *hasher)
     return digest;
 }
 
+WideHash digest_wide(const char *text)
+{
+    XXH128_hash_t hash = XXH3_128bits(text, strlen(text));
+    return (WideHash){hash.low64, hash.high64};
+}
+
 gint64 digest_pair(const char *first, const char *second)
 {
     return (gint64)XXH3_64bits_withSeed(second, strlen(second), XXH3_64bits(first, strlen(first)));

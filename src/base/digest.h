@@ -16,6 +16,12 @@ void hasher_add(Hasher *hasher, const void *bytes, size_t length);
 void hasher_add_field(Hasher *hasher, const char *text);
 Digest hasher_digest(const Hasher *hasher);
 
+typedef struct {
+    guint64 low, high;
+} WideHash;
+
+/* Wide enough to stand for the text. */
+WideHash digest_wide(const char *text);
 gint64 digest_pair(const char *first, const char *second);
 /* A GHashFunc that is faster than g_str_hash on long names. */
 guint digest_string_hash(gconstpointer text);

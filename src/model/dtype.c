@@ -58,6 +58,9 @@ const char *dtype_unify(const char *spelling)
     if (dot && !strchr(start, '*'))
         start = dot + 1;
     for (size_t row = 0; row < G_N_ELEMENTS(spellings); row++)
+        if (*start == *spellings[row][0] && g_str_equal(start, spellings[row][0]))
+            return spellings[row][0];
+    for (size_t row = 0; row < G_N_ELEMENTS(spellings); row++)
         for (const char *const *other = spellings[row]; *other; other++)
             if (is_spelt(start, end, *other))
                 return spellings[row][0];

@@ -5,8 +5,13 @@
 #include "model/dtype.h"
 
 typedef struct {
+    const char *key; /* interned */
+    int number;
+} Group;
+
+typedef struct {
     GRegex *regex;
-    GPtrArray *groups;
+    GArray *groups;
 } Rule;
 
 typedef struct {
@@ -26,13 +31,16 @@ struct Deriver {
     const FacetRules *rules;
     GString *test;
     Facets *from_rules, *from_catalogs, *scratch;
+    GHashTable *unwanted; /* interned keys */
+    GPtrArray *open_groups;
+    GString *value;
 };
 
 static void rule_clear(void *data)
 {
     Rule *rule = data;
     g_regex_unref(rule->regex);
-    g_ptr_array_unref(rule->groups);
+    g_array_unref(rule->groups);
 }
 
 static void catalog_clear(void *data)
@@ -67,16 +75,17 @@ void facet_rules_free(FacetRules *rules)
 }
 
 /* GRegex cannot list a pattern's group names, so they are read from its text. */
-static GPtrArray *group_names(const GRegex *regex)
+static GArray *find_groups(const GRegex *regex)
 {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
     for (const char *at = g_regex_get_pattern(regex); (at = strstr(at, "(?"));) {
         at += 2 + (at[2] == 'P');
         g_autofree char *name = *at == '<' || *at == '\'' ? g_strndup(at + 1, strcspn(at + 1, ">'")) : NULL;
-        if (name && g_regex_get_string_number(regex, name) > 0)
-            g_ptr_array_add(names, g_steal_pointer(&name));
+        int number = name ? g_regex_get_string_number(regex, name) : 0;
+        if (number > 0)
+            g_array_append_vals(groups, &(Group){g_intern_string(name), number}, 1);
     }
-    return names;
+    return groups;
 }
 
 bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
@@ -84,13 +93,13 @@ bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
     Rule rule = {regex_compile(regex, G_REGEX_OPTIMIZE, error)};
     if (!rule.regex)
         return false;
-    rule.groups = group_names(rule.regex);
+    rule.groups = find_groups(rule.regex);
     g_array_append_val(rules->regexes, rule);
     hasher_add_field(rules->fingerprint, regex);
     for (guint i = 0; i < rule.groups->len; i++)
-        if (facet_key_is_built_in(rule.groups->pdata[i]))
+        if (facet_key_is_built_in(g_array_index(rule.groups, Group, i).key))
             return fail(error, "rule '%s' cannot set the built-in facet '%s'", regex,
-                        (char *)rule.groups->pdata[i]);
+                        g_array_index(rule.groups, Group, i).key);
     return rule.groups->len ||
            fail(error, "rule '%s' gives no facet: name a group, as in (?<opset>\\d+)", regex);
 }
@@ -137,7 +146,8 @@ char *facet_rules_fingerprint(const FacetRules *rules)
 Deriver *deriver_new(const FacetRules *rules)
 {
     Deriver *deriver = g_new(Deriver, 1);
-    *deriver = (Deriver){rules, g_string_new(NULL), facets_new(), facets_new(), facets_new()};
+    *deriver = (Deriver){rules,        g_string_new(NULL),           facets_new(),      facets_new(),
+                         facets_new(), g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_string_new(NULL)};
     return deriver;
 }
 
@@ -147,6 +157,9 @@ void deriver_free(Deriver *deriver)
     facets_free(deriver->from_rules);
     facets_free(deriver->from_catalogs);
     facets_free(deriver->scratch);
+    g_hash_table_unref(deriver->unwanted);
+    g_ptr_array_unref(deriver->open_groups);
+    g_string_free(deriver->value, TRUE);
     g_free(deriver);
 }
 
@@ -159,32 +172,68 @@ size_t facet_rules_op_length(const FacetRules *rules, const char *whole)
     return g_hash_table_contains(rules->ops, op) ? strlen(op) : 0;
 }
 
-static void add_op_and_variant(const FacetRules *rules, Facets *facets, const char *whole)
+static void add_op_and_variant(const FacetRules *rules, Facets *facets, const char *whole, bool gives_variant)
 {
-    size_t length = facet_rules_op_length(rules, whole);
-    g_autofree char *op = g_strndup(whole, length);
+    size_t length = g_hash_table_size(rules->ops) ? facet_rules_op_length(rules, whole) : 0;
+    g_autofree char *op = length ? g_strndup(whole, length) : NULL;
     facets_add(facets, "op", length ? op : whole);
-    if (length)
+    if (length && gives_variant)
         facets_add(facets, "variant", whole + length + (whole[length] == '_'));
 }
 
-static void apply_rule(const FacetRules *rules, const Rule *rule, const char *test, Facets *facets)
+void deriver_focus(Deriver *deriver, GHashTable *wanted, GHashTable *known)
 {
+    const FacetRules *rules = deriver->rules;
+    g_hash_table_remove_all(deriver->unwanted);
+    g_string_truncate(deriver->test, 0);
+    /* Any facet may lead to a wanted one through a catalog. */
+    for (guint i = 0; i < rules->regexes->len && !rules->catalogs->len; i++) {
+        const GArray *groups = g_array_index(rules->regexes, Rule, i).groups;
+        for (guint j = 0; j < groups->len; j++) {
+            const char *key = g_array_index(groups, Group, j).key;
+            bool gives_variant = g_str_equal(key, "op") && g_hash_table_size(rules->ops);
+            if (!gives_variant && !g_hash_table_contains(wanted, key) &&
+                (!known || g_hash_table_contains(known, key)))
+                g_hash_table_add(deriver->unwanted, (char *)key);
+        }
+    }
+}
+
+/* Adds the facets that no earlier rule gave. */
+static void apply_rule(Deriver *deriver, const Rule *rule, const char *test)
+{
+    GPtrArray *open = deriver->open_groups;
+    g_ptr_array_set_size(open, 0);
+    for (guint i = 0; i < rule->groups->len; i++) {
+        Group *group = &g_array_index(rule->groups, Group, i);
+        if (!g_hash_table_contains(deriver->unwanted, group->key) &&
+            !facets_get(deriver->from_rules, group->key))
+            g_ptr_array_add(open, group);
+    }
+    if (!open->len)
+        return;
+    bool has_variant = facets_get(deriver->from_rules, "variant");
     g_autoptr(GMatchInfo) found = NULL;
     g_autoptr(GError) gave_up = NULL;
-    for (bool more = g_regex_match_full(rule->regex, test, -1, 0, 0, &found, &gave_up); more;
-         more = g_match_info_next(found, &gave_up)) {
-        for (guint i = 0; i < rule->groups->len; i++) {
-            const char *key = rule->groups->pdata[i];
-            g_autofree char *value = g_match_info_fetch_named(found, key);
-            if (value && *value && g_str_equal(key, "op"))
-                add_op_and_variant(rules, facets, value);
-            else if (value && *value)
-                facets_add(facets, key, value);
+    int length = (int)deriver->test->len, start, end;
+    for (bool matches = g_regex_match_full(rule->regex, test, length, 0, 0, &found, &gave_up); matches;
+         matches = g_match_info_fetch_pos(found, 0, NULL, &end) && end < length &&
+                   g_match_info_next(found, &gave_up)) {
+        for (guint i = 0; i < open->len; i++) {
+            const Group *group = open->pdata[i];
+            bool is_set = g_match_info_fetch_pos(found, group->number, &start, &end);
+            if (!is_set || start >= end)
+                continue;
+            const char *value =
+                g_string_append_len(g_string_truncate(deriver->value, 0), test + start, end - start)->str;
+            if (g_str_equal(group->key, "op"))
+                add_op_and_variant(deriver->rules, deriver->from_rules, value, !has_variant);
+            else
+                facets_add(deriver->from_rules, group->key, value);
         }
     }
     if (gave_up)
-        error_set(rules->overrun,
+        error_set(deriver->rules->overrun,
                   "the facet rule '%s' is over the limit on regex work for the test '%s'; simplify it",
                   regex_text(rule->regex), test);
 }
@@ -200,11 +249,8 @@ void deriver_fill(Deriver *deriver, Subject *subject)
     if (rules->regexes->len && !g_str_equal(deriver->test->str, subject->test->id)) {
         g_string_assign(deriver->test, subject->test->id);
         facets_clear(deriver->from_rules);
-        for (guint i = 0; i < rules->regexes->len && !*rules->overrun; i++) {
-            facets_clear(deriver->scratch);
-            apply_rule(rules, &g_array_index(rules->regexes, Rule, i), subject->test->id, deriver->scratch);
-            facets_fill(deriver->from_rules, deriver->scratch);
-        }
+        for (guint i = 0; i < rules->regexes->len && !*rules->overrun; i++)
+            apply_rule(deriver, &g_array_index(rules->regexes, Rule, i), subject->test->id);
     }
     facets_clear(deriver->from_catalogs);
     subject->layers[LAYER_RULES] = deriver->from_rules;

@@ -29,6 +29,8 @@ typedef struct Deriver Deriver;
 
 Deriver *deriver_new(const FacetRules *rules);
 void deriver_free(Deriver *deriver);
+/* From now on it may leave out facets that are not `wanted`; with `known`, only such as are in that too. */
+void deriver_focus(Deriver *deriver, GHashTable *wanted, GHashTable *known);
 void deriver_fill(Deriver *deriver, Subject *subject);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Deriver, deriver_free)

@@ -149,6 +149,8 @@ static bool judge_rows(Gate *gate, const Registry *registry, const Run *run, GEr
     g_autoptr(GHashTable) sample_keys = sample_keys_of(gate->history, run);
     g_autoptr(Matcher) matcher = matcher_new(registry->entries, sample_keys);
     g_autoptr(Deriver) deriver = deriver_new(registry->rules);
+    g_autoptr(GHashTable) named_keys = registry_named_keys(registry);
+    deriver_focus(deriver, named_keys, NULL);
     for (guint start = 0, span; start < run->rows->len; start += span) {
         span = rows_span(run->rows, start);
         const Row *rows = run_row(run, start);

@@ -23,14 +23,13 @@ History *history_new(void)
     history->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     history->retired = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     history->strings = g_string_chunk_new(256 * 1024);
-    history->test_numbers = g_hash_table_new(digest_string_hash, g_str_equal);
     history->facet_numbers = g_hash_table_new(facets_hash, facets_equal);
     return history;
 }
 
 void history_free(History *history)
 {
-    g_hash_table_unref(history->test_numbers);
+    g_clear_pointer(&history->test_numbers, g_hash_table_unref);
     g_hash_table_unref(history->facet_numbers);
     g_array_unref(history->tests);
     g_ptr_array_unref(history->facet_sets);
@@ -86,17 +85,28 @@ void history_put_test(History *history, guint32 number, const Test *test)
     if (number >= history->tests->len)
         g_array_set_size(history->tests, number + 1);
     char *id = g_string_chunk_insert(history->strings, test->id);
+    const char *suite = history_test(history, number - 1)->suite;
     g_array_index(history->tests, Test, number) = (Test){
         .id = id,
-        .suite = g_string_chunk_insert_const(history->strings, test->suite),
+        .suite = suite && g_str_equal(suite, test->suite)
+                     ? suite
+                     : g_string_chunk_insert_const(history->strings, test->suite),
         .name = id + strlen(id) - strlen(test->name),
         .address = test->address ? g_string_chunk_insert(history->strings, test->address) : NULL,
     };
-    g_hash_table_insert(history->test_numbers, id, GUINT_TO_POINTER(number));
+    if (history->test_numbers)
+        g_hash_table_insert(history->test_numbers, id, GUINT_TO_POINTER(number));
 }
 
 guint32 history_find_test(const History *history, const char *id)
 {
+    if (!history->test_numbers) {
+        ((History *)history)->test_numbers = g_hash_table_new(digest_string_hash, g_str_equal);
+        for (guint32 number = 1; number < history->tests->len; number++)
+            if (history_test(history, number)->id)
+                g_hash_table_insert(history->test_numbers, (char *)history_test(history, number)->id,
+                                    GUINT_TO_POINTER(number));
+    }
     return GPOINTER_TO_UINT(g_hash_table_lookup(history->test_numbers, id));
 }
 

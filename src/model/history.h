@@ -28,7 +28,8 @@ typedef struct {
     GPtrArray *runs;       /* oldest first, after history_sort() */
     GPtrArray *retired;    /* runs that `gc` emptied: only their files still matter */
     GStringChunk *strings;
-    GHashTable *test_numbers, *facet_numbers;
+    GHashTable *test_numbers; /* made on the first search */
+    GHashTable *facet_numbers;
 } History;
 
 History *history_new(void);

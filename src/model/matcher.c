@@ -1,68 +1,25 @@
 #include "model/matcher.h"
 
-/* A byte trie for each facet, all in one array. Index 0 is no node. */
-typedef struct {
-    guint32 child, sibling;
-    GSList *ending;   /* entries that need exactly this text */
-    GSList *starting; /* entries that need a text with this start */
-    char byte;
-} Node;
+#include "model/prefix_tree.h"
 
 typedef struct {
     const char *key;
-    guint32 root;
-} Trie;
+    PrefixTree *tree;
+} Index;
 
 struct Matcher {
-    GArray *nodes;
-    GArray *tries;
-    GSList *unindexed;
+    GArray *indexes;
+    GPtrArray *unindexed;
 };
 
-static Node *node_at(const Matcher *matcher, guint32 index)
+static PrefixTree *tree_of(Matcher *matcher, const char *key)
 {
-    return &g_array_index(matcher->nodes, Node, index);
-}
-
-static guint32 node_add(Matcher *matcher, Node node)
-{
-    g_array_append_val(matcher->nodes, node);
-    return matcher->nodes->len - 1;
-}
-
-static guint32 node_child(const Matcher *matcher, guint32 parent, char byte)
-{
-    guint32 child = node_at(matcher, parent)->child;
-    while (child && node_at(matcher, child)->byte != byte)
-        child = node_at(matcher, child)->sibling;
-    return child;
-}
-
-static guint32 trie_root(Matcher *matcher, const char *key)
-{
-    for (guint i = 0; i < matcher->tries->len; i++)
-        if (g_array_index(matcher->tries, Trie, i).key == key)
-            return g_array_index(matcher->tries, Trie, i).root;
-    Trie trie = {key, node_add(matcher, (Node){0})};
-    g_array_append_val(matcher->tries, trie);
-    return trie.root;
-}
-
-static void index_pattern(Matcher *matcher, const char *key, const Pattern *pattern, Entry *entry)
-{
-    g_autofree char *prefix = pattern_prefix(pattern);
-    guint32 at = trie_root(matcher, key);
-    for (const char *byte = prefix; *byte; byte++) {
-        guint32 child = node_child(matcher, at, *byte);
-        if (!child) {
-            child = node_add(matcher, (Node){.sibling = node_at(matcher, at)->child, .byte = *byte});
-            node_at(matcher, at)->child = child;
-        }
-        at = child;
-    }
-    GSList **list =
-        pattern->kind == PATTERN_EXACT ? &node_at(matcher, at)->ending : &node_at(matcher, at)->starting;
-    *list = g_slist_prepend(*list, entry);
+    for (guint i = 0; i < matcher->indexes->len; i++)
+        if (g_array_index(matcher->indexes, Index, i).key == key)
+            return g_array_index(matcher->indexes, Index, i).tree;
+    Index index = {key, prefix_tree_new()};
+    g_array_append_val(matcher->indexes, index);
+    return index.tree;
 }
 
 /* How few tests a clause is likely to let through; 0 if it cannot be indexed. */
@@ -93,61 +50,52 @@ static void index_entry(Matcher *matcher, Entry *entry, GHashTable *unsure_keys)
         }
     }
     if (!best)
-        matcher->unindexed = g_slist_prepend(matcher->unindexed, entry);
-    for (guint i = 0; best && i < best->patterns->len; i++)
-        index_pattern(matcher, best->key, best->patterns->pdata[i], entry);
-}
-
-static void node_clear(void *node)
-{
-    g_slist_free(((Node *)node)->ending);
-    g_slist_free(((Node *)node)->starting);
+        g_ptr_array_add(matcher->unindexed, entry);
+    for (guint i = 0; best && i < best->patterns->len; i++) {
+        const Pattern *pattern = best->patterns->pdata[i];
+        g_autofree char *prefix = pattern_prefix(pattern);
+        prefix_tree_add(tree_of(matcher, best->key), prefix, pattern->kind == PATTERN_EXACT, entry);
+    }
 }
 
 Matcher *matcher_new(const GPtrArray *entries, GHashTable *unsure_keys)
 {
-    Matcher *matcher = g_new0(Matcher, 1);
-    matcher->nodes = g_array_new(FALSE, FALSE, sizeof(Node));
-    g_array_set_clear_func(matcher->nodes, node_clear);
-    matcher->tries = g_array_new(FALSE, FALSE, sizeof(Trie));
-    node_add(matcher, (Node){0});
-    /* Backwards, so that each list is in registry order. */
-    for (guint i = entries->len; i-- > 0;)
+    Matcher *matcher = g_new(Matcher, 1);
+    *matcher = (Matcher){g_array_new(FALSE, FALSE, sizeof(Index)), g_ptr_array_new()};
+    for (guint i = 0; i < entries->len; i++)
         index_entry(matcher, entries->pdata[i], unsure_keys);
     return matcher;
 }
 
 void matcher_free(Matcher *matcher)
 {
-    g_array_unref(matcher->nodes);
-    g_array_unref(matcher->tries);
-    g_slist_free(matcher->unindexed);
+    for (guint i = 0; i < matcher->indexes->len; i++)
+        prefix_tree_free(g_array_index(matcher->indexes, Index, i).tree);
+    g_array_unref(matcher->indexes);
+    g_ptr_array_unref(matcher->unindexed);
     g_free(matcher);
 }
 
-static void add_sorted(GPtrArray *found, const GSList *entries)
+static void add_sorted(const GPtrArray *entries, void *data)
 {
-    for (; entries; entries = entries->next) {
-        const Entry *entry = entries->data;
+    GPtrArray *found = data;
+    for (guint i = 0; i < entries->len; i++) {
+        Entry *entry = entries->pdata[i];
         guint at = found->len;
         while (at && ((Entry *)found->pdata[at - 1])->index > entry->index)
             at--;
         if (!at || found->pdata[at - 1] != entry)
-            g_ptr_array_insert(found, (gint)at, entries->data);
+            g_ptr_array_insert(found, (gint)at, entry);
     }
 }
 
 void matcher_find(const Matcher *matcher, const Subject *subject, GPtrArray *found)
 {
-    add_sorted(found, matcher->unindexed);
-    for (guint i = 0; i < matcher->tries->len; i++) {
-        const Trie *trie = &g_array_index(matcher->tries, Trie, i);
+    add_sorted(matcher->unindexed, found);
+    for (guint i = 0; i < matcher->indexes->len; i++) {
+        const Index *index = &g_array_index(matcher->indexes, Index, i);
         ValueCursor cursor;
-        VALUES_EACH (value, subject, trie->key, &cursor) {
-            guint32 at = trie->root;
-            for (const char *byte = value; *byte && (at = node_child(matcher, at, *byte)); byte++)
-                add_sorted(found, node_at(matcher, at)->starting);
-            add_sorted(found, node_at(matcher, at)->ending);
-        }
+        VALUES_EACH (value, subject, index->key, &cursor)
+            prefix_tree_find(index->tree, value, add_sorted, found);
     }
 }

@@ -98,9 +98,30 @@ Truth pattern_matches(const Pattern *pattern, const char *key, const char *value
     return TRUTH_UNKNOWN;
 }
 
+/* Whether a `|` may stand outside every group. */
+static bool may_fork_at_top(const char *regex)
+{
+    int depth = 0;
+    for (const char *at = regex; *at; at++) {
+        /* In these a bracket may not be what it seems. */
+        if (*at == '[' || *at == '\\' || (*at == '(' && (at[1] == '*' || (at[1] == '?' && at[2] != ':')))) {
+            size_t simple = *at == '[' ? strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-^") : 0;
+            if (*at == '\\' && at[1] && !strchr("Qc", at[1]))
+                at++;
+            else if (!simple || at[simple + 1] != ']' || at[simple] == '^')
+                return strchr(at, '|');
+        } else if (*at == '|' && !depth) {
+            return true;
+        } else {
+            depth += (*at == '(') - (*at == ')');
+        }
+    }
+    return false;
+}
+
 static char *regex_prefix(const char *regex)
 {
-    if (*regex != '^' || strchr(regex, '|'))
+    if (*regex != '^' || may_fork_at_top(regex))
         return g_strdup("");
     regex++;
     size_t length = strspn(regex, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-:/ ");

@@ -137,6 +137,16 @@ void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes)
     }
 }
 
+GHashTable *registry_named_keys(const Registry *registry)
+{
+    GHashTable *keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(keys, "strict");
+    for (guint i = 0; i < registry->entries->len; i++)
+        for (guint j = 0; j < ((Entry *)registry->entries->pdata[i])->keys->len; j++)
+            g_hash_table_add(keys, ((Entry *)registry->entries->pdata[i])->keys->pdata[j]);
+    return keys;
+}
+
 const Entry *registry_find(const Registry *registry, const char *id)
 {
     const Entry *found = g_hash_table_lookup(registry->by_id, id);

@@ -45,6 +45,9 @@ char *account_describe(const Account *account);
  * Without `all`, many warnings that say the same share a line. */
 void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes);
 
+/* The facets that its entries name, and `strict`. */
+GHashTable *registry_named_keys(const Registry *registry);
+
 /* By id or by "file:line"; NULL if there is none. */
 const Entry *registry_find(const Registry *registry, const char *id);
 

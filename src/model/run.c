@@ -30,7 +30,7 @@ void run_free(Run *run)
     facets_free(run->tags);
     facets_free(run->shared_keys);
     g_array_unref(run->files);
-    g_array_unref(run->rows);
+    g_clear_pointer(&run->rows, g_array_unref);
     g_free(run);
 }
 

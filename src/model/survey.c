@@ -20,7 +20,7 @@ static void add_keys(GHashTable *keys, const Facets *facets)
 
 static void note_row_keys(Survey *survey, const Run *run, guint8 *seen)
 {
-    for (guint i = 0; i < run->rows->len; i++) {
+    for (guint i = 0; i < run->rows->len && survey->history->facet_sets->len > 1; i++) {
         const Row *row = run_row(run, i);
         guint8 role = row->marks & MARK_SAMPLE ? 1 : 2;
         if (seen[row->facets] & role)
@@ -87,9 +87,49 @@ static void note_joined_keys(Survey *survey, Subject *subject)
     deriver_fill(survey->deriver, subject);
 }
 
-static GPtrArray *find_candidates(Survey *survey, const Matcher *matcher, const TestRecord *record,
-                                  bool *shows_skips)
+typedef struct {
+    Matcher *matcher;
+    Deriver *deriver; /* gives only what entries name, and what no test has had yet */
+    GHashTable *named_keys;
+    GHashTable *loose_keys; /* those that differ between a test's cells or results */
+    GPtrArray *found;
+    bool *shows_skips; /* by run index */
+} Search;
+
+static void note_derived_keys(Survey *survey, Search *search, const Subject *subject)
 {
+    guint before = g_hash_table_size(survey->known_keys);
+    add_keys(survey->known_keys, subject->layers[LAYER_RULES]);
+    add_keys(survey->known_keys, subject->layers[LAYER_CATALOGS]);
+    if (g_hash_table_size(survey->known_keys) > before)
+        deriver_focus(search->deriver, search->named_keys, survey->known_keys);
+}
+
+/* Where no result has facets of its own, a test's name tells whether it is worth a look at its results. */
+static bool may_be_selected(Survey *survey, Search *search, guint32 test)
+{
+    guint count;
+    timeline_of(survey->timeline, test, &count);
+    if (!count || survey->history->facet_sets->len > 1)
+        return count;
+    Subject subject = {history_test(survey->history, test), .hidden_keys = search->loose_keys};
+    deriver_fill(search->deriver, &subject);
+    g_ptr_array_set_size(search->found, 0);
+    matcher_find(search->matcher, &subject, search->found);
+    bool found = false;
+    for (guint i = 0; !found && i < search->found->len; i++)
+        found = entry_selects(search->found->pdata[i], &subject) != TRUTH_FALSE;
+    note_derived_keys(survey, search, &subject);
+    return found;
+}
+
+static GPtrArray *find_candidates(Survey *survey, Search *search, guint32 test)
+{
+    if (!may_be_selected(survey, search, test))
+        return NULL;
+    g_auto(TestRecord) opened = test_record_open(survey->timeline, search->deriver, test, survey->run_keys);
+    const TestRecord *record = &opened;
+    bool *shows_skips = search->shows_skips;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     const Row *previous = NULL;
     for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count;
@@ -105,9 +145,8 @@ static GPtrArray *find_candidates(Survey *survey, const Matcher *matcher, const 
             previous = row;
             Subject subject = test_record_subject(record, run, row);
             if (differs) {
-                matcher_find(matcher, &subject, found);
-                add_keys(survey->known_keys, subject.layers[LAYER_RULES]);
-                add_keys(survey->known_keys, subject.layers[LAYER_CATALOGS]);
+                matcher_find(search->matcher, &subject, found);
+                note_derived_keys(survey, search, &subject);
                 note_joined_keys(survey, &subject);
             }
             shows_skips[sighting->run_index] |= undecided && is_under_whole_skip(record, found, &subject);
@@ -165,6 +204,31 @@ static void note_unlisted_configs(Survey *survey)
     }
 }
 
+static void add_to_set(void *key, void *value G_GNUC_UNUSED, void *set)
+{
+    g_hash_table_add(set, key);
+}
+
+/* Fills `candidates` and `censuses`. */
+static void search_tests(Survey *survey)
+{
+    const History *history = survey->history;
+    g_autoptr(Matcher) matcher = matcher_new(survey->registry->entries, survey->unsure_keys);
+    g_autoptr(Deriver) deriver = deriver_new(survey->registry->rules);
+    g_autoptr(GHashTable) named_keys = registry_named_keys(survey->registry),
+                          loose_keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autofree bool *shows_skips = g_new0(bool, history->runs->len + 1);
+    g_hash_table_foreach(survey->unsure_keys, add_to_set, loose_keys);
+    g_hash_table_add(loose_keys, "config");
+    Search search = {matcher, deriver, named_keys, loose_keys, found, shows_skips};
+    for (guint32 test = 0; test < history->tests->len; test++)
+        g_ptr_array_add(survey->candidates, find_candidates(survey, &search, test));
+    for (guint i = 0; i < history->runs->len; i++)
+        if (survey->is_complete[i])
+            note_census(survey, i, shows_skips[i]);
+}
+
 static void candidates_free(void *entries)
 {
     if (entries)
@@ -198,15 +262,7 @@ Survey *survey_new(const Registry *registry, const History *history)
             note_row_keys(survey, history_run(history, i), seen_sets);
         }
     }
-    g_autoptr(Matcher) matcher = matcher_new(registry->entries, survey->unsure_keys);
-    g_autofree bool *shows_skips = g_new0(bool, history->runs->len + 1);
-    for (guint32 test = 0; test < history->tests->len; test++) {
-        g_auto(TestRecord) record = survey_record(survey, test);
-        g_ptr_array_add(survey->candidates, find_candidates(survey, matcher, &record, shows_skips));
-    }
-    for (guint i = 0; i < history->runs->len; i++)
-        if (survey->is_complete[i])
-            note_census(survey, i, shows_skips[i]);
+    search_tests(survey);
     survey->common_list = find_common_list(survey);
     if (survey->common_list >= 0)
         note_unlisted_configs(survey);

@@ -9,7 +9,8 @@ static bool adopt(Project *project, Store *store, Run *run, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, run);
-    return store_adopt(store, project->history, &project->failures, project->registry->rules, runs, error);
+    return store_adopt(store, &(Arrivals){runs, project->history, project->roster, &project->failures},
+                       project->registry->rules, error);
 }
 
 bool ingest_run(Project *project, Run *run, GError **error)
@@ -37,6 +38,7 @@ static bool store_part(Project *project, Store *store, Placement *placement, Ing
 bool ingest_files(Project *project, const char *const *paths, const RunOptions *options,
                   const Progress *progress, Ingested *ingested, GError **error)
 {
+    project->roster = roster_new();
     g_autoptr(Intake) intake = intake_read(project, paths, options, progress, error);
     g_autoptr(Store) store =
         intake && intake_stamp(intake, error) ? project_open_store(project, error) : NULL;

@@ -35,8 +35,9 @@ static bool append_row(Project *project, guint32 test, const Result *result, uns
 
 bool intake_append_rows(Project *project, const Result *result, GArray *rows, GError **error)
 {
-    guint32 test = history_intern_test(project->history, &result->test);
-    bool ok = append_row(project, test, result, 0, rows, error);
+    guint32 test = project->roster ? 0 : history_intern_test(project->history, &result->test);
+    bool ok = (test || roster_add(project->roster, &result->test, &test, error)) &&
+              append_row(project, test, result, 0, rows, error);
     for (size_t i = 0; ok && i < result->sample_count; i++)
         ok = append_row(project, test, &result->samples[i], MARK_SAMPLE, rows, error);
     return ok;
@@ -190,10 +191,17 @@ static Digest fingerprint_of(const Intake *intake, const Run *file)
     return hasher_digest(hasher);
 }
 
-static void add_file(Run *part, const Run *file, Digest fingerprint)
+/* Takes the file's rows. */
+static void add_file(Run *part, Run *file, Digest fingerprint)
 {
     run_add_file(part, fingerprint, first_file(file)->name, first_file(file)->shard);
-    g_array_append_vals(part->rows, file->rows->data, file->rows->len);
+    g_autoptr(GArray) rows = g_steal_pointer(&file->rows);
+    if (part->rows->len) {
+        g_array_append_vals(part->rows, rows->data, rows->len);
+    } else {
+        g_array_unref(part->rows);
+        part->rows = g_steal_pointer(&rows);
+    }
     facets_fill(part->shared_keys, file->shared_keys);
     if (file->at && (!part->at || file->at < part->at))
         part->at = file->at;
@@ -238,7 +246,7 @@ bool intake_place(Intake *intake, const History *known, Placement *placement, GE
     gint64 given_time = part->at;
     bool one_owner = true;
     for (guint i = 0; i < intake->files->len; i++) {
-        const Run *file = intake->files->pdata[i];
+        Run *file = intake->files->pdata[i];
         Digest fingerprint = g_array_index(fingerprints, Digest, i);
         Run *stored = g_hash_table_lookup(owners, fingerprint.hex);
         if (!g_hash_table_add(given, g_strdup(fingerprint.hex)))

@@ -61,8 +61,8 @@ static bool merge_source(Merge *merge, Store *source_store, History *source, GEr
             return false;
     }
     FailureSource failures = store_failures(source_store);
-    if (fresh->len &&
-        !store_adopt(merge->store, source, &failures, merge->project->registry->rules, fresh, error))
+    if (fresh->len && !store_adopt(merge->store, &(Arrivals){fresh, source, NULL, &failures},
+                                   merge->project->registry->rules, error))
         return false;
     for (guint i = 0; i < fresh->len; i++)
         if (!merge_new_run(merge, fresh->pdata[i], targets->pdata[i], error))

@@ -78,6 +78,7 @@ void project_free(Project *project)
     g_clear_pointer(&project->registry, registry_free);
     history_free(project->history);
     sources_free(project->sources);
+    g_clear_pointer(&project->roster, roster_free);
     spool_free(project->spool);
     store_free(project->store);
     vcs_free(project->vcs);

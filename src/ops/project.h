@@ -26,6 +26,7 @@ typedef struct {
 
     History *history;       /* empty until project_load_history() */
     FailureSource failures; /* for the stored runs, and for files read into the history */
+    Roster *roster;         /* during an ingest it takes the tests that are read, in place of `history` */
     Store *store;
     Spool *spool;
     Vcs *vcs;

@@ -115,7 +115,8 @@ bool reader_emit(Reader *reader, const Result *given, GError **error)
     if (!reader->id->len)
         return fail(error, "a test has no name");
     result.test.id = reader->id->str;
-    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    bool has_texts = !text_is_empty(result.message) || !text_is_empty(result.text) || result.sample_count;
+    g_autoptr(GPtrArray) owned = has_texts ? g_ptr_array_new_with_free_func(g_free) : NULL;
     g_autofree Result *samples = g_memdup2(given->samples, given->sample_count * sizeof(Result));
     tidy_result(&result, owned);
     for (size_t i = 0; i < result.sample_count; i++)

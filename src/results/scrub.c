@@ -1,6 +1,6 @@
 #include "results/scrub.h"
 
-enum { LONGEST_REFERENCE = 16 };
+enum { LONGEST_REFERENCE = 16, STRIDE = 32 };
 
 Scrubber scrubber_new(ScrubSyntax syntax)
 {
@@ -77,6 +77,20 @@ static size_t inspect(const Scrubber *scrubber, const char *at, const char *end,
     return (size_t)(g_utf8_next_char(at) - at);
 }
 
+static bool is_plain(char byte)
+{
+    return (((signed char)byte >= ' ') & (byte != '&') & (byte != '\\')) | (byte == '\n');
+}
+
+/* Without a branch, so that the compiler checks them all at once. */
+static bool is_plain_stride(const char *at)
+{
+    unsigned char others = 0;
+    for (int i = 0; i < STRIDE; i++)
+        others |= !is_plain(at[i]);
+    return !others;
+}
+
 void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
 {
     GString *in = g_string_append_len(scrubber->held, block, (gssize)length);
@@ -85,10 +99,12 @@ void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
     const char *copied = in->str, *at = in->str;
     g_string_truncate(scrubber->out, 0);
     while (at < stop) {
-        if ((signed char)*at >= 0x20 && *at != '&' && *at != '\\') {
+        while (at + STRIDE <= stop && is_plain_stride(at))
+            at += STRIDE;
+        while (at < stop && is_plain(*at))
             at++;
-            continue;
-        }
+        if (at == stop)
+            break;
         guint64 code;
         bool forbidden;
         size_t size = inspect(scrubber, at, end, &code, &forbidden);

@@ -1,13 +1,17 @@
 /* Giving the tests, facets and failures of rows from elsewhere their numbers in this store. */
 #include "store/sql.h"
 
+/* In place of a stored number: a run has the test, and the store lacks it. */
+#define WANTED G_MAXUINT32
+
 typedef struct {
     Store *store;
-    const History *source;
+    Roster *roster;
     const FailureSource *failures;
     Deriver *deriver;
     guint32 *tests; /* by source number; 0 until it is stored */
     GHashTable *suites, *facet_sets, *failure_numbers;
+    bool rules_changed;
 } Adoption;
 
 static gint64 last_id(const Store *store)
@@ -17,8 +21,6 @@ static gint64 last_id(const Store *store)
 
 static guint32 adopt_facets(Adoption *adoption, const Facets *facets)
 {
-    if (facets_is_empty(facets))
-        return 0;
     Store *store = adoption->store;
     gint64 id = GPOINTER_TO_UINT(g_hash_table_lookup(adoption->facet_sets, facets));
     if (id)
@@ -33,12 +35,15 @@ static guint32 adopt_facets(Adoption *adoption, const Facets *facets)
     return (guint32)id;
 }
 
-static gint64 adopt_derived_facets(Adoption *adoption, const Test *test)
+/* NULL if there are none. */
+static Json *derive_facets(Adoption *adoption, const Test *test)
 {
     Subject subject = {.test = test};
     deriver_fill(adoption->deriver, &subject);
+    if (facets_is_empty(subject.layers[LAYER_RULES]) && facets_is_empty(subject.layers[LAYER_CATALOGS]))
+        return NULL;
     g_autoptr(Facets) derived = subject_flatten(&subject);
-    return adopt_facets(adoption, derived);
+    return facets_to_json(derived);
 }
 
 static gint64 adopt_suite(Adoption *adoption, const char *name)
@@ -47,21 +52,24 @@ static gint64 adopt_suite(Adoption *adoption, const char *name)
     if (!id) {
         sql_run(adoption->store, "INSERT OR IGNORE INTO suite (name) VALUES (?)", "t", name);
         id = sql_run(adoption->store, "SELECT id FROM suite WHERE name = ?", "t", name);
-        g_hash_table_insert(adoption->suites, (char *)name, GUINT_TO_POINTER(id));
+        g_hash_table_insert(adoption->suites, g_strdup(name), GUINT_TO_POINTER(id));
     }
     return id;
 }
 
-static guint32 adopt_test(Adoption *adoption, guint32 number)
+static void adopt_test(void *data, guint32 number, const Test *test)
 {
-    if (!adoption->tests[number]) {
-        const Test *test = history_test(adoption->source, number);
-        gint64 suite = adopt_suite(adoption, test->suite), derived = adopt_derived_facets(adoption, test);
+    Adoption *adoption = data;
+    if (adoption->tests[number] == WANTED) {
+        g_autoptr(Json) derived = derive_facets(adoption, test);
         sql_run(adoption->store, "INSERT INTO test (suite, name, address, derived) VALUES (?, ?, ?, ?)",
-                "ittn", suite, test->name, test->address, derived);
+                "ittt", adopt_suite(adoption, test->suite), test->name, test->address,
+                derived ? json_line(derived) : NULL);
         adoption->tests[number] = (guint32)last_id(adoption->store);
+    } else if (adoption->tests[number] && test->address) {
+        sql_run(adoption->store, "UPDATE test SET address = ?1 WHERE id = ?2 AND address IS NOT ?1", "ti",
+                test->address, (gint64)adoption->tests[number]);
     }
-    return adoption->tests[number];
 }
 
 static guint32 adopt_failure(Adoption *adoption, guint32 number)
@@ -69,7 +77,7 @@ static guint32 adopt_failure(Adoption *adoption, guint32 number)
     Store *store = adoption->store;
     gint64 id = GPOINTER_TO_UINT(g_hash_table_lookup(adoption->failure_numbers, GUINT_TO_POINTER(number)));
     g_auto(Failure) failure = {0};
-    if (id || !number || store->error || !failure_load(adoption->failures, number, &failure, &store->error))
+    if (id || store->error || !failure_load(adoption->failures, number, &failure, &store->error))
         return (guint32)id;
     gint64 digest = digest_pair(failure.message, failure.text);
     if (!(id = sql_run(store, "SELECT id FROM failure WHERE digest = ?", "i", digest))) {
@@ -81,50 +89,68 @@ static guint32 adopt_failure(Adoption *adoption, guint32 number)
     return (guint32)id;
 }
 
-/* One pass over the stored tests finds those that the source has too, and brings each up to date. */
-static void meet_stored_tests(Adoption *adoption, bool rules_changed)
+static void meet_stored_test(void *data, guint32 stored_number, const Test *stored)
 {
-    Store *store = adoption->store;
-    g_autoptr(GString) id = g_string_new(NULL);
-    sqlite3_stmt *row = sql_query(store, SQL_ALL_TESTS, "");
-    while (sql_step(store, row)) {
-        gint64 stored_number = sqlite3_column_int64(row, 0);
-        Test stored = sql_test(row, id);
-        guint32 number = history_find_test(adoption->source, stored.id);
-        const char *address = history_test(adoption->source, number)->address;
-        bool readdressed = address && g_strcmp0(address, stored.address) != 0;
-        adoption->tests[number] = (guint32)stored_number;
-        if (rules_changed) {
-            gint64 derived = adopt_derived_facets(adoption, &stored);
-            sql_run(store, "UPDATE test SET derived = ? WHERE id = ?", "ni", derived, stored_number);
-        }
-        if (readdressed)
-            sql_run(store, "UPDATE test SET address = ? WHERE id = ?", "ti", address, stored_number);
-    }
+    Adoption *adoption = data;
+    adoption->tests[roster_find(adoption->roster, stored->id)] = stored_number;
+    g_autoptr(Json) derived = adoption->rules_changed ? derive_facets(adoption, stored) : NULL;
+    if (adoption->rules_changed)
+        sql_run(adoption->store, "UPDATE test SET derived = ? WHERE id = ?", "ti",
+                derived ? json_line(derived) : NULL, (gint64)stored_number);
 }
 
-bool store_adopt(Store *store, const History *source, const FailureSource *failures, const FacetRules *rules,
-                 GPtrArray *runs, GError **error)
+/* One pass over the stored tests finds those that the runs have too, and the rest are added. */
+static void adopt_tests(Adoption *adoption, const GPtrArray *runs)
 {
+    bool has_new = false;
+    sql_visit_tests(adoption->store, meet_stored_test, adoption);
+    for (guint r = 0; r < runs->len; r++) {
+        const Run *run = runs->pdata[r];
+        for (guint i = 0; i < run->rows->len; i++) {
+            guint32 *stored = &adoption->tests[run_row(run, i)->test];
+            has_new |= !*stored;
+            *stored = *stored ? *stored : WANTED;
+        }
+    }
+    g_autoptr(GError) fault = NULL;
+    if ((has_new || roster_has_addresses(adoption->roster)) &&
+        !roster_visit(adoption->roster, adopt_test, adoption, &fault) && !adoption->store->error)
+        adoption->store->error = g_steal_pointer(&fault);
+}
+
+bool store_adopt(Store *store, const Arrivals *arrivals, const FacetRules *rules, GError **error)
+{
+    g_autoptr(Roster) own = arrivals->roster ? NULL : roster_of_history(arrivals->history, error);
+    Roster *roster = own ? own : arrivals->roster;
+    if (!roster)
+        return false;
     g_autoptr(Deriver) deriver = deriver_new(rules);
-    g_autofree guint32 *tests = g_new0(guint32, source->tests->len);
-    g_autoptr(GHashTable) suites = g_hash_table_new(NULL, NULL);
+    g_autofree guint32 *tests = g_new0(guint32, roster_end(roster));
+    g_autoptr(GHashTable) suites = g_hash_table_new_full(digest_string_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) facet_sets =
         g_hash_table_new_full(facets_hash, facets_equal, (GDestroyNotify)facets_free, NULL);
     g_autoptr(GHashTable) failure_numbers = g_hash_table_new(NULL, NULL);
-    Adoption adoption = {store, source, failures, deriver, tests, suites, facet_sets, failure_numbers};
-
     g_autofree char *fingerprint = facet_rules_fingerprint(rules);
-    meet_stored_tests(&adoption, !sql_run(store, "SELECT value = ? FROM setting WHERE name = 'facet_rules'",
-                                          "t", fingerprint));
+    Adoption adoption = {
+        store,
+        roster,
+        arrivals->failures,
+        deriver,
+        tests,
+        suites,
+        facet_sets,
+        failure_numbers,
+        !sql_run(store, "SELECT value = ? FROM setting WHERE name = 'facet_rules'", "t", fingerprint)};
     sql_run(store, "INSERT OR REPLACE INTO setting VALUES ('facet_rules', ?)", "t", fingerprint);
-    for (guint r = 0; r < runs->len; r++) {
-        GArray *rows = ((Run *)runs->pdata[r])->rows;
+    adopt_tests(&adoption, arrivals->runs);
+    for (guint r = 0; r < arrivals->runs->len && !store->error; r++) {
+        GArray *rows = ((Run *)arrivals->runs->pdata[r])->rows;
         for (guint i = 0; i < rows->len; i++) {
             Row *row = &g_array_index(rows, Row, i);
-            row->test = adopt_test(&adoption, row->test);
-            row->facets = adopt_facets(&adoption, history_facets(source, row->facets));
-            row->failure = adopt_failure(&adoption, row->failure);
+            row->test = tests[row->test];
+            row->facets =
+                row->facets ? adopt_facets(&adoption, history_facets(arrivals->history, row->facets)) : 0;
+            row->failure = row->failure ? adopt_failure(&adoption, row->failure) : 0;
         }
         rows_fold(rows);
     }

@@ -2,9 +2,6 @@
 #include "base/text.h"
 #include "store/sql.h"
 
-/* Numbers index arrays, so one from a damaged file must not size them. */
-enum { MOST_NUMBER = 1 << 27 };
-
 static void parse_facets(Store *store, const char *text, Facets *facets)
 {
     g_autoptr(Json) object = text ? json_tokener_parse(text) : NULL;
@@ -41,14 +38,14 @@ static Run *read_header(Store *store, sqlite3_stmt *row)
     run->trimmed = sqlite3_column_int(row, 13);
     run->broken = g_strdup(sql_text(row, 14));
     run->partial = g_strdup(sql_text(row, 15));
-    run->shard_count = number_at(store, row, 16, MOST_NUMBER);
+    run->shard_count = number_at(store, row, 16, SQL_MOST_NUMBER);
     sqlite3_stmt *file =
         sql_query(store, "SELECT fingerprint, name, shard FROM run_file WHERE run = ?", "i", run->number);
     while (sql_step(store, file)) {
         Digest fingerprint;
         g_strlcpy(fingerprint.hex, text_or(sql_text(file, 0), ""), sizeof fingerprint.hex);
         run_add_file(run, fingerprint, text_or(sql_text(file, 1), ""),
-                     number_at(store, file, 2, MOST_NUMBER));
+                     number_at(store, file, 2, SQL_MOST_NUMBER));
     }
     return run;
 }
@@ -60,7 +57,8 @@ History *store_load_headers(Store *store, GError **error)
         store,
         "SELECT id, name, kind, config, tags, shared_keys, at, stored_at, commit_id, branch, dirty, lifted,"
         " claimed_complete, trimmed, broken, partial, shard_count,"
-        " trimmed AND NOT EXISTS (SELECT 1 FROM result WHERE result.run = run.id) FROM run ORDER BY id",
+        " trimmed AND NOT EXISTS (SELECT 1 FROM result_block WHERE result_block.run = run.id) FROM run ORDER "
+        "BY id",
         "");
     while (sql_step(store, row))
         g_ptr_array_add(sqlite3_column_int(row, 17) ? history->retired : history->runs,
@@ -69,39 +67,11 @@ History *store_load_headers(Store *store, GError **error)
     return sql_check(store, error) ? g_steal_pointer(&history) : NULL;
 }
 
-bool store_load_rows(Store *store, Run *run, GError **error)
+static void put_test(void *history, guint32 number, const Test *test)
 {
-    sqlite3_stmt *found = sql_query(store,
-                                    "SELECT test, facets, failure, microseconds, outcome, marks FROM result "
-                                    "WHERE run = ? ORDER BY test, position",
-                                    "i", run->number);
-    g_array_set_size(run->rows, 0);
-    while (sql_step(store, found)) {
-        bool timed = sqlite3_column_type(found, 3) != SQLITE_NULL;
-        Row row = {
-            .test = number_at(store, found, 0, MOST_NUMBER),
-            .facets = number_at(store, found, 1, MOST_NUMBER),
-            .failure = number_at(store, found, 2, G_MAXINT32),
-            .duration = timed ? (float)(sqlite3_column_double(found, 3) / G_USEC_PER_SEC) : -1,
-            .outcome = (guint8)number_at(store, found, 4, OUTCOME_COUNT),
-            .marks = (guint8)sqlite3_column_int(found, 5),
-        };
-        g_array_append_val(run->rows, row);
-    }
-    return sql_check(store, error);
+    history_put_test(history, number, test);
 }
 
-static void load_tests(Store *store, History *history)
-{
-    g_autoptr(GString) id = g_string_new(NULL);
-    sqlite3_stmt *row = sql_query(store, SQL_ALL_TESTS, "");
-    while (sql_step(store, row)) {
-        Test test = sql_test(row, id);
-        history_put_test(history, number_at(store, row, 0, MOST_NUMBER), &test);
-    }
-}
-
-/* Sets that only the views use are left on disk. */
 static void load_facets_of(Store *store, History *history, const Run *run)
 {
     for (guint i = 0; i < run->rows->len && !store->error; i++) {
@@ -124,7 +94,7 @@ History *store_load(Store *store, GError **error)
     sql_script(store, "SAVEPOINT snapshot");
     g_autoptr(History) history = store_load_headers(store, NULL);
     if (history)
-        load_tests(store, history);
+        sql_visit_tests(store, put_test, history);
     for (guint i = 0;
          history && i < history->runs->len && store_load_rows(store, history_run(history, i), NULL); i++)
         load_facets_of(store, history, history_run(history, i));

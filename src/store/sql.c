@@ -99,11 +99,30 @@ const char *sql_text(sqlite3_stmt *statement, int column)
     return (const char *)sqlite3_column_text(statement, column);
 }
 
-Test sql_test(sqlite3_stmt *row, GString *id)
+void sql_visit_tests(Store *store, void (*visit)(void *data, guint32 number, const Test *test), void *data)
 {
-    const char *suite = text_or(sql_text(row, 1), ""), *name = text_or(sql_text(row, 2), "");
-    test_format_id(id, suite, name);
-    return (Test){id->str, suite, name, sql_text(row, 3)};
+    g_autoptr(GString) id = g_string_new(NULL);
+    g_autofree char *suite = NULL;
+    gint64 suite_number = 0;
+    sqlite3_stmt *row = sql_query(store, "SELECT id, suite, name, address FROM test", "");
+    while (sql_step(store, row)) {
+        gint64 number = sqlite3_column_int64(row, 0);
+        /* Neighbours share their suite, so this is far cheaper than a join. */
+        if (!suite || sqlite3_column_int64(row, 1) != suite_number) {
+            sqlite3_stmt *found = sql_query(store, "SELECT name FROM suite WHERE id = ?", "i",
+                                            suite_number = sqlite3_column_int64(row, 1));
+            g_free(suite);
+            suite = g_strdup(sql_step(store, found) ? sql_text(found, 0) : NULL);
+            sqlite3_reset(found);
+        }
+        const char *name = sql_text(row, 2);
+        if (!suite || !name || number < 1 || number >= SQL_MOST_NUMBER) {
+            sql_damaged(store, "a test is garbled");
+            continue;
+        }
+        test_format_id(id, suite, name);
+        visit(data, (guint32)number, &(Test){id->str, suite, name, sql_text(row, 3)});
+    }
 }
 
 bool sql_check(Store *store, GError **error)

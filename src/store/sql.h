@@ -25,10 +25,10 @@ const char *sql_text(sqlite3_stmt *statement, int column);
 
 #define sql_run(store, ...) sql_number(store, sql_query(store, __VA_ARGS__))
 
-#define SQL_ALL_TESTS                                                                                        \
-    "SELECT test.id, suite.name, test.name, address FROM test CROSS JOIN suite ON suite.id = test.suite"
-/* The test in a row of SQL_ALL_TESTS. Its id is put in `id`. */
-Test sql_test(sqlite3_stmt *row, GString *id);
+/* Numbers index arrays, so one from a damaged file must not size them. */
+enum { SQL_MOST_NUMBER = 1 << 27 };
+
+void sql_visit_tests(Store *store, void (*visit)(void *data, guint32 number, const Test *test), void *data);
 
 /* Records damage that SQLite itself does not see. */
 void sql_damaged(Store *store, const char *what);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/facet_rules.h"
-#include "model/history.h"
+#include "store/roster.h"
 
 typedef struct Store Store;
 
@@ -21,10 +21,17 @@ History *store_load_headers(Store *store, GError **error);
 bool store_load_rows(Store *store, Run *run, GError **error);
 FailureSource store_failures(Store *store);
 
-/* Stores the tests, facets and failures that the rows of `runs` use, and renumbers the rows from the numbers
- * of `source` to the store's. `rules` gives the facets that the SQL views show. */
-bool store_adopt(Store *store, const History *source, const FailureSource *failures, const FacetRules *rules,
-                 GPtrArray *runs, GError **error);
+/* Runs whose rows are numbered as in another history. */
+typedef struct {
+    GPtrArray *runs;
+    const History *history;
+    Roster *roster; /* if it, and not the history, has the tests */
+    const FailureSource *failures;
+} Arrivals;
+
+/* Stores the tests, facets and failures that the rows use, and gives the rows the store's numbers. `rules`
+ * gives the facets that the SQL views show. */
+bool store_adopt(Store *store, const Arrivals *arrivals, const FacetRules *rules, GError **error);
 /* Inserts the run, and gives it a number, or updates it. */
 bool store_save_header(Store *store, Run *run, GError **error);
 bool store_save_rows(Store *store, const Run *run, GError **error);
