@@ -23,14 +23,6 @@ static void sort_by_test(GArray *rows)
     }
 }
 
-guint rows_span(const GArray *rows, guint start)
-{
-    guint end = start + 1;
-    while (end < rows->len && row_at(rows, end)->test == row_at(rows, start)->test)
-        end++;
-    return end - start;
-}
-
 const Row *rows_worst(const Row *rows, guint count)
 {
     const Row *worst = rows;

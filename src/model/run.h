@@ -55,7 +55,14 @@ void rows_fold(GArray *rows);
 /* For the rows of one file whose runner writes failed attempts as passes. Call before rows_fold(). */
 void rows_doubt_repeats(GArray *rows);
 /* How many rows, from `start` on, belong to one test. */
-guint rows_span(const GArray *rows, guint start);
+static inline guint rows_span(const GArray *rows, guint start)
+{
+    guint end = start + 1;
+    while (end < rows->len && g_array_index(rows, Row, end).test == g_array_index(rows, Row, start).test)
+        end++;
+    return end - start;
+}
+
 /* The result that stands for a test's rows: the one with the highest outcome. */
 const Row *rows_worst(const Row *rows, guint count);
 

@@ -108,11 +108,11 @@ char *selector_describe(const Selector *selector)
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < selector->clauses->len; i++) {
         const Clause *clause = selector_at(selector, i);
-        g_string_append_printf(text, "%s%s", i ? " " : "", clause->key);
+        g_string_append(g_string_append(text, i ? " " : ""), clause->key);
         for (guint j = 0; j < clause->patterns->len; j++) {
             const Pattern *pattern = clause->patterns->pdata[j];
             const char *sign = pattern->kind == PATTERN_REGEX ? "~" : j || pattern->range ? "" : "=";
-            g_string_append_printf(text, "%s%s%s", j ? "|" : "", sign, pattern->text);
+            g_string_append(g_string_append(g_string_append(text, j ? "|" : ""), sign), pattern->text);
         }
     }
     return g_string_free(text, FALSE);

@@ -84,7 +84,7 @@ static YamlNode *node_new(Builder *builder, YamlKind kind)
 const YamlNode *yaml_get(const YamlNode *map, const char *key)
 {
     for (guint i = 0; i < yaml_length(map); i++)
-        if (g_str_equal(yaml_key_at(map, i)->text, key))
+        if (*yaml_key_at(map, i)->text == *key && g_str_equal(yaml_key_at(map, i)->text, key))
             return yaml_value_at(map, i);
     return NULL;
 }

@@ -37,13 +37,16 @@ static Outcome outcome_of_word(const char *word)
 void junit_case_start(JunitCase *test, const XmlElement *element, const char *suite_path)
 {
     const char *name = xml_attribute(element, "name"), *time = xml_attribute(element, "time");
-    g_string_assign(test->suite, text_or(xml_attribute(element, "classname"), suite_path));
+    const char *class_name = xml_attribute(element, "classname"), *suite = text_or(class_name, suite_path);
+    if (!g_str_equal(test->suite->str, suite))
+        g_string_assign(test->suite, suite);
     g_string_assign(test->name, text_or(name, ""));
-    g_string_truncate(test->message, 0);
-    g_string_truncate(test->text, 0);
-    g_string_truncate(test->output, 0);
+    GString *texts[] = {test->message, test->text, test->output};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (texts[i]->len)
+            g_string_truncate(texts[i], 0);
     facets_clear(test->facets);
-    test->has_name = !text_is_empty(name) || !text_is_empty(xml_attribute(element, "classname"));
+    test->has_name = !text_is_empty(name) || !text_is_empty(class_name);
     test->has_time = time != NULL;
     test->duration = time ? duration_parse(time) : -1;
     test->by_attribute = outcome_of_word(xml_attribute(element, "status"));

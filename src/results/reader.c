@@ -217,8 +217,24 @@ bool failure_is_unexpected_pass(const char *message)
     return message && text_starts_with_any(message + strspn(message, " \t\r\n"), openings);
 }
 
+/* Nearly every time is a short decimal, for which strtod() is slow. Negative for anything else. */
+static double parse_short_decimal(const char *text)
+{
+    const int most_digits = 15;
+    guint64 digits = 0, scale = 0;
+    const char *at = text;
+    for (; at - text < most_digits && (g_ascii_isdigit(*at) || (*at == '.' && !scale)); at++) {
+        digits = *at == '.' ? digits : digits * 10 + (guint64)(*at - '0');
+        scale = *at == '.' ? 1 : scale * 10;
+    }
+    return *at || !g_ascii_isdigit(*text) ? -1 : (double)digits / (double)MAX(scale, 1);
+}
+
 double duration_parse(const char *text)
 {
+    double seconds = parse_short_decimal(text);
+    if (seconds >= 0)
+        return seconds;
     static const struct {
         const char *name;
         double seconds;

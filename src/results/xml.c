@@ -36,7 +36,7 @@ const char *xml_attribute_name(const XmlElement *element, size_t index)
 const char *xml_attribute(const XmlElement *element, const char *name)
 {
     for (size_t i = 0; i < element->count; i++)
-        if (g_str_equal(xml_attribute_name(element, i), name))
+        if (*xml_attribute_name(element, i) == *name && g_str_equal(xml_attribute_name(element, i), name))
             return element->values->str + g_array_index(element->offsets, size_t, i);
     return NULL;
 }
@@ -45,18 +45,25 @@ static void copy_attributes(XmlElement *element, const xmlChar **attributes, siz
 {
     element->attributes = attributes;
     element->count = count;
-    g_string_truncate(element->values, 0);
-    g_array_set_size(element->offsets, (guint)count);
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size +=
+            (size_t)(attributes[i * FIELDS_PER_ATTRIBUTE + 4] - attributes[i * FIELDS_PER_ATTRIBUTE + 3]) + 1;
+    if (element->values->len < size)
+        g_string_set_size(element->values, size);
+    if (element->offsets->len < count)
+        g_array_set_size(element->offsets, (guint)count);
+    char *out = element->values->str;
     for (size_t i = 0; i < count; i++, attributes += FIELDS_PER_ATTRIBUTE) {
-        g_array_index(element->offsets, size_t, i) = element->values->len;
+        g_array_index(element->offsets, size_t, i) = (size_t)(out - element->values->str);
         const char *at = (const char *)attributes[3], *end = (const char *)attributes[4];
         /* With entity substitution off, libxml2 hands over each ampersand as "&#38;". */
         for (const char *ampersand; at < end && (ampersand = memchr(at, '&', (size_t)(end - at)));) {
-            g_string_append_len(element->values, at, ampersand + 1 - at);
+            out = mempcpy(out, at, (size_t)(ampersand + 1 - at));
             at = ampersand + (end - ampersand >= 5 && memcmp(ampersand, "&#38;", 5) == 0 ? 5 : 1);
         }
-        g_string_append_len(element->values, at, end - at);
-        g_string_append_c(element->values, '\0');
+        out = mempcpy(out, at, (size_t)(end - at));
+        *out++ = '\0';
     }
 }
 

@@ -57,7 +57,7 @@ bool store_save_rows(Store *store, const Run *run, GError **error)
 
 /* The number in eight digits, the first of which is the lowest byte. Sets bits of `strays` for other bytes.
  */
-static guint64 parse_eight(guint64 digits, guint64 *strays)
+static inline guint64 parse_eight(guint64 digits, guint64 *strays)
 {
     digits ^= 0x3030303030303030;
     *strays |= (digits | (digits + 0x0606060606060606)) & 0xF0F0F0F0F0F0F0F0;
@@ -67,7 +67,7 @@ static guint64 parse_eight(guint64 digits, guint64 *strays)
 }
 
 /* The `width` digits, at most eight, that end at `end`; the eight bytes before `end` can be read. */
-static guint64 parse_digits(const char *end, size_t width, guint64 *strays)
+static inline guint64 parse_digits(const char *end, size_t width, guint64 *strays)
 {
     guint64 bytes, wanted = width ? G_MAXUINT64 << 8 * (sizeof bytes - width) : 0;
     memcpy(&bytes, end - sizeof bytes, sizeof bytes);

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
-enum { FIRST_SLOTS = 1024 };
+enum { FIRST_SLOTS = 1024, LOOK_AHEAD = 16 };
 
 /* Before a test's texts in the file. Most share their suite with the one before, which is not written again.
  */
@@ -68,8 +68,12 @@ static void make_room(Roster *roster)
     roster->mask = roster->mask * 2 + 1;
     g_free(roster->slots);
     roster->slots = g_new0(guint32, (size_t)roster->mask + 1);
-    for (guint32 number = 1; number < roster->keys->len; number++)
-        fill_slot(roster, find_slot(roster, g_array_index(roster->keys, WideHash, number)), number);
+    const WideHash *keys = (const WideHash *)roster->keys->data;
+    for (guint32 number = 1; number < roster->keys->len; number++) {
+        __builtin_prefetch(
+            &roster->slots[keys[MIN(number + LOOK_AHEAD, roster->keys->len - 1)].low & roster->mask]);
+        fill_slot(roster, find_slot(roster, keys[number]), number);
+    }
 }
 
 static bool put(Roster *roster, const void *bytes, size_t size)
