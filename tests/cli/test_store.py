@@ -2,13 +2,14 @@
 import contextlib
 import os
 import shutil
+import json
 import sqlite3
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
-from harness import UNSKIP, Project, case, entry, junit
+from harness import UNSKIP, Project, case, entry, json_lines, junit
 
 HISTORY = ".unskip/history.db"
 
@@ -48,7 +49,7 @@ def test_an_ingest_is_one_transaction(project):
     history = project.path / ".unskip/history.db"
     sql(
         history,
-        "CREATE TRIGGER fault BEFORE INSERT ON result WHEN new.test = 3 BEGIN SELECT RAISE(FAIL, 'no room'); END",
+        "CREATE TRIGGER fault BEFORE INSERT ON result_block BEGIN SELECT RAISE(FAIL, 'no room'); END",
     )
     before = history.read_bytes()
     assert "no room" in project.refusal(
@@ -211,3 +212,20 @@ def test_a_history_that_may_not_be_written(public_project, folder_mode, file_mod
     if file_mode is not None:
         history.chmod(0o644)
     assert history_files(project) == before
+
+
+def test_results_of_every_width_come_back_from_blocks_and_views(project):
+    seconds = [None, 0, 0.000001, 0.5, 128, 2**20] * 100
+    lines = [{"test": f"t{index}", "outcome": "pass", "duration": time} for index, time in enumerate(seconds)]
+    project.ingest(json_lines(*lines))
+    exported = project.unskip("export", "--format=jsonl").stdout.splitlines()
+    expected = [(line["test"], line["duration"]) for line in lines]
+    assert [(row["test"], row["duration"]) for row in map(json.loads, exported)] == expected
+    assert sorted(sql(project.path / ".unskip/history.db", "SELECT test, duration FROM results")) == sorted(expected)
+
+
+@pytest.mark.parametrize("change", ["states = x'3f32'", "states = x'3737'", "tests = x'3130'", "count = 3"])
+def test_a_garbled_block_is_damage(project, change):
+    project.ingest({"a": "pass", "b": "pass"})
+    sql(project.path / ".unskip/history.db", f"UPDATE result_block SET {change}")
+    assert "damaged" in project.refusal("status")
