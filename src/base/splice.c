@@ -33,6 +33,16 @@ void splices_replace(Splices *splices, Span span, const char *with)
     g_array_append_vals(splices->changes, &(Change){span, g_string_free(added, FALSE)}, 1);
 }
 
+bool splices_touch(const Splices *splices, Span span)
+{
+    for (guint i = 0; i < splices->changes->len; i++) {
+        Span changed = g_array_index(splices->changes, Change, i).span;
+        if (changed.start < span.end && changed.end > span.start)
+            return true;
+    }
+    return false;
+}
+
 static int compare_starts(const void *a, const void *b)
 {
     size_t first = ((const Change *)a)->span.start, second = ((const Change *)b)->span.start;

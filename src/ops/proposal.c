@@ -32,13 +32,13 @@ static GPtrArray *not_refused(const GPtrArray *edits, guint end, const char *fil
     return some;
 }
 
-static bool rewrite_file(Project *project, const GPtrArray *edits, const char *file, GArray *rewrites,
-                         GError **error)
+static bool rewrite_file(Project *project, const GPtrArray *edits, const char *file, AnchorPolicy anchors,
+                         GArray *rewrites, GError **error)
 {
     g_autoptr(GPtrArray) own = not_refused(edits, edits->len, file);
     g_auto(Splices) splices = splices_new(sources_read(project->sources, file, NULL));
     if (!(((Edit *)own->pdata[0])->entry->format ? import_edit(own, &splices, error)
-                                                 : registry_edit(file, own, &splices, error)))
+                                                 : registry_edit(file, own, anchors, &splices, error)))
         return false;
     g_autofree char *after = splices_apply(&splices);
     if (!g_str_equal(after, splices.text))
@@ -47,8 +47,8 @@ static bool rewrite_file(Project *project, const GPtrArray *edits, const char *f
     return true;
 }
 
-/* Tries the first `end` edits. */
-static GArray *try_edits(Project *project, const GPtrArray *all, guint end, GError **error)
+static GArray *rewrite_and_audit(Project *project, const GPtrArray *all, guint end, AnchorPolicy anchors,
+                                 GError **error)
 {
     g_autoptr(GArray) rewrites = g_array_new(FALSE, FALSE, sizeof(Rewrite));
     g_array_set_clear_func(rewrites, rewrite_clear);
@@ -56,7 +56,8 @@ static GArray *try_edits(Project *project, const GPtrArray *all, guint end, GErr
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < edits->len; i++) {
         const char *file = ((Edit *)edits->pdata[i])->entry->file;
-        if (g_hash_table_add(files, (char *)file) && !rewrite_file(project, edits, file, rewrites, error))
+        if (g_hash_table_add(files, (char *)file) &&
+            !rewrite_file(project, edits, file, anchors, rewrites, error))
             return NULL;
     }
     g_autoptr(GPtrArray) made = not_refused(all, end, NULL);
@@ -72,6 +73,28 @@ static GArray *try_edits(Project *project, const GPtrArray *all, guint end, GErr
     return after && audit_edits(project->registry, after, made, project->history, error)
                ? g_steal_pointer(&rewrites)
                : NULL;
+}
+
+static bool may_move_anchors(Project *project, const GPtrArray *edits, guint end)
+{
+    for (guint i = 0; i < end; i++) {
+        const Entry *entry = ((Edit *)edits->pdata[i])->entry;
+        if (!entry->format && strchr(sources_read(project->sources, entry->file, NULL), '&'))
+            return true;
+    }
+    return false;
+}
+
+/* Tries the first `end` edits. Anchors stay where they are unless that changes another entry. */
+static GArray *try_edits(Project *project, const GPtrArray *edits, guint end, GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+    GArray *rewrites = rewrite_and_audit(project, edits, end, ANCHORS_STAY, &fault);
+    if (!rewrites && may_move_anchors(project, edits, end))
+        return rewrite_and_audit(project, edits, end, ANCHORS_MOVE, error);
+    if (!rewrites)
+        g_propagate_error(error, g_steal_pointer(&fault));
+    return rewrites;
 }
 
 static bool is_same_place(const Edit *a, const Edit *b)

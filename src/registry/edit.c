@@ -1,6 +1,7 @@
 #include "registry/edit.h"
 
 #include "registry/write.h"
+#include "registry/yaml_anchors.h"
 #include "registry/yaml_splice.h"
 
 /* Marks the alternatives of `old` that `new` lacks. False if it has others. */
@@ -134,7 +135,8 @@ static void add_entries(const YamlNode *root, const GPtrArray *edits, Splices *s
     }
 }
 
-bool registry_edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
+bool registry_edit(const char *path, const GPtrArray *edits, AnchorPolicy anchors, Splices *splices,
+                   GError **error)
 {
     g_autoptr(YamlTree) tree = yaml_tree_parse_with_spans(path, splices->text, error);
     if (!tree)
@@ -152,5 +154,7 @@ bool registry_edit(const char *path, const GPtrArray *edits, Splices *splices, G
             change_entry(list->items->pdata[edit->entry->offset], edit, splices);
     }
     yaml_edit_list(list, goes, NULL, splices);
+    if (anchors == ANCHORS_MOVE)
+        yaml_move_anchors(tree, splices);
     return true;
 }

@@ -58,16 +58,54 @@ void yaml_insert_lines(size_t at, const char *lines, Splices *splices)
     splices_insert(splices, line.end, ended);
 }
 
+/* Between values, any `#` starts a comment. */
+static void collect_between(const char *text, Span gap, GPtrArray *comments)
+{
+    for (size_t at = gap.start; at < gap.end; at++) {
+        if (text[at] == '#') {
+            Span comment = {at, span_line(text, at).end};
+            g_ptr_array_add(comments, span_text(text, comment));
+            at = comment.end;
+        }
+    }
+}
+
+/* Those from `*done` to the end of the item at `index`. */
+static void collect_comments(const YamlNode *parent, guint index, const char *text, size_t *done,
+                             GPtrArray *comments)
+{
+    const YamlNode *node = parent->items->pdata[index];
+    Span written = span_at(parent, index);
+    bool has_parts = node->spans && node->span.start == written.start;
+    for (guint i = 0; has_parts && i < node->spans->len; i++)
+        collect_comments(node, i, text, done, comments);
+    collect_between(text, (Span){*done, has_parts ? written.end : written.start}, comments);
+    *done = written.end;
+}
+
+/* The comments inside the old value come to stand between the key and the new one. */
+static void replace_value(const YamlNode *map, guint index, const char *value, Splices *splices)
+{
+    Span name = span_at(map, 2 * index), old = span_at(map, 2 * index + 1);
+    g_autoptr(GPtrArray) comments = g_ptr_array_new_with_free_func(g_free);
+    collect_comments(map, 2 * index + 1, splices->text, &(size_t){name.end}, comments);
+    if (!comments->len && old.end > old.start && old.start <= span_line(splices->text, name.end).end) {
+        splices_replace(splices, old, value);
+        return;
+    }
+    g_autofree char *indent = yaml_folding_indent(map, splices->text);
+    g_autoptr(GString) whole = g_string_new(comments->len ? ":  " : ": ");
+    for (guint i = 0; i < comments->len; i++)
+        g_string_append_printf(whole, "%s\n%s", (char *)comments->pdata[i], indent);
+    splices_replace(splices, (Span){name.end, old.end}, g_string_append(whole, value)->str);
+}
+
 void yaml_set(const YamlNode *map, const char *key, const char *value, const char *neighbour,
               Splices *splices)
 {
     int index = find_own_key(map, key);
     if (index >= 0) {
-        Span name = span_at(map, 2 * (guint)index), old = span_at(map, 2 * (guint)index + 1);
-        bool is_beside = old.end > old.start && old.start <= span_line(splices->text, name.end).end;
-        g_autofree char *whole = g_strconcat(": ", value, NULL);
-        splices_replace(splices, (Span){is_beside ? old.start : name.end, old.end},
-                        is_beside ? value : whole);
+        replace_value(map, (guint)index, value, splices);
         return;
     }
     Span before = {0, map->last_end};

@@ -189,6 +189,8 @@ static YamlNode *build_alias(Builder *builder)
     if (!target)
         fail_at(builder->error, builder->tree->path, event_line(builder),
                 "no anchor is named '%s'; quote a value that starts with '*'", name);
+    else if (builder->offsets)
+        g_array_append_vals(builder->tree->aliases, &(YamlAlias){builder->written, target}, 1);
     return target;
 }
 
@@ -249,7 +251,7 @@ static YamlTree *parse(const char *path, const char *text, GArray *offsets, GErr
 {
     g_autoptr(YamlTree) tree = g_new(YamlTree, 1);
     *tree = (YamlTree){g_intern_string(path), NULL, g_ptr_array_new_with_free_func(node_free),
-                       g_string_chunk_new(4096)};
+                       g_string_chunk_new(4096), g_array_new(FALSE, FALSE, sizeof(YamlAlias))};
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Builder builder = {.text = text, .tree = tree, .anchors = anchors, .error = error, .offsets = offsets};
     yaml_parser_initialize(&builder.parser);
@@ -279,5 +281,6 @@ void yaml_tree_free(YamlTree *tree)
 {
     g_ptr_array_unref(tree->nodes);
     g_string_chunk_free(tree->strings);
+    g_array_unref(tree->aliases);
     g_free(tree);
 }

@@ -22,10 +22,16 @@ typedef struct YamlNode {
 } YamlNode;
 
 typedef struct {
+    Span span;
+    const YamlNode *target;
+} YamlAlias;
+
+typedef struct {
     const char *path;
     YamlNode *root; /* NULL if the file has no document */
     GPtrArray *nodes;
     GStringChunk *strings;
+    GArray *aliases; /* in order; only from yaml_tree_parse_with_spans() */
 } YamlTree;
 
 YamlTree *yaml_tree_parse(const char *path, const char *text, GError **error);

@@ -75,12 +75,9 @@ def test_an_entry_that_is_not_stale_needs_force(project):
     assert project.verdicts() == []
 
 
-def test_an_anchor_that_others_use_stays(project):
-    text = f"{HEAD}entries:\n- &base {FLOW_GONE}\n- {{<<: *base, match: {{name: kept}}}}\n«{GONE}\n»"
-    before, after = marked(text)
-    assert pruned(project, before) == after
-    (left,) = project.json("prune")["left"]
-    assert left["line"] == 4 and "no anchor is named 'base'" in left["why"]
+def test_an_anchor_that_others_use_moves(project):
+    text = f"{HEAD}entries:\n- &base {FLOW_GONE}\n- {{<<: *base, match: {{name: kept}}}}\n{GONE}\n"
+    assert pruned(project, text) == f"{HEAD}entries:\n- {{<<: &base {FLOW_GONE}, match: {{name: kept}}}}\n"
 
 
 def test_a_list_that_two_configs_share_needs_proof_from_both(project):

@@ -53,7 +53,7 @@ char *document_edit(Document document, const GPtrArray *edits)
     if (!edits->len)
         return NULL;
     bool ok = document.format ? import_edit(edits, &splices, &error)
-                              : registry_edit(document.path, edits, &splices, &error);
+                              : registry_edit(document.path, edits, ANCHORS_MOVE, &splices, &error);
     if (!check_outcome(ok, error))
         return NULL;
     for (guint i = 0; i < edits->len; i++)
