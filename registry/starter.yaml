@@ -22,7 +22,7 @@ include:
   # - {path: testdata/filters.jsonc, format: onnxruntime}
 
 # How `unskip verify` re-runs masked tests.
-# verify: {runner: pytest, command: [python3, -m, pytest, tests]}
+# verify: {runner: pytest, command: [python3, -m, pytest]}
 
 # An entry looks like this:
 #   - expect: xfail  # or skip, flaky, relax

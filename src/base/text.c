@@ -142,6 +142,14 @@ char *text_shell_word(const char *word)
     return *word && !word[strspn(word, safe)] ? g_strdup(word) : g_shell_quote(word);
 }
 
+void text_append_argument(GString *command, const char *flag, const char *value)
+{
+    if (!value)
+        return;
+    g_autofree char *quoted = text_shell_word(value);
+    g_string_append_printf(command, " %s%s%s", text_or(flag, ""), flag ? " " : "", quoted);
+}
+
 void text_keep_end(GString *text, size_t most)
 {
     if (text->len > most)

@@ -53,3 +53,5 @@ unsigned text_line_at(const char *text, size_t offset);
 char **text_lines(const char *text);
 /* `word` as one shell word, quoted only if it has to be. */
 char *text_shell_word(const char *word);
+/* " --flag value" for a shell, or nothing without a value. `flag` may be NULL. */
+void text_append_argument(GString *command, const char *flag, const char *value);

@@ -6,8 +6,9 @@
 
 Project *invocation_project(const Invocation *invocation, GError **error)
 {
-    return project_open(
-        &(ProjectOptions){invocation->flags.registry, invocation->flags.db, invocation->notes}, error);
+    return project_open(&(ProjectOptions){invocation->flags.registry, invocation->flags.db, invocation->notes,
+                                          .program = invocation->program->str},
+                        error);
 }
 
 Project *invocation_project_with_history(const Invocation *invocation, GError **error)
@@ -87,22 +88,13 @@ bool invocation_parse_set(const char *list, const char *what, const char *const 
     return *given || fail_unknown(error, what, list, words);
 }
 
-static void append_word(GString *words, const char *flag, const char *word)
-{
-    g_autofree char *quoted = text_shell_word(word);
-    g_string_append_printf(words, " %s%s", flag, quoted);
-}
-
 char *invocation_run_words(const Invocation *invocation)
 {
     GString *words = g_string_new(NULL);
-    if (invocation->flags.registry)
-        append_word(words, "--registry ", invocation->flags.registry);
-    if (invocation->flags.db)
-        append_word(words, "--db ", invocation->flags.db);
     for (char **tag = invocation->flags.run.tags; tag && *tag; tag++)
-        append_word(words, "--tag ", *tag);
+        text_append_argument(words, "--tag", *tag);
+    /* Standard input cannot be read a second time. */
     for (const char *const *path = invocation->arguments; *path; path++)
-        append_word(words, "", *path);
+        text_append_argument(words, NULL, g_str_equal(*path, "-") ? "FILE" : *path);
     return g_string_free(words, FALSE);
 }

@@ -25,6 +25,7 @@ typedef struct {
     Flags flags;
     const char *const *arguments; /* ends with NULL */
     GPtrArray *notes;             /* printed on standard error at the end */
+    GString *program;             /* "unskip", and the flags that say where the project is */
 } Invocation;
 
 typedef struct {

@@ -8,16 +8,19 @@ static ExitCode run(const Invocation *invocation, GError **error)
 {
     const char *path = text_or(invocation->flags.registry, REGISTRY_NAME);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    if (!init_registry(path, found, error))
+    bool has_runner = false;
+    if (!init_registry(path, found, &has_runner, error))
         return EXIT_BAD_INPUT;
     term_line(STYLE_PLAIN, "Wrote %s%s", path, found->len ? ", which includes:" : ".");
     for (guint i = 0; i < found->len; i++)
         term_line(STYLE_PLAIN, "  %s", (char *)found->pdata[i]);
+    if (has_runner)
+        term_line(STYLE_PLAIN, "`unskip verify` will run `python3 -m pytest`; change that under `verify:`.");
     term_newline();
     term_line(STYLE_BOLD, "Next:");
-    term_suggest("unskip ingest FILE", "store a run's results, such as JUnit XML");
-    term_suggest(found->len ? "unskip status" : "unskip check",
-                 found->len ? "see which entries can go" : "see what is unexpected in it");
+    term_suggest_words(invocation->program->str, "ingest FILE", "store a run's results, such as JUnit XML");
+    term_suggest_words(invocation->program->str, found->len ? "status" : "check",
+                       found->len ? "see which entries can go" : "see what is unexpected in it");
     return EXIT_FINE;
 }
 

@@ -57,19 +57,21 @@ static bool check_invocation(const Command *command, Invocation *invocation, GEr
     return choose_word("format", invocation->flags.format, (const char *const *)formats, error) >= 0;
 }
 
-static bool enter_folders(Flags *flags, GError **error)
+static bool enter_folders(Invocation *invocation, GError **error)
 {
-    g_auto(GStrv) folders = g_steal_pointer(&flags->folders);
-    for (char **folder = folders; folder && *folder; folder++)
+    g_auto(GStrv) folders = g_steal_pointer(&invocation->flags.folders);
+    for (char **folder = folders; folder && *folder; folder++) {
         if (chdir(*folder) != 0)
             return fail_at(error, *folder, 0, "cannot enter it: %s", g_strerror(errno));
+        text_append_argument(invocation->program, "-C", *folder);
+    }
     return true;
 }
 
 static ExitCode run(char ***words, Invocation *invocation, GError **error)
 {
     Flags *flags = &invocation->flags;
-    if (!flags_parse(flags, LEADING_FLAGS, true, words, error) || !enter_folders(flags, error))
+    if (!flags_parse(flags, LEADING_FLAGS, true, words, error) || !enter_folders(invocation, error))
         return EXIT_BAD_INPUT;
     if (flags->version) {
         puts("unskip " UNSKIP_VERSION);
@@ -88,12 +90,14 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
     const Command *command = command_find(name, error);
     g_autofree char *own = command ? command_own_flags(command) : NULL;
     g_autofree char *all = command ? g_strchug(g_strconcat(own, " " GLOBAL_FLAGS, NULL)) : NULL;
-    if (!command || !flags_parse(flags, all, false, words, error) || !enter_folders(flags, error))
+    if (!command || !flags_parse(flags, all, false, words, error) || !enter_folders(invocation, error))
         return EXIT_BAD_INPUT;
     if (flags->help || asks_help) {
         print_command_help(command);
         return EXIT_FINE;
     }
+    text_append_argument(invocation->program, "--registry", flags->registry);
+    text_append_argument(invocation->program, "--db", flags->db);
     invocation->arguments = (const char *const *)*words + 2;
     return check_invocation(command, invocation, error) ? command->run(invocation, error) : EXIT_BAD_INPUT;
 }
@@ -105,7 +109,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) error = NULL;
-    Invocation invocation = {.notes = notes};
+    g_autoptr(GString) program = g_string_new("unskip");
+    Invocation invocation = {.notes = notes, .program = program};
     ExitCode code = run(&words, &invocation, &error);
     flags_clear(&invocation.flags);
     term_progress_end();

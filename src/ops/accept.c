@@ -92,11 +92,18 @@ static GPtrArray *group_passes(Project *project, const Check *check)
         g_ptr_array_add(groups, g_ptr_array_new());
     for (guint i = 0; i < check->findings->len; i++) {
         const Finding *finding = check_finding(check, i);
-        if (finding->kind == FINDING_UNEXPECTED_PASS && finding->entry)
-            g_ptr_array_add(groups->pdata[finding->entry->index], (Finding *)finding);
-        else if (finding->kind == FINDING_UNEXPECTED_PASS)
-            project_note(project, "%s is under no entry: remove the mark in its code",
-                         history_test(project->history, finding->result->test)->id);
+        if (finding->kind != FINDING_UNEXPECTED_PASS)
+            continue;
+        const char *test = history_test(project->history, finding->result->test)->id;
+        if (!finding->entry) {
+            project_note(project, "%s is under no entry: remove the mark in its code", test);
+            continue;
+        }
+        g_ptr_array_add(groups->pdata[finding->entry->index], (Finding *)finding);
+        /* A foreign list is what its runner reads, so there the edit is enough. */
+        if (finding->row->outcome == OUTCOME_XPASS && !finding->entry->format)
+            project_note(project, "the runner itself expected %s to fail: remove the mark in its code too",
+                         test);
     }
     return groups;
 }
@@ -109,15 +116,39 @@ static bool has_stored_run(const History *history)
     return false;
 }
 
+static bool names_its_tests(const Entry *entry)
+{
+    const Clause *clause = selector_clause(entry->match, "test");
+    clause = clause ? clause : selector_clause(entry->match, "name");
+    for (guint i = 0; clause && i < clause->patterns->len; i++)
+        if (((Pattern *)clause->patterns->pdata[i])->kind != PATTERN_EXACT)
+            return false;
+    return clause;
+}
+
+static void note_what_is_left(Project *project, const Proposal *proposal, bool may_lack_tests)
+{
+    guint open = 0, refused = proposal->edits->len - proposal->made;
+    for (guint i = 0; may_lack_tests && i < proposal->edits->len; i++) {
+        const Edit *edit = proposal->edits->pdata[i];
+        open += edit->kind == EDIT_REMOVE && !edit->refusal && !names_its_tests(edit->entry);
+    }
+    if (open)
+        project_note(project,
+                     "%u removed %s may also cover tests that no run has had; if this run was only a part of "
+                     "the suite, keep %s and accept a whole one, with --complete",
+                     open, text_plural(open, "entry", "entries"), text_plural(open, "it", "them"));
+    if (refused)
+        project_note(project, "the gate stays red until %u %s edited by hand", refused,
+                     text_plural(refused, "entry is", "entries are"));
+}
+
 Proposal *accept_propose(Project *project, const Check *check, GError **error)
 {
     const Run *run = check->run;
     Registry *registry = project->registry;
-    if (registry->configs->len && !g_ptr_array_find(registry->configs, run->config, NULL)) {
-        error_set(error, "the registry's configs do not list '%s'; say which one ran with --tag config=NAME",
-                  run->config);
+    if (!check_config_is_listed(project, check, error))
         return NULL;
-    }
     /* Whoever accepts a run means it, whichever commit it was made on. */
     bool is_foreign = run->foreign;
     ((Run *)run)->foreign = false;
@@ -136,5 +167,7 @@ Proposal *accept_propose(Project *project, const Check *check, GError **error)
                             plan_edit(&acceptance, judgement_at(judgement, i), groups->pdata[i], &rules));
     Proposal *proposal = proposal_new(project, g_steal_pointer(&edits), error);
     ((Run *)run)->foreign = is_foreign;
+    if (proposal)
+        note_what_is_left(project, proposal, rules.by_name);
     return proposal;
 }

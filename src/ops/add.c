@@ -10,6 +10,7 @@ typedef struct {
     const AddOptions *options;
     GPtrArray *points;    /* of the run's results, and of the other tests that are known */
     GHashTable *point_of; /* by row */
+    GHashTable *handled;  /* the rows that an earlier round saw */
     GHashTable *unusable; /* facets that say nothing lasting about a test */
 } Adder;
 
@@ -44,6 +45,8 @@ static void collect_points(Adder *adder, Deriver *deriver)
 static bool is_wanted(const void *data, const Finding *finding)
 {
     const Adder *adder = data;
+    if (!g_hash_table_add(adder->handled, (Row *)finding->row))
+        return false;
     Subject subject = point_subject(g_hash_table_lookup(adder->point_of, finding->result));
     subject.layers[LAYER_TAGS] = adder->run->tags;
     if (finding->row != finding->result)
@@ -131,31 +134,82 @@ static bool is_chosen(const Cause *cause, const AddOptions *options)
     return !options->cause || strstr(cause->text, options->cause) || strstr(cause->example, options->cause);
 }
 
+static bool plan_entries(const Adder *adder, const Check *check, GPtrArray *edits, GError **error)
+{
+    g_autoptr(Causes) causes = check_failures_by_cause(adder->project, check, is_wanted, adder, error);
+    for (guint i = 0; causes && i < causes->groups->len; i++) {
+        if (!is_chosen(causes->groups->pdata[i], adder->options))
+            continue;
+        Edit *edit = plan_entry(adder, causes->groups->pdata[i], error);
+        if (!edit)
+            return false;
+        g_ptr_array_add(edits, edit);
+    }
+    return causes;
+}
+
+/* The gate shows one failed sample of a test, and the next may fail in another way. So it is asked again,
+ * with the new entries in force, until it finds nothing new. */
+static bool plan_all(const Adder *adder, const Check *check, GPtrArray *edits, GError **error)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    Registry extended = *adder->project->registry;
+    g_ptr_array_extend(entries, extended.entries, NULL, NULL);
+    extended.entries = entries;
+    Project trial = *adder->project;
+    trial.registry = &extended;
+    if (!plan_entries(adder, check, edits, error))
+        return false;
+    for (guint in_force = 0; in_force < edits->len;) {
+        for (; in_force < edits->len; in_force++) {
+            Entry *added = ((Edit *)edits->pdata[in_force])->added;
+            added->index = entries->len;
+            entry_collect_keys(added);
+            g_ptr_array_add(entries, added);
+        }
+        g_autoptr(Check) again = check_run(&trial, check->run, error);
+        if (!again || !plan_entries(adder, again, edits, error))
+            return false;
+    }
+    return true;
+}
+
+/* As the next load will number entries that match alike, so that the ids shown can be used. */
+static void number_ids(const Registry *registry, const GPtrArray *edits)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < edits->len; i++) {
+        Entry *entry = ((Edit *)edits->pdata[i])->added;
+        g_autofree char *derived = g_strdup(entry->id);
+        for (guint use = 2;
+             g_hash_table_contains(registry->by_id, entry->id) || g_hash_table_contains(taken, entry->id);
+             use++) {
+            g_free(entry->id);
+            entry->id = g_strdup_printf("%s-%u", derived, use);
+        }
+        g_hash_table_add(taken, entry->id);
+    }
+}
+
 Proposal *add_propose(Project *project, const Check *check, const AddOptions *options, GError **error)
 {
     if (!options->reason || !options->reason[strspn(options->reason, " \t\r\n")]) {
         error_set(error, "an entry needs a reason: give it with --reason TEXT");
         return NULL;
     }
+    if (project->registry->configs->len > 1 && !check_config_is_listed(project, check, error))
+        return NULL;
     g_autoptr(GPtrArray) points = points_new(), edits = edits_new();
-    g_autoptr(GHashTable) point_of = g_hash_table_new(NULL, NULL),
+    g_autoptr(GHashTable) point_of = g_hash_table_new(NULL, NULL), handled = g_hash_table_new(NULL, NULL),
                           unusable = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
-    Adder adder = {project, check->run, options, points, point_of, unusable};
+    Adder adder = {project, check->run, options, points, point_of, handled, unusable};
     collect_points(&adder, deriver);
     if (check->counts[FINDING_BROKEN_RUN])
         project_note(project, "no entry can excuse a broken run: %s", check_finding(check, 0)->note);
-    g_autoptr(Causes) causes = check_failures_by_cause(project, check, is_wanted, &adder, error);
-    if (!causes)
+    if (!plan_all(&adder, check, edits, error))
         return NULL;
-    for (guint i = 0; i < causes->groups->len; i++) {
-        if (!is_chosen(causes->groups->pdata[i], options))
-            continue;
-        Edit *edit = plan_entry(&adder, causes->groups->pdata[i], error);
-        if (!edit)
-            return NULL;
-        g_ptr_array_add(edits, edit);
-    }
+    number_ids(project->registry, edits);
     if (!edits->len && check->counts[FINDING_UNEXPECTED_FAILURE] + check->counts[FINDING_CHANGED_FAILURE])
         project_note(project, "the run has unexpected failures, but --where or --cause leaves none of them");
     return proposal_new(project, g_steal_pointer(&edits), error);

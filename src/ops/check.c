@@ -43,7 +43,10 @@ const Run *check_choose_run(Project *project, const char *const *paths, const Ru
     if (!*paths)
         return project_load_history(project, error) ? check_newest_run(project, options, error) : NULL;
     g_autoptr(Intake) intake = intake_read(project, paths, options, progress, error);
-    return intake ? intake_join_history(intake, error) : NULL;
+    if (!intake)
+        return NULL;
+    intake_welcome_repeats(intake);
+    return intake_join_history(intake, error);
 }
 
 Check *check_run(Project *project, const Run *run, GError **error)
@@ -65,6 +68,14 @@ Check *check_run(Project *project, const Run *run, GError **error)
     }
     causes_sort(check->causes);
     return g_steal_pointer(&check);
+}
+
+bool check_config_is_listed(const Project *project, const Check *check, GError **error)
+{
+    GPtrArray *configs = project->registry->configs;
+    return !configs->len || g_ptr_array_find(configs, check->run->config, NULL) ||
+           fail(error, "the registry's configs do not list '%s'; say which one ran with --tag config=NAME",
+                check->run->config);
 }
 
 GPtrArray *check_group_by_entry(const Check *check, FindingKind kind)

@@ -23,6 +23,8 @@ Check *check_run(Project *project, const Run *run, GError **error);
 Causes *check_failures_by_cause(Project *project, const Check *check,
                                 bool (*is_wanted)(const void *data, const Finding *finding), const void *data,
                                 GError **error);
+/* An edit for a config that the registry does not list would mean nothing. */
+bool check_config_is_listed(const Project *project, const Check *check, GError **error);
 void check_free(Check *check);
 /* The findings of one kind, in a GPtrArray for each entry; those under no entry share one. */
 GPtrArray *check_group_by_entry(const Check *check, FindingKind kind);

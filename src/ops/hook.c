@@ -1,6 +1,7 @@
 #include "ops/hook.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "import/import.h"
 #include "registry/load.h"
 
@@ -122,6 +123,18 @@ static bool judge(Review *review, GError **error)
     return true;
 }
 
+/* The installed hook always names the registry, which a command needs to do only if it is elsewhere. */
+static void name_program(Project *project)
+{
+    GString *program = g_string_new("unskip");
+    if (!g_str_equal(project->registry_path, REGISTRY_NAME))
+        text_append_argument(program, "--registry", project->registry_path);
+    if (!project->db_is_default)
+        text_append_argument(program, "--db", project->db_path);
+    g_free(project->program);
+    project->program = g_string_free(program, FALSE);
+}
+
 Review *hook_review(const char *registry_path, const char *db_path)
 {
     Review *review = g_new(Review, 1);
@@ -132,7 +145,9 @@ Review *hook_review(const char *registry_path, const char *db_path)
     bool ok = path && (review->vcs = vcs_open_for_hook(&fault)) &&
               (review->staged = snapshot_of_index(review->vcs, &fault)) &&
               open_staged(review, path, db_path, &fault) && judge(review, &fault);
-    if (!ok && !review->invalid)
+    if (ok)
+        name_program(review->project);
+    else if (!review->invalid)
         review->excuse = g_strdup(fault->message);
     return review;
 }

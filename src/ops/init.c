@@ -56,7 +56,21 @@ static void fill_template(GString *text, const GPtrArray *found)
     g_string_replace(text, "\ninclude:\n", includes->str, 1);
 }
 
-bool init_registry(const char *path, GPtrArray *found, GError **error)
+static bool uses_pytest(const char *root)
+{
+    static const char *const folders[] = {".", "tests", "test"};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(root, folders[i], NULL);
+        g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+        for (const char *name; folder && (name = g_dir_read_name(folder));)
+            if (g_str_equal(name, "pytest.ini") || g_str_equal(name, "conftest.py") ||
+                g_pattern_match_simple("test_*.py", name))
+                return true;
+    }
+    return false;
+}
+
+bool init_registry(const char *path, GPtrArray *found, bool *has_runner, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return fail_at(error, path, 0, "it exists already, and is left as it is");
@@ -65,5 +79,8 @@ bool init_registry(const char *path, GPtrArray *found, GError **error)
     g_ptr_array_sort(found, text_compare_indirect);
     g_autoptr(GString) text = g_string_new(embedded_text("registry/starter.yaml"));
     fill_template(text, found);
+    *has_runner = uses_pytest(root);
+    if (*has_runner)
+        g_string_replace(text, "\n# verify:", "\nverify:", 1);
     return file_replace(path, text->str, error);
 }

@@ -3,5 +3,6 @@
 
 #include "base/error.h"
 
-/* Refuses to overwrite. `found` gets the paths of the lists that it includes. */
-bool init_registry(const char *path, GPtrArray *found, GError **error);
+/* Refuses to overwrite. `found` gets the paths of the lists that it includes, and `has_runner` whether it
+ * sets `verify` up for pytest. */
+bool init_registry(const char *path, GPtrArray *found, bool *has_runner, GError **error);

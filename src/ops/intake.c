@@ -16,6 +16,7 @@ struct Intake {
                          bytes */
     Run *current;
     guint64 results;
+    bool welcomes_repeats;
 };
 
 static bool append_row(Project *project, guint32 test, const Result *result, unsigned marks, GArray *rows,
@@ -161,6 +162,11 @@ void intake_free(Intake *intake)
     g_free(intake);
 }
 
+void intake_welcome_repeats(Intake *intake)
+{
+    intake->welcomes_repeats = true;
+}
+
 bool intake_stamp(Intake *intake, GError **error)
 {
     return run_options_apply_checkout(intake->options, intake->project, intake->header, error);
@@ -259,7 +265,7 @@ bool intake_place(Intake *intake, const History *known, Placement *placement, GE
         owner = stored;
         g_ptr_array_add(repeated, first_file(file)->name);
     }
-    if (owner) {
+    if (owner && !intake->welcomes_repeats) {
         g_autofree char *some = list_some(repeated), *label = run_label(owner);
         project_note(intake->project, "already ingested, so %s nothing: %s (in %s%s)",
                      text_plural(repeated->len, "it adds", "they add"), some, label,

@@ -16,6 +16,8 @@ typedef struct Intake Intake;
 Intake *intake_read(Project *project, const char *const *paths, const RunOptions *options,
                     const Progress *progress, GError **error);
 void intake_free(Intake *intake);
+/* For files that are only judged, of which it is no news that they are stored already. */
+void intake_welcome_repeats(Intake *intake);
 
 typedef struct {
     Run *part;      /* what the files add, owned; NULL if they add nothing */

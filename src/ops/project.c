@@ -53,6 +53,7 @@ Project *project_open(const ProjectOptions *options, GError **error)
     project->notes =
         options->notes ? g_ptr_array_ref(options->notes) : g_ptr_array_new_with_free_func(g_free);
     project->sources = sources_new_from(options->origin);
+    project->program = g_strdup(options->program ? options->program : "unskip");
     project->spool = spool_new();
     project->history = history_new();
     project->failures = (FailureSource){load_failure, project};
@@ -84,6 +85,7 @@ void project_free(Project *project)
     vcs_free(project->vcs);
     g_free(project->registry_path);
     g_free(project->folder);
+    g_free(project->program);
     g_free(project->db_path);
     g_ptr_array_unref(project->notes);
     g_free(project);

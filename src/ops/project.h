@@ -15,10 +15,12 @@ typedef struct {
     const char *db_path;       /* NULL for the one beside the registry */
     GPtrArray *notes;          /* gets what the user should be told beside the result; may be NULL */
     Origin origin;
+    const char *program; /* see Project; NULL for plain "unskip" */
 } ProjectOptions;
 
 typedef struct {
     char *registry_path, *folder, *db_path;
+    char *program; /* how a suggested command starts, so that it finds this project: "unskip -C ../app" */
     bool db_is_default;
     Sources *sources;
     Registry *registry;

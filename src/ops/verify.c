@@ -202,6 +202,7 @@ bool verify_entries(Project *project, const VerifyOptions *options, Verified *ve
         return false;
     g_autofree char *registry = g_canonicalize_filename(project->registry_path, NULL);
     g_auto(GStrv) tags = tag_words(header);
+    verified->config = header->config;
     verifier.selection.header = header;
     verifier.selection.shard_count = header->shard_count;
     verifier.setup = (RunnerSetup){settings,

@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *entries; /* those that were taken */
     GPtrArray *tests;   /* the ids of the first round's tests */
     guint rounds;
+    const char *config;
 } Verified;
 
 void verified_clear(Verified *verified);

@@ -1,6 +1,7 @@
 #include "report/annotate.h"
 
 #include "base/text.h"
+#include "report/advice.h"
 #include "report/phrases.h"
 
 static void add_entry(Annotations *annotations, const StatusReport *report, const Assessment *assessment,
@@ -9,8 +10,7 @@ static void add_entry(Annotations *annotations, const StatusReport *report, cons
     const Project *project = report->project;
     const char *purpose;
     g_autofree char *why = phrase_argument(project->history, report->judgement, assessment);
-    g_autofree char *command =
-        phrase_next_command(project->registry, report->judgement, assessment, &purpose);
+    g_autofree char *command = advice_next_command(project, report->judgement, assessment, &purpose);
     g_autofree char *message = phrase_with_reason(why, assessment->entry);
     annotations_add(annotations, &(AnnotationDraft){level, verdict_names[assessment->verdict],
                                                     assessment->entry, NULL, message, command});

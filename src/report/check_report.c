@@ -25,16 +25,33 @@ const Facets *check_finding_sample(const CheckReport *report, const Finding *fin
                                            : NULL;
 }
 
+/* What an edit needs beside the run's own words, when the registry lists configs and the run named none. */
+static char *missing_config(const CheckReport *report)
+{
+    const GPtrArray *configs = report->project->registry->configs;
+    GString *words = g_string_new(NULL);
+    if (!report->check->run->number && g_str_equal(report->check->run->config, DEFAULT_CONFIG) &&
+        !check_config_is_listed(report->project, report->check, NULL)) {
+        g_autofree char *tag = g_strconcat("config=", configs->len > 1 ? "NAME" : configs->pdata[0], NULL);
+        text_append_argument(words, "--tag", tag);
+    }
+    return g_string_free(words, FALSE);
+}
+
 char *check_resolving_command(const CheckReport *report, const Finding *finding)
 {
-    g_autofree char *id = finding->entry ? text_shell_word(finding->entry->id) : NULL;
+    const char *program = report->project->program;
+    g_autofree char *id = finding->entry ? text_shell_word(finding->entry->id) : NULL,
+                    *config = missing_config(report);
     switch (finding->kind) {
     case FINDING_UNEXPECTED_PASS:
-        return id ? g_strconcat("unskip prune --write --accept", report->run_words, NULL) : NULL;
+        return id ? g_strconcat(program, " prune --write --accept", config, report->run_words, NULL) : NULL;
     case FINDING_UNEXPECTED_FAILURE:
     case FINDING_CHANGED_FAILURE:
-        return g_strconcat("unskip add --write --reason TEXT", report->run_words, NULL);
-    case FINDING_EXPIRED: return g_strconcat("unskip explain ", id, NULL);
+        return g_strconcat(program, " add --write --reason TEXT",
+                           report->project->registry->configs->len > 1 ? config : "", report->run_words,
+                           NULL);
+    case FINDING_EXPIRED: return g_strconcat(program, " explain ", id, NULL);
     default: return NULL;
     }
 }

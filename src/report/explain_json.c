@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "report/advice.h"
 #include "report/explain_report.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
@@ -27,7 +28,7 @@ static Json *describe_entry(const ExplainReport *report, const Assessment *asses
     const Entry *entry = assessment->entry;
     const char *purpose;
     g_autofree char *command =
-        phrase_next_command(report->project->registry, report->explanation->judgement, assessment, &purpose);
+        advice_next_command(report->project, report->explanation->judgement, assessment, &purpose);
     Json *object = json_from_assessment(history, report->explanation->judgement, assessment);
     json_set_text(object, "issue", entry->issue);
     json_set_text(object, "owner", entry->owner);

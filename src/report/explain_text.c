@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "base/text.h"
+#include "report/advice.h"
 #include "report/explain_report.h"
 #include "report/phrases.h"
 
@@ -115,7 +116,7 @@ static void print_entry(const ExplainReport *report, const Assessment *assessmen
     print_causes(report);
     const char *purpose;
     g_autofree char *command =
-        phrase_next_command(report->project->registry, report->explanation->judgement, assessment, &purpose);
+        advice_next_command(report->project, report->explanation->judgement, assessment, &purpose);
     if (command) {
         term_newline();
         term_line(STYLE_BOLD, "Next:");

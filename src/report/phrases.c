@@ -179,8 +179,7 @@ char *phrase_cell_name(const History *history, const Judgement *judgement, const
     return plain ? g_strdup(name) : g_strdup_printf("%s on %s", name, cell->config);
 }
 
-/* The cell that best shows why the entry cannot go yet. */
-static const Cell *obstacle(const Assessment *assessment)
+const Cell *phrase_obstacle(const Assessment *assessment)
 {
     const Cell *found = NULL;
     for (guint i = 0; i < assessment->cells->len; i++) {
@@ -212,7 +211,7 @@ char *phrase_argument(const History *history, const Judgement *judgement, const 
                                assessment->failing, cells);
     if (!assessment->passing && !assessment->failing)
         g_string_append_printf(text, "no evidence on its %s", cells);
-    const Cell *cell = obstacle(assessment);
+    const Cell *cell = phrase_obstacle(assessment);
     if (cell && assessment->verdict != VERDICT_NEEDED) {
         g_autofree char *name = phrase_cell_name(history, judgement, cell),
                         *state = phrase_cell(assessment, cell);
@@ -224,35 +223,4 @@ char *phrase_argument(const History *history, const Judgement *judgement, const 
     if (assessment->on_dirty_tree)
         g_string_append(text, "; some of these runs were on uncommitted changes");
     return g_string_free(text, FALSE);
-}
-
-char *phrase_next_command(const Registry *registry, const Judgement *judgement, const Assessment *assessment,
-                          const char **purpose)
-{
-    g_autofree char *id = text_shell_word(assessment->entry->id);
-    const Cell *cell = obstacle(assessment);
-    if (verdict_is_stale(assessment->verdict)) {
-        *purpose = "delete it";
-        return g_strdup_printf("unskip prune --write %s", id);
-    }
-    if (assessment->verdict == VERDICT_PARTIAL) {
-        *purpose = "free the proven tests";
-        return g_strdup_printf("unskip prune --narrow %s", id);
-    }
-    if (!cell || (assessment->verdict != VERDICT_PASSING && assessment->verdict != VERDICT_UNTESTED))
-        return NULL;
-    g_autoptr(GString) flags = g_string_new(NULL);
-    g_autofree char *config = text_shell_word(cell->config);
-    if (judgement->configs->len > 1 || !g_str_equal(cell->config, DEFAULT_CONFIG))
-        g_string_append_printf(flags, " --tag config=%s", config);
-    if (cell->state == CELL_UNTESTED && cell->gap == GAP_UNKNOWN && cell->missing_key &&
-        !facet_key_is_sample(cell->missing_key))
-        g_string_append_printf(flags, " --tag %s=VALUE", cell->missing_key);
-    if (registry->verify.runner) {
-        *purpose = "re-run its tests";
-        return g_strdup_printf("unskip verify%s %s", flags->str, id);
-    }
-    bool lifted = assessment->entry->expect == EXPECT_SKIP;
-    *purpose = lifted ? "store a run with the skips switched off" : "store another run";
-    return g_strdup_printf("unskip ingest%s%s FILE", flags->str, lifted ? " --lifted" : "");
 }

@@ -37,6 +37,5 @@ char *phrase_cell(const Assessment *assessment, const Cell *cell);
 char *phrase_cell_name(const History *history, const Judgement *judgement, const Cell *cell);
 /* The verdict as an argument: "passes on 2 of 4 cells, 3 runs in a row; test_x_cuda never ran". */
 char *phrase_argument(const History *history, const Judgement *judgement, const Assessment *assessment);
-/* The command that moves an entry on, or NULL; `purpose` says what it does. */
-char *phrase_next_command(const Registry *registry, const Judgement *judgement, const Assessment *assessment,
-                          const char **purpose);
+/* The cell that best shows why the entry cannot go yet, or NULL. */
+const Cell *phrase_obstacle(const Assessment *assessment);

@@ -1,10 +1,11 @@
 #include "report/status_report.h"
 
 #include "base/text.h"
+#include "report/advice.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
 
-enum { MOST_STALE_LISTED = 50, VERDICT_WIDTH = 11 };
+enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, VERDICT_WIDTH = 11 };
 
 char *status_describe_basis(const History *history, const Judgement *judgement)
 {
@@ -93,32 +94,49 @@ char *status_describe_dirty(const Judgement *judgement)
                  : NULL;
 }
 
+/* One for each config that lacks proof. */
+static void print_proof_steps(const StatusReport *report, const GPtrArray *ranked)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < ranked->len && g_hash_table_size(shown) < MOST_PROOF_STEPS; i++) {
+        const char *config = advice_config_to_prove(report->judgement, ranked->pdata[i]), *purpose;
+        if (!config || config == report->verified_config)
+            continue;
+        char *command = advice_proof_command(report->project, report->judgement, ranked->pdata[i], &purpose);
+        if (g_hash_table_add(shown, command))
+            term_suggest(command, purpose);
+    }
+}
+
 static void print_next_steps(const StatusReport *report, const GPtrArray *ranked)
 {
-    const Judgement *judgement = report->judgement;
-    const Registry *registry = report->project->registry;
-    guint stale = judgement_stale_count(judgement);
+    const char *program = report->project->program;
+    guint stale = judgement_stale_count(report->judgement);
+    bool can_narrow = false;
+    for (guint i = 0; i < ranked->len; i++)
+        can_narrow |= advice_can_narrow(ranked->pdata[i]);
     term_line(STYLE_BOLD, "Next:");
     if (stale)
-        term_suggest("unskip prune", "print the patch that deletes them; --write applies it");
+        term_suggest_words(program, "prune", "print the patch that deletes them; --write applies it");
     else if (!ranked->len)
-        term_suggest("unskip add --reason TEXT FILE", "write entries for a run's failures");
+        term_suggest_words(program, "add --reason TEXT FILE",
+                           "print entries for a run's failures; --write adds them");
+    if (can_narrow)
+        term_suggest_words(program, "prune --narrow",
+                           "print the patch that frees the proven tests of partial entries");
     if (!report->project->history->runs->len) {
-        term_suggest("unskip ingest FILE", "store a run's results, such as JUnit XML");
+        term_suggest_words(
+            program, report->judgement->configs->len > 1 ? "ingest --tag config=NAME FILE" : "ingest FILE",
+            "store a run's results, such as JUnit XML");
         return;
     }
-    if (!report->just_verified &&
-        (judgement->counts[VERDICT_PASSING] || judgement->counts[VERDICT_UNTESTED])) {
-        if (registry->verify.runner)
-            term_suggest("unskip verify", "re-run the tests that lack proof");
-        else if (!stale)
-            term_suggest("unskip ingest --lifted FILE", "store a run with the skips switched off");
-    }
+    if (report->project->registry->verify.runner || !stale)
+        print_proof_steps(report, ranked);
     if (ranked->len) {
-        g_autofree char *id =
-            text_shell_word(((Assessment *)ranked->pdata[stale < ranked->len ? stale : 0])->entry->id);
-        g_autofree char *command = g_strconcat("unskip explain ", id, NULL);
-        term_suggest(command, "see the evidence for an entry");
+        g_autoptr(GString) words = g_string_new("explain");
+        text_append_argument(words, NULL,
+                             ((Assessment *)ranked->pdata[stale < ranked->len ? stale : 0])->entry->id);
+        term_suggest_words(program, words->str, "see the evidence for an entry");
     }
 }
 

@@ -6,8 +6,8 @@
 typedef struct {
     Project *project;
     const Judgement *judgement;
-    GPtrArray *listed; /* the assessments to list; NULL for the usual ones */
-    bool just_verified;
+    GPtrArray *listed;           /* the assessments to list; NULL for the usual ones */
+    const char *verified_config; /* where `verify` has just done all that it can, or NULL */
 } StatusReport;
 
 /* Usually lists the stale entries. */

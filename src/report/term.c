@@ -120,6 +120,12 @@ void term_suggest(const char *command, const char *purpose)
     term_line(STYLE_DIM, "  # %s", purpose);
 }
 
+void term_suggest_words(const char *program, const char *words, const char *purpose)
+{
+    g_autofree char *command = g_strjoin(" ", program, words, NULL);
+    term_suggest(command, purpose);
+}
+
 void term_message(const char *format, ...)
 {
     va_list arguments;

@@ -80,7 +80,7 @@ void verify_print_text(Project *project, const VerifyOptions *options, const Ver
                   verified->tests->len ? "No test gave a result." : "There is no test to run.");
     term_newline();
     g_autoptr(GPtrArray) named = named_assessments(options, verified);
-    status_print_text(&(StatusReport){project, verified->judgement, named, .just_verified = true});
+    status_print_text(&(StatusReport){project, verified->judgement, named, verified->config});
 }
 
 void verify_print_json(Project *project, const VerifyOptions *options, const Verified *verified)
