@@ -165,6 +165,28 @@ static bool is_pattern(const char *line)
            g_str_has_suffix(line, ".*") || g_str_has_suffix(line, "@regexp");
 }
 
+/* What was pasted along with a name, or is no name at all. Such a line too would look dead. */
+static const char *find_oddity(const char *line)
+{
+    static const struct {
+        const char *regex, *oddity;
+    } oddities[] = {
+        {"^(?:-|[\"'`]|(?:FAILED|ERROR|XFAIL|SKIPPED) ).*\\.py\\b", "has more than the test's node id"},
+        {"^[^\\[]*[/\\\\]$", "is a folder; list its files"},
+        {"(?i)[,;\\t] *(?:fail|crash|timeout|skip|flake)$",
+         "has a status that is not written as in 'name,Fail'"},
+        {"^[^\\[]*[\\p{Cf}\\x{A0}]|[\\p{Cf}\\x{A0}]$", "holds an invisible character or a no-break space"},
+    };
+    static GRegex *compiled[G_N_ELEMENTS(oddities)];
+    for (size_t i = 0; i < G_N_ELEMENTS(oddities); i++) {
+        if (!compiled[i])
+            compiled[i] = g_regex_new(oddities[i].regex, 0, 0, NULL);
+        if (g_regex_match(compiled[i], line, 0, NULL))
+            return oddities[i].oddity;
+    }
+    return NULL;
+}
+
 static bool load_line(const Include *include, Entry *taken, char *line, Registry *registry, GError **error)
 {
     g_autoptr(Entry) entry = taken;
@@ -172,6 +194,11 @@ static bool load_line(const Include *include, Entry *taken, char *line, Registry
     if (statuses[status].expect == MASKS_NOTHING || !*line) {
         import_pass_over(registry, entry->file, entry->line, "'%s%s' is not a test that fails or is skipped",
                          line, statuses[status].suffix);
+        return true;
+    }
+    const char *oddity = find_oddity(line);
+    if (oddity) {
+        import_pass_over(registry, entry->file, entry->line, "'%s' %s", line, oddity);
         return true;
     }
     entry->expect = (Expect)statuses[status].expect;

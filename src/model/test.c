@@ -23,6 +23,9 @@ bool test_is_node_id(const char *text)
 
 TestName test_name_from_node_id(const char *node_id)
 {
+    /* pytest takes such a path, and leaves the dot out of what it reports. */
+    while (g_str_has_prefix(node_id, "./") || g_str_has_prefix(node_id, ".\\"))
+        node_id += 2;
     const char *parameters = node_id + strcspn(node_id, "[");
     g_autofree char *path = g_strndup(node_id, (size_t)(parameters - node_id));
     g_auto(GStrv) parts = g_strsplit(path, "::", -1);

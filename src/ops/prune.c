@@ -1,5 +1,6 @@
 #include "ops/prune.h"
 
+#include "base/text.h"
 #include "model/narrow.h"
 #include "ops/status.h"
 
@@ -67,6 +68,21 @@ static void add_dead_names(const Project *project, GPtrArray *edits)
             g_ptr_array_add(edits, edit_new(EDIT_REMOVE, judgement_at(judgement, i)->entry, "dead name"));
 }
 
+/* The change that made the tests pass may have been dropped since. */
+static void note_dirty_proof(Project *project, const Judgement *judgement, const GPtrArray *edits)
+{
+    guint dirty = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        dirty += !edit->refusal && judgement_at(judgement, edit->entry->index)->on_dirty_tree;
+    }
+    if (dirty)
+        project_note(
+            project,
+            "the evidence for %u %s includes runs on uncommitted changes; commit those with this edit", dirty,
+            text_plural(dirty, "entry", "entries"));
+}
+
 static bool choose_entries(const Project *project, const PruneOptions *options, bool *chosen, GError **error)
 {
     if (options->force && !*options->ids)
@@ -111,6 +127,7 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
             return NULL;
         }
     }
+    note_dirty_proof(project, judgement, edits);
     if (!*options->ids && !options->spares_stale)
         add_dead_names(project, edits);
     return proposal_new(project, g_steal_pointer(&edits), error);

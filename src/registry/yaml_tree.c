@@ -37,6 +37,15 @@ static Span event_span(const Builder *builder)
     return span;
 }
 
+/* One where YAML needs a plain space: after a colon or dash, or in an indent. Web pages put them there. */
+static const char *find_odd_space(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "\u00a0")); at++)
+        if (span_starts_line(text, (size_t)(at - text)) || at[-1] == ':' || at[-1] == '-')
+            return at;
+    return NULL;
+}
+
 static bool next_event(Builder *builder)
 {
     const yaml_parser_t *parser = &builder->parser;
@@ -52,8 +61,12 @@ static bool next_event(Builder *builder)
     g_auto(GStrv) lines = text_lines(builder->text);
     const char *line =
         parser->problem_mark.line < g_strv_length(lines) ? lines[parser->problem_mark.line] : "";
+    const char *odd_space = find_odd_space(builder->text);
     if (line[strspn(line, " ")] == '\t')
         g_string_append(cause, "; indent with spaces, not tabs");
+    else if (odd_space)
+        g_string_append_printf(cause, "; line %u has a no-break space, which YAML takes for text",
+                               text_line_at(builder->text, (size_t)(odd_space - builder->text)));
     else if (strstr(cause->str, "alias"))
         g_string_append(cause, "; quote a value that starts with '*'");
     else if (strstr(cause->str, "escape"))

@@ -125,3 +125,15 @@ def test_init_sets_verify_up_for_pytest(project, name, has_runner):
     project.write(name, "")
     assert ("python3 -m pytest" in project.unskip("init").stdout) == has_runner
     project.unskip("verify", "--dry-run", code=0 if has_runner else 2)
+
+
+@pytest.mark.parametrize("is_dirty", [True, False])
+def test_prune_says_when_its_proof_is_of_uncommitted_changes(project, is_dirty):
+    project.registry(entry())
+    project.write("code.py", "")
+    project.git("init")
+    project.git("add", ".")
+    project.git("commit", "-m", "start")
+    project.write("code.py", "fixed = True\n" * is_dirty)
+    project.ingest({"a": "pass"}, times=3)
+    assert ("uncommitted changes" in project.unskip("prune").stderr) == is_dirty

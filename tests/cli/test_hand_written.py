@@ -61,3 +61,8 @@ def test_a_rewritten_value_keeps_its_comments(project, fields, flag, line_end):
     after = edited(project, f"- expect: xfail\n{fields}  reason: r\n{OTHERS}", flag, line_end)
     assert re.findall(r"# \w+", after) == re.findall(r"# \w+", fields)
     assert after.count("#text") <= 1
+
+
+def test_a_no_break_space_is_named(project):
+    project.write("unskip.yaml", "# pasted\nversion:\xa01\nentries:\n")
+    assert "line 2 has a no-break space" in project.refusal("lint")

@@ -145,3 +145,30 @@ def test_many_equal_warnings_share_a_line(project):
     first, account = project.unskip("status").stderr.splitlines()
     assert first.startswith("unskip: list.txt:1: not understood") and first.endswith("9, 10, 11, 12")
     assert account.endswith("12 not understood")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '"a.py::t"',
+        "FAILED a.py::t - boom",
+        "--deselect a.py::t",
+        "- a.py::t",
+        "a/",
+        "t, Fail",
+        "t,fail",
+        "t\xa0",
+        "\u200bt",
+    ],
+)
+def test_a_line_that_is_more_than_a_name_is_never_dead(project, line):
+    include(project, line + "\n")
+    project.ingest("a.py::t\n", "--list", "--complete")
+    assert project.json("status")["lists"][0]["not_understood"] == 1
+    assert project.json("prune")["edits"] == []
+
+
+@pytest.mark.parametrize("line", ["./a/b.py::t", ".\\a\\b.py::t", "./a/b.py"])
+def test_a_path_may_start_with_a_dot(project, line):
+    include(project, line + "\n")
+    assert applying(project, "a.b::t") == [(1, "skip")]
