@@ -207,14 +207,17 @@ Result result_of_word(const OutcomeWord *words, const char *word)
 bool failure_is_unexpected_pass(const char *message)
 {
     static const char *const openings[] = {"[XPASS(strict)]",
-                                           "Failed: Unexpected success",
-                                           "Unexpected success",
+                                           "Unexpected success: This test was marked as expected failure",
                                            "Error: Failing test passed even though",
                                            "Failing test passed even though",
                                            "Expect test to fail",
                                            "Error: Expect test to fail",
                                            NULL};
-    return message && text_starts_with_any(message + strspn(message, " \t\r\n"), openings);
+    /* A test may fail with these words and more of its own: "Unexpected success: it should have raised". */
+    static const char *const whole_lines[] = {"Unexpected success", "Failed: Unexpected success", NULL};
+    const char *start = message ? message + strspn(message, " \t\r\n") : "";
+    g_autofree char *line = g_strchomp(g_strndup(start, strcspn(start, "\r\n")));
+    return text_starts_with_any(start, openings) || g_strv_contains(whole_lines, line);
 }
 
 /* Nearly every time is a short decimal, for which strtod() is slow. Negative for anything else. */

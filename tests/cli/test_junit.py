@@ -29,6 +29,7 @@ def outcomes(lines):
         ("", '<skipped type="todo"/><failure/>', "xfail"),
         ("", '<failure/><skipped message="TEST_CASE tagged with !mayfail"/>', "xfail"),
         ("", "<failure>\nUnexpected success</failure>", "xpass"),
+        ("", '<failure message="Failed: Unexpected success: it should have raised"/>', "fail"),
         ("", '<failure message="Expect test to fail"/>', "xpass"),
         ("", '<failure message="[XPASS(strict)]"/><failure message="a sample"/>', "fail"),
         ("", "<skipped/><failure/>", "fail"),
