@@ -4,12 +4,8 @@
 #include "import/formats.h"
 
 static const Format *const formats[] = {
-    &format_lines,
-    &format_iree,
-    &format_pytorch_onnx,
-    &format_onnxruntime,
-    &format_onnxscript,
-    &format_torch_mlir,
+    &format_lines,       &format_iree,       &format_pytorch_onnx,
+    &format_onnxruntime, &format_onnxscript, &format_torch_mlir,
 };
 
 static const Format *format_named(const char *name)

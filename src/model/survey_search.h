@@ -3,8 +3,8 @@
 
 #include "model/survey.h"
 
-/* Fills `candidates`, and notes the facets that tests derive. Sets `shows_skips`, by run index, for the complete
- * runs that report a test under a skip entry. */
+/* Fills `candidates`, and notes the facets that tests derive. Sets `shows_skips`, by run index, for the
+ * complete runs that report a test under a skip entry. */
 void survey_search(Survey *survey, bool *shows_skips);
 
 /* Copies the keys that are not built in. */

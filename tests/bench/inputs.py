@@ -59,4 +59,6 @@ def write_registry(path, count, tests):
         match = kinds[number % 3] if number % 10 else {"name": {"regex": "^" + NAME.format(op, "u?int(8|32)$")}}
         entries.append({"expect": chance.choice(["xfail", "skip"]), "match": match, "reason": f"issue {number}"})
     registry = {"version": 1, **({"facets": {"presets": ["opinfo"]}, "entries": entries} if count else {})}
-    path.write_text(yaml.dump(registry, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None if count else False))
+    path.write_text(
+        yaml.dump(registry, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None if count else False)
+    )

@@ -21,7 +21,9 @@ PYYAML = "import yaml; yaml.load(open('unskip.yaml'), yaml.CSafeLoader)"
 
 def row(work, ours, peer_name, peer, most, unit="s"):
     verdict = "holds" if ours <= most * peer else "MISSED"
-    print(f"| {work} | {ours:.3g} {unit} | {peer_name}: {peer:.3g} {unit} | {ours / peer:.3g} | {most:.3g} | {verdict} |")
+    print(
+        f"| {work} | {ours:.3g} {unit} | {peer_name}: {peer:.3g} {unit} | {ours / peer:.3g} | {most:.3g} | {verdict} |"
+    )
 
 
 def junit(count, seed):
@@ -85,7 +87,9 @@ def bench_load():
     full, empty = project(10_000, 1_000_000), project()
     ours = measure([UNSKIP, "runs"], full, repeats=3 * REPEATS).seconds
     ours -= measure([UNSKIP, "runs"], empty, repeats=3 * REPEATS).seconds
-    peer = measure([sys.executable, "-c", PYYAML], full).seconds - measure([sys.executable, "-c", PYYAML], empty).seconds
+    peer = (
+        measure([sys.executable, "-c", PYYAML], full).seconds - measure([sys.executable, "-c", PYYAML], empty).seconds
+    )
     row("load 10,000 entries", ours, "PyYAML's C loader", peer, 1 / 20)
 
 
@@ -109,10 +113,22 @@ def bench_scaling():
     small = measure([UNSKIP, "status"], project(*base)).seconds
     for index, what in enumerate(["entries", "tests", "runs"]):
         sizes = [size * (10 if place == index else 1) for place, size in enumerate(base)]
-        row(f"`status` with 10 times the {what}", measure([UNSKIP, "status"], project(*sizes)).seconds, "base", small, 12)
+        row(
+            f"`status` with 10 times the {what}",
+            measure([UNSKIP, "status"], project(*sizes)).seconds,
+            "base",
+            small,
+            12,
+        )
     short, long = (ingest_cost(project(0, 100_000, runs), junit(100_000, 30)).seconds for runs in (3, 30))
     row("ingest after 30 runs", long, "after 3", short, 1.1)
-    row("ingest 10 times the tests", ingest_cost(project(0, 1_000_000, 1), junit(1_000_000, 1)).seconds, "base", short, 12)
+    row(
+        "ingest 10 times the tests",
+        ingest_cost(project(0, 1_000_000, 1), junit(1_000_000, 1)).seconds,
+        "base",
+        short,
+        12,
+    )
 
 
 def bench_onnxruntime():
@@ -135,7 +151,14 @@ def bench_onnxruntime():
     row("`hook run` on ONNX Runtime's list", ours.seconds, "Python's imports", peer.seconds, 2)
     before = (folder / ".unskip/history.db").stat().st_size
     unskip(folder, "ingest", ORT / "ort-1.26-shipped.xml.xz")
-    row("storage for its 35 MB run", ((folder / ".unskip/history.db").stat().st_size - before) / 1e6, "limit", 2, 1, "MB")
+    row(
+        "storage for its 35 MB run",
+        ((folder / ".unskip/history.db").stat().st_size - before) / 1e6,
+        "limit",
+        2,
+        1,
+        "MB",
+    )
 
 
 def bench_tui():
