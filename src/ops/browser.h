@@ -15,7 +15,7 @@ GPtrArray *browser_results(Browser *browser, guint32 test, const char *config);
 const Row *browser_result(Browser *browser, guint32 test, const char *config, const Run **run);
 /* Valid until the next call. */
 Subject browser_subject(Browser *browser, guint32 test, const char *config);
-const char *browser_headline(Browser *browser, guint32 failure);
+const char *browser_headline(Browser *browser, guint32 number);
 /* The facets that tests can be sorted by, best first; there are at least two. */
 const GPtrArray *browser_keys(Browser *browser);
 

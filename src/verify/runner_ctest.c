@@ -54,8 +54,8 @@ static bool prepare(Launch *launch, GError **error)
         g_string_append_printf(script, " PROPERTIES LABELS " LABEL " DISABLED FALSE%s)\n",
                                target->under_xfail ? " WILL_FAIL FALSE" : "");
     }
-    const char *flags[] = {TEST_DIR_FLAG, launch->scratch->path, "-L",
-                           "^" LABEL "$", "--output-junit",      launch->report};
+    const char *flags[] = {TEST_DIR_FLAG,   launch->scratch->path, "-L",
+                           ("^" LABEL "$"), "--output-junit",      launch->report};
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         launch_add(launch, "%s", flags[i]);
     return scratch_write(launch->scratch, "CTestTestfile.cmake", script->str, error);
