@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-enum { ESCAPE_WAIT_MS = 25, STYLE_COUNT = STYLE_COMMAND + 1 };
+enum { ESCAPE_WAIT_MS = 15, STYLE_COUNT = STYLE_COMMAND + 1 };
 
 static const struct {
     short colour;

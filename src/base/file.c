@@ -99,11 +99,13 @@ static int open_nameless(void)
     return fd;
 }
 
-FILE *file_open_scratch(GError **error)
+FILE *file_open_scratch(char buffer[SCRATCH_BUFFER_BYTES], GError **error)
 {
     int fd = open_nameless();
     FILE *file = fd >= 0 ? fdopen(fd, "w+") : NULL;
     if (!file)
         file_fail_scratch(error);
+    else if (buffer)
+        setvbuf(file, buffer, _IOFBF, SCRATCH_BUFFER_BYTES);
     return file;
 }

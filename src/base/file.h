@@ -18,7 +18,9 @@ bool file_check_text(const char *name, const char *text, size_t length, GError *
 /* The whole file ("-" is standard input), which must be UTF-8. A byte order mark is kept. */
 char *file_read_text(const char *path, GError **error);
 
-/* A temporary file without a name, for reading and writing. */
-FILE *file_open_scratch(GError **error);
+enum { SCRATCH_BUFFER_BYTES = 64 * 1024 };
+
+/* A temporary file without a name, for reading and writing. `buffer` must outlive it, and may be NULL. */
+FILE *file_open_scratch(char buffer[SCRATCH_BUFFER_BYTES], GError **error);
 /* Reports errno as a fault of such a file. */
 bool file_fail_scratch(GError **error);

@@ -26,7 +26,7 @@ void queue_free(Queue *queue)
 
 bool queue_push(Queue *queue, const char *line, GError **error)
 {
-    if (!queue->file && !(queue->file = file_open_scratch(error)))
+    if (!queue->file && !(queue->file = file_open_scratch(NULL, error)))
         return false;
     queue->pushed++;
     return fprintf(queue->file, "%s\n", line) >= 0 || file_fail_scratch(error);

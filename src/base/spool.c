@@ -17,6 +17,7 @@ struct Spool {
     off_t size;
     GPtrArray *records;
     GHashTable *by_digest;
+    char buffer[SCRATCH_BUFFER_BYTES];
 };
 
 Spool *spool_new(void)
@@ -41,7 +42,7 @@ bool spool_put(Spool *spool, const char *first, const char *second, guint32 *id,
     gint64 digest = digest_pair(first, second);
     Record *record = g_hash_table_lookup(spool->by_digest, &digest);
     if (!record) {
-        if (!spool->file && !(spool->file = file_open_scratch(error)))
+        if (!spool->file && !(spool->file = file_open_scratch(spool->buffer, error)))
             return false;
         if (fputs(first, spool->file) == EOF || fputs(second, spool->file) == EOF)
             return file_fail_scratch(error);

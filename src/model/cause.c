@@ -50,7 +50,7 @@ char *cause_of(const Failure *failure)
     g_autofree char *text = failure_headline(failure);
     for (size_t i = 0; i < G_N_ELEMENTS(masks); i++) {
         if (!compiled[i])
-            compiled[i] = g_regex_new(masks[i].regex, 0, 0, NULL);
+            compiled[i] = g_regex_new(masks[i].regex, G_REGEX_OPTIMIZE, 0, NULL);
         char *masked = g_regex_replace_literal(compiled[i], text, -1, 0, masks[i].mask, 0, NULL);
         if (masked) {
             g_free(text);

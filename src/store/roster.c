@@ -20,6 +20,7 @@ struct Roster {
     guint records;
     GString *suite;
     bool has_addresses;
+    char buffer[SCRATCH_BUFFER_BYTES];
 };
 
 Roster *roster_new(void)
@@ -83,7 +84,7 @@ static bool put(Roster *roster, const void *bytes, size_t size)
 
 static bool write_test(Roster *roster, guint32 number, const Test *test, GError **error)
 {
-    if (!roster->file && !(roster->file = file_open_scratch(error)))
+    if (!roster->file && !(roster->file = file_open_scratch(roster->buffer, error)))
         return false;
     Heading heading = {number, 0, (guint32)strlen(test->name) + 1,
                        test->address ? (guint32)strlen(test->address) + 1 : 0};
