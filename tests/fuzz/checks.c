@@ -48,7 +48,7 @@ const char *fuzz_file(GBytes *bytes)
     static FILE *file;
     static char *path;
     if (!file) {
-        file = file_open_scratch(NULL);
+        file = file_open_scratch(NULL, NULL);
         g_assert_nonnull(file);
         path = g_strdup_printf("/dev/fd/%d", fileno(file));
     }

@@ -1,10 +1,11 @@
 """Each view and action of `unskip tui`, held against whole screens."""
 import os
+import re
+import subprocess
 import sys
-import time
 
 import pytest
-from harness import SHARED, case, entry, needs_shared
+from harness import ROOT, SHARED, UNSKIP, case, entry, needs_shared
 from terminal import Terminal
 
 REGISTRY = r"""version: 1
@@ -224,9 +225,10 @@ def test_without_a_registry_a_history_or_a_terminal(terminal, project):
     project.registry(entry(id="first"))
     terminal.shows("no-history")
     for view in "234":
-        terminal.press(view, "Enter", "Space", "a", "Escape")
-        terminal.wait_for("unskip ingest")
-        time.sleep(0.1)
+        terminal.press("1")
+        terminal.wait_for("first")
+        terminal.press(view, "Enter", "Space", "a")
+        assert "unskip ingest" in terminal.wait_until(lambda screen: "first" not in screen)
     terminal.quit()
 
 
@@ -252,6 +254,14 @@ def test_it_survives_ctrl_z(terminal):
     terminal.wait_for("exit=")
     terminal.type("fg\n")
     terminal.shows("entries")
+
+
+def test_the_readme_shows_a_real_screen(terminal, project):
+    subprocess.run([ROOT / "demo/run", UNSKIP, project.path / "demo"], check=True, capture_output=True)
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.S).group(1)
+    terminal.start("-C", "demo")
+    terminal.press("j", "j")
+    assert terminal.wait_until(lambda screen: screen == shown) == shown
 
 
 @needs_shared
