@@ -19,6 +19,10 @@ static const char *const common_words[] = {
 static const char *const markers[] = {"aten", "prim",   "prims",   "onnx", "op",
                                       "ops",  "kernel", "kernels", "impl", NULL};
 
+/* Code that has these says nothing of which op it is about. */
+static const char *const namespaces[] = {"nn",    "functional", "ops",    "aten",
+                                         "prims", "special",    "linalg", NULL};
+
 struct Mentions {
     GTree *ops; /* by their words, joined */
 };
@@ -48,11 +52,13 @@ static void masked_op_free(void *data)
     g_free(op);
 }
 
-/* A name may run on into a variant, so its first two or more words stand for it too. */
+/* A name may run on into a variant, so its first two or more words stand for it too. `entry` may be NULL. */
 static void add_op(Mentions *mentions, const char *name, const Entry *entry, bool may_run_on)
 {
     g_autoptr(GPtrArray) words = split_words(name, strlen(name));
     g_autoptr(GString) key = g_string_new(NULL), shown = g_string_new(NULL);
+    while (words->len > 1 && g_strv_contains(namespaces, words->pdata[0]))
+        g_ptr_array_remove_index(words, 0);
     for (guint i = 0; i < MIN(words->len, MOST_WORDS) && *(char *)words->pdata[i]; i++) {
         g_string_append(key, words->pdata[i]);
         g_string_append_printf(shown, "%s%s", i ? "_" : "", (char *)words->pdata[i]);
@@ -64,7 +70,7 @@ static void add_op(Mentions *mentions, const char *name, const Entry *entry, boo
                           op = g_memdup2(&(MaskedOp){g_strdup(i + 1 < words->len ? shown->str : name),
                                                      g_ptr_array_new()},
                                          sizeof *op));
-        if (!g_ptr_array_find(op->entries, entry, NULL))
+        if (entry && !g_ptr_array_find(op->entries, entry, NULL))
             g_ptr_array_add(op->entries, (Entry *)entry);
     }
 }
@@ -110,6 +116,31 @@ Mentions *mentions_new(const Registry *registry, const History *history, const G
     return mentions;
 }
 
+static gboolean forget(void *key G_GNUC_UNUSED, void *op, void *data G_GNUC_UNUSED)
+{
+    ((MaskedOp *)op)->is_named = false;
+    return FALSE;
+}
+
+void mentions_learn_other_ops(Mentions *mentions, const Registry *registry, const History *history)
+{
+    g_autoptr(Deriver) deriver = deriver_new(registry->rules);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          wanted = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(wanted, "op");
+    deriver_focus(deriver, wanted, NULL);
+    for (guint32 test = 1; test < history->tests->len; test++) {
+        Subject subject = {history_test(history, test)};
+        if (!subject.test->id)
+            continue;
+        deriver_fill(deriver, &subject);
+        const char *op = subject_get(&subject, "op");
+        if (op && g_hash_table_add(seen, g_strdup(op)))
+            add_op(mentions, op, NULL, false);
+    }
+    g_tree_foreach(mentions->ops, forget, NULL);
+}
+
 void mentions_free(Mentions *mentions)
 {
     g_tree_unref(mentions->ops);
@@ -148,7 +179,7 @@ static void scan(Mentions *mentions, const char *text, size_t length, bool is_fi
         bool is_marked = (is_marker(words, first - 1) && closes) ||
                          (is_marker(words, end) && (opens || is_marker(words, first - 1))) ||
                          (is_file_name && opens && closes);
-        if (op && (!is_common || is_marked))
+        if (op && op->entries->len && (!is_common || is_marked))
             op->is_named = true;
     }
 }

@@ -15,6 +15,9 @@ typedef struct {
 Mentions *mentions_new(const Registry *registry, const History *history, const GPtrArray *assessments);
 void mentions_free(Mentions *mentions);
 
+/* Starts again, knowing the ops that nothing masks: scatter_add is then no mention of scatter. It is slow. */
+void mentions_learn_other_ops(Mentions *mentions, const Registry *registry, const History *history);
+
 void mentions_scan_path(Mentions *mentions, const char *path);
 void mentions_scan_line(Mentions *mentions, const char *text, size_t length);
 

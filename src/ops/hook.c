@@ -93,6 +93,27 @@ static GPtrArray *sort_entries(Review *review, GHashTable *committed)
     return masking;
 }
 
+static GPtrArray *scan_change(Scan *scan, GError **error)
+{
+    return snapshot_visit_changes(scan->review->staged, &(ChangeVisitor){scan_file, scan_line, scan}, error)
+               ? mentions_found(scan->review->mentions)
+               : NULL;
+}
+
+/* Most changes name no masked op, and need no second, careful look. */
+static bool find_touched(Scan *scan, GError **error)
+{
+    Review *review = scan->review;
+    g_autoptr(GPtrArray) suspected = scan_change(scan, error);
+    if (!suspected || !suspected->len)
+        return suspected;
+    mentions_learn_other_ops(review->mentions, review->project->registry, review->project->history);
+    g_autoptr(GPtrArray) touched = scan_change(scan, error);
+    if (touched && touched->len <= MOST_TOUCHED_OPS)
+        g_ptr_array_extend(review->touched, touched, NULL, NULL);
+    return touched;
+}
+
 static bool judge(Review *review, GError **error)
 {
     Project *project = review->project;
@@ -114,13 +135,7 @@ static bool judge(Review *review, GError **error)
     g_autoptr(GHashTable) committed = scan.changes_registry ? committed_effects(review) : NULL;
     g_autoptr(GPtrArray) masking = sort_entries(review, committed);
     review->mentions = mentions_new(project->registry, project->history, masking);
-    if (scan.files <= MOST_SCANNED_FILES &&
-        !snapshot_visit_changes(review->staged, &(ChangeVisitor){scan_file, scan_line, &scan}, error))
-        return false;
-    g_autoptr(GPtrArray) touched = mentions_found(review->mentions);
-    if (touched->len <= MOST_TOUCHED_OPS)
-        g_ptr_array_extend(review->touched, touched, NULL, NULL);
-    return true;
+    return scan.files > MOST_SCANNED_FILES || find_touched(&scan, error);
 }
 
 /* The installed hook always names the registry, which a command needs to do only if it is elsewhere. */

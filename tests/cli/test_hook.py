@@ -111,6 +111,18 @@ def test_a_change_to_a_masked_op(project, path, before, after, speaks):
     assert said.endswith("unskip verify broken\n") if speaks else said == ""
 
 
+@pytest.mark.parametrize(
+    "line, speaks",
+    [("scatter(x)", True), ("scatter_reduce(x)", False), ("conv2d(x)", True), ("nn.functional.relu", False)],
+)
+def test_another_op_is_not_taken_for_a_masked_one(project, line, speaks):
+    project.write("core.py", "")
+    start(project, entry(match={"name": ["test_scatter", "test_nn_functional_conv2d"]}))
+    project.ingest({"test_scatter": "fail", "test_nn_functional_conv2d": "fail"})
+    project.write("core.py", line)
+    assert ("unskip verify" in commit(project, "-a")) == speaks
+
+
 @pytest.mark.parametrize("trouble", ["no history", "damaged history", "split index", "no registry"])
 def test_the_commit_goes_through_in_one_line(project, trouble):
     start(project, STALE, flags=["--strict"])
