@@ -5,17 +5,18 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blame, git_blame_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 
-static int stop_at_first(const git_config_entry *entry G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+static int marks_partial_clone(const git_config_entry *entry, void *data G_GNUC_UNUSED)
 {
-    return 1;
+    return g_str_equal(entry->name, "extensions.partialclone") ||
+           g_pattern_match_simple("remote.*.promisor", entry->name);
 }
 
+/* Not git_config_foreach_match(): in libgit2 1.5 it leaks for each key that does not match. */
 static bool is_partial_clone(Vcs *vcs)
 {
     g_autoptr(git_config) config = NULL;
     return git_repository_config(&config, vcs->repository) != 0 ||
-           git_config_foreach_match(config, "^(extensions\\.partialclone|remote\\..*\\.promisor)$",
-                                    stop_at_first, NULL) != 0;
+           git_config_foreach(config, marks_partial_clone, NULL) != 0;
 }
 
 typedef struct {
