@@ -40,6 +40,8 @@ static void inquiry_release(void *inquiry)
 
 Browser *browser_new(Project *project)
 {
+    /* Left to a blame thread, libgit2 could start up while the program exits. */
+    vcs_need_library();
     return g_memdup2(&(Browser){project, NULL, deriver_new(project->registry->rules),
                                 g_hash_table_new_full(NULL, NULL, NULL, g_free),
                                 g_hash_table_new_full(NULL, NULL, NULL, inquiry_release)},

@@ -1,10 +1,12 @@
 #include "vcs/patch.h"
 
+#include "vcs/vcs.h"
+
 #include <git2.h>
 
 bool patch_append(GString *patch, const char *path, const char *before, const char *after, GError **error)
 {
-    git_libgit2_init();
+    vcs_need_library();
     git_diff_options options;
     git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
     options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
@@ -20,6 +22,5 @@ bool patch_append(GString *patch, const char *path, const char *before, const ch
         g_string_append(g_string_append_len(patch, text.ptr, index - text.ptr), strchr(index + 1, '\n'));
     git_buf_dispose(&text);
     git_patch_free(made);
-    git_libgit2_shutdown();
     return ok;
 }

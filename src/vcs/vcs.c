@@ -9,16 +9,27 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_status_list, git_status_list_free)
 
-static Vcs *open_repository(const char *folder, unsigned flags, GError **error)
+static void *start_library(void *unused G_GNUC_UNUSED)
 {
     git_libgit2_init();
     /* In a CI container the checkout belongs to another user. Nothing here runs what a repository configures.
      */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    return NULL;
+}
+
+void vcs_need_library(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, start_library, NULL);
+}
+
+static Vcs *open_repository(const char *folder, unsigned flags, GError **error)
+{
+    vcs_need_library();
     git_repository *repository;
     if (git_repository_open_ext(&repository, folder, flags, g_getenv("GIT_CEILING_DIRECTORIES")) != 0) {
         error_set(error, "libgit2 cannot read this repository: %s", git_error_last()->message);
-        git_libgit2_shutdown();
         return NULL;
     }
     Vcs *vcs = g_new(Vcs, 1);
@@ -41,7 +52,6 @@ void vcs_free(Vcs *vcs)
     if (!vcs)
         return;
     git_repository_free(vcs->repository);
-    git_libgit2_shutdown();
     g_hash_table_unref(vcs->ancestry);
     g_clear_pointer(&vcs->below_head, g_hash_table_unref);
     g_free(vcs);

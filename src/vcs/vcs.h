@@ -5,6 +5,9 @@
 
 typedef struct Vcs Vcs;
 
+/* Starts libgit2, for good: a shutdown would take its per-thread state from a thread that is still ending. */
+void vcs_need_library(void);
+
 /* NULL if `folder` is in no repository that libgit2 can read. */
 Vcs *vcs_open(const char *folder);
 /* The one that git runs a hook for, with the index that is being committed. */

@@ -57,7 +57,8 @@ class Terminal:
         return screen
 
     def wait_for(self, text):
-        assert text in self.wait_until(lambda screen: text in screen)
+        screen = self.wait_until(lambda screen: text in screen)
+        assert text in screen, screen
 
     def shows(self, name):
         path = EXPECTED / f"{name}.txt"

@@ -62,6 +62,18 @@ def terminal(project):
     terminal.close()
 
 
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize("moves", [0, 1, 4])
+def test_quitting_while_an_age_is_looked_up(terminal, project, is_committed, moves):
+    if is_committed:
+        project.git("init")
+        project.git("add", "unskip.yaml")
+        project.git("commit", "-m", "list")
+    terminal.start()
+    terminal.type("j" * moves + "Q")
+    terminal.wait_for("exit=0")
+
+
 def test_entries(terminal):
     terminal.start()
     terminal.shows("entries")
