@@ -2,6 +2,7 @@ import os
 
 import pytest
 from harness import Project
+from plugin_harness import require
 
 
 @pytest.fixture(autouse=True)
@@ -20,3 +21,11 @@ def isolated_environment(monkeypatch, tmp_path):
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")
+
+
+@pytest.fixture(params=["alone", "xdist"])
+def workers(request):
+    if request.param == "alone":
+        return []
+    require("xdist")
+    return ["-n", "1"]
