@@ -13,10 +13,10 @@ WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-missing-
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. -I$(BUILD)/schema $(LIB_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -MMD -MP
 
-SOURCES := $(wildcard src/*/*.c import/*.c tui/*.c)
+SOURCES := $(sort $(shell find src import tui -name "*.c"))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py \
-    src/adapters/git/pre-commit src/report/page/*))
+    src/adapters/git/pre-commit src/report/html/page/*))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.pb-c.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
@@ -56,7 +56,7 @@ $(BUILD)/schema/%.pb-c.c $(BUILD)/schema/%.pb-c.h: schema/%.proto | $(AFTER_DEPS
 $(BUILD)/schema/onnx.pb-c.o: $(BUILD)/schema/onnx.pb-c.c
 	$(COMPILE) -c -o $@ $<
 
-$(filter $(BUILD)/src/verify/onnx%,$(OBJECTS)): $(BUILD)/schema/onnx.pb-c.h
+$(filter $(BUILD)/src/tensor/onnx%,$(OBJECTS)): $(BUILD)/schema/onnx.pb-c.h
 
 ifndef V
 .SILENT: $(OBJECTS) $(UNIT_OBJECTS) $(BUILD)/embedded.c $(BUILD)/unskip $(BUILD)/unit-tests
@@ -91,12 +91,13 @@ test-sanitized:
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 PYTHON_FOLDERS := scripts demo tests $(wildcard src/adapters)
-C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(DESCRIBE_SOURCES) $(wildcard src/*/*.h import/*.h tui/*.h packaging/*.h tests/*/*.h)
+C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(DESCRIBE_SOURCES) \
+    $(shell find src import tui packaging tests -name "*.h")
 
 lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(MAKE) --no-print-directory -j$(JOBS) tidy
-	$(PYTHON) scripts/check_layers.py
+	$(PYTHON) scripts/check_layers.py $(BUILD)
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
 	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests

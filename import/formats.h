@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/listing.h"
-#include "model/edit.h"
-#include "model/include.h"
+#include "model/edit/edit.h"
+#include "model/match/include.h"
 
 typedef struct {
     const char *name;

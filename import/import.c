@@ -24,10 +24,14 @@ static Account *open_account(const Registry *registry)
 static bool load(const Include *include, Registry *registry, GError **error)
 {
     const Format *format = format_named(include->format);
-    g_array_append_vals(registry->accounts,
-                        &(Account){g_intern_string(include->path), format->name,
-                                   format->needs_preset ? format->preset : NULL},
-                        1);
+    Account account = {
+        .file = g_intern_string(include->path),
+        .format = format->name,
+        .config = g_intern_string(include->config),
+        .expect = include->expect,
+        .preset = format->needs_preset ? format->preset : NULL,
+    };
+    g_array_append_val(registry->accounts, account);
     const char *text = sources_read(include->sources, include->path, error);
     Include named = *include;
     named.format = format->name;
@@ -46,7 +50,7 @@ const Importer *importer_get(void)
 bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
 {
     const Entry *entry = ((Edit *)edits->pdata[0])->entry;
-    return format_named(entry->format)->edit(entry->file, edits, splices, error);
+    return format_named(entry->source.format)->edit(entry->source.file, edits, splices, error);
 }
 
 KnownList import_recognise(const char *path)
@@ -63,7 +67,7 @@ KnownList import_recognise(const char *path)
 
 static void adopt(const Include *include, Entry *entry)
 {
-    entry->format = include->format;
+    entry->source.format = include->format;
     if (include->config && !selector_clause(entry->match, "config"))
         selector_add(entry->match, "config", PATTERN_EXACT, include->config, NULL);
 }
@@ -85,7 +89,8 @@ bool import_add_entry(const Include *include, Registry *registry, Entry *entry, 
         condition_visit_leaves(entry->when, find_opaque, &opaque);
     g_autofree char *quoted = opaque ? text_summary(opaque, most_quoted) : NULL;
     if (quoted)
-        registry_warn(registry, entry->file, entry->line, "kept with an unknown condition: %s", quoted);
+        registry_warn(registry, entry->source.file, entry->source.line, "kept with an unknown condition: %s",
+                      quoted);
     open_account(registry)->unknown += opaque != NULL;
     open_account(registry)->exact += !opaque;
     return registry_add(registry, entry, error);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/splice.h"
-#include "model/edit.h"
-#include "model/include.h"
+#include "model/edit/edit.h"
+#include "model/match/include.h"
 
 const Importer *importer_get(void);
 

@@ -1,7 +1,7 @@
 #include "tui/app.h"
 
 #include "base/text.h"
-#include "ops/status.h"
+#include "ops/query/status.h"
 
 #include <sys/stat.h>
 
@@ -23,7 +23,7 @@ void app_push(App *app, View *view)
 static gint64 history_changed_at(const Project *project)
 {
     struct stat status;
-    return stat(project->db_path, &status) == 0
+    return stat(project->paths.db, &status) == 0
                ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
                : 0;
 }
@@ -33,7 +33,7 @@ void app_unload(App *app)
     for (guint tab = 0; tab < TAB_COUNT; tab++)
         for (guint i = 0; i < app->tabs[tab]->len; i++)
             view_unload(app->tabs[tab]->pdata[i]);
-    g_clear_pointer(&app->browser, browser_free);
+    g_clear_pointer(&app->lookup, cell_lookup_free);
     g_clear_pointer(&app->judgement, judgement_free);
     g_clear_pointer(&app->project, project_free);
     g_clear_pointer(&app->fault, g_free);
@@ -52,7 +52,7 @@ void app_reload(App *app)
     }
     app->project = g_steal_pointer(&project);
     app->judgement = status_judge(app->project);
-    app->browser = browser_new(app->project);
+    app->lookup = cell_lookup_new(app->project);
 }
 
 bool app_refresh(App *app)

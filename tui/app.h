@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/child.h"
-#include "ops/browser.h"
-#include "ops/check.h"
-#include "ops/proposal.h"
+#include "ops/edit/proposal.h"
+#include "ops/query/cell_lookup.h"
+#include "ops/query/check.h"
 #include "tui/tui.h"
 #include "tui/view.h"
 
@@ -39,7 +39,7 @@ struct App {
     Project *project; /* NULL if it cannot be loaded; `fault` says why */
     char *fault;
     Judgement *judgement;
-    Browser *browser;
+    CellLookup *lookup;
     gint64 history_changed_at;
 
     GPtrArray *tabs[TAB_COUNT]; /* each a stack of views */

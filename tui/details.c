@@ -20,9 +20,9 @@ void add_entry_item(View *view, const Assessment *assessment)
 {
     const Entry *entry = assessment->entry;
     g_autofree char *match = selector_describe(entry->match);
-    view_add(view,
-             (Item){g_strdup(entry->id), g_strjoin("\n", entry->id, match, entry->reason, entry->file, NULL),
-                    .assessment = assessment});
+    view_add(view, (Item){g_strdup(entry->id),
+                          g_strjoin("\n", entry->id, match, entry->notes.reason, entry->source.file, NULL),
+                          .assessment = assessment});
 }
 
 void add_cell_item(App *app, View *view, Item item, const char *group)
@@ -45,7 +45,7 @@ void draw_entry(const Assessment *assessment, Pen *pen)
                             [CELL_FAILING] = assessment->failing,
                             [CELL_PASSING] = assessment->passing};
     const Entry *entry = assessment->entry;
-    g_autofree char *reason = g_strdelimit(g_strdup(entry->reason), "\r\n", ' ');
+    g_autofree char *reason = g_strdelimit(g_strdup(entry->notes.reason), "\r\n", ' ');
     pen_column(pen, STYLE_PLAIN, entry->id, name_width(pen));
     pen_column(pen, STYLE_DIM, expect_names[entry->expect], (int)strlen("xfail "));
     Pen tally = {pen->y, pen->x, MIN(pen->end, pen->x + COUNTS_WIDTH), pen->ground};
@@ -59,14 +59,14 @@ void draw_entry(const Assessment *assessment, Pen *pen)
 
 void draw_cell(App *app, const Item *item, Pen *pen)
 {
-    const Row *row = browser_result(app->browser, item->test, item->config, NULL);
+    const Row *row = cell_lookup_result(app->lookup, item->test, item->config, NULL);
     g_autofree char *name =
         phrase_cell_name(app->project->history, app->judgement, &(Cell){item->test, item->config});
     pen_column(pen, STYLE_PLAIN, name, name_width(pen) + CELL_NAME_EXTRA);
     pen_column(pen, row ? outcome_style(row->outcome) : STYLE_DIM,
                row && row->outcome ? outcome_names[row->outcome] : "-", (int)strlen("error "));
     if (row && row->failure)
-        pen_put(pen, STYLE_DIM, browser_headline(app->browser, row->failure));
+        pen_put(pen, STYLE_DIM, cell_lookup_headline(app->lookup, row->failure));
 }
 
 static void put_strip(Page *page, const char *recent, int width)
@@ -94,7 +94,7 @@ static void list_cell(App *app, const Assessment *assessment, const Cell *cell, 
     page_put(page, STYLE_PLAIN, "%s  ", name);
     page_put(page, STYLE_DIM, "%s", state);
     if (cell->state == CELL_FAILING)
-        page_put(page, STYLE_DIM, ": %s", browser_headline(app->browser, cell->failure));
+        page_put(page, STYLE_DIM, ": %s", cell_lookup_headline(app->lookup, cell->failure));
 }
 
 /* Whatever stands in the way comes first. */
@@ -117,7 +117,7 @@ static void list_cells(App *app, const Assessment *assessment, Page *page)
 void describe_entry(App *app, const Assessment *assessment, Page *page)
 {
     const Entry *entry = assessment->entry;
-    const Blame *blame = browser_age(app->browser, entry);
+    const Blame *blame = cell_lookup_age(app->lookup, entry);
     g_autofree char *why = phrase_argument(app->project->history, app->judgement, assessment),
                     *whole = entry_describe(entry), *covers = text_summary(whole, MOST_COVERS),
                     *place = phrase_place(entry), *age = blame ? phrase_age(blame) : NULL;
@@ -125,20 +125,20 @@ void describe_entry(App *app, const Assessment *assessment, Page *page)
     page_put(page, verdict_style(assessment->verdict), "%s", verdict_names[assessment->verdict]);
     page_put(page, STYLE_PLAIN, ": %s", why);
     page_field(page, expect_names[entry->expect], covers);
-    page_field(page, "reason", entry->reason);
+    page_field(page, "reason", entry->notes.reason);
     for (guint i = 0; i < entry->fails_with->len; i++)
         page_field(page, "fails with", ((Pattern *)entry->fails_with->pdata[i])->text);
-    page_field(page, "issue", entry->issue);
-    page_field(page, "owner", entry->owner);
+    page_field(page, "issue", entry->notes.issue);
+    page_field(page, "owner", entry->notes.owner);
     page_field(page, "in", place);
     page_field(page, "added", text_or(age, "…"));
-    page_field(page, "expires", entry->expires);
+    page_field(page, "expires", entry->dates.expires);
     list_cells(app, assessment, page);
 }
 
 static void describe_results(App *app, const Item *item, Page *page)
 {
-    g_autoptr(GPtrArray) results = browser_results(app->browser, item->test, item->config);
+    g_autoptr(GPtrArray) results = cell_lookup_results(app->lookup, item->test, item->config);
     g_autoptr(GString) outcomes = g_string_new(NULL);
     guint32 failure = 0;
     for (guint i = results->len - MIN(results->len, STRIP_LENGTH); i < results->len; i++) {
@@ -149,14 +149,14 @@ static void describe_results(App *app, const Item *item, Page *page)
     page_field(page, "results", text_or(outcomes->str, "none"));
     g_auto(Failure) texts = {0};
     if (failure && failure_load(&app->project->failures, failure, &texts, NULL)) {
-        page_field(page, "failure", browser_headline(app->browser, failure));
+        page_field(page, "failure", cell_lookup_headline(app->lookup, failure));
         page_quote(page, texts.text, MOST_TEXT_LINES);
     }
 }
 
 void describe_cell(App *app, const Item *item, Page *page)
 {
-    Subject subject = browser_subject(app->browser, item->test, item->config);
+    Subject subject = cell_lookup_subject(app->lookup, item->test, item->config);
     g_autoptr(Facets) facets = subject_flatten(&subject);
     g_autofree char *described = facets_describe(facets);
     page_say(page, STYLE_BOLD, subject.test->id);

@@ -1,10 +1,10 @@
 /* Every edit is shown as a patch before it is written. */
 #include "base/text.h"
-#include "ops/accept.h"
-#include "ops/add.h"
-#include "ops/prune.h"
+#include "ops/edit/accept.h"
+#include "ops/edit/add.h"
+#include "ops/edit/prune.h"
 #include "report/phrases.h"
-#include "report/proposal_report.h"
+#include "report/text/proposal_report.h"
 #include "tui/actions.h"
 
 GPtrArray *selected_entry_ids(App *app)

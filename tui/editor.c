@@ -6,8 +6,8 @@ void editor_open(App *app)
     g_autoptr(GError) fault = NULL;
     const Item *item = view_current(app_view(app));
     const Entry *entry = item && item->assessment ? item->assessment->entry : NULL;
-    g_autofree char *path =
-        entry ? g_strdup(entry->file) : project_find_registry(app->options->project.registry_path, &fault);
+    g_autofree char *path = entry ? g_strdup(entry->source.file)
+                                  : project_find_registry(app->options->project.registry_path, &fault);
     if (!path) {
         app_say(app, STYLE_WARN, "There is no registry to open: quit, and run `unskip init`.");
         return;
@@ -15,7 +15,7 @@ void editor_open(App *app)
     /* As in git, the variable is a command line; the file's name stays an argument. */
     const char *editor = text_or(g_getenv("VISUAL"), text_or(g_getenv("EDITOR"), "vi"));
     g_autofree char *command = g_strconcat(editor, " \"$@\"", NULL),
-                    *line = g_strdup_printf("+%u", entry ? entry->line : 1),
+                    *line = g_strdup_printf("+%u", entry ? entry->source.line : 1),
                     *file = g_canonicalize_filename(path, NULL);
     const char *words[] = {"sh", "-c", command, editor, line, file, NULL};
     int status;

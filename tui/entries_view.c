@@ -1,5 +1,5 @@
 /* The entries by verdict, and the cells of one entry. */
-#include "ops/status.h"
+#include "ops/query/status.h"
 #include "report/phrases.h"
 #include "tui/details.h"
 

@@ -1,7 +1,7 @@
 #include "tui/matrix_view.h"
 
 #include "base/text.h"
-#include "report/matrix_report.h"
+#include "report/text/matrix_report.h"
 #include "tui/details.h"
 
 enum { ROW_KEY, COLUMN_KEY, CONFIG };
@@ -23,7 +23,7 @@ static Matrix *find_matrix(App *app, char *const *words, GError **error)
 
 static void choose_defaults(App *app, View *view)
 {
-    const GPtrArray *keys = browser_keys(app->browser);
+    const GPtrArray *keys = cell_lookup_keys(app->lookup);
     const History *history = app->project->history;
     const char *config = history_run(history, history->runs->len - 1)->config;
     view->subject = g_strdupv((char *[]){keys->pdata[0], keys->pdata[1], (char *)config, NULL});
@@ -195,7 +195,7 @@ static bool act(App *app, View *view, Action action)
         app_say(app, STYLE_WARN, "There is only one config.");
     } else if (view->subject && action >= ACTION_ROWS && action <= ACTION_CONFIG) {
         step_through(view, (int)(action - ACTION_ROWS),
-                     action == ACTION_CONFIG ? app->judgement->configs : browser_keys(app->browser));
+                     action == ACTION_CONFIG ? app->judgement->configs : cell_lookup_keys(app->lookup));
     } else {
         return false;
     }

@@ -1,7 +1,7 @@
 /* The heat map of two facets in one config. */
 #pragma once
 
-#include "ops/matrix.h"
+#include "ops/query/matrix.h"
 #include "tui/view.h"
 
 /* NULL if it shows none. */

@@ -1,7 +1,7 @@
 /* The stored runs, newest first, and what changed between two. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "ops/diff.h"
+#include "ops/query/diff.h"
 #include "report/phrases.h"
 #include "tui/details.h"
 

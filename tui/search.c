@@ -60,14 +60,14 @@ static void add_pair(FacetIndex *index, const char *key, const char *value)
 }
 
 typedef struct {
-    Browser *browser;
+    CellLookup *lookup;
     FacetIndex *index;
 } Indexer;
 
 static void add_cell(void *data, guint32 test, const char *config)
 {
     const Indexer *indexer = data;
-    Subject subject = browser_subject(indexer->browser, test, config);
+    Subject subject = cell_lookup_subject(indexer->lookup, test, config);
     add_pair(indexer->index, "config", config);
     add_pair(indexer->index, "suite", subject.test->suite);
     add_pair(indexer->index, "name", subject.test->name);
@@ -85,8 +85,8 @@ static void add_entry(FacetIndex *index, const Assessment *assessment)
     if (verdict_is_stale(assessment->verdict))
         add_pair(index, "verdict", "stale");
     add_pair(index, "expect", expect_names[entry->expect]);
-    if (entry->owner)
-        add_pair(index, "owner", entry->owner);
+    if (entry->notes.owner)
+        add_pair(index, "owner", entry->notes.owner);
     /* An entry without tests still has the values that it names. */
     for (guint i = 0; !assessment->cells->len && i < entry->match->clauses->len; i++)
         for (guint j = 0; j < selector_at(entry->match, i)->patterns->len; j++)
@@ -97,7 +97,7 @@ static void add_entry(FacetIndex *index, const Assessment *assessment)
 bool facet_index_advance(App *app, View *view, gint64 deadline)
 {
     FacetIndex *index = view->facets;
-    Indexer indexer = {app->browser, index};
+    Indexer indexer = {app->lookup, index};
     while (index->ends->len < view->items->len && g_get_monotonic_time() < deadline) {
         const Item *item = view_item(view, index->ends->len);
         if (!item->test && item->assessment && index->next_cell < item->assessment->cells->len) {

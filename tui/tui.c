@@ -9,9 +9,9 @@ enum { IDLE_MS = 500, BUSY_MS = 50, SLICE_MS = 4 };
 static int wait_ms(App *app)
 {
     bool is_indexed = !app->project || facet_index_advance(app, app_view(app), 0);
-    return !is_indexed                                                                   ? 0
-           : app->verifying.child.pid || (app->browser && browser_is_busy(app->browser)) ? BUSY_MS
-                                                                                         : IDLE_MS;
+    return !is_indexed                                                                     ? 0
+           : app->verifying.child.pid || (app->lookup && cell_lookup_is_busy(app->lookup)) ? BUSY_MS
+                                                                                           : IDLE_MS;
 }
 
 static void renew_details(App *app)
@@ -34,7 +34,7 @@ static void loop(App *app)
             facet_index_advance(app, app_view(app),
                                 g_get_monotonic_time() + SLICE_MS * G_TIME_SPAN_MILLISECOND);
         verifying_advance(app);
-        if (app->browser && browser_take_news(app->browser))
+        if (app->lookup && cell_lookup_take_news(app->lookup))
             renew_details(app);
         if (!key && g_get_monotonic_time() - looked_at >= IDLE_MS * G_TIME_SPAN_MILLISECOND) {
             app_refresh(app);

@@ -1,8 +1,8 @@
 /* The terminal UI. */
 #pragma once
 
+#include "ops/ingest/run_options.h"
 #include "ops/project.h"
-#include "ops/run_options.h"
 
 typedef struct {
     ProjectOptions project;

@@ -1,6 +1,6 @@
 /* `unskip verify` in a process of its own, so that the UI stays usable and a stop is as clean as Ctrl-C. */
 #include "base/text.h"
-#include "report/verify_report.h"
+#include "report/text/verify_report.h"
 #include "tui/actions.h"
 
 #include <signal.h>
@@ -26,7 +26,7 @@ void verifying_start(App *app)
     if (!ids->len)
         return;
     g_ptr_array_add(words, g_strdup("/proc/self/exe"));
-    add_flag(words, "--registry=", app->project->registry_path);
+    add_flag(words, "--registry=", app->project->paths.registry);
     add_flag(words, "--db=", options->project.db_path);
     g_ptr_array_add(words, g_strdup("verify"));
     g_ptr_array_add(words, g_strdup_printf("--jobs=%u", options->jobs));

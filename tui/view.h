@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "model/verdict.h"
+#include "model/judge/verdict.h"
 #include "tui/keymap.h"
 
 typedef struct App App;

@@ -1,14 +1,15 @@
-#include "ops/add.h"
+#include "ops/edit/add.h"
 
 #include "cli/command.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    g_autoptr(Filter) filter = filter_parse(flags->where, error);
+    g_autoptr(Filter) filter = filter_parse(flags->query.where, error);
     g_autoptr(Project) project = filter ? invocation_project(invocation, error) : NULL;
     g_autoptr(Check) check = project ? invocation_check_in_history(invocation, project, error) : NULL;
-    AddOptions options = {flags->reason, flags->issue, flags->owner, filter, flags->cause};
+    AddOptions options = {flags->edit.reason, flags->edit.issue, flags->edit.owner, filter,
+                          flags->edit.cause};
     g_autoptr(Proposal) proposal = check ? add_propose(project, check, &options, error) : NULL;
     return invocation_carry_out(invocation, proposal, "there is no failure to add an entry for", error);
 }

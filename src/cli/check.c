@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "report/annotate.h"
-#include "report/ci_formats.h"
+#include "report/ci/annotate.h"
+#include "report/ci/ci_formats.h"
 
 static bool print(const Invocation *invocation, const CheckReport *report, unsigned failing_kinds,
                   GError **error)
@@ -12,15 +12,16 @@ static bool print(const Invocation *invocation, const CheckReport *report, unsig
         return check_print_json(report, error);
     g_autoptr(Annotations) annotations = annotate_check(report, failing_kinds, error);
     if (annotations)
-        ci_print(annotations, invocation->flags.format);
+        ci_print(annotations, invocation->flags.output.format);
     return annotations;
 }
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     unsigned failing_kinds = ~0U;
-    if (invocation->flags.fail_on && !invocation_parse_set(invocation->flags.fail_on, "finding kind",
-                                                           finding_names, &failing_kinds, error))
+    if (invocation->flags.output.fail_on &&
+        !invocation_parse_set(invocation->flags.output.fail_on, "finding kind", finding_names, &failing_kinds,
+                              error))
         return EXIT_BAD_INPUT;
     g_autoptr(Project) project = invocation_project(invocation, error);
     const Run *judged = project ? check_choose_run(project, invocation->arguments, &invocation->flags.run,
@@ -30,7 +31,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!check)
         return EXIT_BAD_INPUT;
     g_autofree char *run_words = invocation_run_words(invocation);
-    CheckReport report = {project, check, run_words, .ok = true, .all = invocation->flags.all};
+    CheckReport report = {project, check, run_words, .ok = true, .all = invocation->flags.output.all};
     for (FindingKind kind = 0; kind < FINDING_COUNT; kind++)
         report.ok &= !(check->counts[kind] && failing_kinds & 1U << kind);
     if (!print(invocation, &report, failing_kinds, error))

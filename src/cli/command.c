@@ -1,13 +1,13 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "report/proposal_report.h"
 #include "report/term.h"
+#include "report/text/proposal_report.h"
 
 Project *invocation_project(const Invocation *invocation, GError **error)
 {
-    return project_open(&(ProjectOptions){invocation->flags.registry, invocation->flags.db, invocation->notes,
-                                          .program = invocation->program->str},
+    return project_open(&(ProjectOptions){invocation->flags.global.registry, invocation->flags.global.db,
+                                          invocation->notes, .program = invocation->program->str},
                         error);
 }
 
@@ -29,12 +29,12 @@ Check *invocation_check_in_history(const Invocation *invocation, Project *projec
 ExitCode invocation_carry_out(const Invocation *invocation, const Proposal *proposal, const char *if_none,
                               GError **error)
 {
-    if (!proposal || (invocation->flags.write && !rewrites_apply(proposal->rewrites, false, error)))
+    if (!proposal || (invocation->flags.edit.write && !rewrites_apply(proposal->rewrites, false, error)))
         return EXIT_BAD_INPUT;
     if (invocation_wants(invocation, "json"))
-        proposal_print_json(proposal, invocation->flags.write);
+        proposal_print_json(proposal, invocation->flags.edit.write);
     else
-        proposal_print_text(proposal, invocation->flags.write, if_none);
+        proposal_print_text(proposal, invocation->flags.edit.write, if_none);
     return EXIT_FINE;
 }
 
@@ -60,7 +60,7 @@ bool invocation_parse_seconds(const char *text, const char *flag, double *second
 
 bool invocation_wants(const Invocation *invocation, const char *format)
 {
-    return g_strcmp0(invocation->flags.format, format) == 0;
+    return g_strcmp0(invocation->flags.output.format, format) == 0;
 }
 
 static void show_progress(void *data G_GNUC_UNUSED, guint64 results)

@@ -1,24 +1,55 @@
 /* What a command is, and what it is given. */
 #pragma once
 
-#include "ops/check.h"
-#include "ops/compare.h"
-#include "ops/intake.h"
-#include "ops/proposal.h"
+#include "ops/edit/proposal.h"
+#include "ops/ingest/given_files.h"
+#include "ops/query/check.h"
+#include "ops/query/compare.h"
 
 typedef enum { EXIT_FINE, EXIT_FINDINGS, EXIT_BAD_INPUT } ExitCode;
 
-/* Every flag of every command; flags.c describes them. */
+/* Those that every command takes. */
 typedef struct {
-    char **folders, **where;
-    char *registry, *db, *format, *fail_on, *verdict, *rows, *columns, *only_run, *keep;
-    gboolean help, version, all, samples, dry_run;
+    char **folders;
+    char *registry, *db;
+    gboolean help, version;
+} GlobalFlags;
+
+/* What is shown, and what makes the exit code 1. */
+typedef struct {
+    char *format, *fail_on, *verdict;
+    gboolean all, samples, strict;
+} OutputFlags;
+
+/* Which results are looked at. */
+typedef struct {
+    char **where;
+    char *rows, *columns, *only_run;
+} QueryFlags;
+
+/* How tests are run again. */
+typedef struct {
     char *jobs, *timeout, *tests;
-    gboolean lift_skipif;
+    gboolean lift_skipif, progress;
+} RerunFlags;
+
+/* How entries are edited, and what new ones say. */
+typedef struct {
+    gboolean write, narrow, demote, force, accept;
     char *reason, *issue, *owner, *cause, *config, *expect;
-    gboolean progress, strict, write, narrow, demote, force, accept;
+} EditFlags;
+
+/* Every flag of every command, as it was typed; flags.c describes them. */
+typedef struct {
+    GlobalFlags global;
+    OutputFlags output;
+    QueryFlags query;
+    RerunFlags rerun;
+    EditFlags edit;
     RunOptions run;
     CompareOptions compare;
+    char *keep;
+    gboolean dry_run;
 } Flags;
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "report/runs_report.h"
+#include "report/text/runs_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -13,7 +13,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (invocation_wants(invocation, "json"))
         diff_print_json(diff);
     else
-        diff_print_text(diff, invocation->flags.all);
+        diff_print_text(diff, invocation->flags.output.all);
     return EXIT_FINE;
 }
 

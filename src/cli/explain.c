@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "report/explain_report.h"
+#include "report/text/explain_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -8,7 +8,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     g_autoptr(Explanation) explanation = project ? explain(project, invocation->arguments[0], error) : NULL;
     if (!explanation)
         return EXIT_BAD_INPUT;
-    ExplainReport report = {project, explanation, invocation->flags.all};
+    ExplainReport report = {project, explanation, invocation->flags.output.all};
     (invocation_wants(invocation, "json") ? explain_print_json : explain_print_text)(&report);
     return EXIT_FINE;
 }

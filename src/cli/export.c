@@ -1,16 +1,17 @@
 #include "cli/command.h"
 
-#include "ops/diff.h"
-#include "report/export_report.h"
+#include "ops/query/diff.h"
+#include "report/text/export_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
     bool csv = invocation_wants(invocation, "csv");
-    g_autoptr(Filter) filter = filter_parse(flags->where, error);
+    g_autoptr(Filter) filter = filter_parse(flags->query.where, error);
     g_autoptr(Project) project = filter ? invocation_project_with_history(invocation, error) : NULL;
-    ExportQuery query = {filter, NULL, flags->samples, csv ? export_print_csv : export_print_json};
-    if (!project || (flags->only_run && !(query.run = diff_find_run(project, flags->only_run, error))))
+    ExportQuery query = {filter, NULL, flags->output.samples, csv ? export_print_csv : export_print_json};
+    if (!project ||
+        (flags->query.only_run && !(query.run = diff_find_run(project, flags->query.only_run, error))))
         return EXIT_BAD_INPUT;
     if (csv)
         export_print_csv_header();

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "ops/gc.h"
+#include "ops/share/gc.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
 

@@ -1,19 +1,19 @@
 #include "cli/command.h"
 
 #include "base/file.h"
-#include "ops/hook_install.h"
-#include "report/hook_report.h"
+#include "ops/hook/hook_install.h"
 #include "report/term.h"
+#include "report/text/hook_report.h"
 
 enum { ACTION_INSTALL, ACTION_UNINSTALL, ACTION_RUN };
 
 static ExitCode review_commit(const Flags *flags)
 {
-    g_autoptr(Review) review = hook_review(flags->registry, flags->db);
-    hook_print_review(review, flags->strict);
-    return review->invalid                                          ? EXIT_BAD_INPUT
-           : flags->strict && review->stale->len && !review->excuse ? EXIT_FINDINGS
-                                                                    : EXIT_FINE;
+    g_autoptr(Review) review = hook_review(flags->global.registry, flags->global.db);
+    hook_print_review(review, flags->output.strict);
+    return review->invalid                                                 ? EXIT_BAD_INPUT
+           : flags->output.strict && review->stale->len && !review->excuse ? EXIT_FINDINGS
+                                                                           : EXIT_FINE;
 }
 
 static ExitCode run(const Invocation *invocation, GError **error)
@@ -24,7 +24,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
         return review_commit(&invocation->flags);
     g_autoptr(Project) project = action == ACTION_INSTALL ? invocation_project(invocation, error) : NULL;
     Installed installed = {0};
-    bool ok = project ? hook_install(project, invocation->flags.strict, &installed, error)
+    bool ok = project ? hook_install(project, invocation->flags.output.strict, &installed, error)
                       : action == ACTION_UNINSTALL && hook_uninstall(&installed, error);
     g_autofree char *whole = installed.path, *path = ok ? path_tidy(whole) : NULL;
     if (ok && project)

@@ -1,14 +1,14 @@
 #include "cli/command.h"
 
-#include "ops/convert.h"
+#include "ops/edit/convert.h"
 
 #include <stdio.h>
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     g_autofree char *yaml =
-        convert_list(invocation->arguments[0], invocation->arguments[1], invocation->flags.config,
-                     invocation->flags.expect, invocation->notes, error);
+        convert_list(invocation->arguments[0], invocation->arguments[1], invocation->flags.edit.config,
+                     invocation->flags.edit.expect, invocation->notes, error);
     if (yaml)
         fputs(yaml, stdout);
     return EXIT_FINE;

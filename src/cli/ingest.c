@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "ops/ingest.h"
+#include "ops/ingest/ingest.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
 

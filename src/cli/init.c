@@ -1,12 +1,12 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "ops/init.h"
+#include "ops/edit/init.h"
 #include "report/term.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
-    const char *path = text_or(invocation->flags.registry, REGISTRY_NAME);
+    const char *path = text_or(invocation->flags.global.registry, REGISTRY_NAME);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     bool has_runner = false;
     if (!init_registry(path, found, &has_runner, error))

@@ -1,8 +1,8 @@
-#include "model/lint.h"
+#include "model/judge/lint.h"
 
 #include "base/clock.h"
 #include "cli/command.h"
-#include "report/proposal_report.h"
+#include "report/text/proposal_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {

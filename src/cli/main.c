@@ -52,14 +52,14 @@ static bool check_invocation(const Command *command, Invocation *invocation, GEr
         return fail(error, "unexpected argument '%s'; usage: unskip %s %s",
                     invocation->arguments[command->most_arguments], command->name, command->usage);
     g_auto(GStrv) formats = g_strsplit(text_or(command->formats, "text"), " ", -1);
-    if (!invocation->flags.format)
-        invocation->flags.format = g_strdup(formats[0]);
-    return choose_word("format", invocation->flags.format, (const char *const *)formats, error) >= 0;
+    if (!invocation->flags.output.format)
+        invocation->flags.output.format = g_strdup(formats[0]);
+    return choose_word("format", invocation->flags.output.format, (const char *const *)formats, error) >= 0;
 }
 
 static bool enter_folders(Invocation *invocation, GError **error)
 {
-    g_auto(GStrv) folders = g_steal_pointer(&invocation->flags.folders);
+    g_auto(GStrv) folders = g_steal_pointer(&invocation->flags.global.folders);
     for (char **folder = folders; folder && *folder; folder++) {
         if (chdir(*folder) != 0)
             return fail_at(error, *folder, 0, "cannot enter it: %s", g_strerror(errno));
@@ -73,13 +73,13 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
     Flags *flags = &invocation->flags;
     if (!flags_parse(flags, LEADING_FLAGS, true, words, error) || !enter_folders(invocation, error))
         return EXIT_BAD_INPUT;
-    if (flags->version) {
+    if (flags->global.version) {
         puts("unskip " UNSKIP_VERSION);
         return EXIT_FINE;
     }
     bool asks_help = g_strcmp0((*words)[1], "help") == 0;
     const char *name = (*words)[1 + asks_help];
-    if (!name && !flags->help && !asks_help) {
+    if (!name && !flags->global.help && !asks_help) {
         error_set(error, "no command was given; `unskip --help` lists them");
         return EXIT_BAD_INPUT;
     }
@@ -92,12 +92,12 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
     g_autofree char *all = command ? g_strchug(g_strconcat(own, " " GLOBAL_FLAGS, NULL)) : NULL;
     if (!command || !flags_parse(flags, all, false, words, error) || !enter_folders(invocation, error))
         return EXIT_BAD_INPUT;
-    if (flags->help || asks_help) {
+    if (flags->global.help || asks_help) {
         print_command_help(command);
         return EXIT_FINE;
     }
-    text_append_argument(invocation->program, "--registry", flags->registry);
-    text_append_argument(invocation->program, "--db", flags->db);
+    text_append_argument(invocation->program, "--registry", flags->global.registry);
+    text_append_argument(invocation->program, "--db", flags->global.db);
     invocation->arguments = (const char *const *)*words + 2;
     return check_invocation(command, invocation, error) ? command->run(invocation, error) : EXIT_BAD_INPUT;
 }

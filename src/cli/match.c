@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "ops/match.h"
+#include "ops/query/match.h"
 #include "report/json_parts.h"
 #include "report/term.h"
 

@@ -1,16 +1,17 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "ops/diff.h"
-#include "report/matrix_report.h"
+#include "ops/query/diff.h"
+#include "report/text/matrix_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    g_autoptr(Filter) filter = filter_parse(flags->where, error);
+    g_autoptr(Filter) filter = filter_parse(flags->query.where, error);
     g_autoptr(Project) project = filter ? invocation_project_with_history(invocation, error) : NULL;
-    MatrixQuery query = {text_or(flags->rows, "op"), text_or(flags->columns, "dtype"), filter};
-    if (!project || (flags->only_run && !(query.run = diff_find_run(project, flags->only_run, error))))
+    MatrixQuery query = {text_or(flags->query.rows, "op"), text_or(flags->query.columns, "dtype"), filter};
+    if (!project ||
+        (flags->query.only_run && !(query.run = diff_find_run(project, flags->query.only_run, error))))
         return EXIT_BAD_INPUT;
     g_autoptr(Matrix) matrix = matrix_new(project, &query, error);
     if (!matrix)

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "ops/merge.h"
+#include "ops/share/merge.h"
 #include "report/json_parts.h"
 #include "report/term.h"
 

@@ -1,8 +1,8 @@
-#include "ops/prune.h"
+#include "ops/edit/prune.h"
 
 #include "cli/command.h"
-#include "ops/accept.h"
-#include "ops/status.h"
+#include "ops/edit/accept.h"
+#include "ops/query/status.h"
 
 static ExitCode run_accept(const Invocation *invocation, Project *project, GError **error)
 {
@@ -14,21 +14,22 @@ static ExitCode run_accept(const Invocation *invocation, Project *project, GErro
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    if (flags->accept ? flags->narrow || flags->demote || flags->force
-                      : flags->run.tags || flags->run.complete) {
-        error_set(error, flags->accept ? "--accept does not go with --narrow, --demote or --force"
-                                       : "--tag and --complete describe the run for --accept");
+    if (flags->edit.accept ? flags->edit.narrow || flags->edit.demote || flags->edit.force
+                           : flags->run.tags || flags->run.complete) {
+        error_set(error, flags->edit.accept ? "--accept does not go with --narrow, --demote or --force"
+                                            : "--tag and --complete describe the run for --accept");
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Project) project = invocation_project(invocation, error);
-    if (project && flags->accept)
+    if (project && flags->edit.accept)
         return run_accept(invocation, project, error);
     if (!project || !project_load_history(project, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Judgement) judgement = status_judge(project);
     g_autoptr(Proposal) proposal = prune_propose(
         project, judgement,
-        &(PruneOptions){invocation->arguments, flags->narrow, flags->demote, flags->force}, error);
+        &(PruneOptions){invocation->arguments, flags->edit.narrow, flags->edit.demote, flags->edit.force},
+        error);
     if (proposal && *invocation->arguments && !proposal->made) {
         edit_fail(proposal->edits->pdata[0], error);
         return EXIT_BAD_INPUT;

@@ -1,10 +1,10 @@
 #include "cli/command.h"
 
-#include "report/read_report.h"
+#include "report/text/read_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
-    g_auto(ReadReport) report = {invocation_wants(invocation, "json"), invocation->flags.samples};
+    g_auto(ReadReport) report = {invocation_wants(invocation, "json"), invocation->flags.output.samples};
     ResultSink sink = read_report_sink(&report);
     g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
     bool ok = results_read(invocation->arguments, &sink, passed_over, error);

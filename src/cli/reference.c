@@ -1,16 +1,16 @@
-#include "ops/reference.h"
+#include "ops/verify/reference.h"
 
 #include "base/child.h"
 #include "cli/command.h"
-#include "report/reference_report.h"
 #include "report/term.h"
+#include "report/text/reference_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    ReferenceOptions options = {&flags->run,           flags->tests,          0,
+    ReferenceOptions options = {&flags->run,           flags->rerun.tests,    0,
                                 reference_print_begin, reference_print_start, reference_print_result};
-    if (!invocation_parse_seconds(flags->timeout, "timeout", &options.timeout, error))
+    if (!invocation_parse_seconds(flags->rerun.timeout, "timeout", &options.timeout, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Project) project = invocation_project(invocation, error);
     g_autoptr(GPtrArray) tests = project && flags->dry_run ? reference_list(project, error) : NULL;

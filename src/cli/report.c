@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "report/overview_report.h"
+#include "report/html/overview_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {

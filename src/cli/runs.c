@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "report/runs_report.h"
+#include "report/text/runs_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -10,7 +10,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (invocation_wants(invocation, "json"))
         runs_print_json(project->history);
     else
-        runs_print_text(project->history, invocation->flags.all);
+        runs_print_text(project->history, invocation->flags.output.all);
     return EXIT_FINE;
 }
 

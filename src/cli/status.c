@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "report/annotate.h"
-#include "report/ci_formats.h"
+#include "report/ci/annotate.h"
+#include "report/ci/ci_formats.h"
 
 /* Takes "stale" for removable, dead and obsolete. */
 static bool parse_verdicts(const char *list, unsigned *set, GError **error)
@@ -29,15 +29,16 @@ static void print(const Invocation *invocation, const StatusReport *report, unsi
         status_print_json(report);
     } else {
         g_autoptr(Annotations) annotations = annotate_status(report, failing_verdicts);
-        ci_print(annotations, invocation->flags.format);
+        ci_print(annotations, invocation->flags.output.format);
     }
 }
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    unsigned failing = 0, chosen = flags->all ? ~0U : 0;
-    if (!parse_verdicts(flags->fail_on, &failing, error) || !parse_verdicts(flags->verdict, &chosen, error))
+    unsigned failing = 0, chosen = flags->output.all ? ~0U : 0;
+    if (!parse_verdicts(flags->output.fail_on, &failing, error) ||
+        !parse_verdicts(flags->output.verdict, &chosen, error))
         return EXIT_BAD_INPUT;
     if (!*invocation->arguments && has_run_flags(&flags->run)) {
         error_set(error, "flags such as --tag and --complete describe result files, but none were given");

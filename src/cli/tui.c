@@ -5,8 +5,8 @@
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    TuiOptions options = {{flags->registry, flags->db}, &flags->run, 1};
-    return invocation_parse_count(flags->jobs, "jobs", &options.jobs, error) && tui_run(&options, error)
+    TuiOptions options = {{flags->global.registry, flags->global.db}, &flags->run, 1};
+    return invocation_parse_count(flags->rerun.jobs, "jobs", &options.jobs, error) && tui_run(&options, error)
                ? EXIT_FINE
                : EXIT_BAD_INPUT;
 }

@@ -2,8 +2,8 @@
 
 #include "base/child.h"
 #include "base/text.h"
-#include "ops/verify.h"
-#include "report/verify_report.h"
+#include "ops/verify/verify.h"
+#include "report/text/verify_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -14,11 +14,11 @@ static ExitCode run(const Invocation *invocation, GError **error)
                              1,
                              0,
                              flags->dry_run,
-                             flags->lift_skipif,
-                             flags->progress ? verify_log_progress : verify_print_progress,
+                             flags->rerun.lift_skipif,
+                             flags->rerun.progress ? verify_log_progress : verify_print_progress,
                              json ? NULL : verify_print_round};
-    if (!invocation_parse_count(flags->jobs, "jobs", &options.jobs, error) ||
-        !invocation_parse_seconds(flags->timeout, "timeout", &options.timeout, error))
+    if (!invocation_parse_count(flags->rerun.jobs, "jobs", &options.jobs, error) ||
+        !invocation_parse_seconds(flags->rerun.timeout, "timeout", &options.timeout, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Project) project = invocation_project(invocation, error);
     g_auto(Verified) verified = {0};

@@ -57,14 +57,14 @@ Project *project_open(const ProjectOptions *options, GError **error)
     project->spool = spool_new();
     project->history = history_new();
     project->failures = (FailureSource){load_failure, project};
-    project->registry_path = project_find_registry(options->registry_path, error);
-    if (!project->registry_path)
+    project->paths.registry = project_find_registry(options->registry_path, error);
+    if (!project->paths.registry)
         return NULL;
-    project->folder = g_path_get_dirname(project->registry_path);
-    project->db_is_default = !options->db_path;
-    project->db_path = options->db_path ? g_strdup(options->db_path)
-                                        : path_beside(project->registry_path, ".unskip/history.db");
-    project->registry = registry_load(project->registry_path, project->sources, importer_get(), error);
+    project->paths.folder = g_path_get_dirname(project->paths.registry);
+    project->paths.db_is_default = !options->db_path;
+    project->paths.db = options->db_path ? g_strdup(options->db_path)
+                                         : path_beside(project->paths.registry, ".unskip/history.db");
+    project->registry = registry_load(project->paths.registry, project->sources, importer_get(), error);
     if (!project->registry)
         return NULL;
     registry_tell_load(project->registry, false, project->notes);
@@ -79,14 +79,14 @@ void project_free(Project *project)
     g_clear_pointer(&project->registry, registry_free);
     history_free(project->history);
     sources_free(project->sources);
-    g_clear_pointer(&project->roster, roster_free);
+    g_clear_pointer(&project->test_numbers, test_numbers_free);
     spool_free(project->spool);
     store_free(project->store);
     vcs_free(project->vcs);
-    g_free(project->registry_path);
-    g_free(project->folder);
+    g_free(project->paths.registry);
+    g_free(project->paths.folder);
     g_free(project->program);
-    g_free(project->db_path);
+    g_free(project->paths.db);
     g_ptr_array_unref(project->notes);
     g_free(project);
 }
@@ -102,7 +102,7 @@ void project_note(Project *project, const char *format, ...)
 Vcs *project_vcs(Project *project)
 {
     if (!project->looked_for_vcs)
-        project->vcs = vcs_open(project->folder);
+        project->vcs = vcs_open(project->paths.folder);
     project->looked_for_vcs = true;
     return project->vcs;
 }
@@ -110,7 +110,7 @@ Vcs *project_vcs(Project *project)
 char *project_path_from_top(Project *project, const char *path)
 {
     g_autofree char *real = realpath(path, NULL);
-    const char *const bases[] = {vcs_top_folder(project_vcs(project)), ".", project->folder};
+    const char *const bases[] = {vcs_top_folder(project_vcs(project)), ".", project->paths.folder};
     for (size_t i = 0; real && i < G_N_ELEMENTS(bases); i++) {
         char *relative = bases[i] ? path_under(bases[i], real) : NULL;
         if (relative)
@@ -130,7 +130,7 @@ void project_mark_foreign_runs(Project *project)
 
 bool project_load_history(Project *project, GError **error)
 {
-    return project_load_history_from(project, store_open(project->db_path, STORE_READ, error), error);
+    return project_load_history_from(project, store_open(project->paths.db, STORE_READ, error), error);
 }
 
 bool project_load_history_from(Project *project, Store *store, GError **error)
@@ -148,7 +148,7 @@ bool project_load_history_from(Project *project, Store *store, GError **error)
 
 Store *project_open_store(Project *project, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(project->db_path);
+    g_autofree char *folder = g_path_get_dirname(project->paths.db);
     g_autofree char *ignore = g_build_filename(folder, ".gitignore", NULL);
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         fail_at(error, folder, 0, "cannot make the history's folder: %s", g_strerror(errno));
@@ -156,10 +156,10 @@ Store *project_open_store(Project *project, GError **error)
     }
     /* Another ingest may be writing the same file. */
     g_autoptr(GError) fault = NULL;
-    if (project->db_is_default && !g_file_test(ignore, G_FILE_TEST_EXISTS) &&
+    if (project->paths.db_is_default && !g_file_test(ignore, G_FILE_TEST_EXISTS) &&
         !file_replace(ignore, "*\n", &fault) && !g_file_test(ignore, G_FILE_TEST_EXISTS)) {
         g_propagate_error(error, g_steal_pointer(&fault));
         return NULL;
     }
-    return store_open(project->db_path, STORE_WRITE, error);
+    return store_open(project->paths.db, STORE_WRITE, error);
 }

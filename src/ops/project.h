@@ -3,8 +3,8 @@
 
 #include "base/sources.h"
 #include "base/spool.h"
-#include "model/history.h"
-#include "model/registry.h"
+#include "model/history/history.h"
+#include "model/match/registry.h"
 #include "store/store.h"
 #include "vcs/vcs.h"
 
@@ -19,16 +19,20 @@ typedef struct {
 } ProjectOptions;
 
 typedef struct {
-    char *registry_path, *folder, *db_path;
-    char *program; /* how a suggested command starts, so that it finds this project: "unskip -C ../app" */
+    char *registry, *folder, *db;
     bool db_is_default;
+} ProjectPaths;
+
+typedef struct {
+    ProjectPaths paths;
+    char *program; /* how a suggested command starts, so that it finds this project: "unskip -C ../app" */
     Sources *sources;
     Registry *registry;
     GPtrArray *notes;
 
-    History *history;       /* empty until project_load_history() */
-    FailureSource failures; /* for the stored runs, and for files read into the history */
-    Roster *roster;         /* during an ingest it takes the tests that are read, in place of `history` */
+    History *history;          /* empty until project_load_history() */
+    FailureSource failures;    /* for the stored runs, and for files read into the history */
+    TestNumbers *test_numbers; /* during an ingest it takes the tests that are read, in place of `history` */
     Store *store;
     Spool *spool;
     Vcs *vcs;

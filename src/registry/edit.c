@@ -37,14 +37,14 @@ static void edit_clause(const YamlNode *match, const Clause *old, const Clause *
 static void edit_match(const YamlNode *entry, const Edit *edit, Splices *splices)
 {
     const YamlNode *match = yaml_own_value(entry, "match");
-    for (guint i = 0; match && i < edit->match->clauses->len; i++) {
-        const Clause *clause = selector_at(edit->match, i);
+    for (guint i = 0; match && i < edit->narrowing.match->clauses->len; i++) {
+        const Clause *clause = selector_at(edit->narrowing.match, i);
         edit_clause(match, selector_clause(edit->entry->match, clause->key), clause, splices);
     }
     g_autoptr(GString) was = g_string_new(NULL), is = g_string_new(NULL);
     g_autofree char *indent = yaml_folding_indent(entry, splices->text);
     write_selector(was, edit->entry->match, indent);
-    write_selector(is, edit->match, indent);
+    write_selector(is, edit->narrowing.match, indent);
     if (!match && !g_string_equal(was, is))
         yaml_set(entry, "match", is->str, NULL, splices);
 }
@@ -69,13 +69,13 @@ static void add_excepts(const YamlNode *entry, const Edit *edit, Splices *splice
     g_autofree char *indent = yaml_folding_indent(entry, splices->text);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     if (appends) {
-        add_written(texts, edit->excepts, indent,
+        add_written(texts, edit->narrowing.excepts, indent,
                     list->is_flow && !span_starts_line(splices->text, list->span.end - 1));
         yaml_edit_list(list, NULL, (const char *const *)texts->pdata, splices);
         return;
     }
     add_written(texts, edit->entry->excepts, indent, true);
-    add_written(texts, edit->excepts, indent, true);
+    add_written(texts, edit->narrowing.excepts, indent, true);
     g_autoptr(GString) value = g_string_new("[");
     for (guint i = 0; i < texts->len; i++)
         g_string_append_printf(value, "%s%s",
@@ -90,9 +90,9 @@ static void change_entry(const YamlNode *entry, const Edit *edit, Splices *splic
 {
     if (edit->kind == EDIT_DEMOTE)
         yaml_set(entry, "expect", expect_names[EXPECT_XFAIL], NULL, splices);
-    if (edit->match)
+    if (edit->narrowing.match)
         edit_match(entry, edit, splices);
-    if (edit->excepts->len)
+    if (edit->narrowing.excepts->len)
         add_excepts(entry, edit, splices);
 }
 
@@ -149,9 +149,9 @@ bool registry_edit(const char *path, const GPtrArray *edits, AnchorPolicy anchor
     g_autofree bool *goes = g_new0(bool, yaml_length(list));
     for (guint i = 0; i < edits->len; i++) {
         const Edit *edit = edits->pdata[i];
-        goes[edit->entry->offset] = edit->kind == EDIT_REMOVE;
+        goes[edit->entry->source.offset] = edit->kind == EDIT_REMOVE;
         if (edit->kind != EDIT_REMOVE)
-            change_entry(list->items->pdata[edit->entry->offset], edit, splices);
+            change_entry(list->items->pdata[edit->entry->source.offset], edit, splices);
     }
     yaml_edit_list(list, goes, NULL, splices);
     if (anchors == ANCHORS_MOVE)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/splice.h"
-#include "model/edit.h"
+#include "model/edit/edit.h"
 
 /* Whether the anchor of an edited value goes, with the old value, to its first alias. */
 typedef enum { ANCHORS_STAY, ANCHORS_MOVE } AnchorPolicy;

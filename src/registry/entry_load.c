@@ -130,19 +130,19 @@ Entry *entry_load(const Fields *fields, const YamlNode *node)
         !fields_choice(fields, node, "expect", expect_names, &expect))
         return NULL;
     g_autoptr(Entry) entry = entry_new((Expect)expect, fields->path, node->line);
-    entry->telling_line = MAX(node->line, yaml_get(node, "match")->line);
+    entry->source.telling_line = MAX(node->line, yaml_get(node, "match")->line);
     gint64 expires_at;
     bool ok = fields_text(fields, node, "id", &entry->id) &&
-              fields_text(fields, node, "reason", &entry->reason) &&
-              fields_text(fields, node, "issue", &entry->issue) &&
-              fields_text(fields, node, "owner", &entry->owner) &&
+              fields_text(fields, node, "reason", &entry->notes.reason) &&
+              fields_text(fields, node, "issue", &entry->notes.issue) &&
+              fields_text(fields, node, "owner", &entry->notes.owner) &&
               fields_bool(fields, node, "by_design", &entry->by_design) &&
               fields_bool(fields, node, "in_part", &entry->in_part) &&
               load_selector(fields, entry->match, "match", yaml_get(node, "match")) &&
               load_excepts(fields, entry, fields_section(node, "except")) && load_when(fields, entry, node) &&
               load_fails_with(fields, entry, yaml_get(node, "fails_with")) &&
-              load_day(fields, node, "added", &entry->added, &entry->added_at) &&
-              load_day(fields, node, "expires", &entry->expires, &expires_at) &&
+              load_day(fields, node, "added", &entry->dates.added, &entry->dates.added_at) &&
+              load_day(fields, node, "expires", &entry->dates.expires, &expires_at) &&
               load_relax(fields, entry, fields_section(node, "relax"));
     return ok ? g_steal_pointer(&entry) : NULL;
 }

@@ -1,7 +1,7 @@
 /* Reads one item of `entries`. */
 #pragma once
 
-#include "model/entry.h"
+#include "model/match/entry.h"
 #include "registry/fields.h"
 
 Entry *entry_load(const Fields *fields, const YamlNode *node);

@@ -99,7 +99,7 @@ static bool load_entries(Loader *loader, const Fields *fields, const YamlNode *l
     for (guint i = 0; i < fields_count(list); i++) {
         Entry *entry = entry_load(fields, fields_item(list, i));
         if (entry)
-            entry->offset = i;
+            entry->source.offset = i;
         if (!entry || !registry_add(loader->registry, entry, fields->error))
             return false;
     }

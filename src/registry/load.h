@@ -1,6 +1,6 @@
 /* Loads unskip.yaml and everything that it names. */
 #pragma once
 
-#include "model/include.h"
+#include "model/match/include.h"
 
 Registry *registry_load(const char *path, Sources *sources, const Importer *importer, GError **error);

@@ -91,7 +91,7 @@ static bool load_supported(const Loader *loader, const YamlNode *node)
         GArray *range = range_parse(text, loader->fields->error);
         if (!range)
             return fields_locate(loader->fields, yaml_value_at(node, i));
-        g_hash_table_insert(loader->registry->supported, g_strdup(key), range);
+        g_hash_table_insert(loader->registry->policy.supported, g_strdup(key), range);
     }
     return true;
 }
@@ -108,7 +108,7 @@ static bool load_policy(const Loader *loader, const YamlNode *node)
         return fields_fail(fields, yaml_get(node, "min_passes"),
                            "'min_passes' must be a whole number from 1 to %d, not '%s'", MOST_MIN_PASSES,
                            text);
-    loader->registry->min_passes = (guint)min_passes;
+    loader->registry->policy.min_passes = (guint)min_passes;
     return load_supported(loader, fields_section(node, "supported"));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sources.h"
-#include "model/registry.h"
+#include "model/match/registry.h"
 #include "registry/fields.h"
 
 bool settings_load(const Fields *fields, const YamlNode *root, Sources *sources, Registry *registry);

@@ -1,7 +1,7 @@
 /* The `verify` section of a registry. */
 #pragma once
 
-#include "model/registry.h"
+#include "model/match/registry.h"
 #include "registry/fields.h"
 
 /* `node` may be NULL. */

@@ -146,14 +146,14 @@ void write_entry(GString *out, const Entry *entry, const char *indent)
     if (entry->fails_with->len)
         write_patterns(begin_field(out, indent, "fails_with"), "", entry->fails_with, deeper);
     write_relax(out, &entry->relax, indent);
-    g_autofree char *reason = g_strstrip(g_strdup(text_or(entry->reason, "")));
+    g_autofree char *reason = g_strstrip(g_strdup(text_or(entry->notes.reason, "")));
     write_scalar(begin_field(out, indent, "reason"), text_or(reason, "no reason was given"));
-    if (entry->issue)
-        write_scalar(begin_field(out, indent, "issue"), entry->issue);
-    if (entry->owner)
-        write_scalar(begin_field(out, indent, "owner"), entry->owner);
-    if (entry->added)
-        g_string_append(begin_field(out, indent, "added"), entry->added);
+    if (entry->notes.issue)
+        write_scalar(begin_field(out, indent, "issue"), entry->notes.issue);
+    if (entry->notes.owner)
+        write_scalar(begin_field(out, indent, "owner"), entry->notes.owner);
+    if (entry->dates.added)
+        g_string_append(begin_field(out, indent, "added"), entry->dates.added);
     if (entry->in_part)
         g_string_append(begin_field(out, indent, "in_part"), "true");
     if (entry->by_design)

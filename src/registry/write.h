@@ -1,7 +1,7 @@
 /* Entries and their parts as YAML that every reader takes back as the same text. */
 #pragma once
 
-#include "model/registry.h"
+#include "model/match/registry.h"
 
 void write_scalar(GString *out, const char *text);
 /* For the facet `key`, or "": one value, or a list in brackets. With an `indent` a long list is folded onto

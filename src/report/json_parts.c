@@ -26,9 +26,9 @@ void json_describe_entry(Json *object, const Entry *entry)
 {
     json_set_text(object, "id", entry->id);
     json_set_text(object, "expect", expect_names[entry->expect]);
-    json_set_text(object, "reason", entry->reason);
-    json_set_text(object, "file", entry->file);
-    json_set_int(object, "line", entry->line);
+    json_set_text(object, "reason", entry->notes.reason);
+    json_set_text(object, "file", entry->source.file);
+    json_set_int(object, "line", entry->source.line);
 }
 
 Json *json_from_assessment(const History *history, const Judgement *judgement, const Assessment *assessment)

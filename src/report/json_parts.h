@@ -1,8 +1,8 @@
 /* The JSON forms that several reports share. Their keys are a contract: schema/output.schema.json. */
 #pragma once
 
-#include "model/cause.h"
-#include "model/verdict.h"
+#include "model/history/cause.h"
+#include "model/judge/verdict.h"
 #include "results/result.h"
 
 /* One line on standard output, with nothing that a terminal or a CI runner would act on. */

@@ -49,7 +49,7 @@ void phrase_print_cause(const Cause *cause)
 
 char *phrase_place(const Entry *entry)
 {
-    return g_strdup_printf("%s:%u", entry->file, entry->line);
+    return g_strdup_printf("%s:%u", entry->source.file, entry->source.line);
 }
 
 char *phrase_age(const Blame *age)
@@ -68,7 +68,7 @@ char *phrase_with_reason(const char *text, const Entry *entry)
     const size_t longest = 200;
     if (!entry)
         return g_strdup(text);
-    g_autofree char *reason = text_summary(entry->reason, longest);
+    g_autofree char *reason = text_summary(entry->notes.reason, longest);
     return g_strdup_printf("%s (%s: %s)", text, expect_names[entry->expect], reason);
 }
 

@@ -1,9 +1,9 @@
 /* The words that several reports use for the same things. */
 #pragma once
 
-#include "model/cause.h"
-#include "model/verdict.h"
-#include "ops/diff.h"
+#include "model/history/cause.h"
+#include "model/judge/verdict.h"
+#include "ops/query/diff.h"
 #include "report/term.h"
 #include "vcs/blame.h"
 

@@ -36,7 +36,7 @@ static bool read_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED
     facets_add_json(facets, NULL, json_member(test, "labels"));
     facets_add_json(facets, NULL, json_member(test, "parameters"));
     facets_add_json(facets, "tag", json_member(test, "tags"));
-    facets_add_json(facets, "browser", json_member(test, "browser"));
+    facets_add_json(facets, "lookup", json_member(test, "lookup"));
     facets_add_json(facets, "device", json_member(test, "device"));
     Result result = result_of_word(statuses, json_member_text(test, "status"));
     result.test = (Test){NULL, name.suite, name.name};

@@ -1,7 +1,7 @@
 /* `go test -json`: events of packages and tests, with the compiler's plain lines among them. */
 #include "base/text.h"
-#include "results/feed.h"
 #include "results/formats.h"
+#include "results/text_reader.h"
 
 #define BUILD_FAILURE "^FAIL\\s+(\\S+) \\[(?:build|setup) failed\\]\\r?$"
 
@@ -130,12 +130,12 @@ static bool read_plain_line(Go *go, const char *line, GError **error)
     return end_package(go, name, package_named(go, name), true, error);
 }
 
-static bool read_line(void *data, Feed *feed, const char *line, GError **error)
+static bool read_line(void *data, TextReader *feed, const char *line, GError **error)
 {
     Go *go = data;
     if (!strstr(line, "\"Action\"") && !g_str_has_prefix(line, "{\"Time\""))
         return read_plain_line(go, line, error);
-    g_autoptr(Json) event = feed_line_object(feed, feed->text_is_unended ? NULL : error);
+    g_autoptr(Json) event = text_reader_line_object(feed, feed->text_is_unended ? NULL : error);
     if (!event)
         return feed->text_is_unended && reader_break_at_cut(go->reader);
     const char *action = json_member_text(event, "Action"),
@@ -169,7 +169,7 @@ bool go_read(Reader *reader, GError **error)
     g_autoptr(GString) build_output = g_string_new(NULL);
     g_autoptr(GRegex) build_failure = g_regex_new(BUILD_FAILURE, 0, 0, NULL);
     Go go = {reader, packages, build_output, build_failure};
-    if (!feed_lines(reader->stream, SCRUB_JSON, read_line, &go, error))
+    if (!text_reader_lines(reader->stream, SCRUB_JSON, read_line, &go, error))
         return false;
     for (GTreeNode *node = g_tree_node_first(packages); node; node = g_tree_node_next(node)) {
         Package *package = g_tree_node_value(node);

@@ -3,7 +3,7 @@
 enum { MOST_MEMBERS_KEPT = 256 };
 
 struct JsonWalk {
-    Feed feed;
+    TextReader feed;
     const JsonVisit *visits;
     void *data;
     GString *path;
@@ -13,12 +13,13 @@ struct JsonWalk {
 
 static JsonWalk walk_open(Stream *stream, const JsonVisit *visits, void *data)
 {
-    return (JsonWalk){feed_open(stream, SCRUB_JSON), visits, data, g_string_new(NULL), g_ptr_array_new()};
+    return (JsonWalk){text_reader_open(stream, SCRUB_JSON), visits, data, g_string_new(NULL),
+                      g_ptr_array_new()};
 }
 
 static void walk_clear(JsonWalk *walk)
 {
-    feed_clear(&walk->feed);
+    text_reader_clear(&walk->feed);
     g_string_free(walk->path, TRUE);
     g_ptr_array_unref(walk->outers);
 }
@@ -36,7 +37,7 @@ Json *json_walk_outer(const JsonWalk *walk, guint index)
 /* The next character that is not white space; NUL at the end. */
 static bool peek(JsonWalk *walk, char *next, GError **error)
 {
-    for (Feed *feed = &walk->feed; feed_fill(feed, error); feed_skip(feed, 1)) {
+    for (TextReader *feed = &walk->feed; text_reader_fill(feed, error); text_reader_skip(feed, 1)) {
         *next = *feed->at;
         if (!g_ascii_isspace(*next))
             return true;
@@ -50,10 +51,10 @@ static bool take(JsonWalk *walk, const char *allowed, char *taken, GError **erro
     if (!peek(walk, taken, error))
         return false;
     if (!*taken)
-        return feed_fail_truncated(&walk->feed, error);
+        return text_reader_fail_truncated(&walk->feed, error);
     if (!strchr(allowed, *taken))
         return fail_here(walk, error, "malformed JSON: expected one of '%s'", allowed);
-    feed_skip(&walk->feed, 1);
+    text_reader_skip(&walk->feed, 1);
     return true;
 }
 
@@ -68,7 +69,7 @@ static bool walk_member(JsonWalk *walk, guint depth, Json *object, GError **erro
         return false;
     if (next && next != '"')
         return fail_here(walk, error, "malformed JSON: expected a key in double quotes");
-    if (!feed_json_value(&walk->feed, &key, error) || !take(walk, ":", &next, error))
+    if (!text_reader_json_value(&walk->feed, &key, error) || !take(walk, ":", &next, error))
         return false;
     /* A key must not be able to pass for a deeper path, or for none. */
     bool is_plain = *json_text(key) && !strpbrk(json_text(key), ".[");
@@ -95,7 +96,7 @@ static bool walk_container(JsonWalk *walk, guint depth, Json *object, GError **e
     char next;
     if (depth > JSON_MOST_DEPTH)
         return fail_here(walk, error, "the JSON nests deeper than the limit of %d", JSON_MOST_DEPTH);
-    feed_skip(&walk->feed, 1);
+    text_reader_skip(&walk->feed, 1);
     if (!peek(walk, &next, error))
         return false;
     if (next == enders[1])
@@ -124,11 +125,11 @@ static bool walk_value(JsonWalk *walk, guint depth, Json **scalar, GError **erro
     if (next == '[')
         return walk_container(walk, depth + 1, NULL, error);
     if (next != '{')
-        return feed_json_value(&walk->feed, scalar, error);
+        return text_reader_json_value(&walk->feed, scalar, error);
     unsigned line = walk->feed.line;
     g_autoptr(Json) object = NULL;
     if (visit && visit->whole) {
-        if (!feed_json_value(&walk->feed, &object, error))
+        if (!text_reader_json_value(&walk->feed, &object, error))
             return false;
     } else {
         g_ptr_array_add(walk->outers, object = json_object_new_object());

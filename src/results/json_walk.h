@@ -2,7 +2,7 @@
  * are followed by hand. A path names a place in the document, as in "testsuites[].testsuite[]". */
 #pragma once
 
-#include "results/feed.h"
+#include "results/text_reader.h"
 
 typedef struct JsonWalk JsonWalk;
 

@@ -1,16 +1,16 @@
 /* unskip's own JSON Lines, which `read` prints and any harness can write. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "model/sample.h"
-#include "results/draft.h"
-#include "results/feed.h"
+#include "model/match/sample.h"
 #include "results/formats.h"
+#include "results/pending_result.h"
+#include "results/text_reader.h"
 
 enum { FORMAT_VERSION = 1 };
 
 typedef struct {
     Reader *reader;
-    Draft *held; /* its samples may follow */
+    PendingResult *held; /* its samples may follow */
     char *held_test;
     GTree *started;
     bool promises_end;
@@ -41,19 +41,19 @@ static bool check_types(Json *line, GError **error)
 
 static bool release_held(Lines *lines, GError **error)
 {
-    g_autoptr(Draft) test = g_steal_pointer(&lines->held);
+    g_autoptr(PendingResult) test = g_steal_pointer(&lines->held);
     g_autofree char *name = g_steal_pointer(&lines->held_test);
     if (!test)
         return true;
     /* Samples alone speak for their test, unless it was to have a line of its own. */
     if (test->result.outcome == OUTCOME_LISTED && g_tree_remove(lines->started, name))
-        draft_mark_unfinished(test);
+        pending_result_mark_unfinished(test);
     else if (test->result.outcome == OUTCOME_LISTED)
         test->result.outcome = OUTCOME_PASS;
-    return draft_emit(test, lines->reader, error);
+    return pending_result_emit(test, lines->reader, error);
 }
 
-static bool name_test(Draft *draft, Json *line, GError **error)
+static bool name_test(PendingResult *draft, Json *line, GError **error)
 {
     Test *test = &draft->result.test;
     const char *id = json_member_text(line, "test"), *suite = json_member_text(line, "suite");
@@ -61,9 +61,10 @@ static bool name_test(Draft *draft, Json *line, GError **error)
         g_autofree char *prefix = g_strconcat(suite, *suite ? "::" : "", NULL);
         if (!g_str_has_prefix(id, prefix))
             return fail(error, "'test' must start with '%s', as 'suite' is given", prefix);
-        *test = (Test){NULL, draft_keep(draft, suite), draft_keep(draft, id + strlen(prefix))};
+        *test =
+            (Test){NULL, pending_result_keep(draft, suite), pending_result_keep(draft, id + strlen(prefix))};
     }
-    test->address = text_or(draft_keep(draft, json_member_text(line, "address")), test->address);
+    test->address = text_or(pending_result_keep(draft, json_member_text(line, "address")), test->address);
     return true;
 }
 
@@ -94,18 +95,18 @@ static bool read_result(Lines *lines, Json *line, GError **error)
     if (!continues) {
         if (!release_held(lines, error))
             return false;
-        lines->held = draft_new(name);
+        lines->held = pending_result_new(name);
         lines->held_test = g_strdup(name);
         if (!name_test(lines->held, line, error))
             return false;
     }
-    Draft *test = lines->held;
+    PendingResult *test = lines->held;
     if (label) {
         Facets *facets = facets_new();
         facets_add_json(facets, NULL, json_member(line, "facets"));
         sample_add_parameters(facets, json_member(line, "parameters"));
         sample_add_label(facets, json_object_get_string(label), 0);
-        draft_add_sample(test, &result, facets);
+        pending_result_add_sample(test, &result, facets);
         return true;
     }
     g_tree_remove(lines->started, name);
@@ -114,8 +115,8 @@ static bool read_result(Lines *lines, Json *line, GError **error)
                             result.outcome,
                             result.marks,
                             result.duration,
-                            draft_keep(test, result.message),
-                            draft_keep(test, result.text)};
+                            pending_result_keep(test, result.message),
+                            pending_result_keep(test, result.text)};
     return true;
 }
 
@@ -126,10 +127,10 @@ static bool end_run(Lines *lines, GError **error)
     if (!release_held(lines, error))
         return false;
     for (GTreeNode *node = g_tree_node_first(lines->started); node; node = g_tree_node_next(node)) {
-        g_autoptr(Draft) test = draft_new(g_tree_node_key(node));
-        draft_mark_unfinished(test);
+        g_autoptr(PendingResult) test = pending_result_new(g_tree_node_key(node));
+        pending_result_mark_unfinished(test);
         reader_break(lines->reader, "%s did not finish", (char *)g_tree_node_key(node));
-        if (!draft_emit(test, lines->reader, error))
+        if (!pending_result_emit(test, lines->reader, error))
             return false;
     }
     g_tree_remove_all(lines->started);
@@ -163,13 +164,13 @@ static bool read_run_keys(Lines *lines, Json *line, GError **error)
     return !clash || fail(error, "the tag '%s' changes here; give each run as a file of its own", clash);
 }
 
-static bool read_line(void *data, Feed *feed, const char *text G_GNUC_UNUSED, GError **error)
+static bool read_line(void *data, TextReader *feed, const char *text G_GNUC_UNUSED, GError **error)
 {
     static const char *const run_keys[] = {"unskip",  "start", "end",      "broken",
                                            "partial", "tags",  "timestamp"};
     Lines *lines = data;
     bool may_be_cut = feed->text_is_unended && lines->promises_end;
-    g_autoptr(Json) line = feed_line_object(feed, may_be_cut ? NULL : error);
+    g_autoptr(Json) line = text_reader_line_object(feed, may_be_cut ? NULL : error);
     if (!line)
         return may_be_cut;
     if (json_has(line, "unskip")) {
@@ -191,9 +192,9 @@ bool own_lines_read(Reader *reader, GError **error)
 {
     g_autoptr(GTree) started = text_tree_new(NULL);
     Lines lines = {reader, .started = started};
-    bool ok = feed_lines(reader->stream, SCRUB_JSON, read_line, &lines, error) &&
+    bool ok = text_reader_lines(reader->stream, SCRUB_JSON, read_line, &lines, error) &&
               (end_run(&lines, error) || fail_in(error, reader->summary.name, 0));
-    g_clear_pointer(&lines.held, draft_free);
+    g_clear_pointer(&lines.held, pending_result_free);
     g_free(lines.held_test);
     return ok;
 }

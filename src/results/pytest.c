@@ -7,11 +7,11 @@ static bool is(const char *word, const char *wanted)
     return g_strcmp0(word, wanted) == 0;
 }
 
-Draft *pytest_draft_new(const char *node_id)
+PendingResult *pytest_draft_new(const char *node_id)
 {
     /* Not every node id looks like one: doctests and plugins collect files of other kinds. */
     g_auto(TestName) name = test_name_from_node_id(node_id);
-    return draft_new_named(&name, node_id);
+    return pending_result_new_named(&name, node_id);
 }
 
 static Outcome outcome_of(const PytestStage *stage)
@@ -45,7 +45,7 @@ Result pytest_stage_result(const PytestStage *stage)
     return result;
 }
 
-void pytest_add_stage(Draft *test, const PytestStage *stage)
+void pytest_add_stage(PendingResult *test, const PytestStage *stage)
 {
     Result *whole = &test->result, part = pytest_stage_result(stage);
     if (part.duration >= 0)
@@ -55,16 +55,16 @@ void pytest_add_stage(Draft *test, const PytestStage *stage)
     /* A teardown that fails after the test did must not hide why the test failed. */
     if (whole->outcome == OUTCOME_FAIL) {
         g_autofree char *both = g_strjoin("\n", text_or(whole->text, ""), part.text, NULL);
-        whole->text = draft_keep(test, both);
+        whole->text = pending_result_keep(test, both);
     } else {
-        whole->message = draft_keep(test, part.message);
-        whole->text = draft_keep(test, part.text);
+        whole->message = pending_result_keep(test, part.message);
+        whole->text = pending_result_keep(test, part.text);
     }
     whole->outcome = part.outcome;
     whole->marks = part.marks | (whole->marks & MARK_MIXED);
 }
 
-void pytest_add_properties(Draft *test, Json *properties)
+void pytest_add_properties(PendingResult *test, Json *properties)
 {
     for (size_t i = 0; i < json_length(properties); i++) {
         Json *property = json_at(properties, i);
@@ -73,15 +73,15 @@ void pytest_add_properties(Draft *test, Json *properties)
     }
 }
 
-bool pytest_emit(Reader *reader, Draft *test, GError **error)
+bool pytest_emit(Reader *reader, PendingResult *test, GError **error)
 {
     if (test->result.outcome == OUTCOME_LISTED) {
-        draft_mark_unfinished(test);
+        pending_result_mark_unfinished(test);
         reader_break(reader, "%s did not finish", test->result.test.name);
     }
     if (!outcome_is_passing(test->result.outcome))
         test->result.marks &= ~(unsigned)MARK_MIXED;
-    return draft_emit(test, reader, error);
+    return pending_result_emit(test, reader, error);
 }
 
 bool pytest_read_collector(Reader *reader, const char *node_id, const PytestStage *stage, GError **error)

@@ -1,7 +1,7 @@
 /* What pytest's two JSON formats share: how a test's stages make its outcome, and what breaks a session. */
 #pragma once
 
-#include "results/draft.h"
+#include "results/pending_result.h"
 
 typedef struct {
     const char *when;    /* setup, call, teardown, or ??? for a worker that crashed */
@@ -11,14 +11,14 @@ typedef struct {
     double duration;
 } PytestStage;
 
-Draft *pytest_draft_new(const char *node_id);
+PendingResult *pytest_draft_new(const char *node_id);
 /* The stage alone, as a result that lends its texts. OUTCOME_LISTED for a setup or teardown that passed. */
 Result pytest_stage_result(const PytestStage *stage);
-void pytest_add_stage(Draft *test, const PytestStage *stage);
+void pytest_add_stage(PendingResult *test, const PytestStage *stage);
 /* Takes both [[key, value]] and [{key: value}]. */
-void pytest_add_properties(Draft *test, Json *properties);
+void pytest_add_properties(PendingResult *test, Json *properties);
 /* For a test whose stages have all been added. */
-bool pytest_emit(Reader *reader, Draft *test, GError **error);
+bool pytest_emit(Reader *reader, PendingResult *test, GError **error);
 
 /* Emits a result if the collector failed or was skipped. */
 bool pytest_read_collector(Reader *reader, const char *node_id, const PytestStage *stage, GError **error);

@@ -1,10 +1,10 @@
 /* pytest-reportlog: a line for each stage of each attempt, and for each subtest. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "model/sample.h"
-#include "results/feed.h"
+#include "model/match/sample.h"
 #include "results/formats.h"
 #include "results/pytest.h"
+#include "results/text_reader.h"
 
 typedef struct {
     Reader *reader;
@@ -51,20 +51,20 @@ static PytestStage stage_of(Json *report, GString *text)
     };
 }
 
-static void add_sample(Draft *test, Json *report, const PytestStage *stage)
+static void add_sample(PendingResult *test, Json *report, const PytestStage *stage)
 {
     Json *context = json_member(report, "_subtest.context");
     Result sample = pytest_stage_result(stage);
     Facets *facets = facets_new();
     sample_add_parameters(facets, json_member(context, "kwargs"));
     sample_add_label(facets, json_member_text(context, "msg"), test->samples->len);
-    draft_add_sample(test, &sample, facets);
+    pending_result_add_sample(test, &sample, facets);
 }
 
 /* An attempt that another follows has failed, whether or not a report said so. */
-static Draft *start_attempt(Log *log, const char *key, const char *node_id)
+static PendingResult *start_attempt(Log *log, const char *key, const char *node_id)
 {
-    Draft *test = pytest_draft_new(node_id);
+    PendingResult *test = pytest_draft_new(node_id);
     if (g_tree_lookup(log->running, key))
         test->result.marks = MARK_MIXED;
     g_tree_replace(log->running, g_strdup(key), test);
@@ -77,7 +77,7 @@ static bool read_test_report(Log *log, Json *report, const PytestStage *stage, G
     if (!node_id || !stage->outcome)
         return fail(error, "a report has no 'nodeid' or no 'outcome'");
     g_autofree char *key = g_strconcat(node_id, "\n", json_member_text(report, "node"), NULL);
-    Draft *test = g_tree_lookup(log->running, key);
+    PendingResult *test = g_tree_lookup(log->running, key);
     bool is_last = g_str_equal(stage->when, "teardown") || g_str_equal(stage->when, "???");
     if (!test && g_str_equal(stage->when, "teardown") && g_str_equal(stage->outcome, "passed"))
         return true;
@@ -110,7 +110,7 @@ static bool end_session(Log *log, GError **error)
         reader_break(log->reader, "the log has no SessionFinish: pytest died");
     log->in_session = false;
     for (GTreeNode *node = g_tree_node_first(log->running); node; node = g_tree_node_next(node)) {
-        Draft *test = g_tree_node_value(node);
+        PendingResult *test = g_tree_node_value(node);
         if (test->result.outcome < OUTCOME_FAIL)
             test->result.outcome = OUTCOME_LISTED;
         if (!pytest_emit(log->reader, test, error))
@@ -120,10 +120,10 @@ static bool end_session(Log *log, GError **error)
     return true;
 }
 
-static bool read_line(void *data, Feed *feed, const char *line G_GNUC_UNUSED, GError **error)
+static bool read_line(void *data, TextReader *feed, const char *line G_GNUC_UNUSED, GError **error)
 {
     Log *log = data;
-    g_autoptr(Json) report = feed_line_object(feed, feed->text_is_unended ? NULL : error);
+    g_autoptr(Json) report = text_reader_line_object(feed, feed->text_is_unended ? NULL : error);
     if (!report)
         return feed->text_is_unended && reader_break_at_cut(log->reader);
     const char *type = json_member_text(report, "$report_type");
@@ -147,8 +147,8 @@ static bool read_line(void *data, Feed *feed, const char *line G_GNUC_UNUSED, GE
 
 bool pytest_log_read(Reader *reader, GError **error)
 {
-    g_autoptr(GTree) running = text_tree_new((GDestroyNotify)draft_free);
+    g_autoptr(GTree) running = text_tree_new((GDestroyNotify)pending_result_free);
     Log log = {reader, running};
-    return feed_lines(reader->stream, SCRUB_JSON, read_line, &log, error) &&
+    return text_reader_lines(reader->stream, SCRUB_JSON, read_line, &log, error) &&
            (end_session(&log, error) || fail_in(error, reader->summary.name, 0));
 }

@@ -1,7 +1,7 @@
 /* pytest-json-report: one document, with the stages of each test's last attempt. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "model/sample.h"
+#include "model/match/sample.h"
 #include "results/formats.h"
 #include "results/json_walk.h"
 #include "results/pytest.h"
@@ -20,7 +20,7 @@ static char *skip_reason(const char *text)
     return reason ? sample_unquote(reason - 1) : NULL;
 }
 
-static void add_stage(Draft *test, const char *when, Json *stage, bool was_xfail)
+static void add_stage(PendingResult *test, const char *when, Json *stage, bool was_xfail)
 {
     const char *text = json_member_text(stage, "longrepr");
     g_autofree char *reason = skip_reason(text);
@@ -55,7 +55,7 @@ static bool read_test(void *data, Json *json, const JsonWalk *walk, GError **err
     const char *node_id = json_member_text(json, "nodeid"), *word = json_member_text(json, "outcome");
     if (!node_id || !word)
         return fail(error, "a test has no 'nodeid' or no 'outcome'");
-    g_autoptr(Draft) test = pytest_draft_new(node_id);
+    g_autoptr(PendingResult) test = pytest_draft_new(node_id);
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
         if (json_has(json, stages[i]))
             add_stage(test, stages[i], json_member(json, stages[i]),

@@ -3,9 +3,9 @@
 
 #include "base/digest.h"
 #include "base/error.h"
-#include "model/facets.h"
-#include "model/outcome.h"
-#include "model/test.h"
+#include "model/history/outcome.h"
+#include "model/match/facets.h"
+#include "model/match/test.h"
 
 /* How much of a failure's message and text is kept: the start and the end, in equal parts. */
 enum { MESSAGE_MOST_BYTES = 4 * 1024, TEXT_MOST_BYTES = 64 * 1024 };
@@ -35,6 +35,7 @@ typedef struct {
     Facets *shared_keys; /* its keys are properties of a whole suite or run */
     Facets *tags;        /* what the file says of its run, `config` included */
     bool lifted;
+    char *packages; /* a digest of the packages that were installed, or NULL */
 } FileSummary;
 
 typedef struct {

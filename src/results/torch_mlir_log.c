@@ -1,7 +1,7 @@
 /* The console output of torch-mlir's end-to-end runner, among whatever else a CI job printed. */
 #include "base/text.h"
-#include "results/feed.h"
 #include "results/formats.h"
+#include "results/text_reader.h"
 
 typedef struct {
     Reader *reader;
@@ -50,7 +50,7 @@ static void text_free(void *text)
     g_string_free(text, TRUE);
 }
 
-static bool read_line(void *data, Feed *feed G_GNUC_UNUSED, const char *line, GError **error)
+static bool read_line(void *data, TextReader *feed G_GNUC_UNUSED, const char *line, GError **error)
 {
     static const char *const openings[] = {"TORCH_VERSION_FOR_COMPARISON", "*** RUNNING TEST: ", NULL};
     Log *log = data;
@@ -84,7 +84,7 @@ bool torch_mlir_log_read(Reader *reader, GError **error)
 {
     g_autoptr(GTree) failures = text_tree_new(text_free);
     Log log = {reader, failures};
-    if (!feed_lines(reader->stream, SCRUB_PLAIN, read_line, &log, error))
+    if (!text_reader_lines(reader->stream, SCRUB_PLAIN, read_line, &log, error))
         return false;
     if (!log.is_log)
         return reader_refuse_unknown(reader, error);

@@ -1,8 +1,8 @@
 /* The SQLite history. Nothing outside this folder knows SQL. */
 #pragma once
 
-#include "model/facet_rules.h"
-#include "store/roster.h"
+#include "model/match/facet_rules.h"
+#include "store/test_numbers.h"
 
 typedef struct Store Store;
 
@@ -25,7 +25,7 @@ FailureSource store_failures(Store *store);
 typedef struct {
     GPtrArray *runs;
     const History *history;
-    Roster *roster; /* if it, and not the history, has the tests */
+    TestNumbers *test_numbers; /* if it, and not the history, has the tests */
     const FailureSource *failures;
 } Arrivals;
 

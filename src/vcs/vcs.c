@@ -1,7 +1,7 @@
 #include "vcs/vcs.h"
 
 #include "base/file.h"
-#include "model/truth.h"
+#include "model/match/truth.h"
 #include "vcs/repository.h"
 
 #include <stdlib.h>

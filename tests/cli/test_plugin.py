@@ -8,7 +8,17 @@ import textwrap
 import pytest
 from harness import UNSKIP, entry
 from plugin_harness import (
-    ADAPTERS, PYTHON, bare_pytest, findings, outcomes, require, results, run, samples, write_tests, written
+    ADAPTERS,
+    PYTHON,
+    bare_pytest,
+    findings,
+    outcomes,
+    require,
+    results,
+    run,
+    samples,
+    write_tests,
+    written,
 )
 
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/splice.h"
-#include "model/facets.h"
+#include "model/match/facets.h"
 
 /* A parser gives a result or says why not, and never both. Returns `ok`. */
 bool check_outcome(bool ok, const GError *error);

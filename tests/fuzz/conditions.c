@@ -1,5 +1,5 @@
 /* Conditions, versions and ranges. */
-#include "model/condition.h"
+#include "model/match/condition.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/targets.h"
 

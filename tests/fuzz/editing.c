@@ -1,7 +1,7 @@
 #include "tests/fuzz/editing.h"
 
 #include "import/import.h"
-#include "ops/proposal.h"
+#include "ops/edit/proposal.h"
 #include "registry/edit.h"
 #include "registry/load.h"
 #include "registry/write.h"
@@ -64,7 +64,7 @@ char *document_edit(Document document, const GPtrArray *edits)
 
 static int compare_offsets(const void *a, const void *b)
 {
-    size_t x = (*(Edit *const *)a)->entry->offset, y = (*(Edit *const *)b)->entry->offset;
+    size_t x = (*(Edit *const *)a)->entry->source.offset, y = (*(Edit *const *)b)->entry->source.offset;
     return (x > y) - (x < y);
 }
 
@@ -73,7 +73,7 @@ static void add_edits(GPtrArray *edits, const GPtrArray *entries, EditKind kind,
 {
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        if (choice >> entry->offset % 31 & 1 &&
+        if (choice >> entry->source.offset % 31 & 1 &&
             (kind == EDIT_REMOVE || (entry->expect == EXPECT_SKIP && !entry->is_exemption)))
             g_ptr_array_add(edits, edit_new(kind, entry, "fuzzing"));
     }
@@ -86,7 +86,8 @@ static void check_edit(Document document, const Registry *registry, EditKind kin
     add_edits(edits, registry->exemptions, kind, choice);
     g_ptr_array_sort(edits, compare_offsets);
     for (guint i = 0; i < edits->len; i++)
-        g_ptr_array_add(((Edit *)edits->pdata[i])->failures, g_strdup("Error invoking iree-compile"));
+        g_ptr_array_add(((Edit *)edits->pdata[i])->demotion.failures,
+                        g_strdup("Error invoking iree-compile"));
     g_autofree char *text = document_edit(document, edits);
     if (!text)
         return;
@@ -122,11 +123,11 @@ void check_entries(Document document, const Registry *registry)
         const Entry *entry = registry->entries->pdata[i];
         g_autofree char *effect = entry_describe_effect(entry);
         check_utf8(effect);
-        check_utf8(entry->reason);
+        check_utf8(entry->notes.reason);
         check_utf8(entry->id);
         if (document.format) {
-            check_line(document.text, entry->line);
-            check_span(document.text, (Span){entry->offset, entry->offset});
+            check_line(document.text, entry->source.line);
+            check_span(document.text, (Span){entry->source.offset, entry->source.offset});
         }
     }
     g_autofree char *written = written_as_yaml(registry);

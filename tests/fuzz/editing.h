@@ -1,8 +1,8 @@
 /* Loading and editing a registry or a list that is only in memory. */
 #pragma once
 
-#include "model/edit.h"
-#include "model/registry.h"
+#include "model/edit/edit.h"
+#include "model/match/registry.h"
 
 #define YAML_PATH "unskip.yaml"
 

@@ -1,6 +1,6 @@
 /* The foreign lists, and the Python and JSONC parsers under them. */
-#include "import/jsonc.h"
-#include "import/python.h"
+#include "import/syntax/jsonc.h"
+#include "import/syntax/python.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/editing.h"
 #include "tests/fuzz/targets.h"

@@ -1,5 +1,5 @@
 /* The YAML registry, and catalogs. */
-#include "ops/proposal.h"
+#include "ops/edit/proposal.h"
 #include "registry/catalog.h"
 #include "registry/write.h"
 #include "registry/yaml_tree.h"
@@ -41,7 +41,7 @@ static void check_adding(Document document, const Registry *registry)
 {
     g_autoptr(Entry) entry = entry_new(EXPECT_XFAIL, document.path, 0);
     selector_add(entry->match, "name", PATTERN_EXACT, "test_new[*]", NULL);
-    entry->reason = g_strdup("it's: new # here");
+    entry->notes.reason = g_strdup("it's: new # here");
     g_autoptr(GPtrArray) edits = edits_new();
     g_ptr_array_add(edits, edit_new(EDIT_ADD, entry, "fuzzing"));
     g_autofree char *text = document_edit(document, edits);
@@ -53,7 +53,7 @@ static void check_adding(Document document, const Registry *registry)
     const Entry *read = after->entries->pdata[registry->entries->len];
     g_autofree char *meant = entry_describe_effect(entry), *found = entry_describe_effect(read);
     g_assert_cmpstr(found, ==, meant);
-    g_assert_cmpstr(read->reason, ==, entry->reason);
+    g_assert_cmpstr(read->notes.reason, ==, entry->notes.reason);
 }
 
 void fuzz_registry(const char *text)

@@ -1,6 +1,6 @@
 /* The result readers, the scrubber before them, and the parameters of samples. */
 #include "results/results.h"
-#include "model/sample.h"
+#include "model/match/sample.h"
 #include "results/scrub.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/targets.h"

@@ -1,10 +1,10 @@
 /* .npy files, and ONNX's values and models. */
+#include "tensor/compare.h"
+#include "tensor/npy.h"
+#include "tensor/onnx_model.h"
+#include "tensor/onnx_value.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/targets.h"
-#include "verify/compare.h"
-#include "verify/npy.h"
-#include "verify/onnx_model.h"
-#include "verify/onnx_value.h"
 
 static void check_tensor(const Tensor *tensor)
 {

@@ -1,4 +1,4 @@
-#include "model/condition.h"
+#include "model/match/condition.h"
 #include "tests/unit/suites.h"
 
 static void test_evaluation(void)

@@ -1,6 +1,6 @@
-#include "model/dtype.h"
-#include "model/matcher.h"
-#include "model/registry.h"
+#include "model/match/dtype.h"
+#include "model/match/matcher.h"
+#include "model/match/registry.h"
 #include "tests/unit/suites.h"
 
 static void test_identities(void)

@@ -1,4 +1,4 @@
-#include "model/version.h"
+#include "model/match/version.h"
 #include "tests/unit/suites.h"
 
 static void assert_ascending(const char *key, const char *const *values)

@@ -1,0 +1,177 @@
+/* IREE's onnx_ops configs: a file for each config, with four lists of test folders. */
+#include "base/json.h"
+#include "base/text.h"
+#include "import/formats.h"
+#include "import/syntax/jsonc.h"
+
+#define RUN_FAILURES "expected_run_failures"
+#define COMPILE_FAILURES "expected_compile_failures"
+
+typedef struct {
+    const char *key;
+    Expect expect;
+    bool in_part;
+} List;
+
+static const List lists[] = {
+    {"skip_compile_tests", EXPECT_SKIP},
+    {"skip_run_tests", EXPECT_SKIP, .in_part = true}, /* the test is compiled, and then passes */
+    {COMPILE_FAILURES, EXPECT_XFAIL},
+    {RUN_FAILURES, EXPECT_XFAIL},
+};
+
+static const char *const settings[] = {"config_name", "iree_compile_flags", "iree_run_module_flags", NULL};
+
+static const List *list_named(const char *key)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (g_str_equal(lists[i].key, key))
+            return &lists[i];
+    return NULL;
+}
+
+/* pytest names a test after a file in its folder, from a root that depends on where it was started. The
+ * `case` adds nothing to the regex, but lets the matcher index the entry. */
+static bool select_folder(Selector *match, const char *path, GError **error)
+{
+    const char *slash = strrchr(path, '/');
+    if (slash && slash[1] && !slash[1 + strspn(slash + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")])
+        selector_add(match, "case", PATTERN_EXACT, slash + 1, NULL);
+    g_autoptr(GString) folder = g_string_new(NULL);
+    g_autofree char *literal = g_regex_escape_string(path, -1);
+    g_string_replace(g_string_assign(folder, literal), "/", "[./]", 0);
+    g_autofree char *regex = g_strdup_printf("(^|[./:])%s($|[./]run_module_io_flags)", folder->str);
+    return selector_add(match, "test", PATTERN_REGEX, regex, error);
+}
+
+static bool load_list(const Include *include, const JsoncNode *section, Registry *registry, GError **error)
+{
+    if (section->kind != JSONC_ARRAY)
+        return fail_at(error, include->path, section->line, "'%s' is not a list of tests", section->key);
+    const List *list = list_named(section->key);
+    const char *group_comment = NULL;
+    for (guint i = 0; i < section->items->len; i++) {
+        const JsoncNode *item = section->items->pdata[i];
+        if (item->kind != JSONC_STRING || !*item->text)
+            return fail_at(error, include->path, item->line, "an entry must be the path of a test");
+        g_autoptr(Entry) entry = entry_new(list->expect, include->path, item->line);
+        entry->source.offset = item->start;
+        entry->in_part = list->in_part;
+        entry->source.group = g_intern_string(list->key);
+        entry->notes.reason = g_strdup(text_or(jsonc_reason(item, &group_comment), list->key));
+        if (!select_folder(entry->match, item->text, error))
+            return fail_in(error, include->path, item->line);
+        if (!import_add_entry(include, registry, g_steal_pointer(&entry), error))
+            return false;
+    }
+    return true;
+}
+
+static bool load(const Include *include, const char *text, Registry *registry, GError **error)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse(include->path, text, error);
+    if (!root)
+        return false;
+    if (root->kind != JSONC_OBJECT)
+        return fail_at(error, include->path, root->line, "expected an object with lists of tests");
+    /* Several files share a config_name. */
+    g_autofree char *stem = g_path_get_basename(include->path);
+    char *extension = strrchr(stem, '.');
+    if (extension && extension > stem)
+        *extension = '\0';
+    Include in_config = *include;
+    in_config.config = text_or(include->config, stem);
+    for (guint i = 0; i < root->items->len; i++) {
+        const JsoncNode *member = root->items->pdata[i];
+        if (list_named(member->key) && !load_list(&in_config, member, registry, error))
+            return false;
+        if (!list_named(member->key) && !g_strv_contains(settings, member->key))
+            import_pass_over(registry, include->path, member->line, "the key '%s'", member->key);
+    }
+    return true;
+}
+
+static bool is_listed(const JsoncNode *list, const char *path)
+{
+    for (guint i = 0; list && i < list->items->len; i++)
+        if (g_str_equal(((JsoncNode *)list->items->pdata[i])->text, path))
+            return true;
+    return false;
+}
+
+/* Each list of failures accepts those of one stage only. NULL if the failures do not tell which. */
+static const char *list_for_failures(const Edit *change)
+{
+    const char *key = NULL;
+    for (guint i = 0; i < change->demotion.failures->len; i++) {
+        const char *failure = change->demotion.failures->pdata[i];
+        const char *stage = strstr(failure, "Error invoking iree-compile")      ? COMPILE_FAILURES
+                            : strstr(failure, "Error invoking iree-run-module") ? RUN_FAILURES
+                                                                                : NULL;
+        if (!stage || (key && !g_str_equal(key, stage)))
+            return NULL;
+        key = stage;
+    }
+    return key;
+}
+
+static void check_demotion(Edit *change, const JsoncNode *root, const JsoncNode *section, const char *path)
+{
+    const char *key = list_for_failures(change);
+    if (!key) {
+        edit_refuse(change, "its failure does not tell whether iree-compile or iree-run-module failed");
+        return;
+    }
+    if (change->entry->in_part && !g_str_equal(key, RUN_FAILURES))
+        edit_refuse(change, "the test does not compile, so nothing shows that it is safe to run");
+    if (!jsonc_member(root, key))
+        edit_refuse(change, "the file has no '%s'", key);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (!g_str_equal(lists[i].key, section->key) && is_listed(jsonc_member(root, lists[i].key), path))
+            edit_refuse(change, "the test is also in '%s'", lists[i].key);
+}
+
+/* Comments cannot move with a name, as what a group says may not hold in the other list. */
+static GPtrArray *names_demoted_to(const char *key, const JsoncNode *root, const GPtrArray *edits)
+{
+    GPtrArray *names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const JsoncNode *section = jsonc_member(root, lists[i].key);
+        for (guint j = 0; section && lists[i].expect == EXPECT_SKIP && j < section->items->len; j++) {
+            const JsoncNode *item = section->items->pdata[j];
+            Edit *change = edits_find(edits, item->start);
+            if (!change || change->kind != EDIT_DEMOTE)
+                continue;
+            check_demotion(change, root, section, item->text);
+            g_autoptr(Json) quoted = json_from_text(item->text);
+            if (!change->refusal && g_strcmp0(list_for_failures(change), key) == 0)
+                g_ptr_array_add(names, g_strdup(json_line(quoted)));
+        }
+    }
+    return names;
+}
+
+static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse(path, splices->text, error);
+    for (size_t i = 0; root && i < G_N_ELEMENTS(lists); i++) {
+        const JsoncNode *section = jsonc_member(root, lists[i].key);
+        if (!section)
+            continue;
+        g_autoptr(GPtrArray) added = names_demoted_to(section->key, root, edits);
+        g_auto(Listing) listing = listing_with_commas("//", section->end - 1);
+        for (guint j = 0; j < section->items->len; j++) {
+            const JsoncNode *item = section->items->pdata[j];
+            Edit *change = edits_find(edits, item->start);
+            if (change && change->kind == EDIT_NARROW)
+                edit_refuse(change, "this list can only name whole tests");
+            if (change && change->kind == EDIT_DEMOTE && lists[i].expect != EXPECT_SKIP)
+                edit_refuse(change, "it is an expected failure already");
+            listing_add(&listing, (Span){item->start, item->end}, change && !change->refusal);
+        }
+        listing_edit(&listing, (const char *const *)added->pdata, splices);
+    }
+    return root;
+}
+
+const Format format_iree = {"iree", load, edit, "(^|/)onnx_ops_\\w+\\.json$", "iree", .needs_preset = true};

@@ -1,0 +1,133 @@
+/* Shrinks a regex of ONNX Runtime's list. The harness joins all of them with `|` for Python's re.search, so
+ * the result uses only syntax that Python and PCRE share. It stays one string, and so keeps its comments. */
+#include "base/json.h"
+#include "import/onnxruntime/onnxruntime.h"
+
+static bool finds(const Pattern *regex, const char *name)
+{
+    return pattern_matches(regex, "name", name) == TRUTH_TRUE;
+}
+
+/* The lengths of the whole words that all names start and end with. */
+static void find_shared_words(const GPtrArray *names, size_t *head, size_t *tail)
+{
+    const char *first = names->pdata[0];
+    size_t shortest = *head = strlen(first);
+    for (guint i = 1; i < names->len; i++) {
+        shortest = MIN(shortest, strlen(names->pdata[i]));
+        while (strncmp(first, names->pdata[i], *head) != 0)
+            --*head;
+    }
+    while (*head && first[*head - 1] != '_')
+        --*head;
+    const char *end = first + strlen(first);
+    *tail = shortest - *head;
+    for (guint i = 1; i < names->len; i++)
+        while (!g_str_has_suffix(names->pdata[i], end - *tail))
+            --*tail;
+    while (*tail && *(end - *tail) != '_')
+        --*tail;
+}
+
+static void append_literal(GString *regex, const char *text, size_t length)
+{
+    g_autofree char *literal = g_regex_escape_string(text, (gint)length);
+    g_string_append(regex, literal);
+}
+
+/* A regex for just these names, without its `^`: test_(?:abs|neg)_cpu$ */
+static char *regex_of_names(const GPtrArray *names)
+{
+    size_t head = 0, tail = 0;
+    const char *first = names->pdata[0];
+    GString *regex = g_string_new(NULL);
+    if (names->len > 1) {
+        find_shared_words(names, &head, &tail);
+        append_literal(regex, first, head);
+        g_string_append(regex, "(?:");
+    }
+    for (guint i = 0; i < names->len; i++) {
+        g_string_append(regex, i ? "|" : "");
+        append_literal(regex, (char *)names->pdata[i] + head, strlen(names->pdata[i]) - head - tail);
+    }
+    g_string_append(regex, names->len > 1 ? ")" : "");
+    append_literal(regex, first + strlen(first) - tail, tail);
+    return g_string_free(g_string_append_c(regex, '$'), FALSE);
+}
+
+/* `regex`, and by name the kept tests that it misses. */
+static char *with_missed_names(const char *regex, const GPtrArray *kept)
+{
+    g_autoptr(Pattern) pattern = pattern_new(PATTERN_REGEX, regex, NULL);
+    g_autoptr(GPtrArray) missed = g_ptr_array_new();
+    for (guint i = 0; pattern && i < kept->len; i++)
+        if (!finds(pattern, kept->pdata[i]))
+            g_ptr_array_add(missed, kept->pdata[i]);
+    g_autofree char *names = missed->len ? regex_of_names(missed) : NULL;
+    return names ? g_strconcat(regex, "|^", names, NULL) : g_strdup(regex);
+}
+
+static void add_variants(GPtrArray *candidates, const char *regex, const GPtrArray *kept,
+                         const GPtrArray *freed)
+{
+    static const char *const devices[] = {"_cuda", "_cpu"};
+    g_autofree char *whole = g_strdup_printf(strchr(regex, '|') ? "(?:%s)" : "%s", regex);
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
+        g_autofree char *limited =
+            g_strconcat(whole, g_str_has_suffix(whole, ".*") ? "" : ".*", devices[i], "$", NULL);
+        g_ptr_array_add(candidates, with_missed_names(limited, kept));
+    }
+    g_autofree char *names = regex_of_names(freed);
+    g_ptr_array_add(candidates, g_strdup_printf("^(?!%s)%s%s", names, *whole == '^' ? "" : ".*",
+                                                whole + (*whole == '^')));
+}
+
+static bool is_exact(const char *regex, const GPtrArray *kept, const GPtrArray *freed)
+{
+    g_autoptr(Pattern) pattern = pattern_new(PATTERN_REGEX, regex, NULL);
+    bool exact = pattern;
+    for (guint i = 0; exact && i < kept->len; i++)
+        exact = finds(pattern, kept->pdata[i]);
+    for (guint i = 0; exact && i < freed->len; i++)
+        exact = pattern_matches(pattern, "name", freed->pdata[i]) == TRUTH_FALSE;
+    return exact;
+}
+
+static char *shortest_regex(const char *regex, const GPtrArray *kept, const GPtrArray *freed)
+{
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
+    /* Python takes flags such as (?i) only at the very start. */
+    if (!g_regex_match_simple("\\(\\?[a-zA-Z]+\\)", regex, 0, 0))
+        add_variants(candidates, regex, kept, freed);
+    g_autofree char *names = regex_of_names(kept);
+    g_ptr_array_add(candidates, g_strconcat("^", names, NULL));
+    const char *best = NULL;
+    for (guint i = 0; i < candidates->len; i++)
+        if ((!best || strlen(candidates->pdata[i]) < strlen(best)) &&
+            is_exact(candidates->pdata[i], kept, freed))
+            best = candidates->pdata[i];
+    return g_strdup(best);
+}
+
+void onnxruntime_narrow(Edit *change, const JsoncNode *regex, Splices *splices)
+{
+    g_autoptr(GPtrArray) kept = points_values(change->narrowing.kept, "name");
+    g_autoptr(GPtrArray) freed = points_values(change->narrowing.freed, "name");
+    for (guint i = 0; i < freed->len; i++) {
+        if (g_ptr_array_find_with_equal_func(kept, freed->pdata[i], g_str_equal, NULL)) {
+            edit_refuse(change, "a regex over names cannot free '%s' in only some configs or suites",
+                        (char *)freed->pdata[i]);
+            return;
+        }
+    }
+    g_autofree char *narrowed = kept->len && freed->len ? shortest_regex(regex->text, kept, freed) : NULL;
+    if (!narrowed) {
+        edit_refuse(change, "no regex over names tells the tests to keep from those to free");
+        return;
+    }
+    g_autoptr(Json) string = json_from_text(narrowed);
+    g_autoptr(GString) written = g_string_new(json_line(string));
+    /* The harness cuts each line at `//`, even inside a string. */
+    g_string_replace(written, "//", "\\/\\/", 0);
+    splices_replace(splices, (Span){regex->start, regex->end}, written->str);
+}

@@ -1,0 +1,117 @@
+/* ONNX Runtime's onnx_backend_test_series_filters.jsonc: sections of regexes over test names. */
+#include "import/onnxruntime/onnxruntime.h"
+
+#include "base/text.h"
+
+static const char *const general_sections[] = {"current_failing_tests",
+                                               "tests_with_pre_opset7_dependencies",
+                                               "unsupported_usages",
+                                               "failing_permanently",
+                                               "test_with_types_disabled_due_to_binary_size_concerns",
+                                               NULL};
+
+/* NULL for a section that applies everywhere. */
+static const char *config_of_section(const char *section)
+{
+    for (const char *const *general = general_sections; *general; general++)
+        if (g_str_has_prefix(section, *general) && section[strlen(*general)] == '_')
+            return section + strlen(*general) + 1;
+    return NULL;
+}
+
+/* The list matches its first regex against "opsetN" of the installed onnx; a run tags that N as onnx_opset.
+ */
+static bool set_opset_condition(Entry *entry, const char *opset_regex, GError **error)
+{
+    g_autoptr(GString) regex = g_string_new(opset_regex);
+    bool translatable = g_string_replace(regex, "opset", "(?:opset)?", 0) > 0;
+    g_autofree char *anchored = g_strdup_printf("^(?:%s)", regex->str);
+    g_autofree char *quoted = condition_quote(translatable ? anchored : opset_regex);
+    g_autofree char *when = g_strdup_printf(translatable ? "onnx_opset =~ %s" : "unknown(%s)", quoted);
+    return entry_set_when(entry, when, error);
+}
+
+static bool is_string_pair(const JsoncNode *item)
+{
+    return item->kind == JSONC_ARRAY && item->items->len == 2 &&
+           ((JsoncNode *)item->items->pdata[0])->kind == JSONC_STRING &&
+           ((JsoncNode *)item->items->pdata[1])->kind == JSONC_STRING;
+}
+
+static bool fill_entry(Entry *entry, const JsoncNode *item, const char *config, GError **error)
+{
+    if (item->kind != JSONC_STRING && !is_string_pair(item))
+        return fail(error, "an entry must be a regex, or [opset regex, regex]");
+    const JsoncNode *regex = item->items ? item->items->pdata[1] : item;
+    return selector_add(entry->match, "name", PATTERN_REGEX, regex->text, error) &&
+           (!config || selector_add(entry->match, "config", PATTERN_CASELESS, config, error)) &&
+           (!item->items || set_opset_condition(entry, ((JsoncNode *)item->items->pdata[0])->text, error));
+}
+
+static bool load_section(const Include *include, const JsoncNode *section, Registry *registry, GError **error)
+{
+    if (section->kind != JSONC_ARRAY)
+        return fail_at(error, include->path, section->line, "section '%s' is not a list of regexes",
+                       section->key);
+    const char *config = config_of_section(section->key), *group_comment = NULL;
+    if (!config && !g_strv_contains(general_sections, section->key)) {
+        config = section->key;
+        registry_warn(registry, include->path, section->line,
+                      "unknown section '%s': it applies only to a config of that name", config);
+    }
+    for (guint i = 0; i < section->items->len; i++) {
+        const JsoncNode *item = section->items->pdata[i];
+        g_autoptr(Entry) entry = entry_new(EXPECT_SKIP, include->path, item->line);
+        entry->source.offset = item->start;
+        entry->notes.reason = g_strdup(
+            text_or(jsonc_reason(item, &group_comment), text_or(section->comment_above, section->key)));
+        if (!fill_entry(entry, item, config, error))
+            return fail_in(error, include->path, item->line);
+        if (!import_add_entry(include, registry, g_steal_pointer(&entry), error))
+            return false;
+    }
+    return true;
+}
+
+static bool load(const Include *include, const char *text, Registry *registry, GError **error)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse(include->path, text, error);
+    if (!root)
+        return false;
+    if (root->kind != JSONC_OBJECT)
+        return fail_at(error, include->path, root->line,
+                       "expected an object whose members are lists of regexes");
+    if (onnxruntime_is_overrides(root))
+        return onnxruntime_load_overrides(include, root, registry, error);
+    for (guint i = 0; i < root->items->len; i++)
+        if (!load_section(include, root->items->pdata[i], registry, error))
+            return false;
+    return true;
+}
+
+static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse(path, splices->text, error);
+    for (guint i = 0; root && i < root->items->len; i++) {
+        const JsoncNode *section = root->items->pdata[i];
+        if (!section->items)
+            continue;
+        g_auto(Listing) listing = listing_with_commas("//", section->end - 1);
+        for (guint j = 0; j < section->items->len; j++) {
+            const JsoncNode *item = section->items->pdata[j];
+            Edit *change = edits_find(edits, item->start);
+            if (change && change->kind != EDIT_REMOVE && section->kind == JSONC_OBJECT)
+                edit_refuse(change, "a tolerance holds for a test on every device and in every config");
+            else if (change && change->kind == EDIT_NARROW)
+                onnxruntime_narrow(change, item->items ? item->items->pdata[1] : item, splices);
+            else if (change && change->kind == EDIT_DEMOTE)
+                edit_refuse(change, "this list can only skip");
+            listing_add(&listing, (Span){item->start, item->end}, edits_remove(edits, item->start));
+        }
+        listing_edit(&listing, NULL, splices);
+    }
+    return root;
+}
+
+const Format format_onnxruntime = {
+    "onnxruntime", load, edit, "(^|/)onnx_backend_test_series_(filters|overrides)\\.jsonc$", "onnx-backend"};

@@ -1,0 +1,124 @@
+#include "import/onnxscript/operand.h"
+
+#include "model/match/sample.h"
+
+static const Operand unknown = {OPERAND_UNKNOWN};
+static const Operand none = {OPERAND_CONSTANT, "none", "none"};
+
+static Operand read_constant(PyTree *tree, const PyNode *node)
+{
+    bool is_negated = py_is(node, PY_UNARY, "-");
+    const PyNode *number = is_negated ? py_item(node, 0) : node;
+    if (number->kind == PY_NUMBER && g_regex_match_simple("^\\d+(\\.\\d*)?(e-?\\d+)?$", number->text, 0, 0))
+        return (Operand){OPERAND_CONSTANT, formula_text(tree, "%s%s", is_negated ? "-" : "", number->text),
+                         strpbrk(number->text, ".e") ? "float" : "int"};
+    if (node->kind == PY_STRING)
+        return (Operand){OPERAND_CONSTANT, node->text, "str"};
+    if (py_is(node, PY_NAME, "True") || py_is(node, PY_NAME, "False"))
+        return (Operand){OPERAND_CONSTANT, *node->text == 'T' ? "true" : "false", "bool"};
+    if (onnxscript_dtype(node))
+        return (Operand){OPERAND_CONSTANT, onnxscript_dtype(node), "constant"};
+    return py_is(node, PY_NAME, "None") ? none : unknown;
+}
+
+Operand operand_fallback(PyTree *tree, Operand argument)
+{
+    return argument.fallback ? read_constant(tree, argument.fallback) : none;
+}
+
+/* A fallback has none of an argument's parts, or would have them without a facet to say so. Either way the
+ * facet is missing, and a comparison of it is unknown. */
+static Operand part_of(PyTree *tree, Operand whole, OperandKind kind, const char *part)
+{
+    return (Operand){kind, formula_text(tree, "%s.%s", whole.text, part)};
+}
+
+Operand operand_keyword(PyTree *tree, const PyNode *name)
+{
+    if (!name || name->kind != PY_STRING ||
+        !g_regex_match_simple("^(?!len$)[A-Za-z_][A-Za-z0-9_]*\\z", name->text, 0, 0))
+        return unknown;
+    return (Operand){OPERAND_ARGUMENT, formula_text(tree, "kwargs.%s", name->text)};
+}
+
+Operand operand_length(PyTree *tree, Operand operand)
+{
+    if (operand.kind == OPERAND_SHAPE)
+        return part_of(tree, operand, OPERAND_COUNT, "rank");
+    bool has_items =
+        operand.kind == OPERAND_ARGS || operand.kind == OPERAND_KWARGS || operand.kind == OPERAND_ARGUMENT;
+    return has_items ? part_of(tree, operand, OPERAND_COUNT, "len") : unknown;
+}
+
+static Operand read_attribute(PyTree *tree, const PyNode *node, const char *sample)
+{
+    const char *name = node->text;
+    if (py_is(py_item(node, 0), PY_NAME, sample))
+        return g_str_equal(name, "input")    ? (Operand){OPERAND_ARGUMENT, name}
+               : g_str_equal(name, "args")   ? (Operand){OPERAND_ARGS, name}
+               : g_str_equal(name, "kwargs") ? (Operand){OPERAND_KWARGS, name}
+                                             : unknown;
+    Operand tensor = operand_read(tree, py_item(node, 0), sample);
+    return tensor.kind != OPERAND_ARGUMENT ? unknown
+           : g_str_equal(name, "shape")    ? (Operand){OPERAND_SHAPE, tensor.text}
+           : g_str_equal(name, "dtype")    ? part_of(tree, tensor, OPERAND_DTYPE, name)
+           : g_str_equal(name, "ndim")     ? part_of(tree, tensor, OPERAND_COUNT, "rank")
+                                           : unknown;
+}
+
+static Operand read_item(PyTree *tree, Operand whole, const PyNode *subscript)
+{
+    if (whole.kind == OPERAND_KWARGS)
+        return operand_keyword(tree, subscript);
+    Operand written = read_constant(tree, subscript);
+    gint64 index;
+    if (g_strcmp0(written.type, "int") != 0 ||
+        !g_ascii_string_to_signed(written.text, 10, -SAMPLE_MOST_FROM_END, G_MAXINT, &index, NULL))
+        return unknown;
+    if (whole.kind == OPERAND_SHAPE)
+        return part_of(tree, whole, OPERAND_COUNT, formula_text(tree, "shape.%d", (int)index));
+    if (whole.kind == OPERAND_ARGS || (whole.kind == OPERAND_ARGUMENT && index >= 0))
+        return part_of(tree, whole, OPERAND_ARGUMENT, formula_text(tree, "%d", (int)index));
+    return unknown;
+}
+
+static Operand read_get(PyTree *tree, const PyNode *call)
+{
+    Operand argument = operand_keyword(tree, py_argument(call, NULL, 0));
+    argument.may_be_missing = true;
+    argument.fallback = call->items->len > 2 ? py_item(call, 2) : NULL;
+    return argument.kind && operand_fallback(tree, argument).kind ? argument : unknown;
+}
+
+static Operand read_call(PyTree *tree, const PyNode *call, const char *sample)
+{
+    const PyNode *function = py_item(call, 0);
+    const PyNode *only = call->items->len == 2 ? py_item(call, 1) : NULL;
+    if (py_is(function, PY_NAME, "len") && only)
+        return operand_length(tree, operand_read(tree, only, sample));
+    if (function->kind != PY_ATTRIBUTE)
+        return unknown;
+    bool is_of_torch = only && py_is(py_item(function, 0), PY_NAME, "torch");
+    Operand object = operand_read(tree, is_of_torch ? only : py_item(function, 0), sample);
+    if (object.kind == OPERAND_KWARGS && g_str_equal(function->text, "get"))
+        return read_get(tree, call);
+    if (object.kind != OPERAND_ARGUMENT || (!is_of_torch && call->items->len > 1))
+        return unknown;
+    return g_str_equal(function->text, "numel")  ? part_of(tree, object, OPERAND_COUNT, "numel")
+           : g_str_equal(function->text, "dim")  ? part_of(tree, object, OPERAND_COUNT, "rank")
+           : g_str_equal(function->text, "size") ? (Operand){OPERAND_SHAPE, object.text}
+                                                 : unknown;
+}
+
+Operand operand_read(PyTree *tree, const PyNode *node, const char *sample)
+{
+    Operand constant = read_constant(tree, node);
+    if (constant.kind)
+        return constant;
+    switch (node->kind) {
+    case PY_ATTRIBUTE: return read_attribute(tree, node, sample);
+    case PY_SUBSCRIPT: return read_item(tree, operand_read(tree, py_item(node, 0), sample), py_item(node, 1));
+    case PY_CALL: return read_call(tree, node, sample);
+    default: return unknown;
+    }
+}

@@ -1,0 +1,168 @@
+/* Finds the ops, skips, xfails and tolerances of ops_test_data.py. */
+#include "import/onnxscript/onnxscript.h"
+#include "model/match/dtype.h"
+
+#define OP_INFO "TorchLibOpInfo"
+
+typedef struct {
+    Scan *scan;
+    const char *path;
+    Registry *registry;
+    GHashTable *seen; /* `a < b < c` holds b twice */
+} Walk;
+
+static void pass_over(const Walk *walk, unsigned line, const char *what)
+{
+    if (walk->registry)
+        import_pass_over(walk->registry, walk->path, line, "%s", what);
+}
+
+static bool is_mask_call(const PyNode *node)
+{
+    return node->kind == PY_CALL &&
+           (g_str_equal(py_callee(node), "skip") || g_str_equal(py_callee(node), "xfail"));
+}
+
+static bool is_op_info(const PyNode *node)
+{
+    return node->kind == PY_CALL && g_str_equal(py_callee(node), OP_INFO);
+}
+
+static const char *op_of(const PyNode *call)
+{
+    const PyNode *name = py_argument(call, is_op_info(call) ? "op_info_name" : "op_name", 0);
+    return name && name->kind == PY_STRING && *name->text ? name->text : NULL;
+}
+
+const char *onnxscript_dtype(const PyNode *node)
+{
+    if (node->kind != PY_ATTRIBUTE || !py_is(py_item(node, 0), PY_NAME, "torch"))
+        return NULL;
+    const char *unified = dtype_unify(node->text);
+    return unified == node->text ? NULL : unified;
+}
+
+const PyNode *mask_argument(const Mask *mask, const char *keyword)
+{
+    int position = g_str_equal(keyword, "variant_name") ? mask->kind == MASK_LISTED : -1;
+    const PyNode *argument = py_argument(mask->node, keyword, position);
+    return py_is(argument, PY_NAME, "None") ? NULL : argument;
+}
+
+static void add_mask_call(const Walk *walk, const PyNode *call, const PyNode *holder, const PyNode *guard)
+{
+    const PyNode *function = py_item(call, 0), *root = call;
+    while (is_mask_call(root) && py_item(root, 0)->kind == PY_ATTRIBUTE)
+        root = py_item(py_item(root, 0), 0);
+    bool is_listed = (holder->kind == PY_TUPLE || holder->kind == PY_LIST) &&
+                     (function->kind == PY_NAME || py_is(py_item(function, 0), PY_NAME, "ops_test_common"));
+    unsigned line = function->kind == PY_ATTRIBUTE ? function->mark_line : call->line;
+    Mask mask =
+        is_listed
+            ? (Mask){MASK_LISTED, op_of(call), call, holder, guard, call->span.start, line}
+            : (Mask){MASK_CHAINED, is_op_info(root) ? op_of(root) : NULL, call, holder, guard, function->mark,
+                     line};
+    if (mask.op)
+        g_array_append_val(walk->scan->masks, mask);
+    else
+        pass_over(walk, line, "a skip or xfail whose op is not written out");
+    if (mask.op && is_listed)
+        g_ptr_array_add(walk->scan->ops, (char *)mask.op);
+}
+
+static void add_tolerances(const Walk *walk, const PyNode *call, const PyNode *table, const PyNode *guard)
+{
+    if (table->kind != PY_DICT || !op_of(call)) {
+        pass_over(walk, table->line, "a tolerance that is not written out");
+        return;
+    }
+    for (guint i = 0; i < table->items->len; i++) {
+        const PyNode *item = py_item(table, i);
+        Mask mask = {MASK_TOLERANCE, op_of(call), item, call, guard, item->span.start, item->line};
+        if (item->kind == PY_PAIR)
+            g_array_append_val(walk->scan->masks, mask);
+        else
+            pass_over(walk, item->line, "a tolerance that is not written out");
+    }
+}
+
+static void add_op_info(const Walk *walk, const PyNode *call, const PyNode *guard)
+{
+    const guint most_positions = 3; /* the name, the function and its input wrangler */
+    if (op_of(call))
+        g_ptr_array_add(walk->scan->ops, (char *)op_of(call));
+    for (guint i = 1; i < call->items->len; i++) {
+        const PyNode *argument = py_item(call, i);
+        if (py_is(argument, PY_KEYWORD, "tolerance"))
+            add_tolerances(walk, call, py_item(argument, 0), guard);
+        else if ((py_is(argument, PY_KEYWORD, "nondeterministic") &&
+                  !py_is(py_item(argument, 0), PY_NAME, "False")) ||
+                 py_is(argument, PY_KEYWORD, "compare_shape_only_for_output"))
+            pass_over(walk, argument->line,
+                      formula_text(walk->scan->tree, "%s leaves values unchecked", argument->text));
+        else if (py_is(argument, PY_KEYWORD, "skips_or_fails") || argument->kind == PY_UNARY ||
+                 (argument->kind != PY_KEYWORD && i > most_positions))
+            pass_over(walk, argument->line, "an argument of " OP_INFO " that may mask tests");
+    }
+}
+
+/* The older form has its ops as the keys of tables. */
+static void add_table(const Walk *walk, const char *name, const PyNode *table)
+{
+    if (g_str_has_suffix(name, "_TARGET_DTYPE"))
+        pass_over(walk, table->line, "a table of the dtypes to test");
+    for (guint i = 0; strstr(name, "FUNCTION_MAPPING") && i < table->items->len; i++) {
+        const PyNode *pair = py_item(table, i);
+        if (pair->kind == PY_PAIR && py_item(pair, 0)->kind == PY_STRING)
+            g_ptr_array_add(walk->scan->ops, (char *)py_item(pair, 0)->text);
+    }
+}
+
+static bool hides_masks(const PyTree *tree, const PyNode *node)
+{
+    g_autofree char *source = span_text(tree->source, node->span);
+    return g_regex_match_simple("\\b(?:skip|xfail|" OP_INFO ")\\s*\\(", source, G_REGEX_RAW, 0);
+}
+
+static bool is_guard(const PyNode *node)
+{
+    return node->kind == PY_IF || node->kind == PY_COMPOUND || node->kind == PY_FUNCTION ||
+           node->kind == PY_CONDITIONAL || node->kind == PY_LAMBDA || py_is(node, PY_BINARY, "and") ||
+           py_is(node, PY_BINARY, "or");
+}
+
+static void visit(const Walk *walk, const PyNode *node, const PyNode *holder, const PyNode *guard)
+{
+    if (py_is(node, PY_CLASS, OP_INFO) || !g_hash_table_add(walk->seen, (void *)node))
+        return;
+    for (guint i = 0; i < node->items->len; i++)
+        visit(walk, py_item(node, i), node, is_guard(node) ? node : guard);
+    if (is_op_info(node))
+        add_op_info(walk, node, guard);
+    else if (is_mask_call(node))
+        add_mask_call(walk, node, holder, guard);
+    else if (node->kind == PY_ASSIGN && node->items->len == 2 && py_item(node, 1)->kind == PY_DICT)
+        add_table(walk, py_item(node, 0)->text, py_item(node, 1));
+    else if (node->kind == PY_OTHER && hides_masks(walk->scan->tree, node))
+        pass_over(walk, node->line, "code that makes ops, skips or xfails");
+}
+
+Scan *onnxscript_scan(const char *path, const char *text, Registry *registry, GError **error)
+{
+    PyTree *tree = python_parse(path, text, error);
+    if (!tree)
+        return NULL;
+    Scan *scan = g_new(Scan, 1);
+    *scan = (Scan){tree, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Mask))};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    visit(&(Walk){scan, path, registry, seen}, tree->root, tree->root, NULL);
+    return scan;
+}
+
+void scan_free(Scan *scan)
+{
+    python_free(scan->tree);
+    g_ptr_array_unref(scan->ops);
+    g_array_unref(scan->masks);
+    g_free(scan);
+}

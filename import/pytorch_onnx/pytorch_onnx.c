@@ -1,0 +1,196 @@
+/* PyTorch's ONNX exporter tests: each decorator that masks a test or a class is an entry. */
+#include "import/pytorch_onnx/pytorch_onnx.h"
+
+#include "base/text.h"
+
+static const char *const test_generators[] = {"parametrize", "expand", "dtypes", "ops", NULL};
+
+/* Any other decorator on a test may skip it, for all that its name tells. */
+static const char *const harmless[] = {"parameterized_class",
+                                       "instantiate_parametrized_tests",
+                                       "no_grad",
+                                       "patch",
+                                       "object",
+                                       "dict",
+                                       "staticmethod",
+                                       "classmethod",
+                                       "enableScriptTest",
+                                       "suppress_warnings",
+                                       "filterwarnings",
+                                       NULL};
+
+typedef struct {
+    const Include *include;
+    Registry *registry;
+    const PyTree *tree;
+    GHashTable *read; /* the decorators that have become entries */
+} Loader;
+
+/* What a decorator is on. Either of the first two may be NULL. */
+typedef struct {
+    const PyNode *class, *function;
+    const GPtrArray *siblings; /* the statements around the function */
+} Target;
+
+static void select_names(Selector *selector, const PyNode *function)
+{
+    selector_add(selector, "name", PATTERN_EXACT, function->text, NULL);
+    if (!pytorch_is_decorated(function, test_generators))
+        return;
+    g_autofree char *suffixed = g_strconcat(function->text, "_*", NULL);
+    g_autofree char *bracketed = g_strconcat(function->text, "[*]", NULL);
+    selector_add(selector, "name", PATTERN_GLOB, suffixed, NULL);
+    selector_add(selector, "name", PATTERN_GLOB, bracketed, NULL);
+}
+
+/* test_add_* must not take in a method that is called test_add_scalar. */
+static void except_siblings(Entry *entry, const Target *target)
+{
+    g_autofree char *prefix = g_strconcat(target->function->text, "_", NULL);
+    g_autoptr(Selector) others = selector_new();
+    for (guint i = 0; i < target->siblings->len; i++) {
+        const PyNode *sibling = target->siblings->pdata[i];
+        if (sibling->kind == PY_FUNCTION && g_str_has_prefix(sibling->text, prefix))
+            select_names(others, sibling);
+    }
+    if (others->clauses->len)
+        g_ptr_array_add(entry->excepts, g_steal_pointer(&others));
+}
+
+static bool select_target(const Loader *loader, Entry *entry, const Target *target, GError **error)
+{
+    if (target->function)
+        select_names(entry->match, target->function);
+    if (target->function && pytorch_is_decorated(target->function, test_generators))
+        except_siblings(entry, target);
+    g_autofree char *suite = pytorch_suite_regex(loader->tree, loader->include->path, target->class,
+                                                 target->function ? target->function->text : NULL);
+    return selector_add(entry->match, "suite", PATTERN_REGEX, suite, error);
+}
+
+static char *reason_of(const PyNode *decorator, const char *comment)
+{
+    const PyNode *given = py_argument(decorator, "reason", pytorch_mask_kind(decorator)->reason_position);
+    g_autofree char *said = given && given->kind == PY_STRING ? g_strstrip(g_strdup(given->text)) : NULL;
+    return g_strdup(text_or(said, text_or(comment, py_callee(decorator))));
+}
+
+static bool load_mask(Loader *loader, const PyNode *decorator, const char *comment, const Target *target,
+                      GError **error)
+{
+    const MaskKind *kind = pytorch_mask_kind(decorator);
+    g_autoptr(Entry) entry = entry_new(kind->expect, loader->include->path, decorator->line);
+    entry->source.offset = decorator->span.start;
+    entry->notes.reason = reason_of(decorator, comment);
+    entry->in_part = kind->in_part;
+    entry->relax.ignore_dtype = kind->ignore_dtype;
+    entry->relax.ignore_shape = kind->ignore_shape;
+    g_autofree char *when = pytorch_mask_condition(loader->tree, decorator);
+    if (!select_target(loader, entry, target, error) || (when && !entry_set_when(entry, when, error)))
+        return fail_in(error, entry->source.file, entry->source.line);
+    g_hash_table_add(loader->read, (void *)decorator);
+    return import_add_entry(loader->include, loader->registry, g_steal_pointer(&entry), error);
+}
+
+static void pass_over(const Loader *loader, const PyNode *node, const char *why)
+{
+    const size_t most_quoted = 80;
+    g_autofree char *source = py_source(loader->tree, node);
+    g_autofree char *quoted = text_summary(source, most_quoted);
+    import_pass_over(loader->registry, loader->include->path, node->line, "'%s' %s", quoted, why);
+}
+
+static bool load_decorators(Loader *loader, const Target *target, GError **error)
+{
+    const PyNode *decorators = py_item(target->function ? target->function : target->class, 0);
+    g_auto(Listing) listing = pytorch_decorator_lines(loader->tree, decorators);
+    g_autoptr(GPtrArray) comments = listing_reasons(&listing, loader->tree->source);
+    for (guint i = 0; i < decorators->items->len; i++) {
+        const PyNode *decorator = py_item(decorators, i);
+        const char *name = py_callee(decorator);
+        if (pytorch_mask_kind(decorator)) {
+            if (!load_mask(loader, decorator, comments->pdata[i], target, error))
+                return false;
+        } else if (!g_strv_contains(harmless, name) && !g_strv_contains(test_generators, name) &&
+                   (target->function || strstr(target->class->text, "Test"))) {
+            pass_over(loader, decorator, "is a decorator that may mask tests");
+        }
+    }
+    return true;
+}
+
+static bool is_redefined(const GPtrArray *statements, guint index)
+{
+    const PyNode *definition = statements->pdata[index];
+    for (guint i = index + 1; i < statements->len; i++)
+        if (py_is(statements->pdata[i], definition->kind, definition->text))
+            return true;
+    return false;
+}
+
+/* That function renames both the class and its tests, so their entries would look dead. */
+static bool is_instantiated_by_device(const GPtrArray *statements, const PyNode *class)
+{
+    for (guint i = 0; i < statements->len; i++)
+        if (g_str_equal(py_callee(statements->pdata[i]), "instantiate_device_type_tests") &&
+            py_is(py_argument(statements->pdata[i], "generic_test_class", 0), PY_NAME, class->text))
+            return true;
+    return false;
+}
+
+static bool load_block(Loader *loader, const PyNode *block, const PyNode *class, GError **error)
+{
+    g_autoptr(GPtrArray) statements = pytorch_statements(block);
+    for (guint i = 0; i < statements->len; i++) {
+        const PyNode *node = statements->pdata[i];
+        if (node->kind == PY_FUNCTION && g_str_has_prefix(node->text, "test") &&
+            py_item(node, 0)->items->len && !is_redefined(statements, i) &&
+            !load_decorators(loader, &(Target){class, node, statements}, error))
+            return false;
+        if (node->kind == PY_CLASS && !class && !is_redefined(statements, i) &&
+            !is_instantiated_by_device(statements, node) &&
+            !(load_decorators(loader, &(Target){node}, error) &&
+              load_block(loader, py_item(node, 2), node, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool raises_skip(const PyTree *tree, const PyNode *node)
+{
+    const char *start = tree->source + node->span.start;
+    return node->kind == PY_OTHER && g_str_has_prefix(start, "raise") &&
+           g_strstr_len(start, (gssize)(node->span.end - node->span.start), "SkipTest");
+}
+
+static void pass_over_the_rest(const Loader *loader, const PyNode *node, bool is_decorator)
+{
+    if (g_hash_table_contains(loader->read, node))
+        return;
+    if (is_decorator && pytorch_mask_kind(node)) {
+        pass_over(loader, node, "is on something whose tests have no known names, or that is defined again");
+    } else if ((node->kind == PY_CALL && pytorch_mask_kind(node)) || raises_skip(loader->tree, node)) {
+        pass_over(loader, node, "may mask tests, and is not a decorator");
+    } else {
+        bool is_definition = node->kind == PY_FUNCTION || node->kind == PY_CLASS;
+        for (guint i = 0; is_definition && i < py_item(node, 0)->items->len; i++)
+            pass_over_the_rest(loader, py_item(py_item(node, 0), i), true);
+        for (guint i = is_definition; i < node->items->len; i++)
+            pass_over_the_rest(loader, py_item(node, i), false);
+    }
+}
+
+static bool load(const Include *include, const char *text, Registry *registry, GError **error)
+{
+    g_autoptr(PyTree) tree = python_parse(include->path, text, error);
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+    Loader loader = {include, registry, tree, read};
+    if (!tree || !load_block(&loader, tree->root, NULL, error))
+        return false;
+    pass_over_the_rest(&loader, tree->root, false);
+    return true;
+}
+
+const Format format_pytorch_onnx = {"pytorch-onnx", load,
+                                    pytorch_edit,   "(^|/)test_pytorch_onnx_onnxruntime(_cuda)?\\.py$",
+                                    "pytorch-onnx", .needs_preset = true};

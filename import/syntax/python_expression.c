@@ -1,0 +1,234 @@
+#include "import/syntax/python_parser.h"
+
+typedef enum {
+    LEVEL_OR = 1,
+    LEVEL_AND,
+    LEVEL_NOT,
+    LEVEL_COMPARE,
+    LEVEL_BIT_OR,
+    LEVEL_XOR,
+    LEVEL_BIT_AND,
+    LEVEL_SHIFT,
+    LEVEL_SUM,
+    LEVEL_PRODUCT,
+    LEVEL_SIGN,
+    LEVEL_POWER
+} Level;
+
+static const struct {
+    const char *symbol;
+    Level level;
+} operators[] = {
+    {"or", LEVEL_OR},      {"and", LEVEL_AND},    {"==", LEVEL_COMPARE},  {"!=", LEVEL_COMPARE},
+    {"<", LEVEL_COMPARE},  {"<=", LEVEL_COMPARE}, {">", LEVEL_COMPARE},   {">=", LEVEL_COMPARE},
+    {"in", LEVEL_COMPARE}, {"is", LEVEL_COMPARE}, {"not", LEVEL_COMPARE}, {"|", LEVEL_BIT_OR},
+    {"^", LEVEL_XOR},      {"&", LEVEL_BIT_AND},  {"<<", LEVEL_SHIFT},    {">>", LEVEL_SHIFT},
+    {"+", LEVEL_SUM},      {"-", LEVEL_SUM},      {"*", LEVEL_PRODUCT},   {"/", LEVEL_PRODUCT},
+    {"//", LEVEL_PRODUCT}, {"%", LEVEL_PRODUCT},  {"@", LEVEL_PRODUCT},   {"**", LEVEL_POWER},
+};
+
+static PyNode *parse_operation(PyParser *parser, Level least);
+
+static void set_mark(PyNode *node, const Token *token)
+{
+    node->mark = token->span.start;
+    node->mark_line = token->line;
+}
+
+static PyNode *parse_item(PyParser *parser, bool takes_pairs)
+{
+    const Token *first = parser->at;
+    PyNode *value = py_parse_expression(parser);
+    bool is_keyword = value && value->kind == PY_NAME && py_take(parser, "=");
+    if (!is_keyword && !(value && takes_pairs && py_take(parser, ":")))
+        return value;
+    PyNode *node = py_begin(parser, is_keyword ? PY_KEYWORD : PY_PAIR, first);
+    if (is_keyword)
+        node->text = value->text;
+    else
+        py_append(parser, node, value);
+    return py_append(parser, node, py_parse_expression(parser)) ? py_finish(parser, node) : NULL;
+}
+
+void py_parse_items(PyParser *parser, PyNode *node)
+{
+    const Token *close = parser->tokens + parser->at++->partner;
+    while (parser->at < close) {
+        const Token *first = parser->at;
+        PyNode *item = parse_item(parser, node->kind == PY_SET);
+        if (!item || (parser->at < close && !py_at(parser, ","))) {
+            parser->at = close;
+            item = py_finish(parser, py_begin(parser, PY_OTHER, first));
+        }
+        py_append(parser, node, item);
+        py_take(parser, ",");
+    }
+    set_mark(node, close);
+    parser->at = close + 1;
+    py_finish(parser, node);
+}
+
+static PyNode *parse_display(PyParser *parser)
+{
+    PyKind kind = py_at(parser, "(") ? PY_TUPLE : py_at(parser, "[") ? PY_LIST : PY_SET;
+    PyNode *node = py_begin(parser, kind, parser->at);
+    py_parse_items(parser, node);
+    PyNode *first = node->items->len ? py_item(node, 0) : NULL;
+    if (kind == PY_SET && (!first || first->kind == PY_PAIR || py_is(first, PY_UNARY, "**")))
+        node->kind = PY_DICT;
+    if (kind != PY_TUPLE || node->items->len != 1 || parser->tree->source[parser->at[-2].span.start] == ',')
+        return node;
+    first->span = node->span;
+    return first;
+}
+
+static PyNode *parse_strings(PyParser *parser)
+{
+    PyNode *node = py_begin(parser, PY_STRING, parser->at);
+    g_autoptr(GString) value = g_string_new(NULL);
+    while (parser->at->kind == TOKEN_STRING)
+        if (!python_decode_string(parser->tree->source, parser->at++->span, value))
+            node->kind = PY_OTHER;
+    node->text = g_string_chunk_insert(parser->tree->strings, value->str);
+    return py_finish(parser, node);
+}
+
+static PyNode *parse_atom(PyParser *parser)
+{
+    if (parser->at->partner)
+        return parse_display(parser);
+    if (parser->at->kind == TOKEN_STRING)
+        return parse_strings(parser);
+    if (parser->at->kind != TOKEN_NAME && parser->at->kind != TOKEN_NUMBER && !py_at(parser, "..."))
+        return NULL;
+    PyNode *node = py_begin(parser, parser->at->kind == TOKEN_NUMBER ? PY_NUMBER : PY_NAME, parser->at);
+    node->text = py_take_text(parser);
+    return node;
+}
+
+static PyNode *parse_primary(PyParser *parser)
+{
+    const Token *first = parser->at;
+    PyNode *node = parse_atom(parser);
+    while (node && (py_at(parser, "(") || py_at(parser, "[") ||
+                    (py_at(parser, ".") && parser->at[1].kind == TOKEN_NAME))) {
+        PyNode *outer = py_begin(parser,
+                                 py_at(parser, ".")   ? PY_ATTRIBUTE
+                                 : py_at(parser, "(") ? PY_CALL
+                                                      : PY_SUBSCRIPT,
+                                 first);
+        if (!py_append(parser, outer, node))
+            return NULL;
+        if (outer->kind == PY_ATTRIBUTE) {
+            set_mark(outer, parser->at++);
+            outer->text = py_take_text(parser);
+        } else {
+            py_parse_items(parser, outer);
+        }
+        if (outer->kind == PY_SUBSCRIPT && outer->items->len != 2)
+            outer->kind = PY_OTHER;
+        node = py_finish(parser, outer);
+    }
+    return node;
+}
+
+static PyNode *parse_unary(PyParser *parser)
+{
+    bool is_not = py_at(parser, "not"), is_star = py_at(parser, "*") || py_at(parser, "**");
+    if (!is_not && !is_star && !py_at(parser, "-") && !py_at(parser, "+") && !py_at(parser, "~"))
+        return parse_primary(parser);
+    PyNode *node = py_begin(parser, PY_UNARY, parser->at);
+    node->text = py_take_text(parser);
+    Level level = is_not ? LEVEL_NOT : is_star ? LEVEL_BIT_OR : LEVEL_SIGN;
+    return py_append(parser, node, parse_operation(parser, level)) ? py_finish(parser, node) : NULL;
+}
+
+static Level level_here(const PyParser *parser)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
+        if (py_at(parser, operators[i].symbol))
+            return operators[i].level;
+    return 0;
+}
+
+static const char *take_operator(PyParser *parser)
+{
+    const char *symbol = py_take_text(parser);
+    if (g_str_equal(symbol, "not") && py_take(parser, "in"))
+        return "not in";
+    return g_str_equal(symbol, "is") && py_take(parser, "not") ? "is not" : symbol;
+}
+
+static PyNode *join(PyParser *parser, const Token *first, const char *symbol, PyNode *left, PyNode *right)
+{
+    PyNode *node = py_begin(parser, PY_BINARY, first);
+    node->text = symbol;
+    return py_append(parser, node, left) && py_append(parser, node, right) ? py_finish(parser, node) : NULL;
+}
+
+static PyNode *parse_operation(PyParser *parser, Level least)
+{
+    if (!py_descend(parser))
+        return NULL;
+    const Token *first = parser->at;
+    PyNode *left = parse_unary(parser), *compared = NULL;
+    for (Level level; left && (level = level_here(parser)) >= least;) {
+        const Token *place = parser->at;
+        const char *symbol = take_operator(parser);
+        PyNode *right = parse_operation(parser, level == LEVEL_POWER ? LEVEL_SIGN : level + 1);
+        if (level == LEVEL_COMPARE && compared)
+            left = join(parser, first, "and", left, join(parser, first, symbol, compared, right));
+        else
+            left = join(parser, first, symbol, left, right);
+        compared = level == LEVEL_COMPARE ? right : NULL;
+        if (left)
+            set_mark(left, place);
+    }
+    parser->depth--;
+    return left;
+}
+
+static PyNode *parse_lambda(PyParser *parser)
+{
+    PyNode *node = py_begin(parser, PY_LAMBDA, parser->at++);
+    while (!py_take(parser, ":")) {
+        if (!py_append(parser, node, parse_item(parser, false)))
+            return NULL;
+        py_take(parser, ",");
+    }
+    return py_append(parser, node, py_parse_expression(parser)) ? py_finish(parser, node) : NULL;
+}
+
+static PyNode *parse_conditional(PyParser *parser)
+{
+    const Token *first = parser->at;
+    PyNode *value = parse_operation(parser, LEVEL_OR);
+    if (!value || !py_take(parser, "if"))
+        return value;
+    PyNode *node = py_begin(parser, PY_CONDITIONAL, first);
+    bool ok = py_append(parser, node, value) && py_append(parser, node, parse_operation(parser, LEVEL_OR)) &&
+              py_take(parser, "else") && py_append(parser, node, py_parse_expression(parser));
+    return ok ? py_finish(parser, node) : NULL;
+}
+
+PyNode *py_parse_expression(PyParser *parser)
+{
+    if (!py_descend(parser))
+        return NULL;
+    PyNode *node = py_at(parser, "lambda") ? parse_lambda(parser) : parse_conditional(parser);
+    parser->depth--;
+    return node;
+}
+
+PyNode *py_parse_expressions(PyParser *parser)
+{
+    const Token *first = parser->at;
+    PyNode *item = py_parse_expression(parser);
+    if (!item || !py_at(parser, ","))
+        return item;
+    PyNode *tuple = py_begin(parser, PY_TUPLE, first);
+    while (py_append(parser, tuple, item) && py_take(parser, ","))
+        item = py_parse_expression(parser);
+    tuple->mark = py_finish(parser, tuple)->span.end;
+    return tuple;
+}

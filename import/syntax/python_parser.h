@@ -1,0 +1,36 @@
+/* What the parsers of Python's expressions and statements share. */
+#pragma once
+
+#include "import/syntax/python.h"
+#include "import/syntax/python_tokens.h"
+
+enum { PY_MOST_HEIGHT = 400 };
+
+typedef struct {
+    PyTree *tree;
+    const Token *tokens, *at;
+    unsigned depth;
+    unsigned too_deep_line; /* 0 while all is well */
+} PyParser;
+
+bool py_at(const PyParser *parser, const char *text);
+bool py_take(PyParser *parser, const char *text);
+/* Steps over one token, or over a bracket with all that is in it. */
+void py_skip(PyParser *parser);
+/* Steps over a token, and lends its text. */
+const char *py_take_text(PyParser *parser);
+
+/* False, and for good, past the limit on nesting. Pair a true with `parser->depth--`. */
+bool py_descend(PyParser *parser);
+
+PyNode *py_begin(PyParser *parser, PyKind kind, const Token *first);
+/* False for a NULL item. */
+bool py_append(PyParser *parser, PyNode *node, PyNode *item);
+/* Ends its span at the last token taken. */
+PyNode *py_finish(const PyParser *parser, PyNode *node);
+
+/* NULL if the tokens are no expression. The second also takes a tuple without parentheses. */
+PyNode *py_parse_expression(PyParser *parser);
+PyNode *py_parse_expressions(PyParser *parser);
+/* At an opening bracket: appends what is in it to `node`. */
+void py_parse_items(PyParser *parser, PyNode *node);

@@ -1,0 +1,161 @@
+#include "import/syntax/python_tokens.h"
+
+#include "base/text.h"
+
+#define WORD_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
+enum { MOST_BRACKETS = 100 };
+
+static size_t word_length(const char *at)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(at[length]) || at[length] == '_' || (unsigned char)at[length] >= 0x80)
+        length++;
+    return length;
+}
+
+static size_t number_length(const char *at)
+{
+    size_t length = strspn(at, WORD_BYTES ".");
+    bool has_exponent = g_ascii_tolower(at[length - 1]) == 'e' && g_ascii_tolower(at[1]) != 'x';
+    return has_exponent && (at[length] == '-' || at[length] == '+')
+               ? length + 1 + word_length(at + length + 1)
+               : length;
+}
+
+static size_t prefix_length(const char *at)
+{
+    return strspn(at, "rRbBuUfFtT");
+}
+
+static size_t quote_length(const char *at)
+{
+    return at[1] == at[0] && at[2] == at[0] ? 3 : 1;
+}
+
+/* 0 if it is not closed. */
+static size_t string_length(const char *start)
+{
+    const char *open = start + prefix_length(start);
+    size_t quotes = quote_length(open);
+    for (const char *at = open + quotes; *at && (quotes > 1 || !strchr("\r\n", *at)); at++) {
+        if (strncmp(at, open, quotes) == 0)
+            return (size_t)(at - start) + quotes;
+        if (*at == '\\' && at[1])
+            at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
+    }
+    return 0;
+}
+
+static size_t symbol_length(const char *at)
+{
+    static const char *const triples[] = {"**=", "//=", ">>=", "<<=", "...", NULL};
+    static const char *const pairs[] = {"**", "//", ">>", "<<", "->", NULL};
+    if (text_starts_with_any(at, triples))
+        return 3;
+    return text_starts_with_any(at, pairs) || (at[1] == '=' && strchr("+-*/%&|^@<>=!:", *at)) ? 2 : 1;
+}
+
+static size_t measure(const char *at, TokenKind *kind)
+{
+    size_t prefix = prefix_length(at);
+    *kind = prefix <= 2 && (at[prefix] == '"' || at[prefix] == '\'') ? TOKEN_STRING
+            : g_ascii_isdigit(at[*at == '.'])                        ? TOKEN_NUMBER
+            : word_length(at)                                        ? TOKEN_NAME
+                                                                     : TOKEN_SYMBOL;
+    switch (*kind) {
+    case TOKEN_STRING: return string_length(at);
+    case TOKEN_NUMBER: return number_length(at);
+    case TOKEN_NAME: return word_length(at);
+    default: return symbol_length(at);
+    }
+}
+
+/* `open` holds the indexes of the brackets that are not closed yet. */
+static bool pair_bracket(GArray *tokens, GArray *open, const char *text, GError **error)
+{
+    static const char openers[] = "([{", closers[] = ")]}";
+    guint index = tokens->len - 1;
+    char symbol = text[g_array_index(tokens, Token, index).span.start];
+    if (strchr(openers, symbol))
+        g_array_append_val(open, index);
+    if (!strchr(closers, symbol))
+        return open->len <= MOST_BRACKETS ||
+               fail(error, "the Python nests deeper than the limit of %d", MOST_BRACKETS);
+    Token *opener =
+        open->len ? &g_array_index(tokens, Token, g_array_index(open, guint, open->len - 1)) : NULL;
+    if (!opener || text[opener->span.start] != openers[strchr(closers, symbol) - closers])
+        return fail(error, "bad Python: '%c' closes no bracket of its kind", symbol);
+    opener->partner = index;
+    g_array_set_size(open, open->len - 1);
+    return true;
+}
+
+static void end_statement(GArray *tokens, size_t at, unsigned line)
+{
+    if (tokens->len && g_array_index(tokens, Token, tokens->len - 1).kind != TOKEN_NEWLINE)
+        g_array_append_vals(tokens, &(Token){TOKEN_NEWLINE, {at, at}, line}, 1);
+}
+
+static bool scan(const char *path, const char *text, GArray *tokens, GError **error)
+{
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
+    Token token = {.line = 1};
+    size_t at = (size_t)(text_skip_bom(text) - text);
+    for (size_t length; text[at]; at += length) {
+        if (text[at] == '#') {
+            length = strcspn(text + at, "\r\n");
+        } else if (text[at] == '\\' && text[at + 1] && strchr("\r\n", text[at + 1])) {
+            length = span_whole_line(text, at).end - at;
+        } else if (g_ascii_isspace(text[at])) {
+            length = 1;
+            if (text_is_line_end(text + at) && !open->len)
+                end_statement(tokens, at, token.line);
+        } else {
+            if (!(length = measure(text + at, &token.kind)))
+                return fail_at(error, path, token.line, "bad Python: the string is not closed");
+            token.span = (Span){at, at + length};
+            g_array_append_val(tokens, token);
+            if (!pair_bracket(tokens, open, text, error))
+                return fail_in(error, path, token.line);
+        }
+        for (size_t i = 0; i < length; i++)
+            token.line += text_is_line_end(text + at + i);
+    }
+    if (open->len)
+        return fail_at(error, path,
+                       g_array_index(tokens, Token, g_array_index(open, guint, open->len - 1)).line,
+                       "bad Python: a bracket on this line is not closed");
+    end_statement(tokens, at, token.line);
+    g_array_append_vals(tokens, &(Token){TOKEN_END, {at, at}, token.line}, 1);
+    return true;
+}
+
+GArray *python_tokenize(const char *path, const char *text, GError **error)
+{
+    g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    return scan(path, text, tokens, error) ? g_steal_pointer(&tokens) : NULL;
+}
+
+bool python_decode_string(const char *text, Span token, GString *value)
+{
+    static const char escapes[] = "\\'\"ntr", meanings[] = "\\'\"\n\t\r";
+    const char *open = text + token.start + prefix_length(text + token.start);
+    g_autofree char *prefix = g_ascii_strdown(text + token.start, open - text - (gssize)token.start);
+    const char *end = text + token.end - quote_length(open);
+    for (const char *at = open + quote_length(open); at < end; at++) {
+        if (*at == '{' && strpbrk(prefix, "ft"))
+            return false;
+        if (*at != '\\' || strchr(prefix, 'r'))
+            g_string_append_len(value, at, !g_str_has_prefix(at, "\r\n"));
+        else if (strchr(escapes, at[1]))
+            g_string_append_c(value, meanings[strchr(escapes, *++at) - escapes]);
+        else if (at[1] == '\r' || at[1] == '\n')
+            at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
+        else if (strchr("abfvxuUN01234567", at[1]))
+            return false;
+        else
+            g_string_append_c(value, *at);
+    }
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "model/edit/edit.h"
+
+#include "base/text.h"
+
+const char *const edit_names[] = {"remove", "narrow", "demote", "add", NULL};
+
+Edit *edit_new(EditKind kind, const Entry *entry, const char *why)
+{
+    Edit *edit = g_new0(Edit, 1);
+    edit->kind = kind;
+    edit->entry = entry;
+    edit->why = why;
+    edit->narrowing.freed = points_new();
+    edit->narrowing.kept = points_new();
+    edit->narrowing.excepts = g_ptr_array_new_with_free_func((GDestroyNotify)selector_free);
+    edit->demotion.failures = g_ptr_array_new_with_free_func(g_free);
+    return edit;
+}
+
+void edit_free(Edit *edit)
+{
+    g_ptr_array_unref(edit->narrowing.freed);
+    g_ptr_array_unref(edit->narrowing.kept);
+    g_ptr_array_unref(edit->narrowing.excepts);
+    g_ptr_array_unref(edit->demotion.failures);
+    g_clear_pointer(&edit->narrowing.match, selector_free);
+    g_clear_pointer(&edit->addition.entry, entry_free);
+    condition_free(edit->narrowing.when);
+    g_free(edit->refusal);
+    g_free(edit);
+}
+
+void edit_refuse(Edit *edit, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(edit->refusal);
+    edit->refusal = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+bool edit_fail(const Edit *edit, GError **error)
+{
+    return fail_at(error, edit->entry->source.file, edit->entry->source.line, "cannot %s %s: %s",
+                   edit_names[edit->kind], edit->entry->id, edit->refusal);
+}
+
+Edit *edits_find(const GPtrArray *edits, size_t offset)
+{
+    for (guint i = 0; i < edits->len; i++)
+        if (((Edit *)edits->pdata[i])->entry->source.offset == offset &&
+            ((Edit *)edits->pdata[i])->kind != EDIT_ADD)
+            return edits->pdata[i];
+    return NULL;
+}
+
+bool edits_remove(const GPtrArray *edits, size_t offset)
+{
+    const Edit *edit = edits_find(edits, offset);
+    return edit && edit->kind == EDIT_REMOVE;
+}
+
+static void point_free(void *point)
+{
+    facets_free(((Point *)point)->facets);
+    g_free(point);
+}
+
+GPtrArray *points_new(void)
+{
+    return g_ptr_array_new_with_free_func(point_free);
+}
+
+void points_add(GPtrArray *points, guint32 test, const Subject *subject)
+{
+    Subject untagged = *subject;
+    untagged.layers[LAYER_TAGS] = NULL;
+    g_ptr_array_add(
+        points,
+        g_memdup2(&(Point){test, subject->test, subject->config, subject_flatten(&untagged)}, sizeof(Point)));
+}
+
+Subject point_subject(const Point *point)
+{
+    return (Subject){point->test, point->config, {[LAYER_PROPERTIES] = point->facets}};
+}
+
+GPtrArray *points_values(const GPtrArray *points, const char *key)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *values = g_ptr_array_new();
+    for (guint i = 0; i < points->len; i++) {
+        Subject subject = point_subject(points->pdata[i]);
+        ValueCursor cursor;
+        VALUES_EACH (value, &subject, key, &cursor)
+            if (g_hash_table_add(seen, (char *)value))
+                g_ptr_array_add(values, (char *)value);
+    }
+    g_ptr_array_sort(values, text_compare_indirect);
+    return values;
+}

@@ -1,0 +1,162 @@
+#include "model/edit/edit_check.h"
+
+#include "base/text.h"
+#include "model/judge/verdict.h"
+
+/* A foreign list's reasons are guesses from nearby comments, which an edit may move. */
+static char *signature_of(const Entry *entry)
+{
+    g_autofree char *effect = entry_describe_effect(entry);
+    return g_strdup_printf("%s\n%s\n%d %s\n%s\n%s\n%s\n%s", entry->source.file, effect, entry->by_design,
+                           entry->source.format ? "" : entry->notes.reason, text_or(entry->notes.issue, ""),
+                           text_or(entry->notes.owner, ""), text_or(entry->dates.added, ""),
+                           text_or(entry->dates.expires, ""));
+}
+
+/* Maps each signature to the entries that have it. */
+static GHashTable *index_entries(const GPtrArray *entries)
+{
+    GHashTable *index =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < entries->len; i++) {
+        g_autofree char *signature = signature_of(entries->pdata[i]);
+        GPtrArray *alike = g_hash_table_lookup(index, signature);
+        if (!alike)
+            g_hash_table_insert(index, g_steal_pointer(&signature), alike = g_ptr_array_new());
+        g_ptr_array_add(alike, entries->pdata[i]);
+    }
+    return index;
+}
+
+static bool take_twin(GHashTable *index, const Entry *entry)
+{
+    g_autofree char *signature = signature_of(entry);
+    GPtrArray *alike = g_hash_table_lookup(index, signature);
+    return alike && alike->len && g_ptr_array_steal_index(alike, alike->len - 1);
+}
+
+static char *cell_key(Expect expect, const char *config, const Test *test)
+{
+    return g_strdup_printf("%s (%s, in config %s)", test->id, expect_names[expect], config);
+}
+
+/* `edit` may be NULL. */
+static void add_cells(GHashTable *cells, const Assessment *assessment, const Edit *edit,
+                      const History *history)
+{
+    Expect expect = edit && edit->kind == EDIT_DEMOTE ? EXPECT_XFAIL : assessment->entry->expect;
+    g_autoptr(GHashTable) freed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; edit && i < edit->narrowing.freed->len; i++)
+        g_hash_table_add(freed, cell_key(expect, ((Point *)edit->narrowing.freed->pdata[i])->config,
+                                         ((Point *)edit->narrowing.freed->pdata[i])->test));
+    for (guint i = 0; i < assessment->cells->len; i++) {
+        g_autofree char *key = cell_key(expect, assessment_cell(assessment, i)->config,
+                                        history_test(history, assessment_cell(assessment, i)->test));
+        if (!g_hash_table_contains(freed, key))
+            g_hash_table_add(cells, g_steal_pointer(&key));
+    }
+}
+
+static gboolean is_missing_from(void *key, void *value G_GNUC_UNUSED, void *others)
+{
+    return !g_hash_table_contains(others, key);
+}
+
+/* A demoted test needs no new entry where an xfail that stays already excuses its failure. */
+static void add_excused_cells(GHashTable *cells, const Judgement *judgement, const GPtrArray *changed,
+                              GHashTable *edits, const History *history)
+{
+    g_autoptr(GHashTable) demoted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < changed->len; i++) {
+        const Edit *edit = g_hash_table_lookup(edits, changed->pdata[i]);
+        if (edit && edit->kind == EDIT_DEMOTE)
+            add_cells(demoted, judgement_at(judgement, edit->entry->index), edit, history);
+    }
+    for (guint i = 0; g_hash_table_size(demoted) && i < judgement->assessments->len; i++) {
+        const Assessment *other = judgement_at(judgement, i);
+        if (g_hash_table_contains(edits, other->entry) ||
+            g_ptr_array_find((GPtrArray *)changed, other->entry, NULL))
+            continue;
+        for (guint j = 0; j < other->cells->len; j++) {
+            const Cell *cell = assessment_cell(other, j);
+            g_autofree char *key =
+                cell_key(other->entry->expect, cell->config, history_test(history, cell->test));
+            if (cell->state == CELL_FAILING && g_hash_table_contains(demoted, key))
+                g_hash_table_add(cells, g_steal_pointer(&key));
+        }
+    }
+}
+
+/* The old and the new entries are judged together, so that the same runs count as complete for both. */
+static bool compare_cells(const Registry *before, const GPtrArray *changed, const GPtrArray *appeared,
+                          GHashTable *edits, const History *history, GError **error)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_ptr_array_extend(entries, before->entries, NULL, NULL);
+    for (guint i = 0; i < appeared->len; i++) {
+        ((Entry *)appeared->pdata[i])->index = entries->len;
+        g_ptr_array_add(entries, appeared->pdata[i]);
+    }
+    Registry both = *before;
+    both.entries = entries;
+    g_autoptr(Judgement) judgement = judgement_new(&both, history);
+    g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < changed->len; i++)
+        add_cells(wanted, judgement_at(judgement, ((Entry *)changed->pdata[i])->index),
+                  g_hash_table_lookup(edits, changed->pdata[i]), history);
+    for (guint i = before->entries->len; i < entries->len; i++)
+        add_cells(found, judgement_at(judgement, i), NULL, history);
+    add_excused_cells(found, judgement, changed, edits, history);
+    const char *lost = g_hash_table_find(wanted, is_missing_from, found),
+               *gained = g_hash_table_find(found, is_missing_from, wanted);
+    return (!lost || fail(error, "the edit would uncover %s", lost)) &&
+           (!gained || fail(error, "the edited list would cover %s", gained));
+}
+
+static guint count_not_understood(const Registry *registry)
+{
+    guint count = 0;
+    for (guint i = 0; i < registry->accounts->len; i++)
+        count += g_array_index(registry->accounts, Account, i).not_understood;
+    return count;
+}
+
+static void extend_with(void *signature G_GNUC_UNUSED, void *entries, void *all)
+{
+    g_ptr_array_extend(all, entries, NULL, NULL);
+}
+
+bool edits_check(const Registry *before, Registry *after, const GPtrArray *edits, const History *history,
+                 GError **error)
+{
+    g_autoptr(GHashTable) unclaimed = index_entries(after->entries), edit_of = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) changed = g_ptr_array_new(), appeared = g_ptr_array_new();
+    /* Taking a name out of an exception rewords the entry that has it. */
+    const char *reworded_format = NULL;
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        g_hash_table_insert(edit_of, (Entry *)edit->entry, (Edit *)edit);
+        reworded_format = edit->entry->is_exemption ? edit->entry->source.format : reworded_format;
+        if (edit->kind == EDIT_ADD && !take_twin(unclaimed, edit->entry))
+            return fail(error, "the new entry would not be read back as it is meant");
+    }
+    for (guint i = 0; i < before->entries->len; i++) {
+        const Entry *entry = before->entries->pdata[i];
+        const Edit *edit = g_hash_table_lookup(edit_of, entry);
+        if (edit ? edit->kind == EDIT_REMOVE : take_twin(unclaimed, entry))
+            continue;
+        if (!edit && !(entry->source.format && entry->source.format == reworded_format))
+            return fail(error, "the edit would also change the entry at %s:%u", entry->source.file,
+                        entry->source.line);
+        g_ptr_array_add(changed, (Entry *)entry);
+    }
+    g_hash_table_foreach(unclaimed, extend_with, appeared);
+    if (count_not_understood(after) > count_not_understood(before))
+        return fail(error, "the edited list would not be understood");
+    if (!changed->len)
+        return !appeared->len ||
+               fail(error, "the edited list would have an entry that is not meant, on line %u",
+                    ((Entry *)appeared->pdata[0])->source.line);
+    return compare_cells(before, changed, appeared, edit_of, history, error);
+}

@@ -1,0 +1,33 @@
+/* How code is identified: by git's object ids. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* SHA-1 or SHA-256, in lower case. Empty for none. */
+typedef struct {
+    char hex[65];
+} ObjectId;
+
+/* NULL gives the empty id. */
+ObjectId object_id_from(const char *hex);
+
+static inline bool object_id_is_set(const ObjectId *id)
+{
+    return id->hex[0] != '\0';
+}
+
+static inline bool object_id_equal(const ObjectId *a, const ObjectId *b)
+{
+    return g_str_equal(a->hex, b->hex);
+}
+
+/* A file that differs between two states of a checkout. */
+typedef struct {
+    char *path;    /* from the top of the checkout */
+    ObjectId blob; /* what it holds in the later state; a commit for a submodule; empty if it is deleted */
+} FileChange;
+
+/* An array of FileChange that frees their paths. */
+GArray *file_changes_new(void);
+void file_changes_add(GArray *changes, const char *path, const ObjectId *blob);

@@ -1,0 +1,128 @@
+#include "model/judge/lint.h"
+
+#include "base/text.h"
+#include "model/judge/verdict.h"
+#include "model/match/shadow.h"
+
+const char *const lint_names[] = {"duplicate", "shadowed", "regex-as-glob", "expired", "unknown-facet",
+                                  "dead-name", NULL};
+
+G_GNUC_PRINTF(4, 5)
+static void report(GArray *flaws, LintKind kind, const Entry *entry, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_array_append_vals(flaws, &(Flaw){kind, entry, g_strdup_vprintf(format, arguments)}, 1);
+    va_end(arguments);
+}
+
+/* `matcher` is NULL if only duplicates are wanted. */
+static void find_repeats(const GPtrArray *entries, const Matcher *matcher, GArray *flaws)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        g_autofree char *effect = entry_describe_effect(entry);
+        g_autofree char *key = g_strconcat(text_or(entry->source.group, ""), "\n", effect, NULL);
+        const Entry *other = g_hash_table_lookup(firsts, key);
+        if (other) {
+            report(flaws, LINT_DUPLICATE, entry, "it repeats %s:%u", other->source.file, other->source.line);
+            continue;
+        }
+        g_hash_table_insert(firsts, g_steal_pointer(&key), (Entry *)entry);
+        if (matcher && (other = shadow_find(matcher, entry)))
+            report(flaws, LINT_SHADOWED, entry, "the %s at %s:%u covers all that it does",
+                   expect_names[other->expect], other->source.file, other->source.line);
+    }
+}
+
+/* The place of a `*` that repeats one letter, or NULL. */
+static const char *find_lone_star(const char *regex)
+{
+    for (const char *at = regex; *at; at++) {
+        if (*at == '\\' && at[1])
+            at++;
+        else if (*at == '[' && strchr(at + 1, ']'))
+            at = strchr(at + 1, ']');
+        else if ((g_ascii_isalnum(*at) || *at == '_') && at[1] == '*')
+            return at;
+    }
+    return NULL;
+}
+
+static bool looks_like_regex(const char *text)
+{
+    return *text == '^' || g_str_has_suffix(text, "$") || g_str_has_prefix(text, ".*") ||
+           strstr(text, "_.*") || strstr(text, "\\d") || strstr(text, "\\w");
+}
+
+static void check_patterns(const Entry *entry, const Selector *selector, GArray *flaws)
+{
+    for (guint i = 0; i < selector->clauses->len; i++) {
+        const GPtrArray *patterns = selector_at(selector, i)->patterns;
+        for (guint j = 0; j < patterns->len; j++) {
+            const Pattern *pattern = patterns->pdata[j];
+            const char *star = pattern->kind == PATTERN_REGEX ? find_lone_star(pattern->text) : NULL;
+            if (star)
+                report(flaws, LINT_REGEX_AS_GLOB, entry,
+                       "in the regex '%s', '%c*' is any number of '%c', even none; any text is '.*'",
+                       pattern->text, *star, *star);
+            else if (!entry->source.format &&
+                     (pattern->kind == PATTERN_GLOB || pattern->kind == PATTERN_EXACT) &&
+                     looks_like_regex(pattern->text))
+                report(flaws, LINT_REGEX_AS_GLOB, entry,
+                       "'%s' is read as plain text with * for a wildcard; a regex is written {regex: ...}",
+                       pattern->text);
+        }
+    }
+}
+
+static void check_against_history(const Registry *registry, const History *history, GArray *flaws)
+{
+    g_autoptr(Judgement) entries = judgement_new(registry, history),
+                         exemptions = judgement_of_exemptions(registry, history);
+    for (guint i = 0; i < entries->assessments->len; i++)
+        if (judgement_at(entries, i)->absent_key)
+            report(flaws, LINT_UNKNOWN_FACET, judgement_at(entries, i)->entry, "no test has the facet '%s'",
+                   judgement_at(entries, i)->absent_key);
+    for (guint i = 0; i < exemptions->assessments->len; i++) {
+        const Assessment *assessment = judgement_at(exemptions, i);
+        g_autofree char *name = entry_describe(assessment->entry);
+        if (assessment->verdict == VERDICT_DEAD)
+            report(flaws, LINT_DEAD_NAME, assessment->entry, "no test has %s; `unskip prune` removes it",
+                   name);
+    }
+}
+
+static void flaw_clear(void *flaw)
+{
+    g_free(((Flaw *)flaw)->message);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const Entry *x = ((const Flaw *)a)->entry, *y = ((const Flaw *)b)->entry;
+    return x->source.file != y->source.file ? strcmp(x->source.file, y->source.file)
+                                            : (int)x->source.line - (int)y->source.line;
+}
+
+GArray *lint_registry(const Registry *registry, const History *history, const char *today)
+{
+    GArray *flaws = g_array_new(FALSE, FALSE, sizeof(Flaw));
+    g_array_set_clear_func(flaws, flaw_clear);
+    g_autoptr(Matcher) matcher = matcher_new(registry->entries, NULL);
+    find_repeats(registry->entries, matcher, flaws);
+    find_repeats(registry->exemptions, NULL, flaws);
+    for (guint i = 0; i < registry->entries->len; i++) {
+        const Entry *entry = registry->entries->pdata[i];
+        check_patterns(entry, entry->match, flaws);
+        for (guint j = 0; j < entry->excepts->len; j++)
+            check_patterns(entry, entry->excepts->pdata[j], flaws);
+        if (entry_has_expired(entry, today))
+            report(flaws, LINT_EXPIRED, entry, "it expired on %s", entry->dates.expires);
+    }
+    if (history->runs->len)
+        check_against_history(registry, history, flaws);
+    g_array_sort(flaws, compare_places);
+    return flaws;
+}

@@ -1,0 +1,75 @@
+/* Judges every entry of a registry against a history. */
+#pragma once
+
+#include "model/judge/evidence.h"
+#include "model/match/registry.h"
+
+/* Most useful first, which is the order of reports and not the order of precedence. */
+typedef enum {
+    VERDICT_REMOVABLE,
+    VERDICT_DEAD,
+    VERDICT_OBSOLETE,
+    VERDICT_PASSING,
+    VERDICT_PARTIAL,
+    VERDICT_FLAKY,
+    VERDICT_UNTESTED,
+    VERDICT_NEEDED,
+    VERDICT_BY_DESIGN,
+    VERDICT_INACTIVE,
+    VERDICT_COUNT
+} Verdict;
+
+/* Indexed by verdict; ends with NULL. */
+extern const char *const verdict_names[];
+
+static inline bool verdict_is_stale(Verdict verdict)
+{
+    return verdict <= VERDICT_OBSOLETE;
+}
+
+typedef struct {
+    const Entry *entry;
+    Verdict verdict;
+    GArray *cells; /* those that it covers or may cover */
+    guint passing, failing, untested;
+    guint needed_streak;
+    bool on_dirty_tree;
+    bool misses_narrowly;   /* it would match a known test but for `when`, a run tag or a sample's facet */
+    char *why;              /* for a verdict that the cells do not explain */
+    const char *absent_key; /* a facet that it names and no test has */
+} Assessment;
+
+typedef struct {
+    GArray *assessments; /* by entry index */
+    GPtrArray *configs;  /* those that must agree */
+    guint counts[VERDICT_COUNT];
+    guint hidden_tests; /* passing tests under a skip or xfail entry */
+} Judgement;
+
+Judgement *judgement_new(const Registry *registry, const History *history);
+/* The same for the names that lists take out of their entries. Only `dead` means something for them. */
+Judgement *judgement_of_exemptions(const Registry *registry, const History *history);
+void judgement_free(Judgement *judgement);
+
+static inline Assessment *judgement_at(const Judgement *judgement, guint entry_index)
+{
+    return &g_array_index(judgement->assessments, Assessment, entry_index);
+}
+
+static inline guint judgement_stale_count(const Judgement *judgement)
+{
+    return judgement->counts[VERDICT_REMOVABLE] + judgement->counts[VERDICT_DEAD] +
+           judgement->counts[VERDICT_OBSOLETE];
+}
+
+static inline const Cell *assessment_cell(const Assessment *assessment, guint index)
+{
+    return &g_array_index(assessment->cells, Cell, index);
+}
+
+static inline bool assessment_proves(const Assessment *assessment, const Cell *cell)
+{
+    return cell->streak >= assessment->needed_streak && !cell->unstable;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)

@@ -1,0 +1,96 @@
+/* One expectation, from a registry or a list that it includes. */
+#pragma once
+
+#include "model/match/condition.h"
+#include "model/match/selector.h"
+
+typedef enum { EXPECT_XFAIL, EXPECT_SKIP, EXPECT_FLAKY, EXPECT_RELAX } Expect;
+
+/* Indexed by Expect; ends with NULL. */
+extern const char *const expect_names[];
+
+/* The weaker comparison of a `relax` entry. A negative tolerance is not set. */
+typedef struct {
+    bool ignore_dtype, ignore_shape;
+    double rtol, atol, mismatch_fraction;
+} Relaxation;
+
+#define RELAXATION_NONE ((Relaxation){false, false, -1, -1, -1})
+
+/* Where an entry is written. */
+typedef struct {
+    const char *file; /* interned */
+    unsigned line;
+    unsigned telling_line; /* one that no neighbour shares, for blame */
+    const char *format;    /* of a foreign list; NULL for YAML */
+    size_t offset; /* how its format finds it again: in a foreign list the first byte, in YAML its index */
+    const char *group; /* interned, or NULL: entries of different groups of a list are not duplicates */
+} EntrySource;
+
+/* What an entry tells people. None of it changes what the entry covers. */
+typedef struct {
+    char *reason, *issue, *owner;
+} EntryNotes;
+
+typedef struct {
+    char *added, *expires; /* YYYY-MM-DD, or NULL */
+    gint64 added_at;       /* the start of that day, or 0 */
+} EntryDates;
+
+typedef struct {
+    char *id;
+    Expect expect;
+    Selector *match;
+    GPtrArray *excepts; /* of Selector */
+    char *when_text;
+    Condition *when;
+    GPtrArray *fails_with; /* of Pattern; any will do, and none accepts every failure */
+    Relaxation relax;
+    bool by_design;
+    bool in_part;      /* a skip of only a part of the test, which still reports a pass */
+    bool is_exemption; /* see Registry.exemptions */
+
+    EntrySource source;
+    EntryNotes notes;
+    EntryDates dates;
+
+    /* Set when the registry takes the entry. */
+    guint index;
+    GPtrArray *keys; /* every facet that it names */
+    bool names_sample_key;
+} Entry;
+
+Entry *entry_new(Expect expect, const char *file, unsigned line);
+void entry_free(Entry *entry);
+bool entry_set_when(Entry *entry, const char *text, GError **error);
+/* Fills `keys` and `names_sample_key`. */
+void entry_collect_keys(Entry *entry);
+/* An id made from what the entry matches, so that it is stable when other lines move. */
+char *entry_derive_id(const Entry *entry);
+/* For people: the match, the exceptions and the condition on one line. */
+char *entry_describe(const Entry *entry);
+
+/* All that decides what it does to a run: equal for entries that do the same. */
+char *entry_describe_effect(const Entry *entry);
+
+/* `today` is YYYY-MM-DD. */
+static inline bool entry_has_expired(const Entry *entry, const char *today)
+{
+    return entry->dates.expires && strcmp(today, entry->dates.expires) > 0;
+}
+
+/* `match` and `except`. */
+Truth entry_selects(const Entry *entry, const Subject *subject);
+/* `match`, `except` and `when`. */
+Truth entry_applies(const Entry *entry, const Subject *subject);
+/* A facet whose absence may be why the entry is unknown for this subject, or NULL. */
+const char *entry_missing_key(const Entry *entry, const Subject *subject);
+bool entry_may_apply_in(const Entry *entry, const char *config);
+bool entry_accepts_failure(const Entry *entry, const char *message, const char *text);
+
+static inline bool entry_excuses_failures(const Entry *entry)
+{
+    return entry->expect != EXPECT_RELAX;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)

@@ -1,0 +1,142 @@
+#include "model/match/pattern.h"
+
+#define BACKTRACK_LIMIT "(*LIMIT_MATCH=1000000)"
+
+/* Giving up is slow, so a regex that keeps doing it is not tried again. */
+enum { MOST_GIVE_UPS = 20 };
+
+GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error)
+{
+    if (strstr(text, "(*LIMIT_MATCH=")) {
+        error_set(error, "bad regex '%s': it may not change the limit on regex work", text);
+        return NULL;
+    }
+    g_autofree char *limited = g_strconcat(BACKTRACK_LIMIT, text, NULL);
+    g_autoptr(GError) cause = NULL;
+    GRegex *regex = g_regex_new(limited, flags, 0, &cause);
+    if (!regex) {
+        const char *last_part = g_strrstr(cause->message, ": ");
+        error_set(error, "bad regex '%s': %s", text, last_part ? last_part + 2 : cause->message);
+    }
+    return regex;
+}
+
+const char *regex_text(const GRegex *regex)
+{
+    return g_regex_get_pattern(regex) + strlen(BACKTRACK_LIMIT);
+}
+
+PatternKind pattern_kind_of(const char *text)
+{
+    return range_is_meant(text) ? PATTERN_RANGE : strchr(text, '*') ? PATTERN_GLOB : PATTERN_EXACT;
+}
+
+Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
+{
+    g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
+    pattern->kind = kind;
+    pattern->text = g_strdup(text);
+    if (kind == PATTERN_RANGE && !(pattern->range = range_parse(text, error)))
+        return NULL;
+    if (kind == PATTERN_REGEX && !(pattern->regex = regex_compile(text, 0, error)))
+        return NULL;
+    return g_steal_pointer(&pattern);
+}
+
+void pattern_free(Pattern *pattern)
+{
+    if (!pattern)
+        return;
+    g_clear_pointer(&pattern->range, g_array_unref);
+    g_clear_pointer(&pattern->regex, g_regex_unref);
+    g_free(pattern->text);
+    g_free(pattern);
+}
+
+/* Not GPatternSpec, which also takes '?' as a wildcard. */
+static bool glob_matches(const char *glob, const char *value)
+{
+    const char *after_star = NULL, *retry = NULL;
+    while (*value) {
+        if (*glob == '*') {
+            after_star = ++glob;
+            retry = value;
+        } else if (*glob == *value) {
+            glob++;
+            value++;
+        } else if (after_star) {
+            glob = after_star;
+            value = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !glob[strspn(glob, "*")];
+}
+
+static Truth regex_matches(const Pattern *pattern, const char *value)
+{
+    if (pattern->give_ups >= MOST_GIVE_UPS)
+        return TRUTH_UNKNOWN;
+    g_autoptr(GError) gave_up = NULL;
+    bool found = g_regex_match_full(pattern->regex, value, -1, 0, 0, NULL, &gave_up);
+    if (gave_up)
+        ((Pattern *)pattern)->give_ups++;
+    return gave_up ? TRUTH_UNKNOWN : truth_of(found);
+}
+
+Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
+{
+    switch (pattern->kind) {
+    case PATTERN_EXACT: return truth_of(g_str_equal(pattern->text, value));
+    case PATTERN_CASELESS: return truth_of(g_ascii_strcasecmp(pattern->text, value) == 0);
+    case PATTERN_SUBSTRING: return truth_of(strstr(value, pattern->text));
+    case PATTERN_GLOB: return truth_of(glob_matches(pattern->text, value));
+    case PATTERN_RANGE: return range_contains(pattern->range, key, value);
+    case PATTERN_REGEX: return regex_matches(pattern, value);
+    }
+    return TRUTH_UNKNOWN;
+}
+
+/* Whether a `|` may stand outside every group. */
+static bool may_fork_at_top(const char *regex)
+{
+    int depth = 0;
+    for (const char *at = regex; *at; at++) {
+        /* In these a bracket may not be what it seems. */
+        if (*at == '[' || *at == '\\' || (*at == '(' && (at[1] == '*' || (at[1] == '?' && at[2] != ':')))) {
+            size_t simple = *at == '[' ? strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-^") : 0;
+            if (*at == '\\' && at[1] && !strchr("Qc", at[1]))
+                at++;
+            else if (!simple || at[simple + 1] != ']' || at[simple] == '^')
+                return strchr(at, '|');
+        } else if (*at == '|' && !depth) {
+            return true;
+        } else {
+            depth += (*at == '(') - (*at == ')');
+        }
+    }
+    return false;
+}
+
+static char *regex_prefix(const char *regex)
+{
+    if (*regex != '^' || may_fork_at_top(regex))
+        return g_strdup("");
+    regex++;
+    size_t length = strspn(regex, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-:/ ");
+    /* A quantifier may make the last character optional, and \E or a comment may stand between them. */
+    if (length && regex[length] && strchr("*?{\\(", regex[length]))
+        length--;
+    return g_strndup(regex, length);
+}
+
+char *pattern_prefix(const Pattern *pattern)
+{
+    switch (pattern->kind) {
+    case PATTERN_EXACT: return g_strdup(pattern->text);
+    case PATTERN_GLOB: return g_strndup(pattern->text, strcspn(pattern->text, "*"));
+    case PATTERN_REGEX: return regex_prefix(pattern->text);
+    default: return g_strdup("");
+    }
+}

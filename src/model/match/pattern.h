@@ -1,0 +1,37 @@
+/* One way that a facet's value, or a failure text, can match. */
+#pragma once
+
+#include "model/match/version.h"
+
+typedef enum {
+    PATTERN_EXACT,
+    PATTERN_CASELESS, /* exact, but for ASCII letter case */
+    PATTERN_SUBSTRING,
+    PATTERN_GLOB,
+    PATTERN_RANGE,
+    PATTERN_REGEX,
+} PatternKind;
+
+typedef struct {
+    PatternKind kind;
+    char *text;
+    GArray *range;
+    GRegex *regex;
+    guint give_ups; /* counted even through a const pointer */
+} Pattern;
+
+/* What a bare value in a registry means: a range, a glob or exact text. */
+PatternKind pattern_kind_of(const char *text);
+/* Only a range or a regex can fail. */
+Pattern *pattern_new(PatternKind kind, const char *text, GError **error);
+void pattern_free(Pattern *pattern);
+/* Unknown if a regex gave up, or a range met a value that cannot be ordered. */
+Truth pattern_matches(const Pattern *pattern, const char *key, const char *value);
+/* The text that every matching value starts with; may be empty. */
+char *pattern_prefix(const Pattern *pattern);
+
+/* Compiles PCRE with a bound on backtracking. The error quotes `text`. */
+GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error);
+const char *regex_text(const GRegex *regex);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)

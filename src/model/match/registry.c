@@ -1,0 +1,169 @@
+#include "model/match/registry.h"
+
+#include "base/text.h"
+
+enum { MOST_UNFOLDED = 10 };
+
+typedef struct {
+    const char *file;
+    unsigned line;
+    char *message;
+} Warning;
+
+static void warning_clear(void *warning)
+{
+    g_free(((Warning *)warning)->message);
+}
+
+Registry *registry_new(void)
+{
+    Registry *registry = g_new0(Registry, 1);
+    registry->configs = g_ptr_array_new();
+    registry->policy.min_passes = DEFAULT_MIN_PASSES;
+    registry->policy.max_age_days = DEFAULT_MAX_AGE_DAYS;
+    registry->policy.labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    registry->policy.supported =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    registry->rules = facet_rules_new();
+    registry->verify = verify_settings_new();
+    registry->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    registry->by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    registry->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
+    g_array_set_clear_func(registry->warnings, warning_clear);
+    registry->exemptions = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    registry->accounts = g_array_new(FALSE, FALSE, sizeof(Account));
+    registry->presets = g_ptr_array_new();
+    return registry;
+}
+
+void registry_free(Registry *registry)
+{
+    g_ptr_array_unref(registry->configs);
+    g_hash_table_unref(registry->policy.supported);
+    g_hash_table_unref(registry->policy.labels);
+    facet_rules_free(registry->rules);
+    verify_settings_clear(&registry->verify);
+    g_hash_table_unref(registry->by_id);
+    g_ptr_array_unref(registry->entries);
+    g_array_unref(registry->warnings);
+    g_ptr_array_unref(registry->exemptions);
+    g_array_unref(registry->accounts);
+    g_ptr_array_unref(registry->presets);
+    g_free(registry);
+}
+
+bool registry_add(Registry *registry, Entry *entry, GError **error)
+{
+    entry->index = registry->entries->len;
+    g_ptr_array_add(registry->entries, entry);
+    entry_collect_keys(entry);
+    if (!entry->id)
+        return true;
+    const Entry *other = g_hash_table_lookup(registry->by_id, entry->id);
+    if (other)
+        return fail_at(error, entry->source.file, entry->source.line,
+                       "duplicate id '%s': it is already used at %s:%u", entry->id, other->source.file,
+                       other->source.line);
+    g_hash_table_insert(registry->by_id, entry->id, entry);
+    return true;
+}
+
+void registry_add_exemption(Registry *registry, Entry *exemption)
+{
+    exemption->is_exemption = true;
+    exemption->index = registry->exemptions->len;
+    exemption->id = entry_derive_id(exemption);
+    entry_collect_keys(exemption);
+    g_ptr_array_add(registry->exemptions, exemption);
+}
+
+void registry_assign_ids(Registry *registry)
+{
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < registry->entries->len; i++) {
+        Entry *entry = registry->entries->pdata[i];
+        if (entry->id)
+            continue;
+        char *derived = entry_derive_id(entry);
+        guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, derived));
+        do {
+            g_free(entry->id);
+            entry->id = ++use == 1 ? g_strdup(derived) : g_strdup_printf("%s-%u", derived, use);
+        } while (g_hash_table_contains(registry->by_id, entry->id));
+        g_hash_table_insert(uses, derived, GUINT_TO_POINTER(use));
+        g_hash_table_insert(registry->by_id, entry->id, entry);
+    }
+}
+
+void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_array_append_vals(registry->warnings,
+                        &(Warning){g_intern_string(file), line, g_strdup_vprintf(format, arguments)}, 1);
+    va_end(arguments);
+}
+
+char *account_describe(const Account *account)
+{
+    guint entries = account->exact + account->unknown;
+    g_autofree char *exempt = account->exemptions
+                                  ? g_strdup_printf("; %u %s taken out of them", account->exemptions,
+                                                    text_plural(account->exemptions, "name is", "names are"))
+                                  : NULL;
+    return g_strdup_printf("%s: %u %s: %u exact, %u kept with an unknown condition%s; %u not understood",
+                           account->file, entries, text_plural(entries, "entry", "entries"), account->exact,
+                           account->unknown, text_or(exempt, ""), account->not_understood);
+}
+
+void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < registry->warnings->len; i++) {
+        const Warning *warning = &g_array_index(registry->warnings, Warning, i);
+        g_autofree char *key = g_strconcat(warning->file, "\n", warning->message, NULL);
+        void *first;
+        if (!all && registry->warnings->len > MOST_UNFOLDED &&
+            g_hash_table_lookup_extended(firsts, key, NULL, &first)) {
+            g_autofree char *note = notes->pdata[GPOINTER_TO_UINT(first)];
+            notes->pdata[GPOINTER_TO_UINT(first)] = g_strdup_printf(
+                "%s%s%u", note, g_str_has_suffix(note, warning->message) ? "; also on line " : ", ",
+                warning->line);
+            continue;
+        }
+        g_hash_table_insert(firsts, g_steal_pointer(&key), GUINT_TO_POINTER(notes->len));
+        g_ptr_array_add(notes, g_strdup_printf("%s:%u: %s", warning->file, warning->line, warning->message));
+    }
+    for (guint i = 0; i < registry->accounts->len; i++) {
+        const Account *account = &g_array_index(registry->accounts, Account, i);
+        if (all || account->unknown || account->not_understood)
+            g_ptr_array_add(notes, account_describe(account));
+    }
+}
+
+GHashTable *registry_named_keys(const Registry *registry)
+{
+    GHashTable *keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(keys, "strict");
+    for (guint i = 0; i < registry->entries->len; i++)
+        for (guint j = 0; j < ((Entry *)registry->entries->pdata[i])->keys->len; j++)
+            g_hash_table_add(keys, ((Entry *)registry->entries->pdata[i])->keys->pdata[j]);
+    return keys;
+}
+
+const Entry *registry_find(const Registry *registry, const char *id)
+{
+    const Entry *found = g_hash_table_lookup(registry->by_id, id);
+    if (found)
+        return found;
+    for (guint i = 0; i < registry->entries->len; i++) {
+        const Entry *entry = registry->entries->pdata[i];
+        g_autofree char *place = g_strdup_printf("%s:%u", entry->source.file, entry->source.line);
+        if (!g_str_equal(place, id))
+            continue;
+        if (found)
+            return NULL;
+        found = entry;
+    }
+    return found;
+}

@@ -1,0 +1,63 @@
+/* A loaded registry: its policy, its facet rules, and the entries of every file that it includes. */
+#pragma once
+
+#include "model/match/entry.h"
+#include "model/match/facet_rules.h"
+#include "model/match/verify_settings.h"
+
+enum { DEFAULT_MIN_PASSES = 3, DEFAULT_MAX_AGE_DAYS = 30 };
+
+/* What the team accepts as proof. */
+typedef struct {
+    guint min_passes;
+    guint max_age_days;
+    GHashTable *supported; /* facet -> range */
+    GHashTable *labels;    /* the tags that say nothing about a run's environment */
+} Policy;
+
+/* How much of a foreign list was understood. */
+typedef struct {
+    const char *file, *format;
+    const char *config; /* interned; as in the include */
+    int expect;         /* as in the include */
+    const char *preset; /* one that its entries need, or NULL */
+    guint exact, unknown, not_understood, exemptions;
+} Account;
+
+typedef struct {
+    GPtrArray *configs; /* interned; empty if the registry names none */
+    Policy policy;
+    FacetRules *rules;
+    VerifySettings verify;
+    GPtrArray *entries;
+    GHashTable *by_id;
+    /* Names that a foreign list takes out of its entries, such as those of a set of passing tests. They mask
+     * nothing, but each is an Entry that matches its test, as it can be dead or repeated. */
+    GPtrArray *exemptions;
+    GArray *accounts;
+    GPtrArray *presets; /* interned */
+    GArray *warnings;   /* what a load could not take exactly, each with file and line */
+} Registry;
+
+Registry *registry_new(void);
+void registry_free(Registry *registry);
+/* Takes the entry. Fails if its id is in use. */
+bool registry_add(Registry *registry, Entry *entry, GError **error);
+void registry_add_exemption(Registry *registry, Entry *exemption);
+/* Derives the missing ids, once every entry is there. */
+void registry_assign_ids(Registry *registry);
+void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* "list.py: 170 entries: 162 exact, 8 kept with an unknown condition, 0 not understood" */
+char *account_describe(const Account *account);
+/* Appends the warnings, and the account of each list that has exceptions or, with `all`, of every one.
+ * Without `all`, many warnings that say the same share a line. */
+void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes);
+
+/* The facets that its entries name, and `strict`. */
+GHashTable *registry_named_keys(const Registry *registry);
+
+/* By id or by "file:line"; NULL if there is none. */
+const Entry *registry_find(const Registry *registry, const char *id);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registry, registry_free)

@@ -1,0 +1,262 @@
+#include "model/match/sample.h"
+
+#include "base/text.h"
+
+enum {
+    MOST_ELEMENTS = 16,
+    MOST_DEPTH = 3,
+    MOST_VALUE_CHARACTERS = 120,
+    /* pytest cuts a longer text to this length, with "..." at this place. */
+    PYTEST_MOST_CHARACTERS = 240,
+    PYTEST_CUT_AT = 118,
+};
+
+static bool is_quote(char c)
+{
+    return c == '\'' || c == '"';
+}
+
+char *sample_unquote(const char *text)
+{
+    GString *value = g_string_new(NULL);
+    for (const char *at = text + 1; *at && *at != *text; at++) {
+        if (*at == '\\' && at[1] == 'n')
+            g_string_append_c(value, (at++, '\n'));
+        else
+            g_string_append_c(value, *(at += *at == '\\' && (at[1] == '\\' || is_quote(at[1]))));
+    }
+    return g_string_free(value, FALSE);
+}
+
+/* The first of `stops`, or closing bracket, that is outside all strings and brackets; else the end. */
+static const char *find_outside(const char *at, const char *stops)
+{
+    for (int depth = 0; *at; at++) {
+        if (is_quote(*at)) {
+            for (char quote = *at++; *at && *at != quote; at++)
+                at += *at == '\\' && at[1];
+            at -= !*at;
+        } else if (g_str_has_prefix(at, "Tensor<")) {
+            /* Elsewhere '<' may be an operator, so it does not count as a bracket. */
+            at += strcspn(at, ">");
+            at -= !*at;
+        } else if (strchr("([{", *at)) {
+            depth++;
+        } else if (strchr(")]}", *at) ? depth-- == 0 : !depth && strchr(stops, *at)) {
+            break;
+        }
+    }
+    return at;
+}
+
+/* The items inside the bracket that `text` starts with. `whole` is false if the text ends first. */
+static GPtrArray *split_items(const char *text, bool *whole)
+{
+    GPtrArray *items = g_ptr_array_new_with_free_func(g_free);
+    const char *end = text;
+    do {
+        const char *start = end + 1 + strspn(end + 1, " \n");
+        end = find_outside(start, ",");
+        if (*end && end > start)
+            g_ptr_array_add(items, g_strchomp(g_strndup(start, (size_t)(end - start))));
+    } while (*end == ',');
+    *whole = *end;
+    return items;
+}
+
+static void add_part(Facets *facets, const char *key, const char *part, const char *value)
+{
+    g_autofree char *dotted = g_strconcat(key, ".", part, NULL);
+    facets_add(facets, dotted, value);
+}
+
+static void add_count(Facets *facets, const char *key, const char *part, guint64 count)
+{
+    g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, count);
+    add_part(facets, key, part, digits);
+}
+
+/* `text` is "Tensor<torch.Size([2, 3]), dtype=torch.float16>", or torch's own "tensor([...])". */
+static void add_tensor(Facets *facets, const char *key, const char *text)
+{
+    const char *dtype = strstr(text, "dtype="), *shape = *text == 'T' ? strchr(text, '[') : NULL;
+    if (dtype) {
+        g_autofree char *name = g_strndup(dtype + strlen("dtype="), strcspn(dtype, ",)>") - strlen("dtype="));
+        add_part(facets, key, "dtype", name);
+    }
+    if (!dtype || !shape)
+        facets_add(facets, UNREAD_KEY, key);
+    if (!shape)
+        return;
+    bool whole;
+    g_autoptr(GPtrArray) sizes = split_items(shape, &whole);
+    g_autofree char *written = g_strndup(shape, strcspn(shape, "]") + 1);
+    add_part(facets, key, "shape", written);
+    add_count(facets, key, "rank", sizes->len);
+    guint64 elements = 1;
+    for (guint i = 0; i < sizes->len; i++) {
+        g_autofree char *part = g_strdup_printf("shape.%u", i);
+        add_part(facets, key, part, sizes->pdata[i]);
+        g_autofree char *from_end = g_strdup_printf("shape.-%u", sizes->len - i);
+        if (sizes->len - i <= SAMPLE_MOST_FROM_END)
+            add_part(facets, key, from_end, sizes->pdata[i]);
+        elements *= g_ascii_strtoull(sizes->pdata[i], NULL, 10);
+    }
+    add_count(facets, key, "numel", elements);
+}
+
+/* NULL if the text does not tell. */
+static const char *type_of(const char *text)
+{
+    static const char *const tensors[] = {"Tensor<", "'Tensor<", "tensor(", NULL};
+    char *end;
+    g_ascii_strtod(text, &end);
+    if (*text && !*end)
+        return text[strspn(text, "-" G_CSET_DIGITS)] ? "float" : "int";
+    if (text_starts_with_any(text, tensors))
+        return "tensor";
+    if (g_str_equal(text, "True") || g_str_equal(text, "False"))
+        return "bool";
+    if (g_str_equal(text, "None"))
+        return "none";
+    if (*text == '(' && g_str_has_suffix(text, "j)"))
+        return "complex";
+    if (g_str_has_prefix(text, "torch.") && !strchr(text, '('))
+        return "constant";
+    return is_quote(*text) ? "str"
+           : *text == '('  ? "tuple"
+           : *text == '['  ? "list"
+           : *text == '{'  ? "dict"
+                           : NULL;
+}
+
+static char *plain_value(const char *text)
+{
+    const char *type = text_or(type_of(text), "");
+    if (g_str_equal(type, "tensor"))
+        return g_strdup(type);
+    if (g_str_equal(type, "bool") || g_str_equal(type, "none"))
+        return g_ascii_strdown(text, -1);
+    if (is_quote(*text))
+        return sample_unquote(text);
+    /* The values inside a tensor are random, and would make each run's samples new ones. */
+    return strstr(text, "ensor") ? g_strdup(text_or(type, "object"))
+                                 : text_summary(text, MOST_VALUE_CHARACTERS);
+}
+
+static void add_argument(Facets *facets, const char *key, const char *text, int depth);
+
+/* Adds the items from `first` on, as key.0, key.1 or, for a dict, by their names. */
+static void add_items(Facets *facets, const char *key, const char *text, guint first, int depth)
+{
+    bool whole = false;
+    g_autoptr(GPtrArray) items =
+        *text && strchr("([{", *text) ? split_items(text, &whole) : g_ptr_array_new();
+    for (guint i = first; i < MIN(items->len, MOST_ELEMENTS) && depth < MOST_DEPTH; i++) {
+        const char *item = items->pdata[i], *colon = *text == '{' ? find_outside(item, ":") : "";
+        g_autofree char *name =
+            *colon && is_quote(*item) ? sample_unquote(item) : g_strdup_printf("%u", i - first);
+        g_autofree char *dotted = g_strconcat(key, ".", name, NULL);
+        add_argument(facets, dotted, *colon ? colon + 1 + strspn(colon + 1, " ") : item, depth + 1);
+    }
+    guint from_end = whole && g_str_equal(key, "args") ? SAMPLE_MOST_FROM_END : 0;
+    for (guint back = 1; back <= from_end && first + back <= items->len; back++) {
+        g_autofree char *dotted = g_strdup_printf("args.-%u", back);
+        add_argument(facets, dotted, items->pdata[items->len - back], depth + 1);
+    }
+    /* An argument that is itself called `len` keeps the name. */
+    g_autofree char *length_key = g_strconcat(key, ".len", NULL);
+    if (whole && items->len >= first && !facets_get(facets, length_key))
+        add_count(facets, key, "len", items->len - first);
+    if (!whole || items->len > MOST_ELEMENTS || depth >= MOST_DEPTH)
+        facets_add(facets, UNREAD_KEY, key);
+}
+
+static void add_argument(Facets *facets, const char *key, const char *text, int depth)
+{
+    const char *type = type_of(text);
+    g_autofree char *value = plain_value(text);
+    facets_add(facets, key, value);
+    if (!type) {
+        facets_add(facets, UNREAD_KEY, key);
+        return;
+    }
+    if (!g_str_equal(type, "dict"))
+        add_part(facets, key, "type", type);
+    if (g_str_equal(type, "tensor"))
+        add_tensor(facets, key, text + is_quote(*text));
+    else if (strchr("([{", *text) && !g_str_equal(type, "complex"))
+        add_items(facets, key, text, 0, depth);
+}
+
+/* pytest prints a parameter once or twice over, and cuts out the middle of a long one. */
+static char *unwrap(Json *parameter, bool *was_cut)
+{
+    char *text = g_strdup(parameter ? json_object_get_string(parameter) : "None");
+    *was_cut = g_utf8_strlen(text, -1) == PYTEST_MOST_CHARACTERS &&
+               g_str_has_prefix(g_utf8_offset_to_pointer(text, PYTEST_CUT_AT), "...");
+    if (*was_cut)
+        *g_utf8_offset_to_pointer(text, PYTEST_CUT_AT) = '\0';
+    while (is_quote(*text)) {
+        char *inner = sample_unquote(text);
+        g_free(text);
+        text = inner;
+    }
+    return text;
+}
+
+static void add_inputs(Facets *facets, const char *text)
+{
+    bool whole;
+    g_autoptr(GPtrArray) items = *text && strchr("([", *text) ? split_items(text, &whole) : g_ptr_array_new();
+    if (items->len)
+        add_argument(facets, "input", items->pdata[0], 1);
+    else
+        facets_add(facets, UNREAD_KEY, "input");
+    add_items(facets, "args", text, 1, 0);
+}
+
+void sample_add_parameters(Facets *facets, Json *parameters)
+{
+    if (!json_is_object(parameters))
+        return;
+    json_object_object_foreach (parameters, name, parameter) {
+        bool was_cut;
+        g_autofree char *text = unwrap(parameter, &was_cut);
+        g_autofree char *keyword = g_strconcat("kwargs.", name, NULL);
+        const char *key = g_str_equal(name, "sample_num") ? "sample" : name;
+        if (g_str_equal(key, "inputs")) {
+            add_inputs(facets, text);
+        } else if (g_str_equal(key, "args") || g_str_equal(key, "kwargs")) {
+            add_items(facets, key, text, 0, 0);
+        } else if (was_cut) {
+            facets_add(facets, UNREAD_KEY, key);
+            facets_add(facets, UNREAD_KEY, keyword);
+        } else if (g_str_equal(key, "input")) {
+            add_argument(facets, key, text, 1);
+        } else {
+            g_autofree char *value = plain_value(text);
+            /* An argument called `strict` does not say that the check was strict. */
+            if (!facet_key_is_built_in(key) && !g_str_equal(key, "strict"))
+                facets_add(facets, key, value);
+            if (!json_has(parameters, "kwargs") && !g_str_equal(key, "sample"))
+                facets_add(facets, keyword, value);
+        }
+    }
+}
+
+void sample_add_label(Facets *facets, const char *label, guint index)
+{
+    g_autofree char *number = g_strdup_printf("%u", index);
+    if (!facets_get(facets, "sample"))
+        facets_add(facets, "sample", text_or(label, number));
+}
+
+bool sample_is_unread(const Facets *facets, const char *key)
+{
+    FACETS_EACH (facet, facets)
+        if (g_str_equal(facet.key, UNREAD_KEY) && g_str_has_prefix(key, facet.value) &&
+            strchr(".", key[strlen(facet.value)]))
+            return true;
+    return false;
+}

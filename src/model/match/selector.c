@@ -1,0 +1,119 @@
+#include "model/match/selector.h"
+
+#include "model/match/dtype.h"
+
+static void clause_clear(void *clause)
+{
+    g_ptr_array_unref(((Clause *)clause)->patterns);
+}
+
+Selector *selector_new(void)
+{
+    Selector *selector = g_new(Selector, 1);
+    selector->clauses = g_array_new(FALSE, FALSE, sizeof(Clause));
+    g_array_set_clear_func(selector->clauses, clause_clear);
+    return selector;
+}
+
+void selector_free(Selector *selector)
+{
+    g_array_unref(selector->clauses);
+    g_free(selector);
+}
+
+const Clause *selector_clause(const Selector *selector, const char *key)
+{
+    for (guint i = 0; i < selector->clauses->len; i++)
+        if (g_str_equal(selector_at(selector, i)->key, key))
+            return selector_at(selector, i);
+    return NULL;
+}
+
+static bool add_pattern(Selector *selector, const char *key, PatternKind kind, const char *text,
+                        GError **error)
+{
+    Pattern *pattern = pattern_new(kind, text, error);
+    if (!pattern)
+        return false;
+    if (!selector_clause(selector, key)) {
+        Clause clause = {g_intern_string(key), g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free)};
+        g_array_append_val(selector->clauses, clause);
+    }
+    g_ptr_array_add(selector_clause(selector, key)->patterns, pattern);
+    return true;
+}
+
+void selector_add_pattern(Selector *selector, const char *key, const Pattern *pattern)
+{
+    add_pattern(selector, key, pattern->kind, pattern->text, NULL);
+}
+
+void selector_add_clause(Selector *selector, const Clause *clause)
+{
+    for (guint i = 0; i < clause->patterns->len; i++)
+        selector_add_pattern(selector, clause->key, clause->patterns->pdata[i]);
+}
+
+static bool add_test(Selector *selector, PatternKind kind, const char *text, GError **error)
+{
+    g_auto(TestName) parsed = test_name_parse(text);
+    g_autofree char *id = test_id_parse(text);
+    /* In "a.py::Test*" the wildcard may stand for a class, which is part of the suite. */
+    if (kind == PATTERN_GLOB && test_is_node_id(text) &&
+        strcspn(parsed.name, "*") < strcspn(parsed.name, "[")) {
+        g_autofree char *in_class = g_strconcat(parsed.suite, ".", parsed.name, NULL);
+        add_pattern(selector, "test", kind, in_class, NULL);
+    }
+    return add_pattern(selector, "test", kind, id, error);
+}
+
+bool selector_add(Selector *selector, const char *key, PatternKind kind, const char *text, GError **error)
+{
+    if (g_str_equal(key, "test") && (kind == PATTERN_EXACT || kind == PATTERN_GLOB))
+        return add_test(selector, kind, text, error);
+    bool is_dtype = kind == PATTERN_EXACT && dtype_is_facet(key);
+    return add_pattern(selector, key, kind, is_dtype ? dtype_unify(text) : text, error);
+}
+
+Truth clause_accepts(const Clause *clause, const char *value)
+{
+    Truth truth = TRUTH_FALSE;
+    for (guint i = 0; i < clause->patterns->len && truth != TRUTH_TRUE; i++)
+        truth = truth_or(truth, pattern_matches(clause->patterns->pdata[i], clause->key, value));
+    return truth;
+}
+
+static Truth clause_matches(const Clause *clause, const Subject *subject)
+{
+    ValueCursor cursor;
+    const char *value = subject_first(subject, clause->key, &cursor);
+    if (!value)
+        return subject_may_have(subject, clause->key) ? TRUTH_UNKNOWN : TRUTH_FALSE;
+    Truth truth = TRUTH_FALSE;
+    for (; value && truth != TRUTH_TRUE; value = subject_next(&cursor))
+        truth = truth_or(truth, clause_accepts(clause, value));
+    return truth;
+}
+
+Truth selector_matches(const Selector *selector, const Subject *subject)
+{
+    Truth truth = TRUTH_TRUE;
+    for (guint i = 0; i < selector->clauses->len && truth != TRUTH_FALSE; i++)
+        truth = truth_and(truth, clause_matches(selector_at(selector, i), subject));
+    return truth;
+}
+
+char *selector_describe(const Selector *selector)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < selector->clauses->len; i++) {
+        const Clause *clause = selector_at(selector, i);
+        g_string_append(g_string_append(text, i ? " " : ""), clause->key);
+        for (guint j = 0; j < clause->patterns->len; j++) {
+            const Pattern *pattern = clause->patterns->pdata[j];
+            const char *sign = pattern->kind == PATTERN_REGEX ? "~" : j || pattern->range ? "" : "=";
+            g_string_append(g_string_append(g_string_append(text, j ? "|" : ""), sign), pattern->text);
+        }
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,72 @@
+#include "model/match/test.h"
+
+#include "base/text.h"
+
+void test_name_clear(TestName *name)
+{
+    g_clear_pointer(&name->suite, g_free);
+    g_clear_pointer(&name->name, g_free);
+}
+
+void test_format_id(GString *id, const char *suite, const char *name)
+{
+    size_t suite_length = strlen(suite), gap = *suite ? strlen("::") : 0, name_length = strlen(name);
+    char *out = g_string_set_size(id, suite_length + gap + name_length)->str;
+    memcpy(mempcpy(mempcpy(out, suite, suite_length), "::", gap), name, name_length + 1);
+}
+
+bool test_is_node_id(const char *text)
+{
+    const char *separator = strstr(text, "::");
+    return separator && separator - text > 3 && strncmp(separator - 3, ".py", 3) == 0;
+}
+
+TestName test_name_from_node_id(const char *node_id)
+{
+    /* pytest takes such a path, and leaves the dot out of what it reports. */
+    while (g_str_has_prefix(node_id, "./") || g_str_has_prefix(node_id, ".\\"))
+        node_id += 2;
+    const char *parameters = node_id + strcspn(node_id, "[");
+    g_autofree char *path = g_strndup(node_id, (size_t)(parameters - node_id));
+    g_auto(GStrv) parts = g_strsplit(path, "::", -1);
+    if (!parts[0])
+        return (TestName){g_strdup(""), g_strdup(node_id)};
+    g_strdelimit(parts[0], "/\\", '.');
+    if (g_str_has_suffix(parts[0], ".py"))
+        parts[0][strlen(parts[0]) - strlen(".py")] = '\0';
+    g_autofree char *last = g_steal_pointer(&parts[g_strv_length(parts) - 1]);
+    return (TestName){g_strjoinv(".", parts), g_strconcat(last, parameters, NULL)};
+}
+
+TestName test_name_from_lit(const char *lit_name)
+{
+    const char *separator = strstr(lit_name, " :: ");
+    if (!separator)
+        return (TestName){g_strdup(""), g_strdup(lit_name)};
+    g_autofree char *suite = g_strdelimit(g_strndup(lit_name, (size_t)(separator - lit_name)), ".", '-');
+    const char *path = separator + strlen(" :: ");
+    const char *slash = strrchr(path, '/');
+    g_autofree char *folder = slash ? g_strdelimit(g_strndup(path, (size_t)(slash - path)), ".", '_') : NULL;
+    return (TestName){g_strconcat(suite, ".", text_or(folder, suite), NULL),
+                      g_strdup(slash ? slash + 1 : path)};
+}
+
+TestName test_name_parse(const char *text)
+{
+    if (test_is_node_id(text))
+        return test_name_from_node_id(text);
+    const char *separator = strstr(text, "::");
+    if (!separator || separator == text || separator > text + strcspn(text, "["))
+        return (TestName){g_strdup(""), g_strdup(text)};
+    if (separator[-1] == ' ' && separator[2] == ' ')
+        return test_name_from_lit(text);
+    return (TestName){g_strndup(text, (size_t)(separator - text)), g_strdup(separator + 2)};
+}
+
+char *test_id_parse(const char *text)
+{
+    g_auto(TestName) parsed = test_name_parse(text);
+    GString *id = g_string_new(NULL);
+    test_format_id(id, parsed.suite, parsed.name);
+    return g_string_free(id, FALSE);
+}

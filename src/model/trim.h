@@ -1,9 +1,0 @@
-/* Chooses what `gc` may drop. A cell loses only its oldest results, so no streak can grow, and the choice is
- * tried against the verdicts before it is made. */
-#pragma once
-
-#include "model/verdict.h"
-
-/* Trims the history in place: the newest `keep` runs of each config stay whole. Runs that lose every row move
- * to `retired`. Gives the runs that changed. */
-GPtrArray *history_trim(History *history, const Registry *registry, guint keep);

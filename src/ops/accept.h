@@ -1,8 +1,0 @@
-/* Chooses the edits that free exactly the tests which passed unexpectedly in one run, in its config. */
-#pragma once
-
-#include "ops/check.h"
-#include "ops/proposal.h"
-
-/* The run is in the project's history, beside the stored ones. */
-Proposal *accept_propose(Project *project, const Check *check, GError **error);

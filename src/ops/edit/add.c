@@ -1,0 +1,216 @@
+#include "ops/edit/add.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "model/edit/shortest_match.h"
+
+typedef struct {
+    Project *project;
+    const Run *run;
+    const AddOptions *options;
+    GPtrArray *points;    /* of the run's results, and of the other tests that are known */
+    GHashTable *point_of; /* by row */
+    GHashTable *handled;  /* the rows that an earlier round saw */
+    GHashTable *unusable; /* facets that say nothing lasting about a test */
+} Adder;
+
+static void add_keys(GHashTable *keys, const Facets *facets)
+{
+    FACETS_EACH (facet, facets)
+        g_hash_table_add(keys, (char *)facet.key);
+}
+
+static void collect_points(Adder *adder, Deriver *deriver)
+{
+    const History *history = adder->project->history;
+    g_autofree bool *is_in_run = g_new0(bool, history->tests->len);
+    g_hash_table_add(adder->unusable, "strict");
+    g_hash_table_add(adder->unusable, "config");
+    add_keys(adder->unusable, adder->run->shared_keys);
+    for (guint i = 0; i < adder->run->rows->len + history->tests->len; i++) {
+        bool is_result = i < adder->run->rows->len;
+        const Row *row = is_result ? run_row(adder->run, i) : &(Row){i - adder->run->rows->len};
+        if (row->marks & MARK_SAMPLE || !history_test(history, row->test)->id ||
+            (!is_result && is_in_run[row->test]))
+            continue;
+        is_in_run[row->test] = true;
+        Subject subject = history_subject(history, adder->run, row);
+        deriver_fill(deriver, &subject);
+        points_add(adder->points, row->test, &subject);
+        if (is_result)
+            g_hash_table_insert(adder->point_of, (Row *)row, adder->points->pdata[adder->points->len - 1]);
+    }
+}
+
+static bool is_wanted(const void *data, const Finding *finding)
+{
+    const Adder *adder = data;
+    if (!g_hash_table_add(adder->handled, (Row *)finding->row))
+        return false;
+    Subject subject = point_subject(g_hash_table_lookup(adder->point_of, finding->result));
+    subject.layers[LAYER_TAGS] = adder->run->tags;
+    if (finding->row != finding->result)
+        subject = history_sample_subject(adder->project->history, &subject, finding->row);
+    return !adder->options->filter || filter_accepts(adder->options->filter, &subject);
+}
+
+/* The longest literal part of the cause that every one of its failures holds. */
+static bool set_fails_with(const Adder *adder, const Cause *cause, Entry *entry, GError **error)
+{
+    g_autoptr(GPtrArray) parts = cause_literal_parts(cause->text);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < cause->members->len; i++) {
+        guint32 number = ((Finding *)cause->members->pdata[i])->row->failure;
+        g_auto(Failure) failure = {0};
+        if (!g_hash_table_add(seen, GUINT_TO_POINTER(number)))
+            continue;
+        if (!failure_load(&adder->project->failures, number, &failure, error))
+            return false;
+        for (guint j = parts->len; j-- > 0;)
+            if (!strstr(failure.message, parts->pdata[j]) && !strstr(failure.text, parts->pdata[j]))
+                g_ptr_array_remove_index(parts, j);
+    }
+    if (parts->len)
+        g_ptr_array_add(entry->fails_with, pattern_new(PATTERN_SUBSTRING, parts->pdata[0], NULL));
+    return true;
+}
+
+static bool has_other_configs(const Adder *adder)
+{
+    const History *history = adder->project->history;
+    bool found =
+        !g_str_equal(adder->run->config, DEFAULT_CONFIG) || adder->project->registry->configs->len > 1;
+    for (guint i = 0; i < history->runs->len; i++)
+        found |= history_run(history, i)->config != adder->run->config;
+    return found;
+}
+
+static void set_match(const Adder *adder, const Cause *cause, Entry *entry)
+{
+    g_autoptr(GPtrArray) inside = g_ptr_array_new(), outside = g_ptr_array_new();
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < cause->members->len; i++) {
+        const Finding *finding = cause->members->pdata[i];
+        g_ptr_array_add(inside, g_hash_table_lookup(adder->point_of, finding->result));
+        g_hash_table_add(tests, GUINT_TO_POINTER(finding->result->test));
+    }
+    for (guint i = 0; i < adder->points->len; i++)
+        if (!g_hash_table_contains(tests, GUINT_TO_POINTER(((Point *)adder->points->pdata[i])->number)))
+            g_ptr_array_add(outside, adder->points->pdata[i]);
+    /* One test is no pattern. */
+    g_autoptr(GPtrArray) keys =
+        g_hash_table_size(tests) > 1 ? shortest_match_keys(inside, adder->unusable) : g_ptr_array_new();
+    g_autoptr(Selector) none = g_steal_pointer(&entry->match);
+    entry->match = shortest_match_find(
+        &(MatchGoal){inside, outside, none, keys, .may_restrict = true, .needs_clause = true},
+        entry->excepts);
+    if (has_other_configs(adder))
+        selector_add(entry->match, "config", PATTERN_EXACT, adder->run->config, NULL);
+}
+
+static Edit *plan_entry(const Adder *adder, const Cause *cause, GError **error)
+{
+    bool crashes = false;
+    for (guint i = 0; i < cause->members->len; i++)
+        crashes |= (((Finding *)cause->members->pdata[i])->row->marks & MARK_CRASH) != 0;
+    /* An xfail still runs, and would take the runner down again. */
+    Entry *entry = entry_new(crashes ? EXPECT_SKIP : EXPECT_XFAIL, adder->project->paths.registry, 0);
+    g_autoptr(Edit) edit = edit_new(EDIT_ADD, entry, NULL);
+    edit->addition.entry = entry;
+    edit->addition.failure_count = cause->members->len;
+    entry->notes.reason = g_strdup(adder->options->reason);
+    entry->notes.issue = g_strdup(text_or(adder->options->issue, NULL));
+    entry->notes.owner = g_strdup(text_or(adder->options->owner, NULL));
+    entry->dates.added = clock_format_day(g_get_real_time());
+    set_match(adder, cause, entry);
+    entry->id = entry_derive_id(entry);
+    return set_fails_with(adder, cause, entry, error) ? g_steal_pointer(&edit) : NULL;
+}
+
+static bool is_chosen(const Cause *cause, const AddOptions *options)
+{
+    if (options->whole_causes)
+        return g_strv_contains(options->whole_causes, cause->text);
+    return !options->cause || strstr(cause->text, options->cause) || strstr(cause->example, options->cause);
+}
+
+static bool plan_entries(const Adder *adder, const Check *check, GPtrArray *edits, GError **error)
+{
+    g_autoptr(Causes) causes = check_failures_by_cause(adder->project, check, is_wanted, adder, error);
+    for (guint i = 0; causes && i < causes->groups->len; i++) {
+        if (!is_chosen(causes->groups->pdata[i], adder->options))
+            continue;
+        Edit *edit = plan_entry(adder, causes->groups->pdata[i], error);
+        if (!edit)
+            return false;
+        g_ptr_array_add(edits, edit);
+    }
+    return causes;
+}
+
+/* The gate shows one failed sample of a test, and the next may fail in another way. So it is asked again,
+ * with the new entries in force, until it finds nothing new. */
+static bool plan_all(const Adder *adder, const Check *check, GPtrArray *edits, GError **error)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    Registry extended = *adder->project->registry;
+    g_ptr_array_extend(entries, extended.entries, NULL, NULL);
+    extended.entries = entries;
+    Project trial = *adder->project;
+    trial.registry = &extended;
+    if (!plan_entries(adder, check, edits, error))
+        return false;
+    for (guint in_force = 0; in_force < edits->len;) {
+        for (; in_force < edits->len; in_force++) {
+            Entry *added = ((Edit *)edits->pdata[in_force])->addition.entry;
+            added->index = entries->len;
+            entry_collect_keys(added);
+            g_ptr_array_add(entries, added);
+        }
+        g_autoptr(Check) again = check_run(&trial, check->run, error);
+        if (!again || !plan_entries(adder, again, edits, error))
+            return false;
+    }
+    return true;
+}
+
+/* As the next load will number entries that match alike, so that the ids shown can be used. */
+static void number_ids(const Registry *registry, const GPtrArray *edits)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < edits->len; i++) {
+        Entry *entry = ((Edit *)edits->pdata[i])->addition.entry;
+        g_autofree char *derived = g_strdup(entry->id);
+        for (guint use = 2;
+             g_hash_table_contains(registry->by_id, entry->id) || g_hash_table_contains(taken, entry->id);
+             use++) {
+            g_free(entry->id);
+            entry->id = g_strdup_printf("%s-%u", derived, use);
+        }
+        g_hash_table_add(taken, entry->id);
+    }
+}
+
+Proposal *add_propose(Project *project, const Check *check, const AddOptions *options, GError **error)
+{
+    if (!options->reason || !options->reason[strspn(options->reason, " \t\r\n")]) {
+        error_set(error, "an entry needs a reason: give it with --reason TEXT");
+        return NULL;
+    }
+    if (project->registry->configs->len > 1 && !check_config_is_listed(project, check, error))
+        return NULL;
+    g_autoptr(GPtrArray) points = points_new(), edits = edits_new();
+    g_autoptr(GHashTable) point_of = g_hash_table_new(NULL, NULL), handled = g_hash_table_new(NULL, NULL),
+                          unusable = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
+    Adder adder = {project, check->run, options, points, point_of, handled, unusable};
+    collect_points(&adder, deriver);
+    if (check->counts[FINDING_BROKEN_RUN])
+        project_note(project, "no entry can excuse a broken run: %s", check_finding(check, 0)->note);
+    if (!plan_all(&adder, check, edits, error))
+        return NULL;
+    number_ids(project->registry, edits);
+    if (!edits->len && check->counts[FINDING_UNEXPECTED_FAILURE] + check->counts[FINDING_CHANGED_FAILURE])
+        project_note(project, "the run has unexpected failures, but --where or --cause leaves none of them");
+    return proposal_new(project, g_steal_pointer(&edits), error);
+}

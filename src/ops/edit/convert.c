@@ -1,0 +1,20 @@
+#include "ops/edit/convert.h"
+
+#include "import/import.h"
+#include "ops/project.h"
+#include "registry/write.h"
+
+char *convert_list(const char *format, const char *path, const char *config, const char *expect,
+                   GPtrArray *notes, GError **error)
+{
+    const Importer *importer = importer_get();
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Registry) registry = registry_new();
+    Include include = {path, format, config, -1, sources};
+    if (choose_word("format", format, importer->formats, error) < 0 ||
+        (expect && (include.expect = choose_word("--expect", expect, expect_names, error)) < 0) ||
+        !importer->load(&include, registry, error))
+        return NULL;
+    registry_tell_load(registry, true, notes);
+    return write_registry(registry);
+}

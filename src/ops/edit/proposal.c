@@ -1,0 +1,197 @@
+#include "ops/edit/proposal.h"
+
+#include "base/file.h"
+#include "base/replace.h"
+#include "import/import.h"
+#include "model/edit/edit_check.h"
+#include "registry/edit.h"
+#include "registry/load.h"
+#include "vcs/patch.h"
+
+#include <stdlib.h>
+
+GPtrArray *edits_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)edit_free);
+}
+
+static void rewrite_clear(void *data)
+{
+    Rewrite *rewrite = data;
+    g_free(rewrite->path);
+    g_free(rewrite->before);
+    g_free(rewrite->after);
+}
+
+static GPtrArray *not_refused(const GPtrArray *edits, guint end, const char *file)
+{
+    GPtrArray *some = g_ptr_array_new();
+    for (guint i = 0; i < end; i++)
+        if (!((Edit *)edits->pdata[i])->refusal &&
+            (!file || ((Edit *)edits->pdata[i])->entry->source.file == file))
+            g_ptr_array_add(some, edits->pdata[i]);
+    return some;
+}
+
+static bool rewrite_file(Project *project, const GPtrArray *edits, const char *file, AnchorPolicy anchors,
+                         GArray *rewrites, GError **error)
+{
+    g_autoptr(GPtrArray) own = not_refused(edits, edits->len, file);
+    g_auto(Splices) splices = splices_new(sources_read(project->sources, file, NULL));
+    if (!(((Edit *)own->pdata[0])->entry->source.format ? import_edit(own, &splices, error)
+                                                        : registry_edit(file, own, anchors, &splices, error)))
+        return false;
+    g_autofree char *after = splices_apply(&splices);
+    if (!g_str_equal(after, splices.text))
+        g_array_append_vals(rewrites,
+                            &(Rewrite){g_strdup(file), g_strdup(splices.text), g_steal_pointer(&after)}, 1);
+    return true;
+}
+
+static GArray *rewrite_and_check(Project *project, const GPtrArray *all, guint end, AnchorPolicy anchors,
+                                 GError **error)
+{
+    g_autoptr(GArray) rewrites = g_array_new(FALSE, FALSE, sizeof(Rewrite));
+    g_array_set_clear_func(rewrites, rewrite_clear);
+    g_autoptr(GPtrArray) edits = not_refused(all, end, NULL);
+    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < edits->len; i++) {
+        const char *file = ((Edit *)edits->pdata[i])->entry->source.file;
+        if (g_hash_table_add(files, (char *)file) &&
+            !rewrite_file(project, edits, file, anchors, rewrites, error))
+            return NULL;
+    }
+    g_autoptr(GPtrArray) made = not_refused(all, end, NULL);
+    if (!made->len && !rewrites->len)
+        return g_steal_pointer(&rewrites);
+    g_autoptr(Sources) sources = sources_copy(project->sources);
+    for (guint i = 0; i < rewrites->len; i++)
+        sources_put(sources, g_array_index(rewrites, Rewrite, i).path,
+                    g_array_index(rewrites, Rewrite, i).after);
+    g_autoptr(Registry) after = registry_load(project->paths.registry, sources, importer_get(), error);
+    if (!after)
+        g_prefix_error(error, "the edited file would not load: ");
+    return after && edits_check(project->registry, after, made, project->history, error)
+               ? g_steal_pointer(&rewrites)
+               : NULL;
+}
+
+static bool may_move_anchors(Project *project, const GPtrArray *edits, guint end)
+{
+    for (guint i = 0; i < end; i++) {
+        const Entry *entry = ((Edit *)edits->pdata[i])->entry;
+        if (!entry->source.format && strchr(sources_read(project->sources, entry->source.file, NULL), '&'))
+            return true;
+    }
+    return false;
+}
+
+/* Tries the first `end` edits. Anchors stay where they are unless that changes another entry. */
+static GArray *try_edits(Project *project, const GPtrArray *edits, guint end, GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+    GArray *rewrites = rewrite_and_check(project, edits, end, ANCHORS_STAY, &fault);
+    if (!rewrites && may_move_anchors(project, edits, end))
+        return rewrite_and_check(project, edits, end, ANCHORS_MOVE, error);
+    if (!rewrites)
+        g_propagate_error(error, g_steal_pointer(&fault));
+    return rewrites;
+}
+
+static bool is_same_place(const Edit *a, const Edit *b)
+{
+    return a->kind != EDIT_ADD && a->entry->source.file == b->entry->source.file &&
+           a->entry->source.offset == b->entry->source.offset;
+}
+
+/* Edits of entries that are written in one place stay together. Gives `end` if that is all of them. */
+static guint find_middle(const GPtrArray *edits, guint from, guint end)
+{
+    guint middle = end;
+    for (guint i = from + 1; i < end && (middle == end || i <= (from + end) / 2); i++)
+        middle = is_same_place(edits->pdata[i - 1], edits->pdata[i]) ? middle : i;
+    return middle;
+}
+
+/* The edits before `from` are good together. Finds those up to `end` that are not, by halves. */
+static GArray *sift(Project *project, const GPtrArray *edits, guint from, guint end)
+{
+    g_autoptr(GError) fault = NULL;
+    GArray *rewrites = try_edits(project, edits, end, &fault);
+    if (rewrites)
+        return rewrites;
+    guint middle = find_middle(edits, from, end);
+    if (middle < end) {
+        g_autoptr(GArray) half = sift(project, edits, from, middle);
+        return sift(project, edits, middle, end);
+    }
+    for (guint i = from; i < end; i++)
+        edit_refuse(edits->pdata[i], "%s", fault->message);
+    return try_edits(project, edits, end, NULL);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const Entry *x = (*(Edit *const *)a)->entry, *y = (*(Edit *const *)b)->entry;
+    return x->source.file != y->source.file
+               ? strcmp(x->source.file, y->source.file)
+               : (x->source.offset > y->source.offset) - (x->source.offset < y->source.offset);
+}
+
+char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error)
+{
+    g_autoptr(GString) patch = g_string_new(NULL);
+    for (guint i = 0; i < rewrites->len; i++) {
+        const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
+        g_autofree char *path = project_path_from_top(project, rewrite->path);
+        if (!patch_append(patch, path, undo ? rewrite->after : rewrite->before,
+                          undo ? rewrite->before : rewrite->after, error))
+            return NULL;
+    }
+    return g_strdup(patch->str);
+}
+
+Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
+{
+    g_ptr_array_sort(edits, compare_places);
+    g_autoptr(Proposal) proposal = g_new(Proposal, 1);
+    *proposal = (Proposal){edits, 0, sift(project, edits, 0, edits->len)};
+    if (!facet_rules_check(project->registry->rules, error))
+        return NULL;
+    if (!proposal->rewrites && !(proposal->rewrites = try_edits(project, edits, edits->len, error)))
+        return NULL;
+    g_autoptr(GPtrArray) made = not_refused(edits, edits->len, NULL);
+    proposal->made = made->len;
+    proposal->patch = rewrites_patch(project, proposal->rewrites, false, error);
+    return proposal->patch ? g_steal_pointer(&proposal) : NULL;
+}
+
+void proposal_free(Proposal *proposal)
+{
+    g_ptr_array_unref(proposal->edits);
+    g_clear_pointer(&proposal->rewrites, g_array_unref);
+    g_free(proposal->patch);
+    g_free(proposal);
+}
+
+bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error)
+{
+    const Rewrite *files = (const Rewrite *)rewrites->data;
+    for (guint i = 0; i < rewrites->len; i++) {
+        g_autofree char *now = file_read_text(files[i].path, error);
+        if (!now || !g_str_equal(now, undo ? files[i].after : files[i].before))
+            return now && fail_at(error, files[i].path, 0,
+                                  "it has changed since it was read, so nothing is written");
+    }
+    return true;
+}
+
+bool rewrites_apply(const GArray *rewrites, bool undo, GError **error)
+{
+    const Rewrite *files = (const Rewrite *)rewrites->data;
+    g_autofree Replacement *replacements = g_new(Replacement, rewrites->len);
+    for (guint i = 0; i < rewrites->len; i++)
+        replacements[i] = undo ? (Replacement){files[i].path, files[i].before, files[i].after}
+                               : (Replacement){files[i].path, files[i].after, files[i].before};
+    return rewrites_are_current(rewrites, undo, error) && files_replace(replacements, rewrites->len, error);
+}

@@ -1,0 +1,30 @@
+/* Edits turned into new texts for their files, checked, and not yet written. */
+#pragma once
+
+#include "model/edit/edit.h"
+#include "ops/project.h"
+
+typedef struct {
+    char *path, *before, *after;
+} Rewrite;
+
+typedef struct {
+    GPtrArray *edits; /* those with a refusal are not made */
+    guint made;
+    GArray *rewrites;
+    char *patch;
+} Proposal;
+
+GPtrArray *edits_new(void);
+
+/* Takes the edits. One that its format cannot say, or whose result is not just what is meant, gets a refusal.
+ */
+Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error);
+void proposal_free(Proposal *proposal);
+
+char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error);
+bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error);
+/* Replaces every file, or none: not if one has changed since it was read. With `undo`, the other way. */
+bool rewrites_apply(const GArray *rewrites, bool undo, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proposal, proposal_free)

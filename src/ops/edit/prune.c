@@ -1,0 +1,134 @@
+#include "ops/edit/prune.h"
+
+#include "base/text.h"
+#include "model/edit/narrow.h"
+#include "ops/query/status.h"
+
+static bool is_proven(const Assessment *assessment, const Cell *cell, void *data G_GNUC_UNUSED)
+{
+    return cell->state == CELL_PASSING && assessment_proves(assessment, cell);
+}
+
+static const char *why_not_demoted(const Project *project, const Assessment *assessment)
+{
+    if (assessment->entry->expect != EXPECT_SKIP)
+        return "it is not a skip";
+    if (assessment->verdict != VERDICT_NEEDED)
+        return "only a skip whose tests all fail becomes an xfail";
+    if (assessment->untested)
+        return "some of its tests never ran, and may crash";
+    for (guint i = 0; i < assessment->cells->len; i++) {
+        const Cell *cell = assessment_cell(assessment, i);
+        if (cell->crashed && cell->failures_since_crash < project->registry->policy.min_passes)
+            return "one of its tests crashed, hung or had an error";
+    }
+    return NULL;
+}
+
+/* Else says what stands in the way. */
+static Edit *plan_edit(const Project *project, const Narrower *narrower, const Assessment *assessment,
+                       const PruneOptions *options, const char **obstacle)
+{
+    const char *verdict = verdict_names[assessment->verdict];
+    bool can_narrow = assessment->verdict == VERDICT_PARTIAL || assessment->verdict == VERDICT_PASSING;
+    if (verdict_is_stale(assessment->verdict) && !options->spares_stale)
+        return edit_new(EDIT_REMOVE, assessment->entry, verdict);
+    Edit *edit = narrower && can_narrow
+                     ? narrower_plan(narrower, assessment, &(NarrowRules){is_proven}, verdict)
+                     : NULL;
+    if (edit)
+        return edit;
+    *obstacle = options->demote ? why_not_demoted(project, assessment)
+                : !narrower     ? "only a removable, dead or obsolete entry is deleted without --force"
+                : can_narrow    ? "none of its tests is proven yet"
+                                : "only a partial or passing entry can be narrowed";
+    if (!*obstacle)
+        return edit_new(EDIT_DEMOTE, assessment->entry, "its tests fail cleanly");
+    return options->force && !narrower && !options->demote
+               ? edit_new(EDIT_REMOVE, assessment->entry, "forced")
+               : NULL;
+}
+
+static bool attach_failures(const Project *project, const Assessment *assessment, Edit *edit, GError **error)
+{
+    for (guint i = 0; i < assessment->cells->len; i++) {
+        g_auto(Failure) failure = {0};
+        if (!failure_load(&project->failures, assessment_cell(assessment, i)->failure, &failure, error))
+            return false;
+        g_ptr_array_add(edit->demotion.failures, g_strconcat(failure.message, "\n", failure.text, NULL));
+    }
+    return true;
+}
+
+static void add_dead_names(const Project *project, GPtrArray *edits)
+{
+    g_autoptr(Judgement) judgement = judgement_of_exemptions(project->registry, project->history);
+    for (guint i = 0; i < judgement->assessments->len; i++)
+        if (judgement_at(judgement, i)->verdict == VERDICT_DEAD)
+            g_ptr_array_add(edits, edit_new(EDIT_REMOVE, judgement_at(judgement, i)->entry, "dead name"));
+}
+
+/* The change that made the tests pass may have been dropped since. */
+static void note_dirty_proof(Project *project, const Judgement *judgement, const GPtrArray *edits)
+{
+    guint dirty = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        dirty += !edit->refusal && judgement_at(judgement, edit->entry->index)->on_dirty_tree;
+    }
+    if (dirty)
+        project_note(
+            project,
+            "the evidence for %u %s includes runs on uncommitted changes; commit those with this edit", dirty,
+            text_plural(dirty, "entry", "entries"));
+}
+
+static bool choose_entries(const Project *project, const PruneOptions *options, bool *chosen, GError **error)
+{
+    if (options->force && !*options->ids)
+        return fail(error, "--force needs the ids of the entries to delete");
+    for (const char *const *id = options->ids; *id; id++) {
+        const Entry *entry = status_find_entry(project, *id, error);
+        if (!entry)
+            return false;
+        chosen[entry->index] = true;
+    }
+    return true;
+}
+
+Proposal *prune_propose(Project *project, const Judgement *judgement, const PruneOptions *options,
+                        GError **error)
+{
+    g_autofree bool *named = g_new0(bool, judgement->assessments->len + 1);
+    if (!choose_entries(project, options, named, error))
+        return NULL;
+    g_autoptr(Narrower) narrower = options->narrow ? narrower_new(project->registry, project->history) : NULL;
+    g_autoptr(GPtrArray) edits = edits_new();
+    for (guint i = 0; i < judgement->assessments->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, i);
+        const char *obstacle = NULL;
+        Edit *edit =
+            named[i] || !*options->ids ? plan_edit(project, narrower, assessment, options, &obstacle) : NULL;
+        if (edit)
+            g_ptr_array_add(edits, edit);
+        if (edit && edit->kind == EDIT_DEMOTE && !attach_failures(project, assessment, edit, error))
+            return NULL;
+        if (edit || !named[i])
+            continue;
+        g_ptr_array_add(edits, edit = edit_new(options->demote ? EDIT_DEMOTE
+                                               : narrower      ? EDIT_NARROW
+                                                               : EDIT_REMOVE,
+                                               assessment->entry, NULL));
+        edit_refuse(edit, "its verdict is %s (%u passing, %u failing, %u untested), and %s",
+                    verdict_names[assessment->verdict], assessment->passing, assessment->failing,
+                    assessment->untested, obstacle);
+        if (!options->lists_obstacles) {
+            edit_fail(edit, error);
+            return NULL;
+        }
+    }
+    note_dirty_proof(project, judgement, edits);
+    if (!*options->ids && !options->spares_stale)
+        add_dead_names(project, edits);
+    return proposal_new(project, g_steal_pointer(&edits), error);
+}

@@ -1,0 +1,183 @@
+#include "ops/hook/hook.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "import/import.h"
+#include "registry/load.h"
+
+/* Past these the change is a sweep, and says nothing of one op. */
+enum { MOST_SCANNED_FILES = 200, MOST_TOUCHED_OPS = 8 };
+
+/* Loads the registry as HEAD has it. */
+static Registry *load_committed(Vcs *vcs, const char *path, GError **error)
+{
+    g_autoptr(Snapshot) head = snapshot_of_head(vcs, error);
+    g_autoptr(Sources) sources = head ? sources_new_from(snapshot_origin(head)) : NULL;
+    return sources ? registry_load(path, sources, importer_get(), error) : NULL;
+}
+
+static bool open_staged(Review *review, const char *path, const char *db_path, GError **error)
+{
+    Origin origin = snapshot_origin(review->staged);
+    if (origin.governs(origin.data, path) && !origin.has(origin.data, path))
+        return fail_at(error, path, 0, "it is not in the commit");
+    g_autoptr(GError) fault = NULL, old_fault = NULL;
+    if ((review->project = project_open(&(ProjectOptions){path, db_path, .origin = origin}, &fault)))
+        return true;
+    g_autoptr(Registry) old = load_committed(review->vcs, path, &old_fault);
+    if (!old_fault || !g_str_equal(old_fault->message, fault->message))
+        review->invalid = g_strdup(fault->message);
+    return fail(error, "the registry was invalid before this commit: %s", fault->message);
+}
+
+typedef struct {
+    Review *review;
+    GHashTable *registry_files; /* from the top of the checkout */
+    bool changes_registry;
+    guint files;
+} Scan;
+
+static bool note_file(void *data, const char *path)
+{
+    Scan *scan = data;
+    scan->changes_registry |= g_hash_table_contains(scan->registry_files, path);
+    scan->files++;
+    return false;
+}
+
+static bool scan_file(void *data, const char *path)
+{
+    Scan *scan = data;
+    bool is_code = !g_hash_table_contains(scan->registry_files, path) &&
+                   !g_regex_match_simple("(?i)\\.(?:md|rst|txt|adoc|lock|csv|tsv|xml|jsonl|svg)$|^docs?/",
+                                         path, G_REGEX_RAW, 0);
+    if (is_code)
+        mentions_scan_path(scan->review->mentions, path);
+    return is_code;
+}
+
+static void scan_line(void *data, const char *text, size_t length)
+{
+    mentions_scan_line(((Scan *)data)->review->mentions, text, length);
+}
+
+/* What each of HEAD's entries does. */
+static GHashTable *committed_effects(Review *review)
+{
+    GHashTable *effects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Registry) old = load_committed(review->vcs, review->project->paths.registry, NULL);
+    for (guint i = 0; old && i < old->entries->len; i++)
+        g_hash_table_add(effects, entry_describe_effect(old->entries->pdata[i]));
+    return effects;
+}
+
+/* Gives the entries that a fix might retire. `committed` is NULL if the commit adds no entry. */
+static GPtrArray *sort_entries(Review *review, GHashTable *committed)
+{
+    g_autofree char *today = clock_format_day(g_get_real_time());
+    GPtrArray *masking = g_ptr_array_new();
+    for (guint i = 0; i < review->judgement->assessments->len; i++) {
+        Assessment *assessment = judgement_at(review->judgement, i);
+        g_autofree char *effect = committed ? entry_describe_effect(assessment->entry) : NULL;
+        /* Every stored run is older than an entry that this commit adds. */
+        bool is_judged = !committed || g_hash_table_contains(committed, effect);
+        if (is_judged && verdict_is_stale(assessment->verdict))
+            g_ptr_array_add(review->stale, assessment);
+        else if (entry_has_expired(assessment->entry, today))
+            g_ptr_array_add(review->expired, assessment);
+        else if (is_judged && assessment->verdict == VERDICT_PASSING)
+            g_ptr_array_add(review->passing, assessment);
+        if (is_judged && !verdict_is_stale(assessment->verdict) && assessment->verdict < VERDICT_BY_DESIGN)
+            g_ptr_array_add(masking, assessment);
+    }
+    return masking;
+}
+
+static GPtrArray *scan_change(Scan *scan, GError **error)
+{
+    return snapshot_visit_changes(scan->review->staged, &(ChangeVisitor){scan_file, scan_line, scan}, error)
+               ? mentions_found(scan->review->mentions)
+               : NULL;
+}
+
+/* Most changes name no masked op, and need no second, careful look. */
+static bool find_touched(Scan *scan, GError **error)
+{
+    Review *review = scan->review;
+    g_autoptr(GPtrArray) suspected = scan_change(scan, error);
+    if (!suspected || !suspected->len)
+        return suspected;
+    mentions_learn_other_ops(review->mentions, review->project->registry, review->project->history);
+    g_autoptr(GPtrArray) touched = scan_change(scan, error);
+    if (touched && touched->len <= MOST_TOUCHED_OPS)
+        g_ptr_array_extend(review->touched, touched, NULL, NULL);
+    return touched;
+}
+
+static bool judge(Review *review, GError **error)
+{
+    Project *project = review->project;
+    if (!project_load_history(project, error))
+        return false;
+    if (!project->history->runs->len)
+        return fail(error, "there is no history yet (`unskip ingest FILE` starts one)");
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree const char **paths = sources_paths(project->sources);
+    for (const char **path = paths; *path; path++) {
+        char *inside = vcs_path_of(review->vcs, *path);
+        if (inside)
+            g_hash_table_add(files, inside);
+    }
+    Scan scan = {review, files};
+    if (!snapshot_visit_changes(review->staged, &(ChangeVisitor){note_file, NULL, &scan}, error))
+        return false;
+    review->judgement = judgement_new(project->registry, project->history);
+    g_autoptr(GHashTable) committed = scan.changes_registry ? committed_effects(review) : NULL;
+    g_autoptr(GPtrArray) masking = sort_entries(review, committed);
+    review->mentions = mentions_new(project->registry, project->history, masking);
+    return scan.files > MOST_SCANNED_FILES || find_touched(&scan, error);
+}
+
+/* The installed hook always names the registry, which a command needs to do only if it is elsewhere. */
+static void name_program(Project *project)
+{
+    GString *program = g_string_new("unskip");
+    if (!g_str_equal(project->paths.registry, REGISTRY_NAME))
+        text_append_argument(program, "--registry", project->paths.registry);
+    if (!project->paths.db_is_default)
+        text_append_argument(program, "--db", project->paths.db);
+    g_free(project->program);
+    project->program = g_string_free(program, FALSE);
+}
+
+Review *hook_review(const char *registry_path, const char *db_path)
+{
+    Review *review = g_new(Review, 1);
+    *review =
+        (Review){NULL, NULL, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    g_autoptr(GError) fault = NULL;
+    g_autofree char *path = project_find_registry(registry_path, &fault);
+    bool ok = path && (review->vcs = vcs_open_for_hook(&fault)) &&
+              (review->staged = snapshot_of_index(review->vcs, &fault)) &&
+              open_staged(review, path, db_path, &fault) && judge(review, &fault);
+    if (ok)
+        name_program(review->project);
+    else if (!review->invalid)
+        review->excuse = g_strdup(fault->message);
+    return review;
+}
+
+void review_free(Review *review)
+{
+    GPtrArray *lists[] = {review->stale, review->expired, review->passing, review->touched};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_clear_pointer(&review->mentions, mentions_free);
+    g_clear_pointer(&review->judgement, judgement_free);
+    g_clear_pointer(&review->project, project_free);
+    g_clear_pointer(&review->staged, snapshot_free);
+    vcs_free(review->vcs);
+    g_free(review->excuse);
+    g_free(review->invalid);
+    g_free(review);
+}

@@ -1,0 +1,96 @@
+#include "ops/ingest/run_options.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+enum { MOST_SHARDS = 100000, SHORTEST_COMMIT_ID = 7 };
+
+bool run_options_apply_tags(const RunOptions *options, Run *run, GError **error)
+{
+    /* Sorted, so that the order of flags does not make another run. */
+    g_auto(GStrv) tags = options->tags ? g_strdupv(options->tags) : g_new0(char *, 1);
+    qsort(tags, g_strv_length(tags), sizeof *tags, text_compare_indirect);
+    const char *config = NULL;
+    for (char **tag = tags; *tag; tag++) {
+        char *key = *tag, *value = strchr(key, '=');
+        if (!value || !value[1])
+            return fail(error, "bad --tag '%s': write it as KEY=VALUE", key);
+        *value++ = '\0';
+        if (!facet_key_is_valid(key))
+            return fail(error, "bad --tag '%s': a key is a letter, then letters, digits, '_', '.' and '-'",
+                        key);
+        if (!g_str_equal(key, "config") && facet_key_is_built_in(key))
+            return fail(error, "bad --tag '%s': that facet is built in", key);
+        if (!g_str_equal(key, "config"))
+            facets_add(run->tags, key, value);
+        else if (config && config != g_intern_string(value))
+            return fail(error, "a run has one config, not both '%s' and '%s'", config, value);
+        else
+            run->config = config = g_intern_string(value);
+    }
+    return true;
+}
+
+bool run_options_has_tag(const RunOptions *options, const char *key)
+{
+    for (char **tag = options->tags; tag && *tag; tag++)
+        if (g_str_has_prefix(*tag, key) && (*tag)[strlen(key)] == '=')
+            return true;
+    return false;
+}
+
+bool shard_parse(const char *text, guint *index, guint *count, GError **error)
+{
+    g_auto(GStrv) parts = text ? g_strsplit(text, "/", -1) : NULL;
+    guint64 parsed_index = 0, parsed_count = 0;
+    if (text && !(g_strv_length(parts) == 2 &&
+                  g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &parsed_count, NULL) &&
+                  g_ascii_string_to_unsigned(parts[0], 10, 1, parsed_count, &parsed_index, NULL)))
+        return fail(error, "bad --shard '%s': write it as I/N, with I from 1 to N", text);
+    *index = (guint)parsed_index;
+    *count = (guint)parsed_count;
+    return true;
+}
+
+static bool apply_flags(const RunOptions *options, Run *run, guint *shard, GError **error)
+{
+    if (options->at && !clock_parse(options->at, &run->at))
+        return fail(error, "bad --at '%s': write a time as 2026-03-07T14:30:00Z, or a day as 2026-03-07",
+                    options->at);
+    if (options->name && !*options->name)
+        return fail(error, "bad --run: the name is empty");
+    return shard_parse(options->shard, shard, &run->shard_count, error) &&
+           run_options_apply_tags(options, run, error);
+}
+
+Run *run_options_header(const RunOptions *options, guint *shard, GError **error)
+{
+    g_autoptr(Run) run = run_new();
+    run->name = g_strdup(options->name);
+    run->kind = options->list ? RUN_LIST : RUN_RESULTS;
+    run->claimed_complete = options->complete;
+    run->lifted = options->lifted;
+    run->stored_at = g_get_real_time();
+    return apply_flags(options, run, shard, error) ? g_steal_pointer(&run) : NULL;
+}
+
+static bool is_commit_id(const char *text)
+{
+    return strlen(text) >= SHORTEST_COMMIT_ID && !text[strspn(text, "0123456789abcdefABCDEF")];
+}
+
+bool run_options_apply_checkout(const RunOptions *options, Project *project, Run *run, GError **error)
+{
+    Vcs *vcs = project_vcs(project);
+    const char *revision = options->commit ? options->commit : "HEAD";
+    run->commit = vcs_resolve(vcs, revision);
+    /* The results may come from a commit that this clone has not fetched. */
+    if (!run->commit && options->commit && vcs && !is_commit_id(revision))
+        return fail(error, "bad --commit '%s': it is neither a revision of this repository nor a commit id",
+                    revision);
+    if (!run->commit)
+        run->commit = g_strdup(options->commit);
+    run->branch = options->branch ? g_strdup(options->branch) : vcs_branch_of(vcs, revision);
+    run->dirty = !options->commit && vcs_is_dirty(vcs);
+    return true;
+}

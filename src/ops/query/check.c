@@ -1,0 +1,121 @@
+#include "ops/query/check.h"
+
+#include "base/clock.h"
+
+static bool has_tags(const Run *run, const Run *wanted, bool config_given)
+{
+    FACETS_EACH (tag, wanted->tags) {
+        bool found = false;
+        FACETS_EACH (own, run->tags)
+            found |= g_str_equal(own.key, tag.key) && g_str_equal(own.value, tag.value);
+        if (!found)
+            return false;
+    }
+    return !config_given || run->config == wanted->config;
+}
+
+const Run *check_newest_run(Project *project, const RunOptions *options, GError **error)
+{
+    g_autoptr(Run) wanted = run_new();
+    wanted->config = NULL;
+    if (!run_options_apply_tags(options, wanted, error))
+        return NULL;
+    for (guint i = project->history->runs->len; i-- > 0;) {
+        const Run *run = history_run(project->history, i);
+        if (run->kind != RUN_RESULTS || !has_tags(run, wanted, wanted->config))
+            continue;
+        g_autofree char *label = run_label(run);
+        if (run->foreign)
+            project_note(project, "%s ran on a commit that HEAD does not contain", label);
+        if (run_missing_shard(run))
+            project_note(project, "%s lacks shard %u/%u, whose tests are not judged", label,
+                         run_missing_shard(run), run->shard_count);
+        return run;
+    }
+    error_set(error, "%s has no run%s; give result files, or store them with `unskip ingest FILE`",
+              project->paths.db, options->tags ? " with those tags" : " of results");
+    return NULL;
+}
+
+const Run *check_choose_run(Project *project, const char *const *paths, const RunOptions *options,
+                            const Progress *progress, GError **error)
+{
+    if (!*paths)
+        return project_load_history(project, error) ? check_newest_run(project, options, error) : NULL;
+    g_autoptr(GivenFiles) given_files = given_files_read(project, paths, options, progress, error);
+    if (!given_files)
+        return NULL;
+    given_files_welcome_repeats(given_files);
+    return given_files_join_history(given_files, error);
+}
+
+Check *check_run(Project *project, const Run *run, GError **error)
+{
+    g_autofree char *today = clock_format_day(g_get_real_time());
+    GArray *findings = gate_judge(project->registry, project->history, run, &project->failures, today, error);
+    if (!findings)
+        return NULL;
+    g_autoptr(Check) check = g_new(Check, 1);
+    *check = (Check){run, findings, .causes = causes_new()};
+    if (!facet_rules_check(project->registry->rules, error))
+        return NULL;
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = check_finding(check, i);
+        check->counts[finding->kind]++;
+        if (finding->kind == FINDING_UNEXPECTED_FAILURE &&
+            !causes_add(check->causes, &project->failures, finding->row->failure, finding, error))
+            return NULL;
+    }
+    causes_sort(check->causes);
+    return g_steal_pointer(&check);
+}
+
+bool check_config_is_listed(const Project *project, const Check *check, GError **error)
+{
+    GPtrArray *configs = project->registry->configs;
+    return !configs->len || g_ptr_array_find(configs, check->run->config, NULL) ||
+           fail(error, "the registry's configs do not list '%s'; say which one ran with --tag config=NAME",
+                check->run->config);
+}
+
+GPtrArray *check_group_by_entry(const Check *check, FindingKind kind)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_entry = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < check->findings->len; i++) {
+        const Finding *finding = check_finding(check, i);
+        if (finding->kind != kind)
+            continue;
+        GPtrArray *group = g_hash_table_lookup(by_entry, finding->entry);
+        if (!group) {
+            g_ptr_array_add(groups, group = g_ptr_array_new());
+            g_hash_table_insert(by_entry, (void *)finding->entry, group);
+        }
+        g_ptr_array_add(group, (void *)finding);
+    }
+    return groups;
+}
+
+Causes *check_failures_by_cause(Project *project, const Check *check,
+                                bool (*is_wanted)(const void *data, const Finding *finding), const void *data,
+                                GError **error)
+{
+    g_autoptr(Causes) causes = causes_new();
+    for (guint i = 0; i < check->findings->len; i++) {
+        const Finding *finding = check_finding(check, i);
+        bool is_failure =
+            finding->kind == FINDING_UNEXPECTED_FAILURE || finding->kind == FINDING_CHANGED_FAILURE;
+        if (is_failure && (!is_wanted || is_wanted(data, finding)) &&
+            !causes_add(causes, &project->failures, finding->row->failure, finding, error))
+            return NULL;
+    }
+    causes_sort(causes);
+    return g_steal_pointer(&causes);
+}
+
+void check_free(Check *check)
+{
+    g_array_unref(check->findings);
+    causes_free(check->causes);
+    g_free(check);
+}

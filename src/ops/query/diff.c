@@ -1,0 +1,108 @@
+#include "ops/query/diff.h"
+
+#include "base/text.h"
+
+const char *const change_names[CHANGE_COUNT] = {"regressed", "fixed",   "added",
+                                                "removed",   "skipped", "unskipped"};
+
+const Run *diff_find_run(Project *project, const char *name, GError **error)
+{
+    gint64 number = 0;
+    g_ascii_string_to_signed(name + (*name == '#'), 10, 1, G_MAXINT64, &number, NULL);
+    const Run *named = NULL, *numbered = NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < project->history->runs->len; i++) {
+        const Run *run = history_run(project->history, i);
+        numbered = run->number == number ? run : numbered;
+        if (run->name)
+            g_ptr_array_add(names, run->name);
+        if (g_strcmp0(run->name, name) != 0)
+            continue;
+        if (named) {
+            error_set(error,
+                      "both run %" G_GINT64_FORMAT " (%s) and run %" G_GINT64_FORMAT
+                      " (%s) are named '%s'; give a number",
+                      named->number, named->config, run->number, run->config, name);
+            return NULL;
+        }
+        named = run;
+    }
+    if (named && numbered && named != numbered)
+        project_note(project, "'%s' is taken as a run's name; write '#%s' for the run of that number", name,
+                     name);
+    g_ptr_array_add(names, NULL);
+    if (!named && !numbered && number)
+        error_set(error, "there is no run %s; `unskip runs` lists them", name);
+    else if (!named && !numbered)
+        fail_unknown(error, "run", name, (const char *const *)names->pdata);
+    return named ? named : numbered;
+}
+
+static Change change_between(const Row *before, const Row *after)
+{
+    if (!before || !after)
+        return before ? CHANGE_REMOVED : CHANGE_ADDED;
+    if (outcome_is_failing(before->outcome) && outcome_is_passing(after->outcome))
+        return CHANGE_FIXED;
+    if (outcome_is_passing(before->outcome) && outcome_is_failing(after->outcome))
+        return CHANGE_REGRESSED;
+    if (outcome_ran(before->outcome) && after->outcome == OUTCOME_SKIP)
+        return CHANGE_SKIPPED;
+    return before->outcome == OUTCOME_SKIP && outcome_ran(after->outcome) ? CHANGE_UNSKIPPED : CHANGE_COUNT;
+}
+
+/* The run's result for `test`, if that is the next one at `cursor`. */
+static const Row *take_result(const Run *run, guint *cursor, guint32 test)
+{
+    if (*cursor == run->rows->len || run_row(run, *cursor)->test != test)
+        return NULL;
+    guint start = *cursor;
+    *cursor += rows_span(run->rows, start);
+    return rows_worst(run_row(run, start), *cursor - start);
+}
+
+static void note_gaps(Project *project, const Run *run)
+{
+    g_autofree char *label = run_label(run), *why = run_why_incomplete(run);
+    if (why)
+        project_note(project, "%s may lack tests that still exist: %s", label, why);
+}
+
+Diff *diff_runs(Project *project, const Run *before, const Run *after, GError **error)
+{
+    g_autoptr(Diff) diff = g_new(Diff, 1);
+    *diff =
+        (Diff){before, after, .causes = {[CHANGE_REGRESSED] = causes_new(), [CHANGE_FIXED] = causes_new()}};
+    for (Change change = 0; change < CHANGE_COUNT; change++)
+        diff->tests[change] = g_ptr_array_new();
+    guint before_cursor = 0, after_cursor = 0;
+    for (guint32 test = 1; test < project->history->tests->len; test++) {
+        const Row *old = take_result(before, &before_cursor, test),
+                  *new = take_result(after, &after_cursor, test);
+        Change change = old || new ? change_between(old, new) : CHANGE_COUNT;
+        if (change == CHANGE_COUNT)
+            continue;
+        const char *id = history_test(project->history, test)->id;
+        const Row *failed = change == CHANGE_FIXED ? old : change == CHANGE_REGRESSED ? new : NULL;
+        g_ptr_array_add(diff->tests[change], (char *)id);
+        if (failed && !causes_add(diff->causes[change], &project->failures, failed->failure, id, error))
+            return NULL;
+    }
+    for (Change change = 0; change < CHANGE_COUNT; change++) {
+        g_ptr_array_sort(diff->tests[change], text_compare_indirect);
+        if (diff->causes[change])
+            causes_sort(diff->causes[change]);
+    }
+    note_gaps(project, before);
+    note_gaps(project, after);
+    return g_steal_pointer(&diff);
+}
+
+void diff_free(Diff *diff)
+{
+    for (Change change = 0; change < CHANGE_COUNT; change++) {
+        g_ptr_array_unref(diff->tests[change]);
+        causes_free(diff->causes[change]);
+    }
+    g_free(diff);
+}

@@ -1,0 +1,35 @@
+#include "ops/query/export.h"
+
+static bool export_run(Project *project, const ExportQuery *query, const Run *run, Deriver *deriver,
+                       GError **error)
+{
+    Subject result = {0};
+    int sample = -1;
+    for (guint i = 0; i < run->rows->len; i++) {
+        const Row *row = run_row(run, i);
+        sample = row->marks & MARK_SAMPLE ? sample + 1 : -1;
+        if (sample < 0) {
+            result = history_subject(project->history, run, row);
+            deriver_fill(deriver, &result);
+        }
+        Subject subject = sample < 0 ? result : history_sample_subject(project->history, &result, row);
+        if ((sample >= 0 && !query->samples) || !filter_accepts(query->filter, &subject))
+            continue;
+        g_auto(Failure) failure = {0};
+        if (!failure_load(&project->failures, row->failure, &failure, error))
+            return false;
+        query->write(&(ExportedResult){run, row, &subject, &failure, sample});
+    }
+    return true;
+}
+
+bool export_results(Project *project, const ExportQuery *query, GError **error)
+{
+    g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
+    for (guint i = 0; i < project->history->runs->len; i++) {
+        const Run *run = history_run(project->history, i);
+        if ((!query->run || run == query->run) && !export_run(project, query, run, deriver, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,224 @@
+#include "ops/query/matrix.h"
+
+#include "base/text.h"
+#include "model/judge/survey.h"
+
+typedef struct {
+    Matrix *matrix;
+    const Survey *survey;
+    GHashTable *column_values;
+    bool accepted, placed;
+} Tally;
+
+/* A square with what is needed while it is counted. */
+typedef struct {
+    Square square;
+    guint32 test;    /* the last one that was put in it */
+    GPtrArray *runs; /* for each config, the newest run that put that test here */
+} Counter;
+
+static void counter_free(void *data)
+{
+    Counter *counter = data;
+    g_clear_pointer(&counter->square.tests, g_array_unref);
+    g_ptr_array_unref(counter->runs);
+    g_free(counter);
+}
+
+const Square *matrix_find_square(const Matrix *matrix, const char *row, const char *column)
+{
+    GHashTable *squares = g_hash_table_lookup(matrix->squares, row);
+    return squares ? g_hash_table_lookup(squares, column) : NULL;
+}
+
+static bool is_masked(const Tally *tally, const Row *row, const Subject *subject)
+{
+    const GPtrArray *candidates = tally->survey->candidates->pdata[row->test];
+    for (guint i = 0; candidates && i < candidates->len; i++)
+        if (((Entry *)candidates->pdata[i])->expect == EXPECT_SKIP &&
+            entry_applies(candidates->pdata[i], subject) == TRUTH_TRUE)
+            return true;
+    return false;
+}
+
+static Counter *square_for(Tally *tally, const char *row, const char *column)
+{
+    GHashTable *squares = g_hash_table_lookup(tally->matrix->squares, row);
+    if (!squares)
+        g_hash_table_insert(tally->matrix->squares, g_strdup(row),
+                            squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, counter_free));
+    Counter *counter = g_hash_table_lookup(squares, column);
+    if (counter)
+        return counter;
+    g_hash_table_insert(squares, g_strdup(column), counter = g_new(Counter, 1));
+    g_hash_table_add(tally->column_values, g_strdup(column));
+    *counter = (Counter){
+        .square.tests = tally->matrix->query.keeps_tests ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL,
+        .runs = g_ptr_array_new()};
+    return counter;
+}
+
+static void count_in(Tally *tally, Counter *counter, const Run *run, const Row *row, const Subject *subject)
+{
+    Square *square = &counter->square;
+    if (counter->test != row->test) {
+        g_ptr_array_set_size(counter->runs, 0);
+        counter->test = row->test;
+        if (square->tests)
+            g_array_append_val(square->tests, row->test);
+    }
+    for (guint i = 0; i < counter->runs->len; i++)
+        if (counter->runs->pdata[i] != run && ((Run *)counter->runs->pdata[i])->config == run->config)
+            return;
+    if (!g_ptr_array_find(counter->runs, run, NULL))
+        g_ptr_array_add(counter->runs, (Run *)run);
+    square->passing += outcome_is_passing(row->outcome);
+    square->failing += outcome_is_failing(row->outcome);
+    square->skipped += row->outcome == OUTCOME_SKIP;
+    if (!outcome_ran(row->outcome))
+        (*(is_masked(tally, row, subject) ? &square->masked : &square->never_run))++;
+}
+
+/* Returns whether the subject has both facets and passes the filter. */
+static bool count_subject(Tally *tally, const Run *run, const Row *row, const Subject *subject)
+{
+    const MatrixQuery *query = &tally->matrix->query;
+    if (query->filter && !filter_accepts(query->filter, subject))
+        return false;
+    bool placed = false;
+    ValueCursor rows, columns;
+    VALUES_EACH (row_value, subject, query->row_key, &rows) {
+        VALUES_EACH (column_value, subject, query->column_key, &columns) {
+            count_in(tally, square_for(tally, row_value, column_value), run, row, subject);
+            placed = true;
+        }
+    }
+    tally->accepted = true;
+    tally->placed |= placed;
+    return placed;
+}
+
+static void count_sighting(Tally *tally, const TestRecord *record, const Sighting *sighting)
+{
+    const Run *run = sighting_run(record->history, sighting);
+    guint count;
+    const Row *rows = sighting_rows(record->history, sighting, &count);
+    Subject result = {0};
+    bool placed = false;
+    for (const Row *row = rows; row < rows + count; row++) {
+        if (!(row->marks & MARK_SAMPLE)) {
+            result = test_record_subject(record, run, row);
+            placed = count_subject(tally, run, row, &result);
+        } else if (!placed) {
+            Subject sample = history_sample_subject(record->history, &result, row);
+            count_subject(tally, run, row, &sample);
+        }
+    }
+}
+
+/* With the facets of a newer result, it would only meet the same squares again. */
+static bool adds_nothing(const TestRecord *record, const Sighting *older, const Sighting *newer)
+{
+    const Run *old_run = sighting_run(record->history, older),
+              *new_run = sighting_run(record->history, newer);
+    return !record->has_properties && !record->sample_keys && old_run->config == new_run->config &&
+           facets_equal(old_run->tags, new_run->tags);
+}
+
+static void count_test(Tally *tally, guint32 test)
+{
+    const MatrixQuery *query = &tally->matrix->query;
+    g_auto(TestRecord) record = survey_record(tally->survey, test);
+    const Sighting *counted = NULL;
+    tally->accepted = tally->placed = false;
+    /* Lists come last: they say that a test exists, not that it stopped running. */
+    for (int lists = 0; lists <= 1; lists++) {
+        for (const Sighting *sighting = record.sightings + record.count; sighting-- > record.sightings;) {
+            const Run *run = sighting_run(record.history, sighting);
+            if ((run->kind == RUN_LIST) != lists || (query->run && run != query->run) ||
+                (query->config && run->config != query->config) ||
+                (counted && adds_nothing(&record, sighting, counted)))
+                continue;
+            if (query->run || survey_has_cell(tally->survey, &record, NULL, run->config))
+                count_sighting(tally, &record, sighting);
+            counted = sighting;
+        }
+    }
+}
+
+/* Numbers and versions in their order, then words with the numbers in them in order. */
+static int compare_values(const void *a, const void *b)
+{
+    const char *x = *(char *const *)a, *y = *(char *const *)b;
+    int order = 0;
+    bool x_numeric = version_compare("", x, x, &order), y_numeric = version_compare("", y, y, &order);
+    if (x_numeric != y_numeric)
+        return x_numeric ? -1 : 1;
+    return version_compare("", x, y, &order) && order ? order : strverscmp(x, y);
+}
+
+static GPtrArray *sorted_values(GHashTable *values)
+{
+    GPtrArray *sorted = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char **keys = (char **)g_hash_table_get_keys_as_array(values, NULL);
+    for (char **key = keys; *key; key++)
+        g_ptr_array_add(sorted, g_strdup(*key));
+    g_ptr_array_sort(sorted, compare_values);
+    return sorted;
+}
+
+static bool check_key(const Survey *survey, const char *key, GError **error)
+{
+    if (facet_key_is_built_in(key) || g_hash_table_contains(survey->known_keys, key))
+        return true;
+    g_autofree const char **known = (const char **)g_hash_table_get_keys_as_array(survey->known_keys, NULL);
+    const char *nearest = text_nearest(key, known);
+    if (nearest)
+        return fail(error, "no test has the facet '%s'; did you mean '%s'?", key, nearest);
+    return fail(
+        error,
+        "no test has the facet '%s'; it can come from a preset, a rule, a catalog, a property or --tag", key);
+}
+
+Matrix *matrix_new(Project *project, const MatrixQuery *query, GError **error)
+{
+    if (!project->history->runs->len) {
+        error_set(error, "the history has no runs; store one with `unskip ingest FILE`");
+        return NULL;
+    }
+    g_autoptr(Survey) survey = survey_new(project->registry, project->history);
+    if (!check_key(survey, query->row_key, error) || !check_key(survey, query->column_key, error))
+        return NULL;
+    Matrix *matrix = g_new(Matrix, 1);
+    *matrix = (Matrix){*query, .squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                                (GDestroyNotify)g_hash_table_unref)};
+    g_autoptr(GHashTable) column_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Tally tally = {matrix, survey, column_values};
+    guint accepted = 0, placed = 0;
+    for (guint32 test = 1; test < project->history->tests->len; test++) {
+        count_test(&tally, test);
+        accepted += tally.accepted;
+        placed += tally.placed;
+    }
+    if (!accepted)
+        project_note(project, "no test meets the conditions");
+    if (placed < accepted)
+        project_note(project, "%u of %u tests lack '%s' or '%s', and are left out", accepted - placed,
+                     accepted, query->row_key, query->column_key);
+    matrix->rows = sorted_values(matrix->squares);
+    matrix->columns = sorted_values(column_values);
+    return matrix;
+}
+
+void matrix_free(Matrix *matrix)
+{
+    g_ptr_array_unref(matrix->rows);
+    g_ptr_array_unref(matrix->columns);
+    g_hash_table_unref(matrix->squares);
+    g_free(matrix);
+}
+
+const Square *matrix_square(const Matrix *matrix, guint row, guint column)
+{
+    return matrix_find_square(matrix, matrix->rows->pdata[row], matrix->columns->pdata[column]);
+}

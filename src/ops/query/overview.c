@@ -1,0 +1,45 @@
+#include "ops/query/overview.h"
+
+/* A suite without these facets still gets the rest of its report. */
+static HeatMap heat_map_of(Project *project, const char *column_key, const Filter *filter)
+{
+    HeatMap map = {{"op", column_key, filter}};
+    g_autoptr(GError) error = NULL;
+    guint notes = project->notes->len;
+    g_autoptr(Matrix) matrix = matrix_new(project, &map.query, &error);
+    map.note = project->notes->len > notes ? project->notes->pdata[notes] : NULL;
+    if (!project->history->runs->len)
+        map.why_empty = g_strdup("the history has no runs");
+    else if (!matrix)
+        map.why_empty = g_strdup(error->message);
+    else if (!matrix->rows->len)
+        map.why_empty = g_strdup_printf("no test has both the facets 'op' and '%s'", column_key);
+    else
+        map.matrix = g_steal_pointer(&matrix);
+    return map;
+}
+
+Overview *overview_new(Project *project)
+{
+    Overview *overview = g_new0(Overview, 1);
+    overview->project = project;
+    overview->judgement = status_judge(project);
+    overview->judgement_notes = project->notes->len;
+    overview->every_test = filter_parse(NULL, NULL);
+    overview->maps[0] = heat_map_of(project, "dtype", overview->every_test);
+    overview->maps[1] = heat_map_of(project, "opset", overview->every_test);
+    overview->trends = trends_new(project->registry, project->history);
+    return overview;
+}
+
+void overview_free(Overview *overview)
+{
+    for (HeatMap *map = overview->maps; map < overview->maps + HEAT_MAP_COUNT; map++) {
+        g_clear_pointer(&map->matrix, matrix_free);
+        g_free(map->why_empty);
+    }
+    g_array_unref(overview->trends);
+    filter_free(overview->every_test);
+    judgement_free(overview->judgement);
+    g_free(overview);
+}

@@ -1,0 +1,30 @@
+/* All that `report` shows: the verdicts, the heat maps and the masked tests over time. */
+#pragma once
+
+#include "ops/query/matrix.h"
+#include "ops/query/status.h"
+#include "ops/query/trend.h"
+
+enum { HEAT_MAP_COUNT = 2 };
+
+typedef struct {
+    MatrixQuery query;
+    Matrix *matrix;   /* NULL if it would be empty */
+    char *why_empty;  /* then says why */
+    const char *note; /* about tests that it leaves out, or NULL */
+} HeatMap;
+
+typedef struct {
+    Project *project;
+    Judgement *judgement;
+    guint judgement_notes; /* how many of the project's first notes are not about a heat map */
+    Filter *every_test;
+    HeatMap maps[HEAT_MAP_COUNT];
+    GArray *trends;
+} Overview;
+
+/* From the loaded history, which may be empty. */
+Overview *overview_new(Project *project);
+void overview_free(Overview *overview);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overview, overview_free)

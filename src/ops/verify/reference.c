@@ -1,0 +1,217 @@
+#include "ops/verify/reference.h"
+
+#include "base/child.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "model/match/matcher.h"
+#include "rerun/onnx_case_run.h"
+#include "tensor/onnx_cases.h"
+
+#define DEFAULT_DEVICE "cpu"
+
+typedef struct {
+    const Project *project;
+    const ReferenceOptions *options;
+    const Run *header;
+    GTree *cases;
+    Matcher *matcher;
+    Deriver *deriver;
+    CaseSetup trial;
+} Harness;
+
+typedef struct {
+    const Entry *skip;
+    bool is_relaxed;
+    Tolerances tolerances;
+} Masks;
+
+/* Maps each case's name to its folder, or to NULL if several have that name. */
+static GTree *find_cases(const Project *project, GError **error)
+{
+    const VerifySettings *settings = &project->registry->verify;
+    if (settings->runner != RUNNER_REFERENCE) {
+        error_set(error, "its 'verify' does not have `runner: reference`");
+        error_locate(error, project->paths.registry, 0);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) folders = onnx_cases_find(settings->cases, error);
+    if (!folders)
+        return NULL;
+    GTree *cases = text_tree_new(g_free);
+    for (guint i = 0; i < folders->len; i++) {
+        g_autofree char *folder = g_canonicalize_filename(folders->pdata[i], NULL);
+        char *name = g_path_get_basename(folder);
+        g_tree_insert(cases, name, g_tree_lookup_node(cases, name) ? NULL : g_steal_pointer(&folder));
+    }
+    return cases;
+}
+
+/* As onnx.backend.test names them, so that one registry serves both. */
+static GPtrArray *name_tests(const VerifySettings *settings, GTree *cases)
+{
+    GPtrArray *tests = g_ptr_array_new_with_free_func(g_free);
+    for (GTreeNode *node = g_tree_node_first(cases); node; node = g_tree_node_next(node))
+        g_ptr_array_add(tests, g_strjoin("_", g_tree_node_key(node), settings->device, NULL));
+    return tests;
+}
+
+GPtrArray *reference_list(const Project *project, GError **error)
+{
+    g_autoptr(GTree) cases = find_cases(project, error);
+    return cases ? name_tests(&project->registry->verify, cases) : NULL;
+}
+
+static GPtrArray *read_tests(const char *path, GError **error)
+{
+    g_autofree char *text = file_read_text(path, error);
+    if (!text)
+        return NULL;
+    g_auto(GStrv) lines = text_lines(text);
+    GPtrArray *tests = g_ptr_array_new_with_free_func(g_free);
+    for (char **line = lines; *line; line++)
+        if (*g_strstrip(*line))
+            g_ptr_array_add(tests, g_strdup(*line));
+    return tests;
+}
+
+static bool load_tolerances(const Project *project, Tolerances *tolerances, GError **error)
+{
+    const GArray *given = project->registry->verify.tolerances;
+    for (guint i = 0; i < given->len; i++) {
+        const DtypeTolerance *one = &g_array_index(given, DtypeTolerance, i);
+        if ((one->rtol >= 0 &&
+             !tolerances_set(tolerances, TOLERANCE_RELATIVE, one->dtype, one->rtol, error)) ||
+            (one->atol >= 0 && !tolerances_set(tolerances, TOLERANCE_ABSOLUTE, one->dtype, one->atol, error)))
+            return fail_in(error, project->paths.registry, one->line);
+    }
+    return true;
+}
+
+static void loosen(Tolerances *tolerances, const Relaxation *relax)
+{
+    tolerances->ignore_dtype |= relax->ignore_dtype;
+    tolerances->ignore_shape |= relax->ignore_shape;
+    tolerances->mismatch_fraction = MAX(tolerances->mismatch_fraction, relax->mismatch_fraction);
+    for (int type = 0; type < ELEMENT_TYPE_COUNT; type++) {
+        tolerances->rtol[type] = MAX(tolerances->rtol[type], relax->rtol);
+        tolerances->atol[type] = MAX(tolerances->atol[type], relax->atol);
+    }
+}
+
+static Masks find_masks(const Harness *harness, const Subject *subject)
+{
+    Masks masks = {.tolerances = *harness->trial.strict};
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    matcher_find(harness->matcher, subject, candidates);
+    for (guint i = 0; i < candidates->len; i++) {
+        const Entry *entry = candidates->pdata[i];
+        if (entry_applies(entry, subject) != TRUTH_TRUE)
+            continue;
+        if (entry->expect == EXPECT_SKIP && !harness->header->lifted)
+            masks.skip = entry;
+        masks.is_relaxed |= entry->expect == EXPECT_RELAX;
+        loosen(&masks.tolerances, &entry->relax);
+    }
+    return masks;
+}
+
+/* Gives the case's folder, or else says why there is none. */
+static const char *find_folder(const Harness *harness, const Subject *subject, char **why_not)
+{
+    const char *own_device = text_or(harness->project->registry->verify.device, DEFAULT_DEVICE);
+    const char *device = subject_get(subject, "device"), *name = subject->test->name;
+    g_autofree char *suffix = g_strconcat("_", own_device, NULL);
+    g_autofree char *stem = g_strndup(name, strlen(name) - strlen(suffix) * g_str_has_suffix(name, suffix));
+    const char *const choices[] = {name, stem, subject_get(subject, "case")};
+    GTreeNode *found = NULL;
+    for (size_t i = 0; !found && i < G_N_ELEMENTS(choices) && choices[i]; i++)
+        found = g_tree_lookup_node(harness->cases, choices[i]);
+    if (device && !g_str_equal(device, own_device))
+        *why_not = g_strdup_printf("the test is for %s, and the subject runs on %s", device, own_device);
+    else if (!found || !g_tree_node_value(found))
+        *why_not = g_strdup(found ? "several cases have this name" : "no case has this name");
+    return *why_not ? NULL : g_tree_node_value(found);
+}
+
+static void emit(const Harness *harness, const Test *test, const CaseResult *found, bool is_strict,
+                 double seconds)
+{
+    g_autoptr(Facets) facets = facets_new();
+    if (is_strict)
+        facets_add(facets, "strict", "true");
+    harness->options->result(&(Result){*test, found->outcome, found->crashed ? MARK_CRASH : 0, seconds,
+                                       found->message, found->text, facets});
+}
+
+static bool run_test(Harness *harness, const char *written, GError **error)
+{
+    g_auto(TestName) name = test_name_parse(written);
+    g_autofree char *id = test_id_parse(written), *why_not = NULL;
+    Test test = {id, name.suite, name.name};
+    Subject subject = {&test, harness->header->config, {[LAYER_TAGS] = harness->header->tags}};
+    deriver_fill(harness->deriver, &subject);
+    Masks masks = find_masks(harness, &subject);
+    const char *folder = find_folder(harness, &subject, &why_not);
+    harness->options->start(&test);
+    if (!folder || masks.skip) {
+        emit(harness, &test, &(CaseResult){OUTCOME_SKIP, false, folder ? masks.skip->notes.reason : why_not},
+             false, -1);
+        return true;
+    }
+    g_auto(CaseResult) strict = {0}, relaxed = {0};
+    gint64 started = g_get_monotonic_time();
+    CaseSetup trial = harness->trial;
+    trial.relaxed = &masks.tolerances;
+    if (!onnx_case_run(&trial, folder, &strict, &relaxed, error))
+        return false;
+    double seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    /* A strict failure counts only against `relax` entries, so the others need a result of their own. */
+    if (strict.outcome == OUTCOME_PASS ||
+        (masks.is_relaxed && harness->header->lifted && outcome_is_failing(strict.outcome)))
+        emit(harness, &test, &strict, true, seconds);
+    if (strict.outcome != OUTCOME_PASS)
+        emit(harness, &test, &relaxed, false, seconds);
+    return true;
+}
+
+static bool run_tests(Harness *harness, Run *header, const GPtrArray *tests, GError **error)
+{
+    const Registry *registry = harness->project->registry;
+    const VerifySettings *settings = &registry->verify;
+    double timeout = harness->options->timeout > 0 ? harness->options->timeout : settings->timeout;
+    DriverSetup setup = {settings, harness->project->paths.folder, timeout};
+    g_autoptr(Facets) versions = facets_new();
+    children_supervise();
+    g_autoptr(Driver) subject = driver_open(&settings->subject, &setup, versions, error);
+    bool needs_reference = subject && driver_is_set(&settings->reference);
+    g_autoptr(Driver) reference =
+        needs_reference ? driver_open(&settings->reference, &setup, NULL, error) : NULL;
+    if (!subject || (needs_reference && !reference))
+        return false;
+    g_autoptr(Matcher) matcher = harness->matcher = matcher_new(registry->entries, NULL);
+    g_autoptr(Deriver) deriver = harness->deriver = deriver_new(registry->rules);
+    harness->trial.subject = subject;
+    harness->trial.reference = reference;
+    facets_fill(header->tags, versions);
+    harness->options->begin(header);
+    for (guint i = 0; i < tests->len && !children_stop_signal(); i++)
+        if (!run_test(harness, tests->pdata[i], error))
+            return false;
+    return true;
+}
+
+bool reference_run(Project *project, const ReferenceOptions *options, GError **error)
+{
+    Tolerances strict = tolerances_default();
+    guint shard;
+    g_autoptr(GTree) cases = find_cases(project, error);
+    g_autoptr(Run) header = cases ? run_options_header(options->run, &shard, error) : NULL;
+    if (!header || !load_tolerances(project, &strict, error))
+        return false;
+    g_autoptr(GPtrArray) tests =
+        options->tests ? read_tests(options->tests, error) : name_tests(&project->registry->verify, cases);
+    bool ok = tests && run_tests(&(Harness){project, options, header, cases, .trial.strict = &strict}, header,
+                                 tests, error);
+    children_sweep();
+    return ok;
+}

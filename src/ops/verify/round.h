@@ -1,0 +1,20 @@
+/* One round of `verify`: runs each target once, in batches, and narrows a crash or a hang down to its test.
+ */
+#pragma once
+
+#include "ops/project.h"
+#include "rerun/job.h"
+
+typedef struct {
+    const RunnerSetup *setup;
+    guint jobs;
+    /* Called many times a second. May be NULL. */
+    void (*progress)(void *data, guint done, guint total);
+    void *data;
+} RoundPlan;
+
+/* Adds the results to `run`. Sets `alone` on the targets of a crash that no single one explains. Stops early
+ * on a signal, and keeps what has finished. */
+bool round_run(Project *project, const RoundPlan *plan, const GPtrArray *targets, Run *run, GError **error);
+/* Notes the end of the job's output, and sets the error. */
+bool round_fail_to_start(Project *project, const Job *job, const char *detail, GError **error);

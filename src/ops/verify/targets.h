@@ -1,0 +1,21 @@
+/* Which tests `verify` runs: at first, and again after each round. */
+#pragma once
+
+#include "model/judge/verdict.h"
+#include "ops/project.h"
+#include "rerun/runner.h"
+
+typedef struct {
+    GPtrArray *entries;
+    bool were_named; /* then proven cells run once too */
+    const Run *header;
+    guint shard, shard_count;
+} Selection;
+
+/* The entries that lack proof and are not meant to stay. */
+GPtrArray *targets_default_entries(const Judgement *judgement);
+/* Gives Targets that own their strings, in the order of the history. */
+GPtrArray *targets_find(Project *project, const Judgement *judgement, const Selection *selection);
+/* Keeps those for which the round between two judgements brought proof nearer, but not all the way. */
+void targets_keep_promising(GPtrArray *targets, const History *history, const Judgement *before,
+                            const Judgement *after, const Selection *selection);

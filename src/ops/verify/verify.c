@@ -1,0 +1,221 @@
+#include "ops/verify/verify.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "ops/ingest/ingest.h"
+#include "ops/verify/round.h"
+#include "ops/verify/targets.h"
+
+typedef struct {
+    Project *project;
+    const VerifyOptions *options;
+    Verified *verified;
+    RunnerSetup setup;
+    Selection selection;
+} Verifier;
+
+void verified_clear(Verified *verified)
+{
+    g_clear_pointer(&verified->judgement, judgement_free);
+    g_clear_pointer(&verified->entries, g_ptr_array_unref);
+    g_clear_pointer(&verified->tests, g_ptr_array_unref);
+}
+
+static bool choose_config(const Verifier *verifier, Run *header, GError **error)
+{
+    const GPtrArray *known = verifier->verified->judgement->configs,
+                    *listed = verifier->project->registry->configs;
+    g_autoptr(GPtrArray) names = g_ptr_array_copy((GPtrArray *)known, NULL, NULL);
+    g_ptr_array_add(names, NULL);
+    if (run_options_has_tag(verifier->options->run, "config"))
+        return !listed->len ||
+               choose_word("config", header->config, (const char *const *)names->pdata, error) >= 0;
+    header->config = known->pdata[0];
+    g_autofree char *all = g_strjoinv(", ", (char **)names->pdata);
+    return known->len == 1 ||
+           fail(error, "say which config this machine tests, with --tag config=NAME: %s", all);
+}
+
+static char **tag_words(const Run *header)
+{
+    GPtrArray *words = g_ptr_array_new();
+    g_ptr_array_add(words, g_strconcat("config=", header->config, NULL));
+    FACETS_EACH (tag, header->tags)
+        g_ptr_array_add(words, g_strconcat(tag.key, "=", tag.value, NULL));
+    g_ptr_array_add(words, NULL);
+    return (char **)g_ptr_array_free(words, FALSE);
+}
+
+static bool choose_entries(Verifier *verifier, GError **error)
+{
+    Verified *verified = verifier->verified;
+    const char *const *ids = verifier->options->ids;
+    verifier->selection.were_named = *ids;
+    verifier->selection.entries = verified->entries =
+        *ids ? g_ptr_array_new() : targets_default_entries(verified->judgement);
+    for (; *ids; ids++) {
+        const Entry *entry = status_find_entry(verifier->project, *ids, error);
+        if (!entry)
+            return false;
+        if (!g_ptr_array_find(verified->entries, entry, NULL))
+            g_ptr_array_add(verified->entries, (Entry *)entry);
+    }
+    return true;
+}
+
+static Run *start_run(const Verifier *verifier, RunKind kind, GError **error)
+{
+    const Run *header = verifier->selection.header;
+    g_autoptr(Run) run = run_new();
+    run->kind = kind;
+    run->lifted = true;
+    run->config = header->config;
+    run->at = run->stored_at = g_get_real_time();
+    facets_fill(run->tags, header->tags);
+    /* `merge` knows a run by its files, and no two rounds are the same. */
+    g_autofree char *unique = g_uuid_string_random();
+    g_autoptr(Hasher) hasher = hasher_new();
+    hasher_add_field(hasher, unique);
+    run_add_file(run, hasher_digest(hasher), "verify", 0);
+    return run_options_apply_checkout(verifier->options->run, verifier->project, run, error)
+               ? g_steal_pointer(&run)
+               : NULL;
+}
+
+/* Gives the judgement from before. */
+static Judgement *store_and_judge(Verifier *verifier, Run *run, GError **error)
+{
+    Project *project = verifier->project;
+    if (!ingest_run(project, run, error) || !project_load_history(project, error))
+        return NULL;
+    Judgement *before = verifier->verified->judgement;
+    verifier->verified->judgement = judgement_new(project->registry, project->history);
+    return before;
+}
+
+typedef struct {
+    History *history;
+    Run *run;
+    bool has_news;
+} Listing;
+
+static void add_listed(void *data, const Test *test)
+{
+    Listing *listing = data;
+    listing->has_news |= !history_find_test(listing->history, test->id);
+    Row row = {history_intern_test(listing->history, test), .duration = -1};
+    g_array_append_val(listing->run->rows, row);
+}
+
+static bool lacks_tests(const Verifier *verifier)
+{
+    for (guint i = 0; i < verifier->selection.entries->len; i++) {
+        const Entry *entry = verifier->selection.entries->pdata[i];
+        const Assessment *assessment = judgement_at(verifier->verified->judgement, entry->index);
+        if (!assessment->cells->len && assessment->verdict == VERDICT_UNTESTED)
+            return true;
+    }
+    return !verifier->project->history->runs->len && verifier->selection.entries->len;
+}
+
+/* The list is not complete: the command may cover only a part of the suite. */
+static bool discover_tests(Verifier *verifier, GError **error)
+{
+    g_autoptr(Run) run = start_run(verifier, RUN_LIST, error);
+    g_autoptr(Job) job = run ? job_start(&verifier->setup, NULL, error) : NULL;
+    while (job && job->state == JOB_RUNNING)
+        jobs_advance(&job, 1, false);
+    if (!job || job->state == JOB_STOPPED)
+        return job;
+    g_autofree char *text = job->state == JOB_EXITED ? file_read_text(job->launch->report, NULL) : NULL;
+    Listing listing = {verifier->project->history, run};
+    runner_of(verifier->setup.settings)->parse_list(text_or(text, ""), add_listed, &listing);
+    if (!run->rows->len)
+        return round_fail_to_start(verifier->project, job, "it listed none either", error);
+    rows_fold(run->rows);
+    g_autoptr(Judgement) before = listing.has_news ? store_and_judge(verifier, run, error) : NULL;
+    return before || !listing.has_news;
+}
+
+static void on_progress(void *data, guint done, guint total)
+{
+    const Verifier *verifier = data;
+    if (verifier->options->progress)
+        verifier->options->progress(verifier->options->data, verifier->verified->rounds + 1, done, total);
+}
+
+static bool run_rounds(Verifier *verifier, GPtrArray *targets, GError **error)
+{
+    const VerifyOptions *options = verifier->options;
+    RoundPlan plan = {&verifier->setup, options->jobs, on_progress, verifier};
+    while (targets->len && !children_stop_signal()) {
+        g_autoptr(Run) run = start_run(verifier, RUN_VERIFY, error);
+        if (!run || !round_run(verifier->project, &plan, targets, run, error))
+            return false;
+        if (!run->rows->len)
+            break;
+        g_autoptr(Judgement) before = store_and_judge(verifier, run, error);
+        if (!before)
+            return false;
+        verifier->verified->rounds++;
+        if (options->stored)
+            options->stored(options->data, verifier->verified->rounds, run);
+        targets_keep_promising(targets, verifier->project->history, before, verifier->verified->judgement,
+                               &verifier->selection);
+    }
+    return true;
+}
+
+static bool find_and_run(Verifier *verifier, GError **error)
+{
+    Project *project = verifier->project;
+    bool can_list = runner_of(verifier->setup.settings)->parse_list;
+    if (lacks_tests(verifier) && can_list && !verifier->options->dry_run) {
+        if (!discover_tests(verifier, error))
+            return false;
+    } else if (lacks_tests(verifier)) {
+        project_note(project, "some entries match no known test; %s",
+                     can_list ? "without --dry-run the runner is asked for its tests first"
+                              : "store a run or a list of tests first, with `unskip ingest [--list] FILE`");
+    }
+    g_autoptr(GPtrArray) targets = targets_find(project, verifier->verified->judgement, &verifier->selection);
+    for (guint i = 0; i < targets->len; i++)
+        g_ptr_array_add(verifier->verified->tests, g_strdup(((Target *)targets->pdata[i])->test.id));
+    return verifier->options->dry_run || run_rounds(verifier, targets, error);
+}
+
+bool verify_entries(Project *project, const VerifyOptions *options, Verified *verified, GError **error)
+{
+    const VerifySettings *settings = &project->registry->verify;
+    if (!settings->runner)
+        return fail_at(error, project->paths.registry, 0,
+                       "it does not say how to run tests; add, for example, "
+                       "`verify: {runner: pytest, command: [python3, -m, pytest]}`");
+    Verifier verifier = {project, options, verified};
+    g_autoptr(Run) header = run_options_header(options->run, &verifier.selection.shard, error);
+    g_autofree char *program = header ? g_file_read_link("/proc/self/exe", error) : NULL;
+    if (!program || !project_load_history(project, error))
+        return false;
+    verified->judgement = judgement_new(project->registry, project->history);
+    verified->tests = g_ptr_array_new_with_free_func(g_free);
+    if (!choose_config(&verifier, header, error) || !choose_entries(&verifier, error))
+        return false;
+    g_autofree char *registry = g_canonicalize_filename(project->paths.registry, NULL);
+    g_auto(GStrv) tags = tag_words(header);
+    verified->config = header->config;
+    verifier.selection.header = header;
+    verifier.selection.shard_count = header->shard_count;
+    verifier.setup = (RunnerSetup){settings,
+                                   project->paths.folder,
+                                   registry,
+                                   program,
+                                   tags,
+                                   options->lift_skipif,
+                                   options->timeout > 0 ? options->timeout : settings->timeout};
+    children_supervise();
+    if (!find_and_run(&verifier, error))
+        return false;
+    judgement_free(verified->judgement);
+    verified->judgement = status_judge(project);
+    return true;
+}

@@ -1,0 +1,54 @@
+#include "report/ci/annotate.h"
+
+#include "base/text.h"
+#include "report/phrases.h"
+#include "report/text/advice.h"
+
+static void add_entry(Annotations *annotations, const StatusReport *report, const Assessment *assessment,
+                      Level level)
+{
+    const Project *project = report->project;
+    const char *purpose;
+    g_autofree char *why = phrase_argument(project->history, report->judgement, assessment);
+    g_autofree char *command = advice_next_command(project, report->judgement, assessment, &purpose);
+    g_autofree char *message = phrase_with_reason(why, assessment->entry);
+    annotations_add(annotations, &(AnnotationDraft){level, verdict_names[assessment->verdict],
+                                                    assessment->entry, NULL, message, command});
+}
+
+static void summarise(Annotations *annotations, const Judgement *judgement)
+{
+    guint stale = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        Rule rule = {verdict_names[verdict], verdict_gloss(verdict), judgement->counts[verdict]};
+        if (rule.count)
+            g_array_append_val(annotations->rules, rule);
+        stale += verdict_is_stale(verdict) ? rule.count : 0;
+    }
+    g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries");
+    g_autoptr(GString) headline = g_string_new(NULL);
+    g_string_printf(headline, "%u of %s can go", stale, entries);
+    if (judgement->hidden_tests)
+        g_string_append_printf(headline, "; the registry hides %u passing %s", judgement->hidden_tests,
+                               text_plural(judgement->hidden_tests, "test", "tests"));
+    annotations_set_headline(annotations, headline->str);
+}
+
+Annotations *annotate_status(const StatusReport *report, unsigned failing_verdicts)
+{
+    Annotations *annotations = annotations_new(report->project, "status", NULL);
+    summarise(annotations, report->judgement);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; report->listed && i < report->listed->len; i++)
+        g_hash_table_add(listed, report->listed->pdata[i]);
+    g_autoptr(GPtrArray) ranked = status_ranked(report->judgement);
+    for (guint i = 0; i < ranked->len; i++) {
+        const Assessment *assessment = ranked->pdata[i];
+        bool stale = verdict_is_stale(assessment->verdict);
+        if (failing_verdicts & 1U << assessment->verdict)
+            add_entry(annotations, report, assessment, LEVEL_ERROR);
+        else if (report->listed ? g_hash_table_contains(listed, assessment) : stale)
+            add_entry(annotations, report, assessment, stale ? LEVEL_WARNING : LEVEL_NOTICE);
+    }
+    return annotations;
+}

@@ -1,6 +1,0 @@
-/* The few lines that the hook prints. */
-#pragma once
-
-#include "ops/hook.h"
-
-void hook_print_review(const Review *review, bool strict);

@@ -1,0 +1,127 @@
+#include "report/text/proposal_report.h"
+
+#include "base/log_guard.h"
+#include "base/text.h"
+#include "model/judge/lint.h"
+#include "report/json_parts.h"
+#include "report/phrases.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static const char *const done_words[] = {"removed", "narrowed", "demoted", "added"};
+
+/* The pipe may lead to a CI log. `git apply` passes over the two lines that make GitHub's runner do the same
+ * with what lies between them, and no patch can hold its own SHA-256 to end that early. */
+static void print_exact_patch(const char *patch)
+{
+    if (!log_guard_objects(patch)) {
+        fputs(patch, stdout);
+        return;
+    }
+    g_autofree char *token = g_compute_checksum_for_string(G_CHECKSUM_SHA256, patch, -1);
+    printf("::stop-commands::%s\n%s::%s::\n", token, patch, token);
+}
+
+/* A pipe gets the very bytes, which `git apply` needs. A terminal gets them as text. */
+static void print_patch(const char *patch)
+{
+    if (!isatty(STDOUT_FILENO)) {
+        print_exact_patch(patch);
+        return;
+    }
+    g_auto(GStrv) lines = text_lines(patch);
+    for (char **line = lines; *line; line++)
+        term_line(patch_line_style(*line), "%s", *line);
+}
+
+char *proposal_summary(const Proposal *proposal, bool was_written)
+{
+    GString *text = g_string_new(NULL);
+    for (EditKind kind = 0; edit_names[kind]; kind++) {
+        guint count = 0;
+        for (guint i = 0; i < proposal->edits->len; i++)
+            count += ((Edit *)proposal->edits->pdata[i])->kind == kind &&
+                     !((Edit *)proposal->edits->pdata[i])->refusal;
+        if (count)
+            g_string_append_printf(text, "%s%s %u %s", text->len ? ", " : "",
+                                   (was_written ? done_words : edit_names)[kind], count,
+                                   text_plural(count, "entry", "entries"));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void print_done(const Edit *edit)
+{
+    g_autofree char *place = edit->addition.entry
+                                 ? phrase_count(edit->addition.failure_count, "failure", "failures")
+                                 : phrase_place(edit->entry);
+    g_autofree char *match = edit->addition.entry ? entry_describe(edit->entry) : NULL;
+    term_pad(STYLE_GOOD, done_words[edit->kind], strlen("narrowed  "));
+    term_put(STYLE_PLAIN, "%s  ", place);
+    term_put(STYLE_BOLD, "%s  ", edit->entry->id);
+    term_finish_with(STYLE_DIM, text_or(match, edit->why));
+}
+
+void proposal_print_text(const Proposal *proposal, bool was_written, const char *if_none)
+{
+    if (!was_written)
+        print_patch(proposal->patch);
+    for (guint i = 0; i < proposal->edits->len; i++) {
+        const Edit *edit = proposal->edits->pdata[i];
+        if (edit->refusal)
+            term_message("%s:%u: cannot %s %s: %s", edit->entry->source.file, edit->entry->source.line,
+                         edit_names[edit->kind], edit->entry->id, edit->refusal);
+        else if (was_written)
+            print_done(edit);
+    }
+    g_autofree char *summary = proposal_summary(proposal, was_written);
+    if (!proposal->made)
+        term_message("%s", proposal->edits->len ? "nothing can be changed" : if_none);
+    else
+        term_message(was_written ? "%s" : "the patch would %s; --write applies it", summary);
+}
+
+void proposal_print_json(const Proposal *proposal, bool was_written)
+{
+    g_autoptr(Json) root = json_object_new_object();
+    Json *made = json_add_array(root, "edits"), *left = json_add_array(root, "left");
+    for (guint i = 0; i < proposal->edits->len; i++) {
+        const Edit *edit = proposal->edits->pdata[i];
+        Json *object = json_append_object(edit->refusal ? left : made);
+        json_set_text(object, "action", edit_names[edit->kind]);
+        json_describe_entry(object, edit->entry);
+        json_set_text(object, "why", text_or(edit->refusal, edit->why));
+    }
+    json_set_text(root, "patch", proposal->patch);
+    json_set_bool(root, "written", was_written && proposal->made);
+    json_print(root);
+}
+
+void lint_print_text(const GArray *flaws)
+{
+    for (guint i = 0; i < flaws->len; i++) {
+        const Flaw *flaw = &g_array_index(flaws, Flaw, i);
+        term_put(STYLE_PLAIN, "%s:%u: ", flaw->entry->source.file, flaw->entry->source.line);
+        term_put(STYLE_WARN, "%s", lint_names[flaw->kind]);
+        term_line(STYLE_PLAIN, ": %s", flaw->message);
+    }
+    g_autofree char *count = phrase_count(flaws->len, "finding", "findings");
+    term_line(flaws->len ? STYLE_BAD : STYLE_GOOD, "%s", flaws->len ? count : "ok: no findings");
+}
+
+void lint_print_json(const GArray *flaws)
+{
+    g_autoptr(Json) root = json_object_new_object();
+    Json *findings = json_add_array(root, "findings");
+    for (guint i = 0; i < flaws->len; i++) {
+        const Flaw *flaw = &g_array_index(flaws, Flaw, i);
+        Json *object = json_append_object(findings);
+        json_set_text(object, "kind", lint_names[flaw->kind]);
+        json_set_text(object, "file", flaw->entry->source.file);
+        json_set_int(object, "line", flaw->entry->source.line);
+        json_set_text(object, "entry", flaw->entry->id);
+        json_set_text(object, "message", flaw->message);
+    }
+    json_print(root);
+}

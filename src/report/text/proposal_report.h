@@ -1,0 +1,13 @@
+/* A proposed or written edit, and the mistakes that `lint` finds. */
+#pragma once
+
+#include "ops/edit/proposal.h"
+
+/* The patch is the data, unless it was written; then what was done is. */
+void proposal_print_text(const Proposal *proposal, bool was_written, const char *if_none);
+void proposal_print_json(const Proposal *proposal, bool was_written);
+/* "remove 3 entries and narrow 1", or "removed ...". */
+char *proposal_summary(const Proposal *proposal, bool was_written);
+
+void lint_print_text(const GArray *flaws);
+void lint_print_json(const GArray *flaws);

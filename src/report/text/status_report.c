@@ -1,0 +1,189 @@
+#include "report/text/status_report.h"
+
+#include "base/text.h"
+#include "report/json_parts.h"
+#include "report/phrases.h"
+#include "report/text/advice.h"
+
+enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, VERDICT_WIDTH = 11 };
+
+char *status_describe_basis(const History *history, const Judgement *judgement)
+{
+    guint runs = 0;
+    for (guint i = 0; i < history->runs->len; i++) {
+        const Run *run = history_run(history, i);
+        runs += !run->foreign && g_ptr_array_find(judgement->configs, run->config, NULL);
+    }
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "judged on %u %s", runs, text_plural(runs, "run", "runs"));
+    for (guint i = 0; i < judgement->configs->len; i++)
+        if (judgement->configs->len > 1 || !g_str_equal(judgement->configs->pdata[0], DEFAULT_CONFIG))
+            g_string_append_printf(text, "%s%s", i ? ", " : " of ", (char *)judgement->configs->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+static void print_counts(const StatusReport *report)
+{
+    const Judgement *judgement = report->judgement;
+    g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries"),
+                    *basis = status_describe_basis(report->project->history, judgement);
+    term_put(STYLE_BOLD, "%s", entries);
+    term_line(STYLE_PLAIN, ", %s", basis);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (!judgement->counts[verdict])
+            continue;
+        term_put(verdict_style(verdict), "%6u ", judgement->counts[verdict]);
+        term_pad(verdict_style(verdict), verdict_names[verdict], VERDICT_WIDTH);
+        term_line(STYLE_DIM, "%s", verdict_gloss(verdict));
+    }
+    for (guint i = 0; i < report->project->registry->accounts->len; i++) {
+        g_autofree char *account =
+            account_describe(&g_array_index(report->project->registry->accounts, Account, i));
+        term_line(STYLE_DIM, "%s", account);
+    }
+    if (judgement->hidden_tests) {
+        term_newline();
+        term_line(STYLE_BOLD, "They hide %u passing %s.", judgement->hidden_tests,
+                  text_plural(judgement->hidden_tests, "test", "tests"));
+    }
+}
+
+static void print_entries(const StatusReport *report, Assessment *const *assessments, guint count)
+{
+    size_t place_width = 0, id_width = 0;
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *place = phrase_place(assessments[i]->entry);
+        place_width = MAX(place_width, strlen(place));
+        id_width = MAX(id_width, text_width(assessments[i]->entry->id));
+    }
+    for (guint i = 0; i < count; i++) {
+        const Assessment *assessment = assessments[i];
+        g_autofree char *place = phrase_place(assessment->entry);
+        term_put(STYLE_PLAIN, "  ");
+        term_pad(verdict_style(assessment->verdict), verdict_names[assessment->verdict], VERDICT_WIDTH - 1);
+        term_pad(STYLE_PLAIN, place, place_width + 2);
+        term_pad(STYLE_BOLD, assessment->entry->id, id_width + 2);
+        term_finish_with(STYLE_DIM, assessment->entry->notes.reason);
+        if (report->listed && !verdict_is_stale(assessment->verdict)) {
+            g_autofree char *why = phrase_argument(report->project->history, report->judgement, assessment);
+            term_line(STYLE_PLAIN, "%*s%s", VERDICT_WIDTH + 1, "", why);
+        }
+    }
+}
+
+static void print_stale(const StatusReport *report, const GPtrArray *ranked)
+{
+    guint stale = judgement_stale_count(report->judgement);
+    if (!stale) {
+        term_line(STYLE_PLAIN, "No entry is proven stale.");
+        return;
+    }
+    term_line(STYLE_BOLD, "%u stale %s can go:", stale, text_plural(stale, "entry", "entries"));
+    print_entries(report, (Assessment *const *)ranked->pdata, MIN(stale, MOST_STALE_LISTED));
+    if (stale > MOST_STALE_LISTED)
+        term_line(STYLE_DIM, "  and %u more; --all lists every entry", stale - MOST_STALE_LISTED);
+}
+
+char *status_describe_dirty(const Judgement *judgement)
+{
+    guint dirty = 0;
+    for (guint i = 0; i < judgement->assessments->len; i++)
+        dirty += judgement_at(judgement, i)->on_dirty_tree;
+    return dirty ? g_strdup_printf("The evidence for %u %s includes runs on uncommitted changes.", dirty,
+                                   text_plural(dirty, "entry", "entries"))
+                 : NULL;
+}
+
+/* One for each config that lacks proof. */
+static void print_proof_steps(const StatusReport *report, const GPtrArray *ranked)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < ranked->len && g_hash_table_size(shown) < MOST_PROOF_STEPS; i++) {
+        const char *config = advice_config_to_prove(report->judgement, ranked->pdata[i]), *purpose;
+        if (!config || config == report->verified_config)
+            continue;
+        char *command = advice_proof_command(report->project, report->judgement, ranked->pdata[i], &purpose);
+        if (g_hash_table_add(shown, command))
+            term_suggest(command, purpose);
+    }
+}
+
+static void print_next_steps(const StatusReport *report, const GPtrArray *ranked)
+{
+    const char *program = report->project->program;
+    guint stale = judgement_stale_count(report->judgement);
+    bool can_narrow = false;
+    for (guint i = 0; i < ranked->len; i++)
+        can_narrow |= advice_can_narrow(ranked->pdata[i]);
+    term_line(STYLE_BOLD, "Next:");
+    if (stale)
+        term_suggest_words(program, "prune", "print the patch that deletes them; --write applies it");
+    else if (!ranked->len)
+        term_suggest_words(program, "add --reason TEXT FILE",
+                           "print entries for a run's failures; --write adds them");
+    if (can_narrow)
+        term_suggest_words(program, "prune --narrow",
+                           "print the patch that frees the proven tests of partial entries");
+    if (!report->project->history->runs->len) {
+        term_suggest_words(
+            program, report->judgement->configs->len > 1 ? "ingest --tag config=NAME FILE" : "ingest FILE",
+            "store a run's results, such as JUnit XML");
+        return;
+    }
+    if (report->project->registry->verify.runner || !stale)
+        print_proof_steps(report, ranked);
+    if (ranked->len) {
+        g_autoptr(GString) words = g_string_new("explain");
+        text_append_argument(words, NULL,
+                             ((Assessment *)ranked->pdata[stale < ranked->len ? stale : 0])->entry->id);
+        term_suggest_words(program, words->str, "see the evidence for an entry");
+    }
+}
+
+void status_print_text(const StatusReport *report)
+{
+    g_autoptr(GPtrArray) ranked = status_ranked(report->judgement);
+    print_counts(report);
+    term_newline();
+    if (report->listed)
+        print_entries(report, (Assessment *const *)report->listed->pdata, report->listed->len);
+    else
+        print_stale(report, ranked);
+    g_autofree char *dirty = status_describe_dirty(report->judgement);
+    if (dirty)
+        term_line(STYLE_WARN, "%s", dirty);
+    term_newline();
+    print_next_steps(report, ranked);
+}
+
+Json *status_to_json(const StatusReport *report)
+{
+    g_autoptr(GPtrArray) listed =
+        report->listed ? g_ptr_array_ref(report->listed) : status_ranked(report->judgement);
+    Json *root = json_object_new_object();
+    Json *entries = json_add_array(root, "entries"), *counts = json_object_new_object();
+    for (guint i = 0; i < listed->len; i++)
+        json_object_array_add(
+            entries, json_from_assessment(report->project->history, report->judgement, listed->pdata[i]));
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        json_set_int(counts, verdict_names[verdict], report->judgement->counts[verdict]);
+    json_object_object_add(root, "counts", counts);
+    json_set_int(root, "hidden", report->judgement->hidden_tests);
+    Json *lists = json_add_array(root, "lists");
+    for (guint i = 0; i < report->project->registry->accounts->len; i++) {
+        const Account *account = &g_array_index(report->project->registry->accounts, Account, i);
+        Json *list = json_append_object(lists);
+        json_set_text(list, "file", account->file);
+        json_set_text(list, "format", account->format);
+        json_set_int(list, "exact", account->exact);
+        json_set_int(list, "unknown", account->unknown);
+        json_set_int(list, "not_understood", account->not_understood);
+    }
+    return root;
+}
+
+void status_print_json(const StatusReport *report)
+{
+    g_autoptr(Json) root = status_to_json(report);
+    json_print(root);
+}

@@ -1,0 +1,174 @@
+#include "rerun/driver.h"
+
+#include "base/child.h"
+#include "base/text.h"
+
+#include <stdio.h>
+
+#define ANSWER_MARK "\n\x1eunskip "
+
+enum { OUTPUT_KEPT = 256 * 1024, ANSWER_DEPTH = 4, SUMMARY_WIDTH = 300 };
+
+struct Driver {
+    const DriverSettings *which;
+    DriverSetup setup;
+    Scratch *scratch; /* holds a shipped one */
+    Child child;
+    GString *output;
+    bool timed_out;
+};
+
+void driver_fault_clear(DriverFault *fault)
+{
+    g_clear_pointer(&fault->message, g_free);
+    g_clear_pointer(&fault->output, g_free);
+}
+
+static bool start(Driver *driver, GPtrArray *words, GError **error)
+{
+    g_auto(GStrv) environment = verify_settings_environment(driver->setup.settings);
+    child_clear(&driver->child);
+    return child_start(&(ChildPlan){words, environment, driver->setup.folder, NULL, driver->which->shipped},
+                       &driver->child, error);
+}
+
+static Json *take_answer(GString *output)
+{
+    const char *mark = memmem(output->str, output->len, ANSWER_MARK, strlen(ANSWER_MARK));
+    const char *end = mark ? strchr(mark + 1, '\n') : NULL;
+    if (!end)
+        return NULL;
+    g_autofree char *line = g_strndup(mark + strlen(ANSWER_MARK), end - mark - strlen(ANSWER_MARK));
+    g_string_truncate(output, mark - output->str);
+    return json_parse(line, ANSWER_DEPTH);
+}
+
+/* NULL once the driver has ended, or been ended. */
+static Json *await_answer(Driver *driver)
+{
+    gint64 deadline = g_get_monotonic_time() + (gint64)(driver->setup.timeout * G_USEC_PER_SEC);
+    GString *output = g_string_truncate(driver->output, 0);
+    for (;;) {
+        bool has_ended = child_has_ended(&driver->child), has_more = child_read(&driver->child, output);
+        Json *answer = driver->which->shipped ? take_answer(output) : NULL;
+        driver->timed_out = !answer && !has_ended && g_get_monotonic_time() > deadline;
+        if (driver->timed_out)
+            child_kill(&driver->child);
+        if (answer || driver->timed_out || (has_ended && !has_more))
+            return answer;
+        text_keep_end(output, OUTPUT_KEPT);
+        child_await_any((Child *[]){&driver->child}, 1);
+    }
+}
+
+static char *last_line(const char *text)
+{
+    g_autofree char *whole = g_strchomp(g_strdup(text));
+    const char *line_break = strrchr(whole, '\n');
+    return text_summary(line_break ? line_break + 1 : whole, SUMMARY_WIDTH);
+}
+
+static void describe_end(const Driver *driver, DriverFault *fault)
+{
+    g_autofree char *end = child_describe_end(&driver->child);
+    fault->output = g_utf8_make_valid(driver->output->str, (gssize)driver->output->len);
+    g_autofree char *said = last_line(fault->output);
+    fault->crashed = driver->timed_out || child_died_of_signal(&driver->child) || driver->which->shipped;
+    fault->message = driver->timed_out
+                         ? g_strdup_printf("timed out after %g seconds", driver->setup.timeout)
+                         : g_strdup_printf("%s with %s%s%s", fault->crashed ? "crashed" : "ended", end,
+                                           *said ? ": " : "", said);
+}
+
+static bool start_shipped(Driver *driver, Facets *tags, GError **error)
+{
+    g_autofree char *script = scratch_path(driver->scratch, "driver.py");
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_add(words, (char *)text_or(driver->setup.settings->python, "python3"));
+    g_ptr_array_add(words, script);
+    g_ptr_array_add(words, (char *)driver->which->shipped);
+    if (!start(driver, words, error))
+        return false;
+    g_autoptr(Json) greeting = await_answer(driver);
+    if (!greeting) {
+        g_auto(DriverFault) fault = {0};
+        describe_end(driver, &fault);
+        return fail(error, "the driver for %s did not start under '%s' (the key 'python'): it %s",
+                    driver->which->shipped, (char *)words->pdata[0], fault.message);
+    }
+    if (tags)
+        facets_add_json(tags, NULL, json_member(greeting, "tags"));
+    return true;
+}
+
+/* Else the first case would get the blame. */
+static bool check_program(const Driver *driver, GError **error)
+{
+    const char *word = driver->which->command->pdata[0];
+    g_auto(GStrv) environment = verify_settings_environment(driver->setup.settings);
+    g_auto(GStrv) places =
+        g_strsplit(strchr(word, '/') ? "." : text_or(g_environ_getenv(environment, "PATH"), "."), ":", -1);
+    g_autofree char *folder = g_canonicalize_filename(driver->setup.folder, NULL);
+    for (char **place = places; *place; place++) {
+        g_autofree char *base = g_canonicalize_filename(*place, folder),
+                        *path = g_canonicalize_filename(word, base);
+        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+            return true;
+    }
+    return fail(error, "cannot start '%s': there is no such program", word);
+}
+
+Driver *driver_open(const DriverSettings *which, const DriverSetup *setup, Facets *tags, GError **error)
+{
+    g_autoptr(Driver) driver = g_new(Driver, 1);
+    *driver = (Driver){which, *setup, NULL, {.input = -1, .output = -1}, g_string_new(NULL)};
+    bool ok = !which->shipped ? check_program(driver, error)
+                              : ((driver->scratch = scratch_new(error)) &&
+                                 scratch_unpack(driver->scratch, "src/adapters/onnx_driver/", error) &&
+                                 start_shipped(driver, tags, error));
+    return ok ? g_steal_pointer(&driver) : NULL;
+}
+
+void driver_free(Driver *driver)
+{
+    child_clear(&driver->child);
+    g_clear_pointer(&driver->scratch, scratch_free);
+    g_string_free(driver->output, TRUE);
+    g_free(driver);
+}
+
+static bool run_shipped(Driver *driver, const char *const *paths, DriverFault *fault, GError **error)
+{
+    if (child_has_ended(&driver->child) && !start_shipped(driver, NULL, error))
+        return false;
+    g_autoptr(Json) request = json_object_new_array();
+    for (; *paths; paths++)
+        json_object_array_add(request, json_from_text(*paths));
+    /* If this cannot be written the driver has died, which the wait then tells. */
+    dprintf(driver->child.input, "%s\n", json_line(request));
+    g_autoptr(Json) answer = await_answer(driver);
+    if (!answer)
+        describe_end(driver, fault);
+    else if (json_has(answer, "error"))
+        *fault = (DriverFault){g_strconcat("raised ", json_member_text(answer, "error"), NULL),
+                               g_utf8_make_valid(driver->output->str, (gssize)driver->output->len)};
+    return true;
+}
+
+bool driver_run(Driver *driver, const char *model, const char *inputs, const char *outputs,
+                DriverFault *fault, GError **error)
+{
+    const char *const paths[] = {model, inputs, outputs, NULL};
+    if (driver->which->shipped)
+        return run_shipped(driver, paths, fault, error);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_extend(words, driver->which->command, NULL, NULL);
+    for (const char *const *path = paths; *path; path++)
+        g_ptr_array_add(words, (char *)*path);
+    if (!start(driver, words, error))
+        return false;
+    await_answer(driver);
+    if (driver->timed_out || driver->child.status)
+        describe_end(driver, fault);
+    return true;
+}

@@ -1,0 +1,34 @@
+/* A program that runs an ONNX model and writes its outputs. Ours stay open from model to model; any other
+ * command is started once for each. */
+#pragma once
+
+#include "base/scratch.h"
+#include "model/match/facets.h"
+#include "model/match/verify_settings.h"
+
+typedef struct Driver Driver;
+
+typedef struct {
+    const VerifySettings *settings;
+    const char *folder; /* it runs there */
+    double timeout;
+} DriverSetup;
+
+typedef struct {
+    char *message; /* why it failed, or NULL */
+    char *output;  /* the end of what it printed */
+    bool crashed;  /* or hung */
+} DriverFault;
+
+void driver_fault_clear(DriverFault *fault);
+
+/* Adds the versions that it knows to `tags`. */
+Driver *driver_open(const DriverSettings *which, const DriverSetup *setup, Facets *tags, GError **error);
+void driver_free(Driver *driver);
+
+/* The paths are absolute. Fails only if the driver cannot be started. */
+bool driver_run(Driver *driver, const char *model, const char *inputs, const char *outputs,
+                DriverFault *fault, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DriverFault, driver_fault_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Driver, driver_free)

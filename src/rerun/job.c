@@ -1,0 +1,128 @@
+#include "rerun/job.h"
+
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { OUTPUT_KEPT = 16 * 1024, LINE_KEPT = 2 * TEST_MOST_BYTES, BLOCKS_A_TURN = 16, CHATTER_ALLOWANCE = 10 };
+
+Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
+{
+    Launch *launch = launch_new(setup, targets, error);
+    if (!launch)
+        return NULL;
+    g_autoptr(Job) job = g_new(Job, 1);
+    *job = (Job){launch, .output = g_string_new(NULL), .open_line = g_string_new(NULL)};
+    job->started_at = job->progressed_at = g_get_monotonic_time();
+    return child_start(&launch->plan, &job->child, error) ? g_steal_pointer(&job) : NULL;
+}
+
+void job_free(Job *job)
+{
+    child_clear(&job->child);
+    launch_free(job->launch);
+    g_string_free(job->output, TRUE);
+    g_string_free(job->open_line, TRUE);
+    g_free(job->last_step);
+    g_free(job);
+}
+
+static void scan_lines(Job *job, const Runner *runner, const char *block, size_t length)
+{
+    GString *text = g_string_append_len(job->open_line, block, (gssize)length);
+    char *line = text->str;
+    for (char *end; (end = memchr(line, '\n', text->len - (size_t)(line - text->str))); line = end + 1) {
+        *end = '\0';
+        job->has_started |= strstr(line, runner->banner) != NULL;
+        if (strstr(line, runner->step)) {
+            job->steps++;
+            job->progressed_at = g_get_monotonic_time();
+            g_free(job->last_step);
+            job->last_step = g_strdup(line);
+        }
+    }
+    text_keep_end(text, MIN(text->len - (size_t)(line - text->str), LINE_KEPT));
+}
+
+static void read_output(Job *job, const Runner *runner)
+{
+    size_t before = job->output->len;
+    for (int turn = 0; turn < BLOCKS_A_TURN && child_read(&job->child, job->output); turn++)
+        continue;
+    if (runner->step && !runner->steps_in_report)
+        scan_lines(job, runner, job->output->str + before, job->output->len - before);
+    /* With a known sign of progress, other output does not count: a test can hang and go on printing. */
+    if (job->output->len > before && !(job->steps && runner->step))
+        job->progressed_at = g_get_monotonic_time();
+    text_keep_end(job->output, OUTPUT_KEPT);
+}
+
+static void read_report(Job *job, const Runner *runner)
+{
+    struct stat status;
+    if (stat(job->launch->report, &status) != 0 || status.st_size <= job->report_size)
+        return;
+    job->progressed_at = g_get_monotonic_time();
+    int fd = runner->steps_in_report ? open(job->launch->report, O_RDONLY | O_CLOEXEC) : -1;
+    char block[64 * 1024];
+    for (ssize_t count; fd >= 0 && (count = pread(fd, block, sizeof block, job->report_size)) > 0;
+         job->report_size += count)
+        scan_lines(job, runner, block, (size_t)count);
+    if (fd >= 0)
+        close(fd);
+    job->report_size = MAX(job->report_size, status.st_size);
+}
+
+static bool has_stalled(const Job *job, const Runner *runner)
+{
+    /* A runner that keeps time itself may spend that long on the subject, and again on the reference. */
+    double allowed = job->launch->setup->timeout * (runner->keeps_time ? 4 : 1) * G_USEC_PER_SEC;
+    guint tests = job->launch->targets ? job->launch->targets->len : 1;
+    gint64 now = g_get_monotonic_time();
+    /* The second bound ends a hang whose chatter looks like progress. */
+    return (double)(now - job->progressed_at) > allowed ||
+           (double)(now - job->started_at) > allowed * (tests + CHATTER_ALLOWANCE);
+}
+
+static void advance(Job *job, bool stop)
+{
+    const Runner *runner = runner_of(job->launch->setup->settings);
+    bool has_ended = child_has_ended(&job->child);
+    read_output(job, runner);
+    read_report(job, runner);
+    if (has_ended)
+        job->state = child_died_of_signal(&job->child) ? JOB_CRASHED : JOB_EXITED;
+    else if (stop || has_stalled(job, runner))
+        job->state = stop ? JOB_STOPPED : JOB_TIMED_OUT;
+    /* Whatever stops this program may have reached the child first. */
+    if (stop && job->state == JOB_CRASHED)
+        job->state = JOB_STOPPED;
+    if (job->state != JOB_RUNNING)
+        child_kill(&job->child);
+}
+
+void jobs_advance(Job *const *jobs, guint count, bool stop)
+{
+    g_autofree Child **children = g_new(Child *, count);
+    for (guint i = 0; i < count; i++)
+        children[i] = &jobs[i]->child;
+    if (!stop)
+        child_await_any(children, count);
+    for (guint i = 0; i < count; i++)
+        advance(jobs[i], stop || children_stop_signal());
+}
+
+char *job_describe_end(const Job *job)
+{
+    g_autofree char *end = child_describe_end(&job->child);
+    if (job->state == JOB_TIMED_OUT)
+        return g_strdup_printf("timed out after %g seconds without progress", job->launch->setup->timeout);
+    return g_strdup_printf(job->state == JOB_CRASHED ? "crashed with %s" : "ended with %s", end);
+}
+
+char *job_output(const Job *job)
+{
+    return g_utf8_make_valid(job->output->str, (gssize)job->output->len);
+}

@@ -1,0 +1,32 @@
+/* A harness that is running: what it has printed, how far it is, and whether it has stalled. */
+#pragma once
+
+#include "rerun/runner.h"
+
+typedef enum { JOB_RUNNING, JOB_EXITED, JOB_CRASHED, JOB_TIMED_OUT, JOB_STOPPED } JobState;
+
+typedef struct {
+    Launch *launch;
+    Child child;
+    JobState state;
+    GString *output; /* only the end of it */
+    bool has_started;
+    guint steps;
+    char *last_step;
+
+    GString *open_line;
+    off_t report_size;
+    gint64 started_at, progressed_at;
+} Job;
+
+/* `targets` is NULL to list the tests. */
+Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **error);
+void job_free(Job *job);
+/* Waits a moment, and brings each job up to date. With `stop`, ends them. */
+void jobs_advance(Job *const *jobs, guint count, bool stop);
+/* "the runner died of signal 11 (Segmentation fault)" */
+char *job_describe_end(const Job *job);
+/* Valid UTF-8. */
+char *job_output(const Job *job);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

@@ -1,0 +1,90 @@
+#include "rerun/runner.h"
+
+#include "base/text.h"
+
+const Runner *runner_of(const VerifySettings *settings)
+{
+    static const Runner *const runners[] = {[RUNNER_PYTEST] = &runner_pytest,
+                                            [RUNNER_GTEST] = &runner_gtest,
+                                            [RUNNER_LIT] = &runner_lit,
+                                            [RUNNER_CTEST] = &runner_ctest,
+                                            [RUNNER_REFERENCE] = &runner_reference,
+                                            [RUNNER_COMMAND] = &runner_command};
+    return runners[settings->runner];
+}
+
+Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
+{
+    Scratch *scratch = scratch_new(error);
+    if (!scratch)
+        return NULL;
+    g_autoptr(Launch) launch = g_new(Launch, 1);
+    *launch = (Launch){
+        setup,
+        targets,
+        scratch,
+        {g_ptr_array_new_with_free_func(g_free), verify_settings_environment(setup->settings), setup->folder},
+        scratch_path(scratch, "report")};
+    for (guint i = 0; i < setup->settings->command->len; i++)
+        launch_add(launch, "%s", (char *)setup->settings->command->pdata[i]);
+    launch_set_variable(launch, "UNSKIP_LIFT", "1");
+    /* Output is the sign of life, and Python holds it back from a pipe. */
+    launch_set_variable(launch, "PYTHONUNBUFFERED", "1");
+    return runner_of(setup->settings)->prepare(launch, error) ? g_steal_pointer(&launch) : NULL;
+}
+
+void launch_free(Launch *launch)
+{
+    scratch_free(launch->scratch);
+    g_ptr_array_unref(launch->plan.words);
+    g_strfreev(launch->plan.environment);
+    g_free(launch->report);
+    g_free(launch);
+}
+
+void launch_add(Launch *launch, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(launch->plan.words, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void launch_set_variable(Launch *launch, const char *name, const char *value)
+{
+    char **before = launch->plan.environment;
+    launch->plan.environment =
+        value ? g_environ_setenv(before, name, value, TRUE) : g_environ_unsetenv(before, name);
+}
+
+char *launch_write_tests(const Launch *launch, const char *(*name_of)(const Test *test), GError **error)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < launch->targets->len; i++)
+        g_string_append_printf(lines, "%s\n", name_of(&launch_target(launch, i)->test));
+    return scratch_write(launch->scratch, "tests", lines->str, error) ? scratch_path(launch->scratch, "tests")
+                                                                      : NULL;
+}
+
+const char *runner_test_id(const Test *test)
+{
+    return test->id;
+}
+
+const char *runner_refuse_line_breaks(const VerifySettings *settings G_GNUC_UNUSED, const Test *test)
+{
+    return strpbrk(test->id, "\r\n") || strpbrk(text_or(test->address, ""), "\r\n")
+               ? "its name has a line break"
+               : NULL;
+}
+
+void runner_parse_names(const char *text, TestFound found, void *data)
+{
+    g_auto(GStrv) lines = text_lines(text);
+    for (char **line = lines; *line; line++) {
+        g_auto(TestName) name = test_name_parse(*line);
+        g_autofree char *id = test_id_parse(*line);
+        if (**line)
+            found(data, &(Test){id, name.suite, name.name, g_str_equal(id, *line) ? NULL : *line});
+    }
+}

@@ -1,0 +1,76 @@
+/* How each kind of harness is told to run some tests with their masks lifted, and how it shows progress. */
+#pragma once
+
+#include "base/child.h"
+#include "base/scratch.h"
+#include "model/match/registry.h"
+
+typedef struct {
+    const VerifySettings *settings;
+    const char *folder;   /* the registry's; commands run in it */
+    const char *registry; /* absolute */
+    const char *program;  /* this one */
+    char **tags;          /* K=V, config included */
+    bool lift_skipif;
+    double timeout;
+} RunnerSetup;
+
+typedef struct {
+    Test test;
+    bool under_xfail;
+    bool alone;       /* it gets a batch of its own */
+    bool was_doubted; /* in the last round, which therefore does not count */
+} Target;
+
+/* One start of the harness. */
+typedef struct {
+    const RunnerSetup *setup;
+    const GPtrArray *targets; /* NULL when it is asked which tests exist */
+    Scratch *scratch;
+    ChildPlan plan; /* starts as the registry's command */
+    char *report;   /* where the results or the list go */
+} Launch;
+
+/* In unskip's JSON Lines, the start of the line that announces a test. */
+#define OWN_LINES_START "{\"start\""
+
+typedef void (*TestFound)(void *data, const Test *test);
+
+typedef struct {
+    bool (*prepare)(Launch *launch, GError **error);
+    /* NULL if it cannot list its tests. */
+    void (*parse_list)(const char *text, TestFound found, void *data);
+    /* NULL, or why this test cannot be asked for. */
+    const char *(*refusal)(const VerifySettings *settings, const Test *test);
+    /* Whether a `step` line announces this test. May be NULL. */
+    bool (*step_is)(const char *line, const Test *test);
+    const char *banner; /* it has started once a line holds this; NULL if nothing is known of its output */
+    const char *step;   /* a line with this comes for each test */
+    bool steps_in_report;
+    bool keeps_time;         /* it ends a test that hangs */
+    bool names_in_arguments; /* which limits the size of a batch */
+} Runner;
+
+extern const Runner runner_pytest, runner_gtest, runner_lit, runner_ctest, runner_reference, runner_command;
+
+const Runner *runner_of(const VerifySettings *settings);
+Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **error);
+void launch_free(Launch *launch);
+
+void launch_add(Launch *launch, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* NULL unsets it. */
+void launch_set_variable(Launch *launch, const char *name, const char *value);
+/* Writes the targets one a line, and gives the file's path. */
+char *launch_write_tests(const Launch *launch, const char *(*name_of)(const Test *test), GError **error);
+
+const char *runner_test_id(const Test *test);
+const char *runner_refuse_line_breaks(const VerifySettings *settings, const Test *test);
+/* For a list of identities, node ids or lit names, one a line. */
+void runner_parse_names(const char *text, TestFound found, void *data);
+
+static inline const Target *launch_target(const Launch *launch, guint index)
+{
+    return launch->targets->pdata[index];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)

@@ -1,0 +1,66 @@
+/* A googletest program. DISABLED_ tests run. */
+#include "base/text.h"
+#include "rerun/runner.h"
+
+#define RUN_LINE "[ RUN      ] "
+
+static char *full_name(const Test *test)
+{
+    return g_strconcat(test->suite, ".", test->name, NULL);
+}
+
+static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
+{
+    launch_set_variable(launch, "GTEST_TOTAL_SHARDS", NULL);
+    launch_set_variable(launch, "GTEST_SHARD_INDEX", NULL);
+    if (!launch->targets) {
+        launch_add(launch, "--gtest_list_tests");
+        launch_add(launch, "--gtest_filter=*");
+        launch->plan.stdout_path = launch->report;
+        return true;
+    }
+    g_autoptr(GString) filter = g_string_new(NULL);
+    for (guint i = 0; i < launch->targets->len; i++) {
+        /* A filter has no escapes, but '?' stands for any character. */
+        g_autofree char *name = g_strdelimit(full_name(&launch_target(launch, i)->test), "-:*", '?');
+        g_string_append_printf(filter, "%s%s", i ? ":" : "", name);
+    }
+    launch_add(launch, "--gtest_filter=%s", filter->str);
+    launch_add(launch, "--gtest_also_run_disabled_tests");
+    launch_add(launch, "--gtest_color=no");
+    /* Only the last repeat reaches the report, so a failure in an earlier one would be lost. */
+    launch_add(launch, "--gtest_repeat=1");
+    /* It adds an ending to a name that has none. */
+    g_free(launch->report);
+    launch->report = scratch_path(launch->scratch, "report.xml");
+    launch_add(launch, "--gtest_output=xml:%s", launch->report);
+    return true;
+}
+
+static void parse_list(const char *text, TestFound found, void *data)
+{
+    g_auto(GStrv) lines = text_lines(text);
+    g_autoptr(GString) id = g_string_new(NULL);
+    const char *suite = NULL;
+    for (char **line = lines; *line; line++) {
+        char *comment = strstr(*line, "  # ");
+        if (comment)
+            *comment = '\0';
+        if (**line != ' ' && g_str_has_suffix(*line, ".")) {
+            (*line)[strlen(*line) - 1] = '\0';
+            suite = *line;
+        } else if (suite && g_str_has_prefix(*line, "  ")) {
+            test_format_id(id, suite, *line + 2);
+            found(data, &(Test){id->str, suite, *line + 2});
+        }
+    }
+}
+
+static bool step_is(const char *line, const Test *test)
+{
+    g_autofree char *name = full_name(test);
+    return g_str_equal(strstr(line, RUN_LINE) + strlen(RUN_LINE), name);
+}
+
+const Runner runner_gtest = {
+    prepare, parse_list, NULL, step_is, "[==========]", RUN_LINE, .names_in_arguments = true};

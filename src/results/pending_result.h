@@ -1,0 +1,26 @@
+/* A result that is put together from several records of a file, and so owns its parts. */
+#pragma once
+
+#include "results/reader.h"
+
+typedef struct {
+    Result result; /* its strings come from pending_result_keep() */
+    Facets *facets;
+    GArray *samples;
+    GStringChunk *strings;
+} PendingResult;
+
+/* `test` is an identity, a pytest node id or a lit name. The outcome starts as OUTCOME_LISTED. */
+PendingResult *pending_result_new(const char *test);
+/* `address` may be NULL. */
+PendingResult *pending_result_new_named(const TestName *name, const char *address);
+void pending_result_free(PendingResult *draft);
+/* A copy that lasts as long as the draft; NULL stays NULL. */
+const char *pending_result_keep(PendingResult *draft, const char *text);
+/* Copies the sample's texts, and takes `facets`. */
+void pending_result_add_sample(PendingResult *draft, const Result *sample, Facets *facets);
+/* Makes it an error: the test started, and the file tells no more. */
+void pending_result_mark_unfinished(PendingResult *draft);
+bool pending_result_emit(PendingResult *draft, Reader *reader, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PendingResult, pending_result_free)

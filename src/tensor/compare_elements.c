@@ -1,0 +1,152 @@
+#include "tensor/compare_elements.h"
+
+#include <math.h>
+
+/* Stands for the distance between elements that agree. */
+#define AGREE (-1.0)
+
+/* Follows one tensor's storage while a position moves through the broadcast shape. */
+typedef struct {
+    const Tensor *tensor;
+    size_t index;
+    size_t strides[TENSOR_MOST_RANK];
+} Cursor;
+
+static guint64 aligned_dim(const Tensor *tensor, guint rank, guint axis)
+{
+    return axis + tensor->rank < rank ? 1 : tensor->dims[axis + tensor->rank - rank];
+}
+
+bool compare_broadcast(const Tensor *expected, const Tensor *actual, Broadcast *shape)
+{
+    *shape = (Broadcast){.rank = MAX(expected->rank, actual->rank), .count = 1};
+    for (guint axis = 0; axis < shape->rank; axis++) {
+        guint64 first = aligned_dim(expected, shape->rank, axis),
+                second = aligned_dim(actual, shape->rank, axis);
+        if (first != second && first != 1 && second != 1)
+            return false;
+        shape->dims[axis] = first == 1 ? second : first;
+        if (!g_uint64_checked_mul(&shape->count, shape->count, shape->dims[axis]))
+            shape->count = G_MAXUINT64;
+    }
+    return true;
+}
+
+static Cursor cursor_start(const Tensor *tensor, guint rank)
+{
+    Cursor cursor = {tensor};
+    size_t stride = 1;
+    for (guint i = 0; i < rank; i++) {
+        guint axis = tensor->fortran_order ? i : rank - 1 - i;
+        guint64 dim = aligned_dim(tensor, rank, axis);
+        cursor.strides[axis] = dim == 1 ? 0 : stride;
+        stride *= dim;
+    }
+    return cursor;
+}
+
+static void advance(const Broadcast *shape, guint64 *position, Cursor *expected, Cursor *actual)
+{
+    for (guint axis = shape->rank; axis--;) {
+        expected->index += expected->strides[axis];
+        actual->index += actual->strides[axis];
+        if (++position[axis] < shape->dims[axis])
+            return;
+        expected->index -= expected->strides[axis] * position[axis];
+        actual->index -= actual->strides[axis] * position[axis];
+        position[axis] = 0;
+    }
+}
+
+static bool is_nan(const Number *number)
+{
+    return isnan(number->real) || isnan(number->imaginary);
+}
+
+static bool is_finite(const Number *number)
+{
+    return isfinite(number->real) && isfinite(number->imaginary);
+}
+
+static double modulus(double real, double imaginary)
+{
+    return imaginary == 0 ? fabs(real) : hypot(real, imaginary);
+}
+
+static void make_integer_if_whole(Number *number)
+{
+    double size = fabs(number->real);
+    if (!number->is_integer && number->imaginary == 0 && size < 0x1p64 && size == floor(size))
+        *number = (Number){number->real, 0, true, (guint64)size};
+}
+
+static double exact_distance(Number expected, Number actual)
+{
+    make_integer_if_whole(&expected);
+    make_integer_if_whole(&actual);
+    if (!expected.is_integer || !actual.is_integer || (expected.real < 0) != (actual.real < 0))
+        return modulus(actual.real - expected.real, actual.imaginary - expected.imaginary);
+    guint64 gap = MAX(expected.magnitude, actual.magnitude) - MIN(expected.magnitude, actual.magnitude);
+    return gap ? (double)gap : AGREE;
+}
+
+static double float_distance(Number expected, Number actual, double rtol, double atol)
+{
+    double gap = modulus(actual.real - expected.real, actual.imaginary - expected.imaginary);
+    double size = modulus(expected.real, expected.imaginary);
+    if (isfinite(gap) && isfinite(size))
+        return gap <= atol + rtol * size ? AGREE : gap;
+    /* An overflow would make the tolerance infinite. At a quarter of the scale there is none. */
+    double quarter_gap =
+        modulus(actual.real / 4 - expected.real / 4, actual.imaginary / 4 - expected.imaginary / 4);
+    return quarter_gap <= atol / 4 + rtol * modulus(expected.real / 4, expected.imaginary / 4) ? AGREE : gap;
+}
+
+static double number_distance(Number expected, Number actual, double rtol, double atol)
+{
+    if (!is_finite(&expected) || !is_finite(&actual)) {
+        bool same = expected.real == actual.real && expected.imaginary == actual.imaginary;
+        return same || (is_nan(&expected) && is_nan(&actual)) ? AGREE : INFINITY;
+    }
+    if (expected.is_integer || actual.is_integer)
+        return exact_distance(expected, actual);
+    return float_distance(expected, actual, rtol, atol);
+}
+
+static double distance(const Cursor *expected, const Cursor *actual, const Tolerances *tolerances)
+{
+    ElementType type = expected->tensor->type;
+    if (type != ELEMENT_STRING && actual->tensor->type != ELEMENT_STRING)
+        return number_distance(tensor_number(expected->tensor, expected->index),
+                               tensor_number(actual->tensor, actual->index), tolerances->rtol[type],
+                               tolerances->atol[type]);
+    if (type != actual->tensor->type)
+        return INFINITY;
+    size_t expected_length, actual_length;
+    const char *expected_text = tensor_string(expected->tensor, expected->index, &expected_length);
+    const char *actual_text = tensor_string(actual->tensor, actual->index, &actual_length);
+    return expected_length == actual_length && memcmp(expected_text, actual_text, actual_length) == 0
+               ? AGREE
+               : INFINITY;
+}
+
+Differences compare_elements(const Tensor *expected, const Tensor *actual, const Broadcast *shape,
+                             const Tolerances *tolerances)
+{
+    Differences differences = {0};
+    Cursor in_expected = cursor_start(expected, shape->rank), in_actual = cursor_start(actual, shape->rank);
+    guint64 position[TENSOR_MOST_RANK] = {0};
+    double worst = AGREE;
+    for (guint64 i = 0; i < shape->count; i++) {
+        double gap = distance(&in_expected, &in_actual, tolerances);
+        differences.count += gap != AGREE;
+        if (gap > worst) {
+            worst = gap;
+            memcpy(differences.worst_at, position, shape->rank * sizeof *position);
+            differences.expected_index = in_expected.index;
+            differences.actual_index = in_actual.index;
+        }
+        advance(shape, position, &in_expected, &in_actual);
+    }
+    return differences;
+}

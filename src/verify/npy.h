@@ -1,7 +1,0 @@
-/* Reads NumPy's .npy format, versions 1 to 3. */
-#pragma once
-
-#include "verify/tensor.h"
-
-bool npy_recognise(GBytes *file);
-Tensor *npy_read(GBytes *file, GError **error);
