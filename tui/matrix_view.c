@@ -136,7 +136,7 @@ static void draw_item(App *app G_GNUC_UNUSED, View *view, const Item *item, Pen 
          column++) {
         const Square *square = matrix_square(grid->matrix, (guint)item->kind, (guint)column);
         bool is_current = is_current_row && column == view->column;
-        g_autofree char *counts = matrix_describe_square(square, false);
+        g_autofree char *counts = matrix_square_signs(square);
         pen_put(pen, STYLE_BOLD, is_current ? "[" : " ");
         pen->ground = is_current ? GROUND_CURSOR : GROUND_HEAT;
         Pen inner = {pen->y, pen->x, MIN(pen->end, pen->x + column_width(grid, column) - 2), pen->ground};
@@ -151,7 +151,7 @@ static void describe(App *app, View *view, const Item *item, Page *page)
 {
     const Matrix *matrix = ((Grid *)view->state)->matrix;
     g_autofree char *counts =
-        matrix_describe_square(matrix_square(matrix, (guint)item->kind, (guint)view->column), true);
+        matrix_square_words(matrix_square(matrix, (guint)item->kind, (guint)view->column));
     page_line(page, 0);
     page_put(page, STYLE_BOLD, "%s=%s %s=%s", view->subject[ROW_KEY], item->key, view->subject[COLUMN_KEY],
              (char *)matrix->columns->pdata[view->column]);

@@ -6,11 +6,20 @@ static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
     g_autoptr(Filter) filter = filter_parse(flags->query.where, error);
-    g_autoptr(Project) project = filter ? invocation_project(invocation, error) : NULL;
-    g_autoptr(Check) check = project ? invocation_check_in_history(invocation, project, error) : NULL;
-    AddOptions options = {flags->edit.reason, flags->edit.issue, flags->edit.owner, filter,
-                          flags->edit.cause};
-    g_autoptr(Proposal) proposal = check ? add_propose(project, check, &options, error) : NULL;
+    if (!filter)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Project) project = invocation_project(invocation, error);
+    if (!project)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Check) check = invocation_check_in_history(invocation, project, error);
+    if (!check)
+        return EXIT_BAD_INPUT;
+    AddOptions options = {.reason = flags->edit.reason,
+                          .issue = flags->edit.issue,
+                          .owner = flags->edit.owner,
+                          .filter = filter,
+                          .cause = flags->edit.cause};
+    g_autoptr(Proposal) proposal = add_propose(project, check, &options, error);
     return invocation_carry_out(invocation, proposal, "there is no failure to add an entry for", error);
 }
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "report/text/compare_report.h"
+#include "report/text/catalog_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {

@@ -11,9 +11,10 @@ static bool print(const Invocation *invocation, const CheckReport *report, unsig
     if (invocation_wants(invocation, "json"))
         return check_print_json(report, error);
     g_autoptr(Annotations) annotations = annotate_check(report, failing_kinds, error);
-    if (annotations)
-        ci_print(annotations, invocation->flags.output.format);
-    return annotations;
+    if (!annotations)
+        return false;
+    ci_print(annotations, invocation->flags.output.format);
+    return true;
 }
 
 static ExitCode run(const Invocation *invocation, GError **error)
@@ -24,16 +25,24 @@ static ExitCode run(const Invocation *invocation, GError **error)
                               error))
         return EXIT_BAD_INPUT;
     g_autoptr(Project) project = invocation_project(invocation, error);
-    const Run *judged = project ? check_choose_run(project, invocation->arguments, &invocation->flags.run,
-                                                   invocation_progress(), error)
-                                : NULL;
-    g_autoptr(Check) check = judged ? check_run(project, judged, error) : NULL;
+    if (!project)
+        return EXIT_BAD_INPUT;
+    const Run *judged = check_choose_run(project, invocation->arguments, &invocation->flags.run,
+                                         invocation_progress(), error);
+    if (!judged)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Check) check = check_run(project, judged, error);
     if (!check)
         return EXIT_BAD_INPUT;
     g_autofree char *run_words = invocation_run_words(invocation);
-    CheckReport report = {project, check, run_words, .ok = true, .all = invocation->flags.output.all};
+    CheckReport report = {.project = project,
+                          .check = check,
+                          .run_words = run_words,
+                          .ok = true,
+                          .all = invocation->flags.output.all};
     for (FindingKind kind = 0; kind < FINDING_COUNT; kind++)
-        report.ok &= !(check->counts[kind] && failing_kinds & 1U << kind);
+        if (check->counts[kind] && (failing_kinds & (1U << kind)))
+            report.ok = false;
     if (!print(invocation, &report, failing_kinds, error))
         return EXIT_BAD_INPUT;
     return report.ok ? EXIT_FINE : EXIT_FINDINGS;

@@ -6,15 +6,21 @@
 
 Project *invocation_project(const Invocation *invocation, GError **error)
 {
-    return project_open(&(ProjectOptions){invocation->flags.global.registry, invocation->flags.global.db,
-                                          invocation->notes, .program = invocation->program->str},
-                        error);
+    ProjectOptions options = {
+        .registry_path = invocation->flags.global.registry,
+        .db_path = invocation->flags.global.db,
+        .notes = invocation->notes,
+        .program = invocation->program->str,
+    };
+    return project_open(&options, error);
 }
 
 Project *invocation_project_with_history(const Invocation *invocation, GError **error)
 {
     g_autoptr(Project) project = invocation_project(invocation, error);
-    return project && project_load_history(project, error) ? g_steal_pointer(&project) : NULL;
+    if (!project || !project_load_history(project, error))
+        return NULL;
+    return g_steal_pointer(&project);
 }
 
 Check *invocation_check_in_history(const Invocation *invocation, Project *project, GError **error)
@@ -29,7 +35,10 @@ Check *invocation_check_in_history(const Invocation *invocation, Project *projec
 ExitCode invocation_carry_out(const Invocation *invocation, const Proposal *proposal, const char *if_none,
                               GError **error)
 {
-    if (!proposal || (invocation->flags.edit.write && !rewrites_apply(proposal->rewrites, false, error)))
+    if (!proposal)
+        return EXIT_BAD_INPUT;
+    const bool undo = false;
+    if (invocation->flags.edit.write && !rewrites_apply(proposal->rewrites, undo, error))
         return EXIT_BAD_INPUT;
     if (invocation_wants(invocation, "json"))
         proposal_print_json(proposal, invocation->flags.edit.write);
@@ -51,11 +60,13 @@ bool invocation_parse_count(const char *text, const char *flag, guint *count, GE
 bool invocation_parse_seconds(const char *text, const char *flag, double *seconds, GError **error)
 {
     const double most = 1e7;
+    if (!text)
+        return true;
     char *end = NULL;
-    if (text)
-        *seconds = g_ascii_strtod(text, &end);
-    return !text || (!*end && *seconds > 0 && *seconds < most) ||
-           fail(error, "bad --%s '%s': give a number of seconds above 0", flag, text);
+    *seconds = g_ascii_strtod(text, &end);
+    if (!*end && *seconds > 0 && *seconds < most)
+        return true;
+    return fail(error, "bad --%s '%s': give a number of seconds above 0", flag, text);
 }
 
 bool invocation_wants(const Invocation *invocation, const char *format)
@@ -70,7 +81,7 @@ static void show_progress(void *data G_GNUC_UNUSED, guint64 results)
 
 const Progress *invocation_progress(void)
 {
-    static const Progress progress = {show_progress};
+    static const Progress progress = {.update = show_progress};
     return &progress;
 }
 
@@ -85,7 +96,9 @@ bool invocation_parse_set(const char *list, const char *what, const char *const 
             return false;
         *set |= 1U << index;
     }
-    return *given || fail_unknown(error, what, list, words);
+    if (!*given)
+        return fail_unknown(error, what, list, words);
+    return true;
 }
 
 char *invocation_run_words(const Invocation *invocation)

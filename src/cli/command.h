@@ -11,32 +11,52 @@ typedef enum { EXIT_FINE, EXIT_FINDINGS, EXIT_BAD_INPUT } ExitCode;
 /* Those that every command takes. */
 typedef struct {
     char **folders;
-    char *registry, *db;
-    gboolean help, version;
+    char *registry;
+    char *db;
+    gboolean help;
+    gboolean version;
 } GlobalFlags;
 
 /* What is shown, and what makes the exit code 1. */
 typedef struct {
-    char *format, *fail_on, *verdict;
-    gboolean all, samples, strict;
+    char *format;
+    char *fail_on;
+    char *verdict;
+    gboolean all;
+    gboolean samples;
+    gboolean strict;
 } OutputFlags;
 
 /* Which results are looked at. */
 typedef struct {
     char **where;
-    char *rows, *columns, *only_run;
+    char *rows;
+    char *columns;
+    char *only_run;
 } QueryFlags;
 
 /* How tests are run again. */
 typedef struct {
-    char *jobs, *timeout, *tests;
-    gboolean lift_skipif, progress;
+    char *jobs;
+    char *timeout;
+    char *tests;
+    gboolean lift_skipif;
+    gboolean progress;
 } RerunFlags;
 
 /* How entries are edited, and what new ones say. */
 typedef struct {
-    gboolean write, narrow, demote, force, accept;
-    char *reason, *issue, *owner, *cause, *config, *expect;
+    gboolean write;
+    gboolean narrow;
+    gboolean demote;
+    gboolean force;
+    gboolean accept;
+    char *reason;
+    char *issue;
+    char *owner;
+    char *cause;
+    char *config;
+    char *expect;
 } EditFlags;
 
 /* Every flag of every command, as it was typed; flags.c describes them. */
@@ -66,7 +86,8 @@ typedef struct {
     const char *details;
     const char *flags;   /* their names, with spaces between */
     const char *formats; /* the values of --format, with spaces between; the first is the default */
-    int least_arguments, most_arguments; /* -1 for any number */
+    int least_arguments;
+    int most_arguments; /* -1 for any number */
     /* Setting `error` makes the exit code EXIT_BAD_INPUT. */
     ExitCode (*run)(const Invocation *invocation, GError **error);
 } Command;

@@ -1,13 +1,19 @@
 #include "cli/command.h"
 
-#include "report/text/runs_report.h"
+#include "report/text/diff_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Project) project = invocation_project_with_history(invocation, error);
-    const Run *before = project ? diff_find_run(project, invocation->arguments[0], error) : NULL;
-    const Run *after = before ? diff_find_run(project, invocation->arguments[1], error) : NULL;
-    g_autoptr(Diff) diff = after ? diff_runs(project, before, after, error) : NULL;
+    if (!project)
+        return EXIT_BAD_INPUT;
+    const Run *before = diff_find_run(project, invocation->arguments[0], error);
+    if (!before)
+        return EXIT_BAD_INPUT;
+    const Run *after = diff_find_run(project, invocation->arguments[1], error);
+    if (!after)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Diff) diff = diff_runs(project, before, after, error);
     if (!diff)
         return EXIT_BAD_INPUT;
     if (invocation_wants(invocation, "json"))

@@ -5,11 +5,17 @@
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Project) project = invocation_project(invocation, error);
-    g_autoptr(Explanation) explanation = project ? explain(project, invocation->arguments[0], error) : NULL;
+    if (!project)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Explanation) explanation = explain(project, invocation->arguments[0], error);
     if (!explanation)
         return EXIT_BAD_INPUT;
-    ExplainReport report = {project, explanation, invocation->flags.output.all};
-    (invocation_wants(invocation, "json") ? explain_print_json : explain_print_text)(&report);
+    ExplainReport report = {
+        .project = project, .explanation = explanation, .all = invocation->flags.output.all};
+    if (invocation_wants(invocation, "json"))
+        explain_print_json(&report);
+    else
+        explain_print_text(&report);
     return EXIT_FINE;
 }
 

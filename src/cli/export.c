@@ -8,11 +8,19 @@ static ExitCode run(const Invocation *invocation, GError **error)
     const Flags *flags = &invocation->flags;
     bool csv = invocation_wants(invocation, "csv");
     g_autoptr(Filter) filter = filter_parse(flags->query.where, error);
-    g_autoptr(Project) project = filter ? invocation_project_with_history(invocation, error) : NULL;
-    ExportQuery query = {filter, NULL, flags->output.samples, csv ? export_print_csv : export_print_json};
-    if (!project ||
-        (flags->query.only_run && !(query.run = diff_find_run(project, flags->query.only_run, error))))
+    if (!filter)
         return EXIT_BAD_INPUT;
+    g_autoptr(Project) project = invocation_project_with_history(invocation, error);
+    ExportQuery query = {.filter = filter,
+                         .samples = flags->output.samples,
+                         .write = csv ? export_print_csv : export_print_json};
+    if (!project)
+        return EXIT_BAD_INPUT;
+    if (flags->query.only_run) {
+        query.run = diff_find_run(project, flags->query.only_run, error);
+        if (!query.run)
+            return EXIT_BAD_INPUT;
+    }
     if (csv)
         export_print_csv_header();
     return export_results(project, &query, error) ? EXIT_FINE : EXIT_BAD_INPUT;

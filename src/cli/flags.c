@@ -88,8 +88,9 @@ bool flag_is_list(const Flag *flag)
 
 static bool check_text(const Flag *flag, const char *value, GError **error)
 {
-    return !value || g_utf8_validate(value, -1, NULL) ||
-           fail(error, "the value of --%s is not UTF-8", flag->name);
+    if (value && !g_utf8_validate(value, -1, NULL))
+        return fail(error, "the value of --%s is not UTF-8", flag->name);
+    return true;
 }
 
 static bool check_texts(Flags *flags, GError **error)
@@ -97,8 +98,9 @@ static bool check_texts(Flags *flags, GError **error)
     for (const Flag *flag = table; flag < table + G_N_ELEMENTS(table); flag++) {
         if (flag->kind == FLAG_TEXT && !check_text(flag, *(char **)field_of(flags, flag), error))
             return false;
-        for (char **value = flag->kind == FLAG_TEXTS ? *(char ***)field_of(flags, flag) : NULL;
-             value && *value; value++)
+        if (flag->kind != FLAG_TEXTS)
+            continue;
+        for (char **value = *(char ***)field_of(flags, flag); value && *value; value++)
             if (!check_text(flag, *value, error))
                 return false;
     }
@@ -109,7 +111,8 @@ static bool fail_unknown_flag(const char *message, char **names, GError **error)
 {
     const char *typed = strchr(message, '-');
     g_autofree char *word = typed ? g_strndup(typed, strcspn(typed, "=")) : g_strdup(message);
-    g_autofree char *joined = g_strjoinv(" --", names), *all = g_strconcat("--", joined, NULL);
+    g_autofree char *joined = g_strjoinv(" --", names);
+    g_autofree char *all = g_strconcat("--", joined, NULL);
     g_auto(GStrv) spelt = g_strsplit(all, " ", -1);
     return fail_unknown(error, "flag", word, (const char *const *)spelt);
 }
@@ -125,28 +128,38 @@ static void drop_separator(char **words)
     }
 }
 
-bool flags_parse(Flags *flags, const char *names, bool stop_early, char ***words, GError **error)
+/* Values are taken as file names, which GLib leaves unconverted whatever the locale. */
+static GOptionArg argument_kind(const Flag *flag)
+{
+    if (flag->kind == FLAG_SWITCH)
+        return G_OPTION_ARG_NONE;
+    return flag_is_list(flag) ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_FILENAME;
+}
+
+bool flags_parse(Flags *flags, const char *names, FlagPlace place, char ***words, GError **error)
 {
     g_auto(GStrv) listed = g_strsplit(names, " ", -1);
     g_autofree GOptionEntry *entries = g_new0(GOptionEntry, g_strv_length(listed) + 1);
     for (guint i = 0; listed[i]; i++) {
         const Flag *flag = flag_named(listed[i]);
-        /* As file names, values reach us unconverted whatever the locale. */
-        GOptionArg argument = flag->kind == FLAG_SWITCH ? G_OPTION_ARG_NONE
-                              : flag_is_list(flag)      ? G_OPTION_ARG_FILENAME_ARRAY
-                                                        : G_OPTION_ARG_FILENAME;
-        entries[i] = (GOptionEntry){flag->name, flag->letter, 0, argument, field_of(flags, flag)};
+        entries[i] = (GOptionEntry){
+            .long_name = flag->name,
+            .short_name = flag->letter,
+            .arg = argument_kind(flag),
+            .arg_data = field_of(flags, flag),
+        };
     }
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_set_strict_posix(context, stop_early);
+    g_option_context_set_strict_posix(context, place == FLAGS_BEFORE_WORDS);
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) fault = NULL;
-    if (!g_option_context_parse_strv(context, words, &fault))
-        return fault->code == G_OPTION_ERROR_UNKNOWN_OPTION
-                   ? fail_unknown_flag(fault->message, listed, error)
-                   : fail(error, "%c%s", g_ascii_tolower(*fault->message), fault->message + 1);
-    if (!stop_early)
+    if (!g_option_context_parse_strv(context, words, &fault)) {
+        if (fault->code == G_OPTION_ERROR_UNKNOWN_OPTION)
+            return fail_unknown_flag(fault->message, listed, error);
+        return fail(error, "%c%s", g_ascii_tolower(*fault->message), fault->message + 1);
+    }
+    if (place == FLAGS_ANYWHERE)
         drop_separator(*words);
     return check_texts(flags, error);
 }

@@ -22,8 +22,10 @@ typedef struct {
 const Flag *flag_named(const char *name);
 bool flag_is_list(const Flag *flag);
 
-/* Removes the flags that `names` lists from `words`, whose first item is left alone. With `stop_early` it
- * stops at the first word that is no flag. */
-bool flags_parse(Flags *flags, const char *names, bool stop_early, char ***words, GError **error);
+/* Whether flags are still looked for after the first word that is no flag. */
+typedef enum { FLAGS_BEFORE_WORDS, FLAGS_ANYWHERE } FlagPlace;
+
+/* Removes the flags that `names` lists from `words`, whose first item is left alone. */
+bool flags_parse(Flags *flags, const char *names, FlagPlace place, char ***words, GError **error);
 void flags_clear(Flags *flags);
 void flags_print_help(const char *names);

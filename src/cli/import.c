@@ -1,16 +1,16 @@
 #include "cli/command.h"
 
 #include "ops/edit/convert.h"
-
-#include <stdio.h>
+#include "report/text/import_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     g_autofree char *yaml =
         convert_list(invocation->arguments[0], invocation->arguments[1], invocation->flags.edit.config,
                      invocation->flags.edit.expect, invocation->notes, error);
-    if (yaml)
-        fputs(yaml, stdout);
+    if (!yaml)
+        return EXIT_BAD_INPUT;
+    import_print_yaml(yaml);
     return EXIT_FINE;
 }
 

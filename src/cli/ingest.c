@@ -1,24 +1,7 @@
 #include "cli/command.h"
 
 #include "ops/ingest/ingest.h"
-#include "report/json_parts.h"
-#include "report/phrases.h"
-
-static const char *const effect_names[] = {"stored", "extended", "corrected", "unchanged"};
-
-static void print_text(const Ingested *ingested)
-{
-    static const char *const verbs[] = {"Stored", "Added to", "Corrected the flags of",
-                                        "Nothing new: the files are already in"};
-    const Run *run = ingested->run;
-    g_autofree char *label = run_label(run), *counts = phrase_run_counts(run);
-    term_put(STYLE_PLAIN, "%s %s", verbs[ingested->effect], label);
-    if (!g_str_equal(run->config, DEFAULT_CONFIG))
-        term_put(STYLE_PLAIN, ", config %s", run->config);
-    term_line(STYLE_PLAIN, "%s%s%s%s, with %s", run->kind == RUN_LIST ? ", a list" : "",
-              run_is_complete(run) ? ", complete" : "", run->lifted ? ", lifted" : "",
-              run->dirty ? ", on uncommitted changes" : "", counts);
-}
+#include "report/text/ingest_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -27,19 +10,11 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project || !ingest_files(project, invocation->arguments, &invocation->flags.run,
                                   invocation_progress(), &ingested, error))
         return EXIT_BAD_INPUT;
-    g_autofree char *incomplete = ingested.run->claimed_complete ? run_why_incomplete(ingested.run) : NULL;
-    if (run_why_broken(ingested.run) && !ingested.run->trimmed)
-        project_note(project, "the run is broken: %s", run_why_broken(ingested.run));
-    if (incomplete)
-        project_note(project, "the run is not complete: %s", incomplete);
-    if (!invocation_wants(invocation, "json")) {
-        print_text(&ingested);
-        return EXIT_FINE;
-    }
-    g_autoptr(Json) root = json_object_new_object();
-    json_set_text(root, "effect", effect_names[ingested.effect]);
-    json_object_object_add(root, "run", json_from_run(ingested.run));
-    json_print(root);
+    ingest_note_faults(project, ingested.run);
+    if (invocation_wants(invocation, "json"))
+        ingest_print_json(&ingested);
+    else
+        ingest_print_text(&ingested);
     return EXIT_FINE;
 }
 

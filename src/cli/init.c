@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "ops/edit/init.h"
-#include "report/term.h"
+#include "report/text/init_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -11,16 +11,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     bool has_runner = false;
     if (!init_registry(path, found, &has_runner, error))
         return EXIT_BAD_INPUT;
-    term_line(STYLE_PLAIN, "Wrote %s%s", path, found->len ? ", which includes:" : ".");
-    for (guint i = 0; i < found->len; i++)
-        term_line(STYLE_PLAIN, "  %s", (char *)found->pdata[i]);
-    if (has_runner)
-        term_line(STYLE_PLAIN, "`unskip verify` will run `python3 -m pytest`; change that under `verify:`.");
-    term_newline();
-    term_line(STYLE_BOLD, "Next:");
-    term_suggest_words(invocation->program->str, "ingest FILE", "store a run's results, such as JUnit XML");
-    term_suggest_words(invocation->program->str, found->len ? "status" : "check",
-                       found->len ? "see which entries can go" : "see what is unexpected in it");
+    init_print_text(path, found, has_runner, invocation->program->str);
     return EXIT_FINE;
 }
 

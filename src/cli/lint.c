@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/command.h"
-#include "report/text/proposal_report.h"
+#include "report/text/lint_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -11,7 +11,10 @@ static ExitCode run(const Invocation *invocation, GError **error)
         return EXIT_BAD_INPUT;
     g_autofree char *today = clock_format_day(g_get_real_time());
     g_autoptr(GArray) flaws = lint_registry(project->registry, project->history, today);
-    (invocation_wants(invocation, "json") ? lint_print_json : lint_print_text)(flaws);
+    if (invocation_wants(invocation, "json"))
+        lint_print_json(flaws);
+    else
+        lint_print_text(flaws);
     return flaws->len ? EXIT_FINDINGS : EXIT_FINE;
 }
 

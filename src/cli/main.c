@@ -71,14 +71,15 @@ static bool enter_folders(Invocation *invocation, GError **error)
 static ExitCode run(char ***words, Invocation *invocation, GError **error)
 {
     Flags *flags = &invocation->flags;
-    if (!flags_parse(flags, LEADING_FLAGS, true, words, error) || !enter_folders(invocation, error))
+    if (!flags_parse(flags, LEADING_FLAGS, FLAGS_BEFORE_WORDS, words, error) ||
+        !enter_folders(invocation, error))
         return EXIT_BAD_INPUT;
     if (flags->global.version) {
         puts("unskip " UNSKIP_VERSION);
         return EXIT_FINE;
     }
     bool asks_help = g_strcmp0((*words)[1], "help") == 0;
-    const char *name = (*words)[1 + asks_help];
+    const char *name = (*words)[asks_help ? 2 : 1];
     if (!name && !flags->global.help && !asks_help) {
         error_set(error, "no command was given; `unskip --help` lists them");
         return EXIT_BAD_INPUT;
@@ -88,9 +89,11 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
         return EXIT_FINE;
     }
     const Command *command = command_find(name, error);
-    g_autofree char *own = command ? command_own_flags(command) : NULL;
-    g_autofree char *all = command ? g_strchug(g_strconcat(own, " " GLOBAL_FLAGS, NULL)) : NULL;
-    if (!command || !flags_parse(flags, all, false, words, error) || !enter_folders(invocation, error))
+    if (!command)
+        return EXIT_BAD_INPUT;
+    g_autofree char *own = command_own_flags(command);
+    g_autofree char *all = g_strchug(g_strconcat(own, " " GLOBAL_FLAGS, NULL));
+    if (!flags_parse(flags, all, FLAGS_ANYWHERE, words, error) || !enter_folders(invocation, error))
         return EXIT_BAD_INPUT;
     if (flags->global.help || asks_help) {
         print_command_help(command);
@@ -99,7 +102,9 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
     text_append_argument(invocation->program, "--registry", flags->global.registry);
     text_append_argument(invocation->program, "--db", flags->global.db);
     invocation->arguments = (const char *const *)*words + 2;
-    return check_invocation(command, invocation, error) ? command->run(invocation, error) : EXIT_BAD_INPUT;
+    if (!check_invocation(command, invocation, error))
+        return EXIT_BAD_INPUT;
+    return command->run(invocation, error);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)

@@ -8,11 +8,19 @@ static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
     g_autoptr(Filter) filter = filter_parse(flags->query.where, error);
-    g_autoptr(Project) project = filter ? invocation_project_with_history(invocation, error) : NULL;
-    MatrixQuery query = {text_or(flags->query.rows, "op"), text_or(flags->query.columns, "dtype"), filter};
-    if (!project ||
-        (flags->query.only_run && !(query.run = diff_find_run(project, flags->query.only_run, error))))
+    if (!filter)
         return EXIT_BAD_INPUT;
+    g_autoptr(Project) project = invocation_project_with_history(invocation, error);
+    MatrixQuery query = {.row_key = text_or(flags->query.rows, "op"),
+                         .column_key = text_or(flags->query.columns, "dtype"),
+                         .filter = filter};
+    if (!project)
+        return EXIT_BAD_INPUT;
+    if (flags->query.only_run) {
+        query.run = diff_find_run(project, flags->query.only_run, error);
+        if (!query.run)
+            return EXIT_BAD_INPUT;
+    }
     g_autoptr(Matrix) matrix = matrix_new(project, &query, error);
     if (!matrix)
         return EXIT_BAD_INPUT;

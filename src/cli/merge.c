@@ -1,8 +1,7 @@
 #include "cli/command.h"
 
 #include "ops/share/merge.h"
-#include "report/json_parts.h"
-#include "report/term.h"
+#include "report/text/merge_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
@@ -10,16 +9,10 @@ static ExitCode run(const Invocation *invocation, GError **error)
     Merged merged = {0};
     if (!project || !merge_histories(project, invocation->arguments, &merged, error))
         return EXIT_BAD_INPUT;
-    if (!invocation_wants(invocation, "json")) {
-        term_line(STYLE_PLAIN, "Runs: %u added, %u extended, %u already there.", merged.added,
-                  merged.extended, merged.known);
-        return EXIT_FINE;
-    }
-    g_autoptr(Json) root = json_object_new_object();
-    json_set_int(root, "added", merged.added);
-    json_set_int(root, "extended", merged.extended);
-    json_set_int(root, "known", merged.known);
-    json_print(root);
+    if (invocation_wants(invocation, "json"))
+        merge_print_json(&merged);
+    else
+        merge_print_text(&merged);
     return EXIT_FINE;
 }
 

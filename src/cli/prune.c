@@ -7,17 +7,21 @@
 static ExitCode run_accept(const Invocation *invocation, Project *project, GError **error)
 {
     g_autoptr(Check) check = invocation_check_in_history(invocation, project, error);
-    g_autoptr(Proposal) proposal = check ? accept_propose(project, check, error) : NULL;
+    if (!check)
+        return EXIT_BAD_INPUT;
+    g_autoptr(Proposal) proposal = accept_propose(project, check, error);
     return invocation_carry_out(invocation, proposal, "no test under an entry passed unexpectedly", error);
 }
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    if (flags->edit.accept ? flags->edit.narrow || flags->edit.demote || flags->edit.force
-                           : flags->run.tags || flags->run.complete) {
-        error_set(error, flags->edit.accept ? "--accept does not go with --narrow, --demote or --force"
-                                            : "--tag and --complete describe the run for --accept");
+    if (flags->edit.accept && (flags->edit.narrow || flags->edit.demote || flags->edit.force)) {
+        error_set(error, "--accept does not go with --narrow, --demote or --force");
+        return EXIT_BAD_INPUT;
+    }
+    if (!flags->edit.accept && (flags->run.tags || flags->run.complete)) {
+        error_set(error, "--tag and --complete describe the run for --accept");
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Project) project = invocation_project(invocation, error);
@@ -26,10 +30,11 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project || !project_load_history(project, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Judgement) judgement = status_judge(project);
-    g_autoptr(Proposal) proposal = prune_propose(
-        project, judgement,
-        &(PruneOptions){invocation->arguments, flags->edit.narrow, flags->edit.demote, flags->edit.force},
-        error);
+    PruneOptions options = {.ids = invocation->arguments,
+                            .narrow = flags->edit.narrow,
+                            .demote = flags->edit.demote,
+                            .force = flags->edit.force};
+    g_autoptr(Proposal) proposal = prune_propose(project, judgement, &options, error);
     if (proposal && *invocation->arguments && !proposal->made) {
         edit_fail(proposal->edits->pdata[0], error);
         return EXIT_BAD_INPUT;

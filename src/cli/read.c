@@ -4,7 +4,8 @@
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
-    g_auto(ReadReport) report = {invocation_wants(invocation, "json"), invocation->flags.output.samples};
+    g_auto(ReadReport) report = {.json = invocation_wants(invocation, "json"),
+                                 .samples = invocation->flags.output.samples};
     ResultSink sink = read_report_sink(&report);
     g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
     bool ok = results_read(invocation->arguments, &sink, passed_over, error);

@@ -2,21 +2,34 @@
 
 #include "base/child.h"
 #include "cli/command.h"
-#include "report/term.h"
 #include "report/text/reference_report.h"
+#include "report/text/verify_report.h"
 
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    ReferenceOptions options = {&flags->run,           flags->rerun.tests,    0,
-                                reference_print_begin, reference_print_start, reference_print_result};
+    ReferenceOptions options = {
+        .run = &flags->run,
+        .tests = flags->rerun.tests,
+        .begin = reference_print_begin,
+        .start = reference_print_start,
+        .result = reference_print_result,
+    };
     if (!invocation_parse_seconds(flags->rerun.timeout, "timeout", &options.timeout, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Project) project = invocation_project(invocation, error);
-    g_autoptr(GPtrArray) tests = project && flags->dry_run ? reference_list(project, error) : NULL;
-    for (guint i = 0; tests && i < tests->len; i++)
-        term_line(STYLE_PLAIN, "%s", (char *)tests->pdata[i]);
-    if (project && !flags->dry_run && reference_run(project, &options, error) && !children_stop_signal())
+    if (!project)
+        return EXIT_BAD_INPUT;
+    if (flags->dry_run) {
+        g_autoptr(GPtrArray) tests = reference_list(project, error);
+        if (!tests)
+            return EXIT_BAD_INPUT;
+        verify_print_tests(tests);
+        return EXIT_FINE;
+    }
+    if (!reference_run(project, &options, error))
+        return EXIT_BAD_INPUT;
+    if (!children_stop_signal())
         reference_print_end();
     return EXIT_FINE;
 }

@@ -10,7 +10,8 @@ static bool parse_verdicts(const char *list, unsigned *set, GError **error)
     memcpy(words, verdict_names, VERDICT_COUNT * sizeof *words);
     if (list && !invocation_parse_set(list, "verdict", words, set, error))
         return false;
-    for (Verdict verdict = 0; *set & 1U << VERDICT_COUNT && verdict_is_stale(verdict); verdict++)
+    bool has_stale = *set & (1U << VERDICT_COUNT);
+    for (Verdict verdict = 0; has_stale && verdict_is_stale(verdict); verdict++)
         *set |= 1U << verdict;
     return true;
 }
@@ -36,7 +37,8 @@ static void print(const Invocation *invocation, const StatusReport *report, unsi
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    unsigned failing = 0, chosen = flags->output.all ? ~0U : 0;
+    unsigned failing = 0;
+    unsigned chosen = flags->output.all ? ~0U : 0;
     if (!parse_verdicts(flags->output.fail_on, &failing, error) ||
         !parse_verdicts(flags->output.verdict, &chosen, error))
         return EXIT_BAD_INPUT;
@@ -53,11 +55,12 @@ static ExitCode run(const Invocation *invocation, GError **error)
     bool fails = false;
     for (guint i = 0; i < ranked->len; i++) {
         unsigned bit = 1U << ((Assessment *)ranked->pdata[i])->verdict;
-        fails |= (failing & bit) != 0;
+        if (failing & bit)
+            fails = true;
         if (chosen & bit)
             g_ptr_array_add(listed, ranked->pdata[i]);
     }
-    StatusReport report = {project, judgement, chosen ? listed : NULL};
+    StatusReport report = {.project = project, .judgement = judgement, .listed = chosen ? listed : NULL};
     print(invocation, &report, failing);
     return fails ? EXIT_FINDINGS : EXIT_FINE;
 }

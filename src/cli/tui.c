@@ -5,10 +5,14 @@
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    TuiOptions options = {{flags->global.registry, flags->global.db}, &flags->run, 1};
-    return invocation_parse_count(flags->rerun.jobs, "jobs", &options.jobs, error) && tui_run(&options, error)
-               ? EXIT_FINE
-               : EXIT_BAD_INPUT;
+    TuiOptions options = {
+        .project = {.registry_path = flags->global.registry, .db_path = flags->global.db},
+        .run = &flags->run,
+        .jobs = 1,
+    };
+    if (!invocation_parse_count(flags->rerun.jobs, "jobs", &options.jobs, error))
+        return EXIT_BAD_INPUT;
+    return tui_run(&options, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const Command command_tui = {

@@ -9,14 +9,15 @@ static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
     bool json = invocation_wants(invocation, "json");
-    VerifyOptions options = {invocation->arguments,
-                             &flags->run,
-                             1,
-                             0,
-                             flags->dry_run,
-                             flags->rerun.lift_skipif,
-                             flags->rerun.progress ? verify_log_progress : verify_print_progress,
-                             json ? NULL : verify_print_round};
+    VerifyOptions options = {
+        .ids = invocation->arguments,
+        .run = &flags->run,
+        .jobs = 1,
+        .dry_run = flags->dry_run,
+        .lift_skipif = flags->rerun.lift_skipif,
+        .progress = flags->rerun.progress ? verify_log_progress : verify_print_progress,
+        .stored = json ? NULL : verify_print_round,
+    };
     if (!invocation_parse_count(flags->rerun.jobs, "jobs", &options.jobs, error) ||
         !invocation_parse_seconds(flags->rerun.timeout, "timeout", &options.timeout, error))
         return EXIT_BAD_INPUT;
@@ -26,7 +27,10 @@ static ExitCode run(const Invocation *invocation, GError **error)
         return EXIT_BAD_INPUT;
     if (children_stop_signal())
         project_note(project, "stopped early; the tests that had finished are stored");
-    (json ? verify_print_json : verify_print_text)(project, &options, &verified);
+    if (json)
+        verify_print_json(project, &options, &verified);
+    else
+        verify_print_text(project, &options, &verified);
     return EXIT_FINE;
 }
 

@@ -11,8 +11,9 @@ static bool looks_like_formula(const char *text)
     return *start && strchr("=+-@", *start);
 }
 
-void csv_put(const char *text, bool first)
+void csv_put(const char *text, CsvPlace place)
 {
+    bool first = place == CSV_FIRST;
     if (!first)
         putchar(',');
     if (!text)
@@ -36,11 +37,16 @@ char *markdown_escape(const char *text)
     GString *escaped = g_string_new(NULL);
     for (const char *c = printable->str; *c; c++) {
         bool inside_word = *c == '_' && c > printable->str && g_ascii_isalnum(c[-1]) && g_ascii_isalnum(c[1]);
-        if (strchr("<>&", *c))
-            g_string_append(escaped, *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : "&amp;");
+        if (*c == '<')
+            g_string_append(escaped, "&lt;");
+        else if (*c == '>')
+            g_string_append(escaped, "&gt;");
+        else if (*c == '&')
+            g_string_append(escaped, "&amp;");
+        else if (strchr("\\`*_[]|~$!#@", *c) && !inside_word)
+            g_string_append_printf(escaped, "\\%c", *c);
         else
-            g_string_append_printf(escaped, "%s%c", strchr("\\`*_[]|~$!#@", *c) && !inside_word ? "\\" : "",
-                                   *c);
+            g_string_append_c(escaped, *c);
     }
     return g_string_free(escaped, FALSE);
 }

@@ -4,8 +4,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
+typedef enum { CSV_FIRST, CSV_LATER } CsvPlace;
+
 /* Prints one CSV field, after a comma unless it is the first. NULL is an empty field, which databases load as
  * NULL. Text that a spreadsheet would run as a formula gets an apostrophe before it. */
-void csv_put(const char *text, bool first);
+void csv_put(const char *text, CsvPlace place);
 /* Text on one line, in which nothing is Markdown or HTML. */
 char *markdown_escape(const char *text);

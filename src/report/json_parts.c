@@ -10,10 +10,12 @@ void json_print(Json *value)
 {
     term_progress_end();
     const char *rest = json_line(value);
-    g_autofree char *guarded = strchr(rest, '#') ? log_guard_pass(&(LogGuard){SPELL_FOR_JSON}, rest) : NULL;
-    rest = guarded ? guarded : rest;
+    g_autofree char *guarded =
+        strchr(rest, '#') ? log_guard_pass(&(LogGuard){.spelling = SPELL_FOR_JSON}, rest) : NULL;
+    if (guarded)
+        rest = guarded;
     /* json-c escapes ASCII controls, but not the C1 ones that terminals also act on. */
-    for (const char *at = rest; (at = strchr(at, 0xC2)); at++) {
+    for (const char *at = strchr(rest, 0xC2); at; at = strchr(at + 1, 0xC2)) {
         if ((unsigned char)at[1] < 0xA0) {
             printf("%.*s\\u%04x", (int)(at - rest), rest, (unsigned char)at[1]);
             rest = at + 2;
@@ -34,8 +36,8 @@ void json_describe_entry(Json *object, const Entry *entry)
 Json *json_from_assessment(const History *history, const Judgement *judgement, const Assessment *assessment)
 {
     Json *object = json_object_new_object();
-    g_autofree char *why = phrase_argument(history, judgement, assessment),
-                    *covers = entry_describe(assessment->entry);
+    g_autofree char *why = phrase_argument(history, judgement, assessment);
+    g_autofree char *covers = entry_describe(assessment->entry);
     json_describe_entry(object, assessment->entry);
     json_set_text(object, "verdict", verdict_names[assessment->verdict]);
     json_set_int(object, "passing", assessment->passing);
@@ -49,7 +51,8 @@ Json *json_from_assessment(const History *history, const Judgement *judgement, c
 
 Json *json_from_run(const Run *run)
 {
-    Json *object = json_object_new_object(), *outcomes = json_object_new_object();
+    Json *object = json_object_new_object();
+    Json *outcomes = json_object_new_object();
     g_autofree char *at = clock_format(run->at);
     guint counts[OUTCOME_COUNT];
     json_object_object_add(object, "number", run->number ? json_object_new_int64(run->number) : NULL);

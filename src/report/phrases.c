@@ -7,16 +7,16 @@ static const struct {
     Style style;
     const char *gloss;
 } verdicts[VERDICT_COUNT] = {
-    [VERDICT_REMOVABLE] = {STYLE_GOOD, "every test is proven to pass"},
-    [VERDICT_DEAD] = {STYLE_GOOD, "the tests no longer exist"},
-    [VERDICT_OBSOLETE] = {STYLE_GOOD, "only for versions that are no longer supported"},
-    [VERDICT_PASSING] = {STYLE_WARN, "no test fails, but some lack proof"},
-    [VERDICT_PARTIAL] = {STYLE_WARN, "some tests pass and some fail"},
-    [VERDICT_FLAKY] = {STYLE_WARN, "a test passes and fails by turns"},
-    [VERDICT_UNTESTED] = {STYLE_PLAIN, "no evidence either way"},
-    [VERDICT_NEEDED] = {STYLE_PLAIN, "the tests still fail"},
-    [VERDICT_BY_DESIGN] = {STYLE_DIM, "meant to stay"},
-    [VERDICT_INACTIVE] = {STYLE_DIM, "for a config or condition that no run had"},
+    [VERDICT_REMOVABLE] = {.style = STYLE_GOOD, .gloss = "every test is proven to pass"},
+    [VERDICT_DEAD] = {.style = STYLE_GOOD, .gloss = "the tests no longer exist"},
+    [VERDICT_OBSOLETE] = {.style = STYLE_GOOD, .gloss = "only for versions that are no longer supported"},
+    [VERDICT_PASSING] = {.style = STYLE_WARN, .gloss = "no test fails, but some lack proof"},
+    [VERDICT_PARTIAL] = {.style = STYLE_WARN, .gloss = "some tests pass and some fail"},
+    [VERDICT_FLAKY] = {.style = STYLE_WARN, .gloss = "a test passes and fails by turns"},
+    [VERDICT_UNTESTED] = {.style = STYLE_PLAIN, .gloss = "no evidence either way"},
+    [VERDICT_NEEDED] = {.style = STYLE_PLAIN, .gloss = "the tests still fail"},
+    [VERDICT_BY_DESIGN] = {.style = STYLE_DIM, .gloss = "meant to stay"},
+    [VERDICT_INACTIVE] = {.style = STYLE_DIM, .gloss = "for a config or condition that no run had"},
 };
 
 Style verdict_style(Verdict verdict)
@@ -31,14 +31,21 @@ const char *verdict_gloss(Verdict verdict)
 
 Style outcome_style(Outcome outcome)
 {
-    return outcome_is_passing(outcome) ? STYLE_GOOD : outcome_is_failing(outcome) ? STYLE_BAD : STYLE_DIM;
+    if (outcome_is_passing(outcome))
+        return STYLE_GOOD;
+    return outcome_is_failing(outcome) ? STYLE_BAD : STYLE_DIM;
 }
 
 Style patch_line_style(const char *line)
 {
     if (text_starts_with_any(line, (const char *const[]){"diff ", "--- ", "+++ ", NULL}))
         return STYLE_BOLD;
-    return *line == '+' ? STYLE_GOOD : *line == '-' ? STYLE_BAD : *line == '@' ? STYLE_COMMAND : STYLE_PLAIN;
+    switch (*line) {
+    case '+': return STYLE_GOOD;
+    case '-': return STYLE_BAD;
+    case '@': return STYLE_COMMAND;
+    default: return STYLE_PLAIN;
+    }
 }
 
 void phrase_print_cause(const Cause *cause)
@@ -56,11 +63,12 @@ char *phrase_age(const Blame *age)
 {
     if (age->why_unknown)
         return g_strconcat("unknown: ", age->why_unknown, NULL);
-    g_autofree char *day = clock_format_day(age->at),
-                    *days = phrase_count((size_t)MAX((g_get_real_time() - age->at) / G_TIME_SPAN_DAY, 0),
-                                         "day", "days");
-    return g_strdup_printf("%s, %s ago%s%.10s", day, days, age->commit ? ", in commit " : "",
-                           text_or(age->commit, ""));
+    gint64 elapsed = MAX(g_get_real_time() - age->at, 0);
+    g_autofree char *day = clock_format_day(age->at);
+    g_autofree char *days = phrase_count((size_t)(elapsed / G_TIME_SPAN_DAY), "day", "days");
+    if (!age->commit)
+        return g_strdup_printf("%s, %s ago", day, days);
+    return g_strdup_printf("%s, %s ago, in commit %.10s", day, days, age->commit);
 }
 
 char *phrase_with_reason(const char *text, const Entry *entry)
@@ -103,13 +111,12 @@ char *phrase_run_counts(const Run *run)
 char *phrase_run_traits(const Run *run)
 {
     g_autofree char *tags = facets_describe(run->tags);
-    g_autofree char *commit = run->commit ? g_strdup_printf("%s%s%.8s", text_or(run->branch, ""),
-                                                            run->branch ? "@" : "", run->commit)
-                                          : NULL;
-    g_autofree char *shard =
-        run_missing_shard(run)
-            ? g_strdup_printf("lacks shard %u/%u", run_missing_shard(run), run->shard_count)
-            : NULL;
+    g_autofree char *commit = NULL;
+    if (run->commit)
+        commit = g_strdup_printf("%s%s%.8s", text_or(run->branch, ""), run->branch ? "@" : "", run->commit);
+    g_autofree char *shard = NULL;
+    if (run_missing_shard(run))
+        shard = g_strdup_printf("lacks shard %u/%u", run_missing_shard(run), run->shard_count);
     const char *traits[] = {
         run->kind == RUN_RESULTS ? NULL : run_kind_names[run->kind],
         run_is_complete(run) ? "complete" : NULL,
@@ -213,8 +220,8 @@ char *phrase_argument(const History *history, const Judgement *judgement, const 
         g_string_append_printf(text, "no evidence on its %s", cells);
     const Cell *cell = phrase_obstacle(assessment);
     if (cell && assessment->verdict != VERDICT_NEEDED) {
-        g_autofree char *name = phrase_cell_name(history, judgement, cell),
-                        *state = phrase_cell(assessment, cell);
+        g_autofree char *name = phrase_cell_name(history, judgement, cell);
+        g_autofree char *state = phrase_cell(assessment, cell);
         g_string_append_printf(text, "; %s %s", name, state);
         if (cell->state == CELL_UNTESTED && assessment->untested > 1)
             g_string_append_printf(text, ", and %u more %s no evidence", assessment->untested - 1,

@@ -104,7 +104,8 @@ void term_finish_with(Style style, const char *text)
 void term_quote(const char *text, guint most)
 {
     g_auto(GStrv) lines = text_lines(text);
-    guint count = g_strv_length(lines), first = count > most ? count - most : 0;
+    guint count = g_strv_length(lines);
+    guint first = count > most ? count - most : 0;
     if (first)
         term_line(STYLE_DIM, "  | (%u lines before these; --all shows them)", first);
     for (guint i = first; i < count; i++) {

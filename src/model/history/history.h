@@ -62,6 +62,17 @@ static inline const Facets *history_facets(const History *history, guint32 numbe
     return history->facet_sets->pdata[number];
 }
 
+static inline guint history_run_count(const History *history)
+{
+    return history->runs->len;
+}
+
+/* One past the highest test number. */
+static inline guint32 history_test_end(const History *history)
+{
+    return history->tests->len;
+}
+
 static inline Run *history_run(const History *history, guint index)
 {
     return history->runs->pdata[index];

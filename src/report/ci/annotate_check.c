@@ -97,10 +97,13 @@ Annotations *annotate_check(const CheckReport *report, unsigned failing_kinds, G
     if (report->all)
         annotations->most_tests = G_MAXUINT;
     for (FindingKind kind = 0; kind < FINDING_COUNT; kind++) {
-        Rule rule = {finding_names[kind], meanings[kind], report->check->counts[kind]};
+        AnnotationRule rule = {
+            .name = finding_names[kind], .meaning = meanings[kind], .count = report->check->counts[kind]};
         if (rule.count)
             g_array_append_val(annotations->rules, rule);
-        if (!add_kind(&(Annotator){report, failing_kinds, annotations}, kind, error))
+        if (!add_kind(
+                &(Annotator){.report = report, .failing_kinds = failing_kinds, .annotations = annotations},
+                kind, error))
             return NULL;
     }
     return g_steal_pointer(&annotations);

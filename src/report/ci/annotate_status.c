@@ -5,25 +5,34 @@
 #include "report/text/advice.h"
 
 static void add_entry(Annotations *annotations, const StatusReport *report, const Assessment *assessment,
-                      Level level)
+                      AnnotationLevel level)
 {
     const Project *project = report->project;
     const char *purpose;
     g_autofree char *why = phrase_argument(project->history, report->judgement, assessment);
     g_autofree char *command = advice_next_command(project, report->judgement, assessment, &purpose);
     g_autofree char *message = phrase_with_reason(why, assessment->entry);
-    annotations_add(annotations, &(AnnotationDraft){level, verdict_names[assessment->verdict],
-                                                    assessment->entry, NULL, message, command});
+    AnnotationDraft draft = {
+        .level = level,
+        .rule = verdict_names[assessment->verdict],
+        .entry = assessment->entry,
+        .message = message,
+        .command = command,
+    };
+    annotations_add(annotations, &draft);
 }
 
 static void summarise(Annotations *annotations, const Judgement *judgement)
 {
     guint stale = 0;
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        Rule rule = {verdict_names[verdict], verdict_gloss(verdict), judgement->counts[verdict]};
+        AnnotationRule rule = {.name = verdict_names[verdict],
+                               .meaning = verdict_gloss(verdict),
+                               .count = judgement->counts[verdict]};
         if (rule.count)
             g_array_append_val(annotations->rules, rule);
-        stale += verdict_is_stale(verdict) ? rule.count : 0;
+        if (verdict_is_stale(verdict))
+            stale += rule.count;
     }
     g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries");
     g_autoptr(GString) headline = g_string_new(NULL);
@@ -45,9 +54,10 @@ Annotations *annotate_status(const StatusReport *report, unsigned failing_verdic
     for (guint i = 0; i < ranked->len; i++) {
         const Assessment *assessment = ranked->pdata[i];
         bool stale = verdict_is_stale(assessment->verdict);
-        if (failing_verdicts & 1U << assessment->verdict)
+        bool is_listed = report->listed ? g_hash_table_contains(listed, assessment) : stale;
+        if (failing_verdicts & (1U << assessment->verdict))
             add_entry(annotations, report, assessment, LEVEL_ERROR);
-        else if (report->listed ? g_hash_table_contains(listed, assessment) : stale)
+        else if (is_listed)
             add_entry(annotations, report, assessment, stale ? LEVEL_WARNING : LEVEL_NOTICE);
     }
     return annotations;

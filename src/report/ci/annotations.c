@@ -31,10 +31,10 @@ static void annotation_free(void *data)
 Annotations *annotations_new(Project *project, const char *command, const char *config)
 {
     Annotations *annotations = g_new(Annotations, 1);
-    *annotations = (Annotations){project,
-                                 command,
-                                 config,
-                                 .rules = g_array_new(FALSE, FALSE, sizeof(Rule)),
+    *annotations = (Annotations){.project = project,
+                                 .command = command,
+                                 .config = config,
+                                 .rules = g_array_new(FALSE, FALSE, sizeof(AnnotationRule)),
                                  .items = g_ptr_array_new_with_free_func(annotation_free),
                                  .most_tests = MOST_TESTS};
     return annotations;
@@ -105,6 +105,7 @@ char *annotation_details(const Annotation *annotation, guint most_tests)
 char *annotation_text(const Annotation *annotation, guint most_tests)
 {
     g_autofree char *details = annotation_details(annotation, most_tests);
-    return g_strconcat(annotation->subject, ": ", details, annotation->command ? "\nNext: " : NULL,
-                       annotation->command, NULL);
+    if (!annotation->command)
+        return g_strdup_printf("%s: %s", annotation->subject, details);
+    return g_strdup_printf("%s: %s\nNext: %s", annotation->subject, details, annotation->command);
 }

@@ -6,16 +6,17 @@
 #include "ops/project.h"
 
 /* Only an error makes the exit code 1. */
-typedef enum { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTICE, LEVEL_COUNT } Level;
+typedef enum { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTICE, LEVEL_COUNT } AnnotationLevel;
 
 /* A kind of finding, or a verdict. */
 typedef struct {
-    const char *name, *meaning;
+    const char *name;
+    const char *meaning;
     guint count; /* also of those that are not listed */
-} Rule;
+} AnnotationRule;
 
 typedef struct {
-    Level level;
+    AnnotationLevel level;
     const char *rule;
     char *path;    /* from the top of the checkout; the registry if it is about no entry */
     unsigned line; /* 0 if it is about no entry */
@@ -31,7 +32,7 @@ typedef struct {
     const char *command; /* "check" or "status" */
     const char *config;  /* of the judged run; NULL for `status` */
     char *headline;
-    GArray *rules;    /* of Rule: those that occur */
+    GArray *rules;    /* of AnnotationRule: those that occur */
     GPtrArray *items; /* of Annotation, most useful first */
     guint most_tests; /* to show for one annotation */
 } Annotations;
@@ -41,11 +42,12 @@ void annotations_free(Annotations *annotations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Annotations, annotations_free)
 
 typedef struct {
-    Level level;
+    AnnotationLevel level;
     const char *rule;
     const Entry *entry;  /* may be NULL */
     const char *subject; /* without an entry: what tells it from the others of its rule, run after run */
-    const char *message, *command;
+    const char *message;
+    const char *command;
 } AnnotationDraft;
 
 Annotation *annotations_add(Annotations *annotations, const AnnotationDraft *draft);

@@ -1,13 +1,19 @@
 #include "report/ci/ci_formats.h"
 
+#include "report/ci/ci_github.h"
+#include "report/ci/ci_gitlab.h"
+#include "report/ci/ci_junit.h"
+#include "report/ci/ci_markdown.h"
+#include "report/ci/ci_sarif.h"
 #include "report/term.h"
 
 static const struct {
     const char *name;
     void (*print)(const Annotations *annotations);
 } formats[] = {
-    {"github", ci_print_github}, {"gitlab", ci_print_gitlab},     {"sarif", ci_print_sarif},
-    {"junit", ci_print_junit},   {"markdown", ci_print_markdown},
+    {.name = "github", .print = ci_print_github},     {.name = "gitlab", .print = ci_print_gitlab},
+    {.name = "sarif", .print = ci_print_sarif},       {.name = "junit", .print = ci_print_junit},
+    {.name = "markdown", .print = ci_print_markdown},
 };
 
 void ci_print(const Annotations *annotations, const char *format)

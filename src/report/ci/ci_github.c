@@ -1,7 +1,8 @@
-#include "report/ci/ci_formats.h"
+#include "report/ci/ci_github.h"
 
 #include "base/log_guard.h"
 #include "base/text.h"
+#include "report/ci/ci_markdown.h"
 #include "report/term.h"
 
 #include <errno.h>
@@ -58,10 +59,11 @@ void ci_print_github(const Annotations *annotations)
     guint counts[LEVEL_COUNT] = {0};
     for (guint i = 0; i < annotations->items->len; i++) {
         const Annotation *annotation = annotations->items->pdata[i];
-        if (counts[annotation->level]++ < MOST_OF_A_LEVEL)
+        counts[annotation->level]++;
+        if (counts[annotation->level] <= MOST_OF_A_LEVEL)
             print_annotation(annotation, annotations->most_tests);
     }
-    for (Level level = 0; level < LEVEL_COUNT; level++)
+    for (AnnotationLevel level = 0; level < LEVEL_COUNT; level++)
         if (counts[level] > MOST_OF_A_LEVEL)
             term_line(STYLE_PLAIN, "and %u more %s%s: GitHub shows %d for a step",
                       counts[level] - MOST_OF_A_LEVEL, level_names[level],

@@ -1,4 +1,4 @@
-#include "report/ci/ci_formats.h"
+#include "report/ci/ci_gitlab.h"
 
 #include "report/json_parts.h"
 

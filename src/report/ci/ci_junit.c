@@ -1,4 +1,4 @@
-#include "report/ci/ci_formats.h"
+#include "report/ci/ci_junit.h"
 
 #include "base/log_guard.h"
 #include "base/text.h"
@@ -12,7 +12,7 @@ static char *xml_text(const char *text)
     g_string_replace(allowed, "\xEF\xBF\xBE", "\\ufffe", 0);
     g_string_replace(allowed, "\xEF\xBF\xBF", "\\uffff", 0);
     g_autofree char *escaped = g_markup_escape_text(allowed->str, -1);
-    return log_guard_pass(&(LogGuard){SPELL_FOR_XML}, escaped);
+    return log_guard_pass(&(LogGuard){.spelling = SPELL_FOR_XML}, escaped);
 }
 
 /* Readers merge cases of one name, and long subjects may have been cut to the same text. */
@@ -28,8 +28,10 @@ static void print_case(const char *suite, const Annotation *annotation, GHashTab
 {
     const char *element = annotation->level == LEVEL_ERROR ? "failure" : "skipped";
     g_autofree char *text = annotation_text(annotation, G_MAXUINT);
-    g_autofree char *name = case_name(annotation, taken), *path = xml_text(annotation->path),
-                    *message = xml_text(annotation->message), *body = xml_text(text);
+    g_autofree char *name = case_name(annotation, taken);
+    g_autofree char *path = xml_text(annotation->path);
+    g_autofree char *message = xml_text(annotation->message);
+    g_autofree char *body = xml_text(text);
     printf("    <testcase classname=\"%s.%s\" name=\"%s\"", suite, annotation->rule, name);
     if (annotation->line)
         printf(" file=\"%s\" line=\"%u\"", path, annotation->line);
@@ -47,13 +49,17 @@ static char *suite_name(const Annotations *annotations)
 
 void ci_print_junit(const Annotations *annotations)
 {
-    guint count = annotations->items->len, failures = 0;
-    for (guint i = 0; i < count; i++)
-        failures += ((Annotation *)annotations->items->pdata[i])->level == LEVEL_ERROR;
+    guint count = annotations->items->len;
+    guint failures = 0;
+    for (guint i = 0; i < count; i++) {
+        const Annotation *annotation = annotations->items->pdata[i];
+        if (annotation->level == LEVEL_ERROR)
+            failures++;
+    }
     g_autofree char *suite = suite_name(annotations);
     puts("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>");
     printf("  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\">\n", suite,
-           count + !failures, failures, count - failures);
+           failures ? count : count + 1, failures, count - failures);
     /* Some readers take a report in which nothing ran for a failure. */
     if (!failures)
         printf("    <testcase classname=\"%s\" name=\"ok\"/>\n", suite);

@@ -1,4 +1,4 @@
-#include "report/ci/ci_formats.h"
+#include "report/ci/ci_markdown.h"
 
 #include "base/text.h"
 #include "report/escape.h"
@@ -37,7 +37,7 @@ static void append_heading(GString *out, const Annotations *annotations)
     if (annotations->rules->len)
         g_string_append(out, "\n| Count | Kind | Meaning |\n|--:|---|---|\n");
     for (guint i = 0; i < annotations->rules->len; i++) {
-        const Rule *rule = &g_array_index(annotations->rules, Rule, i);
+        const AnnotationRule *rule = &g_array_index(annotations->rules, AnnotationRule, i);
         g_string_append_printf(out, "| %u | %s | %s |\n", rule->count, rule->name, rule->meaning);
     }
 }

@@ -1,4 +1,4 @@
-#include "report/ci/ci_formats.h"
+#include "report/ci/ci_sarif.h"
 
 #include "report/json_parts.h"
 
@@ -20,7 +20,7 @@ static void describe_tool(Json *driver, const GArray *rules)
     json_set_text(driver, "version", UNSKIP_VERSION);
     Json *descriptors = json_add_array(driver, "rules");
     for (guint i = 0; i < rules->len; i++) {
-        const Rule *rule = &g_array_index(rules, Rule, i);
+        const AnnotationRule *rule = &g_array_index(rules, AnnotationRule, i);
         Json *descriptor = json_append_object(descriptors);
         json_set_text(descriptor, "id", rule->name);
         set_message(descriptor, "shortDescription", rule->meaning);

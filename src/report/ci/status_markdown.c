@@ -1,7 +1,7 @@
 #include "report/ci/status_markdown.h"
 
 #include "report/ci/annotate.h"
-#include "report/ci/ci_formats.h"
+#include "report/ci/ci_markdown.h"
 
 char *status_markdown(const StatusReport *report)
 {

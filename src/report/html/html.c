@@ -9,7 +9,7 @@
 /* GLib writes control characters as references, which a browser would turn back into them. */
 static void spell_out_references(GString *markup)
 {
-    for (const char *at; (at = strstr(markup->str, "&#x"));) {
+    for (const char *at = strstr(markup->str, "&#x"); at; at = strstr(markup->str, "&#x")) {
         char *end;
         g_autofree char *spelt = g_strdup_printf("\\x%02lx", strtoul(at + strlen("&#x"), &end, 16));
         g_autofree char *reference = g_strndup(at, (gsize)(end + 1 - at));
@@ -29,12 +29,15 @@ void html_put(const char *format, ...)
     g_autoptr(GString) printable = g_string_new(NULL);
     text_append_printable(printable, markup);
     spell_out_references(printable);
-    g_autofree char *guarded = log_guard_pass(&(LogGuard){SPELL_FOR_XML}, printable->str);
+    g_autofree char *guarded = log_guard_pass(&(LogGuard){.spelling = SPELL_FOR_XML}, printable->str);
     printf("%s%s", guarded, ends_line ? "\n" : "");
 }
 
 const char *html_verdict_class(Verdict verdict)
 {
-    Style style = verdict_style(verdict);
-    return style == STYLE_GOOD ? "good" : style == STYLE_WARN ? "mixed" : "unrun";
+    switch (verdict_style(verdict)) {
+    case STYLE_GOOD: return "good";
+    case STYLE_WARN: return "mixed";
+    default: return "unrun";
+    }
 }

@@ -1,14 +1,10 @@
-/* The parts of the HTML report. */
+/* What the sections of the HTML report share. */
 #pragma once
 
-#include "ops/query/overview.h"
+#include "model/judge/verdict.h"
 
 /* Prints the format as markup and its arguments as text, which is safe in a quoted attribute too. Line breaks
  * and other control characters are spelt out, so the format holds none but a last newline. */
 void html_put(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 const char *html_verdict_class(Verdict verdict);
-
-void html_print_heat_map(const HeatMap *map);
-void html_print_trends(const GArray *trends);
-void html_print_entries(const Overview *overview);

@@ -1,8 +1,10 @@
-#include "report/html/overview_report.h"
-
 #include "base/embedded.h"
 #include "base/text.h"
+#include "report/html/entries_table.h"
+#include "report/html/heat_map.h"
 #include "report/html/html.h"
+#include "report/html/overview_report.h"
+#include "report/html/trend_chart.h"
 #include "report/phrases.h"
 #include "report/text/status_report.h"
 
@@ -23,7 +25,8 @@ static char *policy_hash(const char *path)
 
 static void print_head(const char *name)
 {
-    g_autofree char *style = policy_hash(STYLE_PATH), *script = policy_hash(SCRIPT_PATH);
+    g_autofree char *style = policy_hash(STYLE_PATH);
+    g_autofree char *script = policy_hash(SCRIPT_PATH);
     html_put("<!DOCTYPE html><html lang='en'><head><meta charset='utf-8'>"
              "<meta name='viewport' content='width=device-width, initial-scale=1'>\n");
     /* A second line of defence: the browser runs our script only, and fetches nothing. */
@@ -37,9 +40,10 @@ static void print_head(const char *name)
 static void print_claim(const Overview *overview)
 {
     const Judgement *judgement = overview->judgement;
-    guint stale = judgement_stale_count(judgement), entries = judgement->assessments->len;
-    g_autofree char *basis = status_describe_basis(overview->project->history, judgement),
-                    *hidden = phrase_count(judgement->hidden_tests, "passing test", "passing tests");
+    guint stale = judgement_stale_count(judgement);
+    guint entries = judgement->assessments->len;
+    g_autofree char *basis = status_describe_basis(overview->project->history, judgement);
+    g_autofree char *hidden = phrase_count(judgement->hidden_tests, "passing test", "passing tests");
     if (stale)
         html_put("<h1>%u of %u %s can go</h1>", stale, entries, text_plural(entries, "entry", "entries"));
     else
@@ -49,7 +53,7 @@ static void print_claim(const Overview *overview)
         html_put(" It hides <b>%s</b>.", hidden);
     if (stale)
         html_put(" <code>unskip prune</code> prints the patch that deletes what can go.");
-    if (!overview->project->history->runs->len)
+    if (!history_run_count(overview->project->history))
         html_put(" <code>unskip ingest FILE</code> stores a run’s results, such as JUnit XML.");
     html_put("</p>\n");
 }

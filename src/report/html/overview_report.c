@@ -30,7 +30,8 @@ static void print_trend(const Trend *trend)
     guint left_out = trend->points->len - MIN(trend->points->len, MOST_RUNS_LISTED);
     for (guint i = trend->points->len; i-- > left_out;) {
         const TrendPoint *point = trend_point(trend, i);
-        g_autofree char *label = run_label(point->run), *day = clock_format_day(point->run->at);
+        g_autofree char *label = run_label(point->run);
+        g_autofree char *day = clock_format_day(point->run->at);
         g_autofree char *run = markdown_escape(label);
         printf("| %s%s | %s | %u | %u | %u | %u |\n", run, point->run->lifted ? ", lifted" : "", day,
                point->tests, point->masked, point->passing, point->by_runner);
@@ -41,7 +42,8 @@ static void print_trend(const Trend *trend)
 
 void overview_print_markdown(const Overview *overview)
 {
-    g_autofree char *status = status_markdown(&(StatusReport){overview->project, overview->judgement});
+    g_autofree char *status =
+        status_markdown(&(StatusReport){.project = overview->project, .judgement = overview->judgement});
     printf("# unskip report\n\n%s", status);
     for (int i = 0; i < HEAT_MAP_COUNT; i++)
         print_heat_map(&overview->maps[i]);
@@ -69,8 +71,10 @@ static void add_trend(Json *trends, const Trend *trend)
 
 void overview_print_json(const Overview *overview)
 {
-    g_autoptr(Json) root = status_to_json(&(StatusReport){overview->project, overview->judgement});
-    Json *matrices = json_add_array(root, "matrices"), *trends = json_add_array(root, "trends");
+    g_autoptr(Json) root =
+        status_to_json(&(StatusReport){.project = overview->project, .judgement = overview->judgement});
+    Json *matrices = json_add_array(root, "matrices");
+    Json *trends = json_add_array(root, "trends");
     for (int i = 0; i < HEAT_MAP_COUNT; i++)
         if (overview->maps[i].matrix)
             json_object_array_add(matrices, matrix_to_json(overview->maps[i].matrix));

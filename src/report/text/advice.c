@@ -38,7 +38,8 @@ static char *proof_command(const Project *project, const Judgement *judgement, c
                            const char *missing_key, const char *id, const char **purpose)
 {
     const char *config = advice_config_to_prove(judgement, assessment);
-    bool can_verify = project->registry->verify.runner, lifted = assessment->entry->expect == EXPECT_SKIP;
+    bool can_verify = project->registry->verify.runner;
+    bool lifted = assessment->entry->expect == EXPECT_SKIP;
     if (!config)
         return NULL;
     GString *command = g_string_append(g_string_new(project->program), can_verify ? " verify" : " ingest");

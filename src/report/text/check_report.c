@@ -25,7 +25,7 @@ const Facets *check_finding_sample(const CheckReport *report, const Finding *fin
                                            : NULL;
 }
 
-/* What an edit needs beside the run's own words, when the registry lists configs and the run named none. */
+/* The --tag that an edit needs when the registry lists configs and the run named none; otherwise "". */
 static char *missing_config(const CheckReport *report)
 {
     const GPtrArray *configs = report->project->registry->configs;
@@ -41,8 +41,8 @@ static char *missing_config(const CheckReport *report)
 char *check_resolving_command(const CheckReport *report, const Finding *finding)
 {
     const char *program = report->project->program;
-    g_autofree char *id = finding->entry ? text_shell_word(finding->entry->id) : NULL,
-                    *config = missing_config(report);
+    g_autofree char *id = finding->entry ? text_shell_word(finding->entry->id) : NULL;
+    g_autofree char *config = missing_config(report);
     switch (finding->kind) {
     case FINDING_UNEXPECTED_PASS:
         return id ? g_strconcat(program, " prune --write --accept", config, report->run_words, NULL) : NULL;
@@ -58,9 +58,9 @@ char *check_resolving_command(const CheckReport *report, const Finding *finding)
 
 static bool print_tests(const CheckReport *report, const GPtrArray *findings, GError **error)
 {
-    guint shown = report->all || findings->len == MOST_TESTS_IN_GROUP + 1
-                      ? findings->len
-                      : MIN(findings->len, MOST_TESTS_IN_GROUP);
+    /* "and 1 more" would take as much room as the test that it hides. */
+    bool shows_all = report->all || findings->len <= MOST_TESTS_IN_GROUP + 1;
+    guint shown = shows_all ? findings->len : MOST_TESTS_IN_GROUP;
     for (guint i = 0; i < shown; i++) {
         const Finding *finding = findings->pdata[i];
         g_autofree char *sample = facets_describe(check_finding_sample(report, finding));
@@ -127,6 +127,17 @@ static bool print_by_entry(const CheckReport *report, FindingKind kind, GError *
     return true;
 }
 
+static bool print_findings(const CheckReport *report, FindingKind kind, GError **error)
+{
+    if (kind == FINDING_BROKEN_RUN) {
+        term_line(STYLE_PLAIN, "  %s", check_finding(report->check, 0)->note);
+        return true;
+    }
+    if (kind == FINDING_UNEXPECTED_FAILURE)
+        return print_by_cause(report, error);
+    return print_by_entry(report, kind, error);
+}
+
 static void print_resolution(const CheckReport *report, FindingKind kind)
 {
     static const char *const purposes[FINDING_COUNT] = {
@@ -158,7 +169,8 @@ char *check_summary(const Check *check)
         if (check->counts[kind])
             g_string_append_printf(found, "%s%s", found->len ? ", " : "", count);
     }
-    g_autofree char *label = run_label(check->run), *counts = phrase_run_counts(check->run);
+    g_autofree char *label = run_label(check->run);
+    g_autofree char *counts = phrase_run_counts(check->run);
     return g_strdup_printf("%s in %s (%s)", text_or(found->str, "nothing unexpected"), label, counts);
 }
 
@@ -171,10 +183,7 @@ bool check_print_text(const CheckReport *report, GError **error)
         g_autofree char *heading = check_count_phrase(kind, check->counts[kind]);
         term_line(kind == FINDING_UNEXPECTED_PASS || kind == FINDING_EXPIRED ? STYLE_WARN : STYLE_BAD,
                   "%s:", heading);
-        if (kind == FINDING_BROKEN_RUN)
-            term_line(STYLE_PLAIN, "  %s", check_finding(check, 0)->note);
-        else if (!(kind == FINDING_UNEXPECTED_FAILURE ? print_by_cause(report, error)
-                                                      : print_by_entry(report, kind, error)))
+        if (!print_findings(report, kind, error))
             return false;
         print_resolution(report, kind);
         term_newline();

@@ -6,8 +6,8 @@
 typedef struct {
     Project *project;
     const Check *check;
-    const char
-        *run_words; /* the flags and files that name this run on a command line, with a leading space */
+    /* The flags and files that name this run on a command line, with a leading space. */
+    const char *run_words;
     bool ok;
     bool all; /* do not shorten long lists */
 } CheckReport;

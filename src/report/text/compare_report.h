@@ -1,9 +1,7 @@
-/* The output of `compare` and `catalog`. */
+/* The output of `compare`. */
 #pragma once
 
-#include "ops/query/catalog.h"
 #include "ops/query/compare.h"
 
 void compare_print_text(const Comparison *comparison);
 void compare_print_json(const Comparison *comparison);
-void catalog_print(const GPtrArray *rows);

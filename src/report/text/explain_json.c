@@ -54,7 +54,8 @@ static void describe_story(const ExplainReport *report, const TestStory *story, 
 {
     json_set_text(object, "test", story->test->id);
     json_object_object_add(object, "facets", facets_to_json(story->facets));
-    Json *entries = json_add_array(object, "entries"), *results = json_add_array(object, "history");
+    Json *entries = json_add_array(object, "entries");
+    Json *results = json_add_array(object, "history");
     for (guint i = 0; i < story->covering->len; i++)
         json_object_array_add(entries,
                               json_from_assessment(report->project->history, report->explanation->judgement,

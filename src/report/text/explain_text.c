@@ -62,7 +62,8 @@ static const char *strip_of(const Cell *cell)
 static int compare_cells(const void *a, const void *b)
 {
     static const int ranks[] = {[CELL_FAILING] = 0, [CELL_UNTESTED] = 2, [CELL_PASSING] = 1};
-    const Cell *x = *(Cell *const *)a, *y = *(Cell *const *)b;
+    const Cell *x = *(Cell *const *)a;
+    const Cell *y = *(Cell *const *)b;
     return x->state != y->state ? ranks[x->state] - ranks[y->state] : (int)x->streak - (int)y->streak;
 }
 
@@ -75,7 +76,8 @@ static void print_cells(const ExplainReport *report, const Assessment *assessmen
     for (guint i = 0; i < assessment->cells->len; i++)
         g_ptr_array_add(cells, (Cell *)assessment_cell(assessment, i));
     g_ptr_array_sort(cells, compare_cells);
-    size_t name_width = 0, strip_width = 0;
+    size_t name_width = 0;
+    size_t strip_width = 0;
     for (guint i = 0; i < at_most(report, cells->len, MOST_CELLS); i++) {
         g_ptr_array_add(names, phrase_cell_name(report->project->history, report->explanation->judgement,
                                                 cells->pdata[i]));
@@ -132,8 +134,9 @@ static void print_results(const ExplainReport *report, const GArray *results)
         term_line(STYLE_DIM, "  %u earlier runs; --all lists them", first);
     for (guint i = first; i < results->len; i++) {
         const PastResult *past = &g_array_index(results, PastResult, i);
-        g_autofree char *at = clock_format(past->run->at), *label = run_label(past->run),
-                        *tags = facets_describe(past->run->tags);
+        g_autofree char *at = clock_format(past->run->at);
+        g_autofree char *label = run_label(past->run);
+        g_autofree char *tags = facets_describe(past->run->tags);
         term_put(STYLE_PLAIN, "  ");
         term_pad(outcome_style(past->result->outcome), outcome_names[past->result->outcome], 7);
         term_put(STYLE_PLAIN, "%s  %s  %s", at, label, past->run->config);

@@ -54,7 +54,7 @@ static Json *record_of(const ExportedResult *result)
 void export_print_csv_header(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        csv_put(columns[i], i == 0);
+        csv_put(columns[i], i == 0 ? CSV_FIRST : CSV_LATER);
     putchar('\n');
 }
 
@@ -62,7 +62,7 @@ void export_print_csv(const ExportedResult *result)
 {
     g_autoptr(Json) record = record_of(result);
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        csv_put(json_object_get_string(json_member(record, columns[i])), i == 0);
+        csv_put(json_object_get_string(json_member(record, columns[i])), i == 0 ? CSV_FIRST : CSV_LATER);
     putchar('\n');
 }
 

@@ -1,5 +1,6 @@
 #include "report/text/hook_report.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "report/phrases.h"
 #include "report/text/advice.h"
@@ -46,12 +47,13 @@ void hook_print_review(const Review *review, bool strict)
         term_message("this commit would break the registry: %s", review->invalid);
         return;
     }
-    const char *program = review->project->program, *purpose;
+    const char *program = review->project->program;
+    const char *purpose;
     g_autofree char *verify = g_strconcat(
         program, " verify", review->judgement->configs->len > 1 ? " --tag config=NAME" : "", NULL);
-    g_autofree char *prove = review->passing->len ? advice_proof_command(review->project, review->judgement,
-                                                                         review->passing->pdata[0], &purpose)
-                                                  : NULL;
+    g_autofree char *prove = NULL;
+    if (review->passing->len)
+        prove = advice_proof_command(review->project, review->judgement, review->passing->pdata[0], &purpose);
     g_autofree char *if_stale = g_strdup_printf("run `%s prune --write`, and stage the result", program);
     g_autofree char *if_expired =
         g_strdup_printf("run `%s ID` or `%s prune --write --force ID`, or move the date", verify, program);
@@ -64,4 +66,22 @@ void hook_print_review(const Review *review, bool strict)
         print_touched(review->touched->pdata[i], verify);
     if (strict && review->stale->len)
         term_message("stale entries block the commit; `git commit --no-verify` goes past");
+}
+
+void hook_print_installed(const Installed *installed)
+{
+    g_autofree char *path = path_tidy(installed->path);
+    term_line(STYLE_PLAIN, "Installed %s.%s", path,
+              installed->has_other ? " The hook that was there runs first." : "");
+}
+
+void hook_print_uninstalled(const Installed *installed)
+{
+    g_autofree char *path = path_tidy(installed->path);
+    if (!installed->changed)
+        term_line(STYLE_PLAIN, "unskip's hook is not installed as %s.", path);
+    else if (installed->has_other)
+        term_line(STYLE_PLAIN, "Put the earlier %s back.", path);
+    else
+        term_line(STYLE_PLAIN, "Removed %s.", path);
 }

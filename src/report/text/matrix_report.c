@@ -10,28 +10,39 @@
 enum { PART_COUNT = 4, GAP = 2, MOST_LABEL = 48 };
 
 static const struct {
-    const char *sign, *word;
+    const char *sign;
+    const char *word;
     Style style;
-} parts[PART_COUNT] = {{"✓", "passing", STYLE_GOOD},
-                       {"✗", "failing", STYLE_BAD},
-                       {"m", "masked", STYLE_WARN},
-                       {"?", "never run", STYLE_DIM}};
+} parts[PART_COUNT] = {{.sign = "✓", .word = "passing", .style = STYLE_GOOD},
+                       {.sign = "✗", .word = "failing", .style = STYLE_BAD},
+                       {.sign = "m", .word = "masked", .style = STYLE_WARN},
+                       {.sign = "?", .word = "never run", .style = STYLE_DIM}};
 
 static guint part_of(const Square *square, int part)
 {
-    return square ? (guint[]){square->passing, square->failing, square->masked, square->never_run}[part] : 0;
+    if (!square)
+        return 0;
+    const guint counts[PART_COUNT] = {square->passing, square->failing, square->masked, square->never_run};
+    return counts[part];
 }
 
-char *matrix_describe_square(const Square *square, bool in_words)
+char *matrix_square_signs(const Square *square)
 {
     GString *text = g_string_new(NULL);
     for (int part = 0; part < PART_COUNT; part++)
         if (part_of(square, part))
-            g_string_append_printf(text, in_words ? "%s%u %s" : "%s%u%s",
-                                   !text->len ? ""
-                                   : in_words ? ", "
-                                              : " ",
-                                   part_of(square, part), in_words ? parts[part].word : parts[part].sign);
+            g_string_append_printf(text, "%s%u%s", text->len ? " " : "", part_of(square, part),
+                                   parts[part].sign);
+    return g_string_free(text, FALSE);
+}
+
+char *matrix_square_words(const Square *square)
+{
+    GString *text = g_string_new(NULL);
+    for (int part = 0; part < PART_COUNT; part++)
+        if (part_of(square, part))
+            g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", part_of(square, part),
+                                   parts[part].word);
     return g_string_free(text, FALSE);
 }
 
@@ -39,7 +50,7 @@ size_t matrix_column_width(const Matrix *matrix, guint column)
 {
     size_t width = text_width(matrix->columns->pdata[column]);
     for (guint row = 0; row < matrix->rows->len; row++) {
-        g_autofree char *text = matrix_describe_square(matrix_square(matrix, row, column), false);
+        g_autofree char *text = matrix_square_signs(matrix_square(matrix, row, column));
         width = MAX(width, text_width(text));
     }
     return width + GAP;
@@ -85,11 +96,16 @@ void matrix_print_text(const Matrix *matrix)
     for (guint column = 0; column < matrix->columns->len; column++)
         widths[column] = matrix_column_width(matrix, column);
     /* A grid that is wider than the screen goes on in bands below. */
-    for (guint first = 0, end; first < matrix->columns->len; first = end) {
+    guint first = 0;
+    while (first < matrix->columns->len) {
         size_t used = label_width + widths[first];
-        for (end = first + 1; end < matrix->columns->len && used + widths[end] <= term_columns(); end++)
+        guint end = first + 1;
+        while (end < matrix->columns->len && used + widths[end] <= term_columns()) {
             used += widths[end];
+            end++;
+        }
         print_band(matrix, widths, label_width, first, end);
+        first = end;
     }
     for (int part = 0; part < PART_COUNT; part++)
         term_put(parts[part].style, "%s %s  ", parts[part].sign, parts[part].word);
@@ -115,7 +131,7 @@ void matrix_print_markdown(const Matrix *matrix)
         printf("\n|");
         put_markdown_cell(matrix->rows->pdata[row]);
         for (guint column = 0; column < matrix->columns->len; column++) {
-            g_autofree char *text = matrix_describe_square(matrix_square(matrix, row, column), false);
+            g_autofree char *text = matrix_square_signs(matrix_square(matrix, row, column));
             put_markdown_cell(text);
         }
     }
@@ -127,15 +143,15 @@ void matrix_print_markdown(const Matrix *matrix)
 
 void matrix_print_csv(const Matrix *matrix)
 {
-    csv_put(matrix->query.row_key, true);
+    csv_put(matrix->query.row_key, CSV_FIRST);
     for (guint column = 0; column < matrix->columns->len; column++)
-        csv_put(matrix->columns->pdata[column], false);
+        csv_put(matrix->columns->pdata[column], CSV_LATER);
     putchar('\n');
     for (guint row = 0; row < matrix->rows->len; row++) {
-        csv_put(matrix->rows->pdata[row], true);
+        csv_put(matrix->rows->pdata[row], CSV_FIRST);
         for (guint column = 0; column < matrix->columns->len; column++) {
-            g_autofree char *text = matrix_describe_square(matrix_square(matrix, row, column), true);
-            csv_put(text_or(text, NULL), false);
+            g_autofree char *text = matrix_square_words(matrix_square(matrix, row, column));
+            csv_put(text_or(text, NULL), CSV_LATER);
         }
         putchar('\n');
     }

@@ -4,8 +4,10 @@
 #include "base/json.h"
 #include "ops/query/matrix.h"
 
-/* "3✓ 1✗", or "3 passing, 1 failing". */
-char *matrix_describe_square(const Square *square, bool in_words);
+/* "3✓ 1✗" */
+char *matrix_square_signs(const Square *square);
+/* "3 passing, 1 failing" */
+char *matrix_square_words(const Square *square);
 /* With a gap. */
 size_t matrix_column_width(const Matrix *matrix, guint column);
 void matrix_print_text(const Matrix *matrix);

@@ -2,7 +2,6 @@
 
 #include "base/log_guard.h"
 #include "base/text.h"
-#include "model/judge/lint.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
 
@@ -11,8 +10,9 @@
 
 static const char *const done_words[] = {"removed", "narrowed", "demoted", "added"};
 
-/* The pipe may lead to a CI log. `git apply` passes over the two lines that make GitHub's runner do the same
- * with what lies between them, and no patch can hold its own SHA-256 to end that early. */
+/* The pipe may lead to a CI log, where a line of the patch could be taken for a command. Two lines around it
+ * switch GitHub's commands off and on, and `git apply` ignores them. Their token is the patch's SHA-256,
+ * which the patch itself cannot contain. */
 static void print_exact_patch(const char *patch)
 {
     if (!log_guard_objects(patch)) {
@@ -37,15 +37,17 @@ static void print_patch(const char *patch)
 
 char *proposal_summary(const Proposal *proposal, bool was_written)
 {
+    const char *const *verbs = was_written ? done_words : edit_names;
     GString *text = g_string_new(NULL);
     for (EditKind kind = 0; edit_names[kind]; kind++) {
         guint count = 0;
-        for (guint i = 0; i < proposal->edits->len; i++)
-            count += ((Edit *)proposal->edits->pdata[i])->kind == kind &&
-                     !((Edit *)proposal->edits->pdata[i])->refusal;
+        for (guint i = 0; i < proposal->edits->len; i++) {
+            const Edit *edit = proposal->edits->pdata[i];
+            if (edit->kind == kind && !edit->refusal)
+                count++;
+        }
         if (count)
-            g_string_append_printf(text, "%s%s %u %s", text->len ? ", " : "",
-                                   (was_written ? done_words : edit_names)[kind], count,
+            g_string_append_printf(text, "%s%s %u %s", text->len ? ", " : "", verbs[kind], count,
                                    text_plural(count, "entry", "entries"));
     }
     return g_string_free(text, FALSE);
@@ -85,7 +87,8 @@ void proposal_print_text(const Proposal *proposal, bool was_written, const char 
 void proposal_print_json(const Proposal *proposal, bool was_written)
 {
     g_autoptr(Json) root = json_object_new_object();
-    Json *made = json_add_array(root, "edits"), *left = json_add_array(root, "left");
+    Json *made = json_add_array(root, "edits");
+    Json *left = json_add_array(root, "left");
     for (guint i = 0; i < proposal->edits->len; i++) {
         const Edit *edit = proposal->edits->pdata[i];
         Json *object = json_append_object(edit->refusal ? left : made);
@@ -95,33 +98,5 @@ void proposal_print_json(const Proposal *proposal, bool was_written)
     }
     json_set_text(root, "patch", proposal->patch);
     json_set_bool(root, "written", was_written && proposal->made);
-    json_print(root);
-}
-
-void lint_print_text(const GArray *flaws)
-{
-    for (guint i = 0; i < flaws->len; i++) {
-        const Flaw *flaw = &g_array_index(flaws, Flaw, i);
-        term_put(STYLE_PLAIN, "%s:%u: ", flaw->entry->source.file, flaw->entry->source.line);
-        term_put(STYLE_WARN, "%s", lint_names[flaw->kind]);
-        term_line(STYLE_PLAIN, ": %s", flaw->message);
-    }
-    g_autofree char *count = phrase_count(flaws->len, "finding", "findings");
-    term_line(flaws->len ? STYLE_BAD : STYLE_GOOD, "%s", flaws->len ? count : "ok: no findings");
-}
-
-void lint_print_json(const GArray *flaws)
-{
-    g_autoptr(Json) root = json_object_new_object();
-    Json *findings = json_add_array(root, "findings");
-    for (guint i = 0; i < flaws->len; i++) {
-        const Flaw *flaw = &g_array_index(flaws, Flaw, i);
-        Json *object = json_append_object(findings);
-        json_set_text(object, "kind", lint_names[flaw->kind]);
-        json_set_text(object, "file", flaw->entry->source.file);
-        json_set_int(object, "line", flaw->entry->source.line);
-        json_set_text(object, "entry", flaw->entry->id);
-        json_set_text(object, "message", flaw->message);
-    }
     json_print(root);
 }

@@ -1,4 +1,4 @@
-/* A proposed or written edit, and the mistakes that `lint` finds. */
+/* A proposed or written edit. */
 #pragma once
 
 #include "ops/edit/proposal.h"
@@ -8,6 +8,3 @@ void proposal_print_text(const Proposal *proposal, bool was_written, const char 
 void proposal_print_json(const Proposal *proposal, bool was_written);
 /* "remove 3 entries and narrow 1", or "removed ...". */
 char *proposal_summary(const Proposal *proposal, bool was_written);
-
-void lint_print_text(const GArray *flaws);
-void lint_print_json(const GArray *flaws);

@@ -88,5 +88,5 @@ static bool on_file_done(void *data, const FileSummary *file, GError **error G_G
 
 ResultSink read_report_sink(ReadReport *report)
 {
-    return (ResultSink){on_result, on_file_done, report};
+    return (ResultSink){.result = on_result, .file_done = on_file_done, .data = report};
 }

@@ -4,7 +4,8 @@
 #include "results/result.h"
 
 typedef struct {
-    bool json, samples;
+    bool json;
+    bool samples;
     Json *held; /* the last line, kept back so that it can carry what is only known at the file's end */
     guint counts[OUTCOME_COUNT];
 } ReadReport;

@@ -10,9 +10,10 @@ enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, VERDICT_WIDTH = 11 };
 char *status_describe_basis(const History *history, const Judgement *judgement)
 {
     guint runs = 0;
-    for (guint i = 0; i < history->runs->len; i++) {
+    for (guint i = 0; i < history_run_count(history); i++) {
         const Run *run = history_run(history, i);
-        runs += !run->foreign && g_ptr_array_find(judgement->configs, run->config, NULL);
+        if (!run->foreign && g_ptr_array_find(judgement->configs, run->config, NULL))
+            runs++;
     }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "judged on %u %s", runs, text_plural(runs, "run", "runs"));
@@ -25,8 +26,8 @@ char *status_describe_basis(const History *history, const Judgement *judgement)
 static void print_counts(const StatusReport *report)
 {
     const Judgement *judgement = report->judgement;
-    g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries"),
-                    *basis = status_describe_basis(report->project->history, judgement);
+    g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries");
+    g_autofree char *basis = status_describe_basis(report->project->history, judgement);
     term_put(STYLE_BOLD, "%s", entries);
     term_line(STYLE_PLAIN, ", %s", basis);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -50,7 +51,8 @@ static void print_counts(const StatusReport *report)
 
 static void print_entries(const StatusReport *report, Assessment *const *assessments, guint count)
 {
-    size_t place_width = 0, id_width = 0;
+    size_t place_width = 0;
+    size_t id_width = 0;
     for (guint i = 0; i < count; i++) {
         g_autofree char *place = phrase_place(assessments[i]->entry);
         place_width = MAX(place_width, strlen(place));
@@ -88,10 +90,12 @@ char *status_describe_dirty(const Judgement *judgement)
 {
     guint dirty = 0;
     for (guint i = 0; i < judgement->assessments->len; i++)
-        dirty += judgement_at(judgement, i)->on_dirty_tree;
-    return dirty ? g_strdup_printf("The evidence for %u %s includes runs on uncommitted changes.", dirty,
-                                   text_plural(dirty, "entry", "entries"))
-                 : NULL;
+        if (judgement_at(judgement, i)->on_dirty_tree)
+            dirty++;
+    if (!dirty)
+        return NULL;
+    return g_strdup_printf("The evidence for %u %s includes runs on uncommitted changes.", dirty,
+                           text_plural(dirty, "entry", "entries"));
 }
 
 /* One for each config that lacks proof. */
@@ -99,7 +103,8 @@ static void print_proof_steps(const StatusReport *report, const GPtrArray *ranke
 {
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < ranked->len && g_hash_table_size(shown) < MOST_PROOF_STEPS; i++) {
-        const char *config = advice_config_to_prove(report->judgement, ranked->pdata[i]), *purpose;
+        const char *config = advice_config_to_prove(report->judgement, ranked->pdata[i]);
+        const char *purpose;
         if (!config || config == report->verified_config)
             continue;
         char *command = advice_proof_command(report->project, report->judgement, ranked->pdata[i], &purpose);
@@ -114,7 +119,8 @@ static void print_next_steps(const StatusReport *report, const GPtrArray *ranked
     guint stale = judgement_stale_count(report->judgement);
     bool can_narrow = false;
     for (guint i = 0; i < ranked->len; i++)
-        can_narrow |= advice_can_narrow(ranked->pdata[i]);
+        if (advice_can_narrow(ranked->pdata[i]))
+            can_narrow = true;
     term_line(STYLE_BOLD, "Next:");
     if (stale)
         term_suggest_words(program, "prune", "print the patch that deletes them; --write applies it");
@@ -124,7 +130,7 @@ static void print_next_steps(const StatusReport *report, const GPtrArray *ranked
     if (can_narrow)
         term_suggest_words(program, "prune --narrow",
                            "print the patch that frees the proven tests of partial entries");
-    if (!report->project->history->runs->len) {
+    if (!history_run_count(report->project->history)) {
         term_suggest_words(
             program, report->judgement->configs->len > 1 ? "ingest --tag config=NAME FILE" : "ingest FILE",
             "store a run's results, such as JUnit XML");
@@ -134,8 +140,8 @@ static void print_next_steps(const StatusReport *report, const GPtrArray *ranked
         print_proof_steps(report, ranked);
     if (ranked->len) {
         g_autoptr(GString) words = g_string_new("explain");
-        text_append_argument(words, NULL,
-                             ((Assessment *)ranked->pdata[stale < ranked->len ? stale : 0])->entry->id);
+        const Assessment *example = ranked->pdata[stale < ranked->len ? stale : 0];
+        text_append_argument(words, NULL, example->entry->id);
         term_suggest_words(program, words->str, "see the evidence for an entry");
     }
 }
@@ -161,7 +167,8 @@ Json *status_to_json(const StatusReport *report)
     g_autoptr(GPtrArray) listed =
         report->listed ? g_ptr_array_ref(report->listed) : status_ranked(report->judgement);
     Json *root = json_object_new_object();
-    Json *entries = json_add_array(root, "entries"), *counts = json_object_new_object();
+    Json *entries = json_add_array(root, "entries");
+    Json *counts = json_object_new_object();
     for (guint i = 0; i < listed->len; i++)
         json_object_array_add(
             entries, json_from_assessment(report->project->history, report->judgement, listed->pdata[i]));

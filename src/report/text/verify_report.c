@@ -24,7 +24,8 @@ void verify_print_progress(void *data G_GNUC_UNUSED, guint round, guint done, gu
 
 void verify_log_progress(void *data G_GNUC_UNUSED, guint round, guint done, guint total)
 {
-    static guint last_round, last_done;
+    static guint last_round;
+    static guint last_done;
     if (round != last_round || done != last_done)
         term_message("round %u: %u of %u tests", round, done, total);
     last_round = round;
@@ -44,7 +45,8 @@ bool verify_parse_progress(const char *line, guint *round, guint *done, guint *t
 
 void verify_print_round(void *data G_GNUC_UNUSED, guint round, const Run *run)
 {
-    g_autofree char *counts = phrase_run_counts(run), *label = run_label(run);
+    g_autofree char *counts = phrase_run_counts(run);
+    g_autofree char *label = run_label(run);
     term_put(STYLE_BOLD, "Round %u", round);
     term_line(STYLE_PLAIN, ", stored as %s, with %s", label, counts);
     fflush(stdout);
@@ -53,17 +55,24 @@ void verify_print_round(void *data G_GNUC_UNUSED, guint round, const Run *run)
 /* NULL unless entries were named. */
 static GPtrArray *named_assessments(const VerifyOptions *options, const Verified *verified)
 {
-    GPtrArray *named = *options->ids ? g_ptr_array_new() : NULL;
-    for (guint i = 0; named && i < verified->entries->len; i++)
+    if (!*options->ids)
+        return NULL;
+    GPtrArray *named = g_ptr_array_new();
+    for (guint i = 0; i < verified->entries->len; i++)
         g_ptr_array_add(named,
                         judgement_at(verified->judgement, ((Entry *)verified->entries->pdata[i])->index));
     return named;
 }
 
+void verify_print_tests(const GPtrArray *tests)
+{
+    for (guint i = 0; i < tests->len; i++)
+        term_line(STYLE_PLAIN, "%s", (char *)tests->pdata[i]);
+}
+
 static void print_plan(Project *project, const Verified *verified)
 {
-    for (guint i = 0; i < verified->tests->len; i++)
-        term_line(STYLE_PLAIN, "%s", (char *)verified->tests->pdata[i]);
+    verify_print_tests(verified->tests);
     g_autofree char *tests = phrase_count(verified->tests->len, "test", "tests");
     term_message("would run %s, with the %s runner", tests,
                  runner_names[project->registry->verify.runner - RUNNER_PYTEST]);
@@ -80,13 +89,17 @@ void verify_print_text(Project *project, const VerifyOptions *options, const Ver
                   verified->tests->len ? "No test gave a result." : "There is no test to run.");
     term_newline();
     g_autoptr(GPtrArray) named = named_assessments(options, verified);
-    status_print_text(&(StatusReport){project, verified->judgement, named, verified->config});
+    status_print_text(&(StatusReport){.project = project,
+                                      .judgement = verified->judgement,
+                                      .listed = named,
+                                      .verified_config = verified->config});
 }
 
 void verify_print_json(Project *project, const VerifyOptions *options, const Verified *verified)
 {
     g_autoptr(GPtrArray) named = named_assessments(options, verified);
-    g_autoptr(Json) root = status_to_json(&(StatusReport){project, verified->judgement, named});
+    g_autoptr(Json) root = status_to_json(
+        &(StatusReport){.project = project, .judgement = verified->judgement, .listed = named});
     Json *tests = json_add_array(root, "tests");
     for (guint i = 0; i < verified->tests->len; i++)
         json_object_array_add(tests, json_from_text(verified->tests->pdata[i]));

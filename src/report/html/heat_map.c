@@ -1,24 +1,29 @@
-#include "report/html/html.h"
+#include "report/html/heat_map.h"
 
+#include "report/html/html.h"
 #include "report/text/matrix_report.h"
 
 typedef enum { HEAT_PASSING, HEAT_MIXED, HEAT_FAILING, HEAT_MASKED, HEAT_UNRUN, HEAT_COUNT } Heat;
 
 static const struct {
-    const char *class, *example, *meaning;
+    const char *class;
+    const char *example;
+    const char *meaning;
 } heats[HEAT_COUNT] = {
-    [HEAT_PASSING] = {"good", "3✓", "passing"},
-    [HEAT_MIXED] = {"mixed", "2✓ 1✗", "some failing"},
-    [HEAT_FAILING] = {"bad", "3✗", "failing, expected or not"},
-    [HEAT_MASKED] = {"masked", "3m", "masked: not run, under a skip entry"},
-    [HEAT_UNRUN] = {"unrun", "3?", "never run, under no entry"},
+    [HEAT_PASSING] = {.class = "good", .example = "3✓", .meaning = "passing"},
+    [HEAT_MIXED] = {.class = "mixed", .example = "2✓ 1✗", .meaning = "some failing"},
+    [HEAT_FAILING] = {.class = "bad", .example = "3✗", .meaning = "failing, expected or not"},
+    [HEAT_MASKED] = {.class = "masked", .example = "3m", .meaning = "masked: not run, under a skip entry"},
+    [HEAT_UNRUN] = {.class = "unrun", .example = "3?", .meaning = "never run, under no entry"},
 };
 
 static Heat heat_of(const Square *square)
 {
     if (square->failing)
         return square->passing ? HEAT_MIXED : HEAT_FAILING;
-    return square->masked ? HEAT_MASKED : square->passing ? HEAT_PASSING : HEAT_UNRUN;
+    if (square->masked)
+        return HEAT_MASKED;
+    return square->passing ? HEAT_PASSING : HEAT_UNRUN;
 }
 
 static bool has_trouble(const Matrix *matrix, guint row)
@@ -38,10 +43,11 @@ static void print_square(const Matrix *matrix, guint row, guint column)
         html_put("<td></td>");
         return;
     }
-    Square ran = {square->passing, square->failing}, idle = {0, 0, square->masked, square->never_run};
-    g_autofree char *words = matrix_describe_square(square, true),
-                    *above = matrix_describe_square(&ran, false),
-                    *below = matrix_describe_square(&idle, false);
+    Square ran = {.passing = square->passing, .failing = square->failing};
+    Square idle = {.masked = square->masked, .never_run = square->never_run};
+    g_autofree char *words = matrix_square_words(square);
+    g_autofree char *above = matrix_square_signs(&ran);
+    g_autofree char *below = matrix_square_signs(&idle);
     html_put("<td class='%s' title='%s, %s %s: %s'>%s <small>%s</small></td>", heats[heat_of(square)].class,
              (char *)matrix->rows->pdata[row], matrix->query.column_key,
              (char *)matrix->columns->pdata[column], words, above, below);

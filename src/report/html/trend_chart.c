@@ -1,26 +1,32 @@
-#include "report/html/html.h"
+#include "report/html/trend_chart.h"
 
 #include "base/clock.h"
+#include "report/html/html.h"
 
 enum { LEFT = 56, RIGHT = 544, TOP = 12, BOTTOM = 172, WIDTH = 560, HEIGHT = 200, MOST_DOTS = 40 };
 
-typedef enum { LINE_BY_RUNNER, LINE_MASKED, LINE_PASSING, LINE_COUNT } Line;
+typedef enum { LINE_BY_RUNNER, LINE_MASKED, LINE_PASSING, LINE_COUNT } TrendLine;
 
 static const struct {
-    const char *class, *meaning;
+    const char *class;
+    const char *meaning;
 } lines[LINE_COUNT] = {
-    [LINE_BY_RUNNER] = {"by-runner", "skipped or xfailed by the runner"},
-    [LINE_MASKED] = {"by-entry", "masked by an entry"},
-    [LINE_PASSING] = {"yet-passing", "masked, yet passing"},
+    [LINE_BY_RUNNER] = {.class = "by-runner", .meaning = "skipped or xfailed by the runner"},
+    [LINE_MASKED] = {.class = "by-entry", .meaning = "masked by an entry"},
+    [LINE_PASSING] = {.class = "yet-passing", .meaning = "masked, yet passing"},
 };
 
-static guint value_on(Line line, const TrendPoint *point)
+static guint value_on(TrendLine line, const TrendPoint *point)
 {
-    return (guint[]){point->by_runner, point->masked, point->passing}[line];
+    switch (line) {
+    case LINE_BY_RUNNER: return point->by_runner;
+    case LINE_MASKED: return point->masked;
+    default: return point->passing;
+    }
 }
 
 /* With its skips switched off, a runner says nothing of how many there are. */
-static bool is_on(Line line, const TrendPoint *point)
+static bool is_on(TrendLine line, const TrendPoint *point)
 {
     return line != LINE_BY_RUNNER || !point->run->lifted;
 }
@@ -28,9 +34,10 @@ static bool is_on(Line line, const TrendPoint *point)
 /* Half the height of the axis: a round number. */
 static guint64 tick_for(const Trend *trend)
 {
-    guint64 most = 1, unit = 1;
+    guint64 most = 1;
+    guint64 unit = 1;
     for (guint i = 0; i < trend->points->len; i++)
-        for (Line line = 0; line < LINE_COUNT; line++)
+        for (TrendLine line = 0; line < LINE_COUNT; line++)
             if (is_on(line, trend_point(trend, i)))
                 most = MAX(most, value_on(line, trend_point(trend, i)));
     while (20 * unit < most)
@@ -50,22 +57,29 @@ static int y_of(guint64 value, guint64 tick)
     return BOTTOM - (int)(value * (BOTTOM - TOP) / (2 * tick));
 }
 
+static void print_run_label(const Trend *trend, guint index, const char *anchor)
+{
+    const Run *run = trend_point(trend, index)->run;
+    g_autofree char *day = clock_format_day(run->at);
+    html_put("<text x='%d' y='%d' text-anchor='%s'>run %u, %s</text>", x_of(trend, index), HEIGHT - 6, anchor,
+             (guint)run->number, day);
+}
+
 static void print_axes(const Trend *trend, guint64 tick)
 {
     for (guint64 value = 0; value <= 2 * tick; value += tick)
         html_put("<path class='grid' d='M%d %dH%d'/><text x='%d' y='%d' text-anchor='end'>%u</text>", LEFT,
                  y_of(value, tick), RIGHT, LEFT - 10, y_of(value, tick) + 4, (guint)value);
     guint last = trend->points->len - 1;
-    const guint ends[] = {last, 0};
-    for (guint i = 0; i <= MIN(last, 1); i++) {
-        const Run *run = trend_point(trend, ends[i])->run;
-        g_autofree char *day = clock_format_day(run->at);
-        html_put("<text x='%d' y='%d' text-anchor='%s'>run %u, %s</text>", x_of(trend, ends[i]), HEIGHT - 6,
-                 last ? (const char *[]){"end", "start"}[i] : "middle", (guint)run->number, day);
+    if (last == 0) {
+        print_run_label(trend, 0, "middle");
+        return;
     }
+    print_run_label(trend, last, "end");
+    print_run_label(trend, 0, "start");
 }
 
-static void print_line(const Trend *trend, Line line, guint64 tick)
+static void print_line(const Trend *trend, TrendLine line, guint64 tick)
 {
     html_put("<g class='%s'><polyline points='", lines[line].class);
     for (guint i = 0; i < trend->points->len; i++)
@@ -91,7 +105,8 @@ static void print_numbers(const Trend *trend)
              trend->points->len == 1 ? " open" : "");
     for (guint i = trend->points->len; i-- > 0;) {
         const TrendPoint *point = trend_point(trend, i);
-        g_autofree char *label = run_label(point->run), *day = clock_format_day(point->run->at);
+        g_autofree char *label = run_label(point->run);
+        g_autofree char *day = clock_format_day(point->run->at);
         html_put("<tr><td>%s%s</td><td>%s</td><td>%u</td><td>%u</td><td>%u</td><td>%u</td></tr>\n", label,
                  point->run->lifted ? ", lifted" : "", day, point->tests, point->masked, point->passing,
                  point->by_runner);
@@ -107,7 +122,7 @@ static void print_trend(const Trend *trend)
              "</figcaption><svg viewBox='0 0 %d %d' role='img' aria-label='A chart of the numbers below'>",
              trend->config, newest->masked, newest->tests, newest->passing, WIDTH, HEIGHT);
     print_axes(trend, tick);
-    for (Line line = 0; line < LINE_COUNT; line++)
+    for (TrendLine line = 0; line < LINE_COUNT; line++)
         print_line(trend, line, tick);
     html_put("</svg>");
     print_numbers(trend);
@@ -124,7 +139,7 @@ void html_print_trends(const GArray *trends)
     html_put(
         "<p class='dim'>Run by run, under today’s entries. An entry that has since been deleted shows only "
         "in the runner’s line.</p><ul class='legend'>");
-    for (Line line = 0; line < LINE_COUNT; line++)
+    for (TrendLine line = 0; line < LINE_COUNT; line++)
         html_put("<li><svg class='%s' width='32' height='10'><polyline points='0,5 32,5'/></svg> %s</li>",
                  lines[line].class, lines[line].meaning);
     html_put("</ul><div class='charts'>\n");

@@ -1,5 +1,6 @@
-#include "report/html/html.h"
+#include "report/html/entries_table.h"
 
+#include "report/html/html.h"
 #include "report/phrases.h"
 
 /* Laying out thousands of rows takes a browser seconds, so the rest wait for the script to show them. */
@@ -39,8 +40,9 @@ static void print_issue(const char *issue)
 static void print_cells(const Overview *overview, const Assessment *assessment)
 {
     const Entry *entry = assessment->entry;
-    g_autofree char *place = phrase_place(entry), *covers = entry_describe(entry),
-                    *why = phrase_argument(overview->project->history, overview->judgement, assessment);
+    g_autofree char *place = phrase_place(entry);
+    g_autofree char *covers = entry_describe(entry);
+    g_autofree char *why = phrase_argument(overview->project->history, overview->judgement, assessment);
     html_put("<td><span class='chip %s' title='%s'>%s</span></td>", html_verdict_class(assessment->verdict),
              verdict_gloss(assessment->verdict), verdict_names[assessment->verdict]);
     html_put("<td><b>%s</b> <small>%s at %s</small> <small><code>%s</code></small></td><td>%s", entry->id,

@@ -1,0 +1,4 @@
+/* The registry that `import` made of a foreign list. */
+#pragma once
+
+void import_print_yaml(const char *yaml);

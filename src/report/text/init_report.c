@@ -1,0 +1,19 @@
+#include "report/text/init_report.h"
+
+#include "report/term.h"
+
+void init_print_text(const char *path, const GPtrArray *found, bool has_runner, const char *program)
+{
+    term_line(STYLE_PLAIN, "Wrote %s%s", path, found->len ? ", which includes:" : ".");
+    for (guint i = 0; i < found->len; i++)
+        term_line(STYLE_PLAIN, "  %s", (char *)found->pdata[i]);
+    if (has_runner)
+        term_line(STYLE_PLAIN, "`unskip verify` will run `python3 -m pytest`; change that under `verify:`.");
+    term_newline();
+    term_line(STYLE_BOLD, "Next:");
+    term_suggest_words(program, "ingest FILE", "store a run's results, such as JUnit XML");
+    if (found->len)
+        term_suggest_words(program, "status", "see which entries can go");
+    else
+        term_suggest_words(program, "check", "see what is unexpected in it");
+}
