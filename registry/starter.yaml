@@ -7,6 +7,8 @@ version: 1
 
 policy:
   min_passes: 3  # passes in a row that prove a fix
+  # max_age: 30  # days after which proof is old, and a silent environment is retired
+  # labels: [runner]  # run tags that say nothing about the environment
   # supported: {onnxruntime: ">=1.17"}
 
 # Facets (op, dtype, opset, ...) let one entry cover many tests.

@@ -7,7 +7,7 @@
 
 #define PRESET_FOLDER "registry/presets/"
 
-enum { MOST_MIN_PASSES = 10000 };
+enum { MOST_MIN_PASSES = 10000, MOST_AGE_DAYS = 36500 };
 
 typedef struct {
     const Fields *fields;
@@ -96,20 +96,64 @@ static bool load_supported(const Loader *loader, const YamlNode *node)
     return true;
 }
 
+static bool take_label(const Loader *loader, const char *tag, GError **error)
+{
+    Policy *policy = &loader->registry->policy;
+    if (!facet_key_is_valid(tag))
+        return fail(error,
+                    "label '%s' is not a tag's name: use letters, digits, '_', '.' and '-', "
+                    "and write several as [runner, job]",
+                    tag);
+    if (facet_key_is_built_in(tag))
+        return fail(error, "'%s' cannot be a label: it is a built-in facet", tag);
+    if (g_hash_table_contains(policy->supported, tag))
+        return fail(error, "'%s' cannot be a label: 'supported' gives it a range, and a label is ignored",
+                    tag);
+    if (g_hash_table_contains(policy->labels, tag))
+        return fail(error, "label '%s' is listed twice", tag);
+    g_hash_table_add(policy->labels, g_strdup(tag));
+    return true;
+}
+
+static bool load_labels(const Loader *loader, const YamlNode *policy)
+{
+    const YamlNode *labels = fields_section(policy, "labels");
+    if (labels && labels->kind == YAML_MAP)
+        return fields_fail(loader->fields, labels,
+                           "'labels' must be a tag's name or a list of them, as in [runner, job]");
+    return take_each(loader, policy, "labels", take_label);
+}
+
+/* `what` names the kind of number for the error. `*count` is left alone if the key is missing. */
+static bool load_count(const Fields *fields, const YamlNode *map, const char *key, const char *what,
+                       guint most, guint *count)
+{
+    const YamlNode *node = map ? yaml_get(map, key) : NULL;
+    if (!node)
+        return true;
+    if (node->kind != YAML_TEXT)
+        return fields_fail(fields, node, "'%s' must be %s from 1 to %u, not a list or a mapping", key, what,
+                           most);
+    g_autofree char *text = NULL;
+    if (!fields_text(fields, map, key, &text))
+        return false;
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL))
+        return fields_fail(fields, node, "'%s' must be %s from 1 to %u, not '%s'", key, what, most, text);
+    *count = (guint)number;
+    return true;
+}
+
 static bool load_policy(const Loader *loader, const YamlNode *node)
 {
+    static const char *const keys[] = {"min_passes", "max_age", "supported", "labels", NULL};
     const Fields *fields = loader->fields;
-    g_autofree char *text = NULL;
-    guint64 min_passes = DEFAULT_MIN_PASSES;
-    if (!fields_check_map(fields, node, "'policy'", (const char *const[]){"min_passes", "supported", NULL}) ||
-        !fields_text(fields, node, "min_passes", &text))
-        return false;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 1, MOST_MIN_PASSES, &min_passes, NULL))
-        return fields_fail(fields, yaml_get(node, "min_passes"),
-                           "'min_passes' must be a whole number from 1 to %d, not '%s'", MOST_MIN_PASSES,
-                           text);
-    loader->registry->policy.min_passes = (guint)min_passes;
-    return load_supported(loader, fields_section(node, "supported"));
+    Policy *policy = &loader->registry->policy;
+    return fields_check_map(fields, node, "'policy'", keys) &&
+           load_count(fields, node, "min_passes", "a whole number", MOST_MIN_PASSES, &policy->min_passes) &&
+           load_count(fields, node, "max_age", "a whole number of days", MOST_AGE_DAYS,
+                      &policy->max_age_days) &&
+           load_supported(loader, fields_section(node, "supported")) && load_labels(loader, node);
 }
 
 /* The registry's own rules come before the presets', and so win. */
