@@ -14,6 +14,8 @@ typedef struct {
     const char *usual_path; /* a regex; may be NULL */
     const char *preset;     /* the facet preset that suits its tests; may be NULL */
     bool needs_preset;      /* its entries name the preset's facets, so including it brings the preset in */
+    /* Whether `edit` can write `when` for this entry. NULL if the format has no conditions. */
+    bool (*can_say)(const Entry *entry, const char *text, const Condition *when);
 } Format;
 
 extern const Format format_lines;

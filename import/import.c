@@ -53,6 +53,14 @@ bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
     return format_named(entry->source.format)->edit(entry->source.file, edits, splices, error);
 }
 
+bool import_can_say(const Entry *entry, const char *file_text, const Condition *when)
+{
+    if (!entry->source.format)
+        return false;
+    const Format *format = format_named(entry->source.format);
+    return format->can_say && format->can_say(entry, file_text, when);
+}
+
 KnownList import_recognise(const char *path)
 {
     static GRegex *usual_paths[G_N_ELEMENTS(formats)];

@@ -10,6 +10,9 @@ const Importer *importer_get(void);
 /* Makes or refuses each of the edits, whose entries are all written in the text of `splices`. */
 bool import_edit(const GPtrArray *edits, Splices *splices, GError **error);
 
+/* Whether the entry's list, whose text is `file_text`, has words for `when` as a Narrowing's condition. */
+bool import_can_say(const Entry *entry, const char *file_text, const Condition *when);
+
 typedef struct {
     const char *format;
     const char *preset; /* the facet preset that suits its tests, or NULL */

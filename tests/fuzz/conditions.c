@@ -9,12 +9,19 @@ static void add_leaf_facet(const Condition *leaf, void *facets)
         facets_add(facets, leaf->key, leaf->value);
 }
 
+static void check_printing(const Condition *condition)
+{
+    g_autofree char *printed = condition_print(condition);
+    g_autoptr(Condition) parsed = condition_parse(printed, NULL);
+    g_assert_true(condition_equal(parsed, condition));
+}
+
 static void check_quoting(const char *text)
 {
-    g_autofree char *quoted = condition_quote(text), *call = g_strdup_printf("unknown(%s)", quoted);
-    g_autoptr(Condition) opaque = condition_parse(call, NULL);
-    g_assert_nonnull(opaque);
-    g_assert_cmpstr(opaque->value, ==, text);
+    g_autoptr(Condition) opaque = condition_unknown(text);
+    check_printing(opaque);
+    g_autoptr(Condition) comparison = condition_compare("key", RELATION_EQUAL, text);
+    check_printing(comparison);
 }
 
 void fuzz_condition(const char *text)
@@ -24,6 +31,7 @@ void fuzz_condition(const char *text)
     g_autoptr(Condition) condition = condition_parse(text, &error);
     if (!check_outcome(condition, error))
         return;
+    check_printing(condition);
     g_autoptr(Facets) facets = facets_new();
     condition_visit_leaves(condition, add_leaf_facet, facets);
     Subject subject = {&(Test){"s::t", "s", "t"}, "cpu", {[LAYER_PROPERTIES] = facets}};

@@ -86,9 +86,101 @@ static void test_ruled_out(void)
     }
 }
 
+static void assert_prints(Condition *taken, const char *expected)
+{
+    g_autoptr(Condition) condition = taken;
+    g_autofree char *printed = condition_print(condition);
+    g_assert_cmpstr(printed, ==, expected);
+}
+
+static void test_printing(void)
+{
+    Condition *systems = condition_or(condition_compare("os", RELATION_EQUAL, "windows"),
+                                      condition_compare("os", RELATION_NOT_EQUAL, "mac os"));
+    assert_prints(condition_and(condition_compare("ort", RELATION_LESS, "1.26"), systems),
+                  "ort < 1.26 and (os == windows or os != \"mac os\")");
+    assert_prints(condition_and(NULL, condition_defined("os")), "defined(os)");
+    assert_prints(condition_compare("os", RELATION_LESS, "linux"), "unknown(\"os < linux\")");
+    assert_prints(condition_parse("not(a==1)and b not in['x',y]or(dtype!=half)", NULL),
+                  "not (a == 1) and b not in ['x', y] or (dtype != half)");
+    g_assert_null(condition_and(NULL, NULL));
+}
+
+static guint pick(GRand *random, size_t count)
+{
+    return (guint)g_rand_int_range(random, 0, (gint32)count);
+}
+
+static Condition *random_leaf(GRand *random)
+{
+    static const char *const keys[] = {"os", "dtype", "test", "kwargs.a", "defined", "in", "two words"};
+    static const char *const values[] = {"1.26", "-1", "half", "a b", "",      "and",        "it's",
+                                         "\"",   "=",  "a|b",  "é",   "\fx\n", "a.py.py::t", "[x], (y)"};
+    const char *key = keys[pick(random, G_N_ELEMENTS(keys))];
+    const char *value = values[pick(random, G_N_ELEMENTS(values))];
+    const char *other = values[pick(random, G_N_ELEMENTS(values))];
+    switch (pick(random, 7)) {
+    case 0: return condition_defined(key);
+    case 1: return condition_unknown(value);
+    case 2: return condition_search(key, value, NULL);
+    case 3: return condition_among(key, (const char *const[]){value, NULL});
+    case 4: return condition_among(key, (const char *const[]){value, other, NULL});
+    default: return condition_compare(key, (Relation)pick(random, RELATION_GREATER + 1), value);
+    }
+}
+
+static Condition *random_condition(GRand *random, int depth)
+{
+    guint shape = depth > 0 ? pick(random, 4) : 0;
+    Condition *condition;
+    if (shape == 0) {
+        condition = random_leaf(random);
+        condition_with_quotes(condition, (Quotes)pick(random, QUOTES_SINGLE + 1));
+    } else if (shape == 1) {
+        condition = condition_not(random_condition(random, depth - 1));
+        condition->spelling.has_leading_not = g_rand_boolean(random);
+    } else {
+        Condition *left = random_condition(random, depth - 1);
+        Condition *right = random_condition(random, depth - 1);
+        condition = shape == 2 ? condition_and(left, right) : condition_or(left, right);
+    }
+    condition->spelling.has_parentheses = pick(random, 5) == 0;
+    return condition;
+}
+
+static void test_printed_text_parses_back(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 5000; i++) {
+        g_autoptr(Condition) built = random_condition(random, 5);
+        g_autofree char *printed = condition_print(built);
+        g_autoptr(Condition) parsed = condition_parse(printed, NULL);
+        if (!condition_equal(parsed, built))
+            g_error("another tree comes from: %s", printed);
+        assert_prints(condition_copy(parsed), printed);
+    }
+}
+
+static void test_unequal_trees(void)
+{
+    static const char *const texts[] = {"a == 1",      "a == 2",         "b == 1",           "a != 1",
+                                        "a < 1",       "a =~ 1",         "defined(a)",       "unknown(a)",
+                                        "a in [1, 2]", "a in [1, 2, 3]", "a == 1 and a == 2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(texts); j++) {
+            g_autoptr(Condition) a = condition_parse(texts[i], NULL);
+            g_autoptr(Condition) b = condition_parse(texts[j], NULL);
+            g_assert_true(condition_equal(a, b) == (i == j));
+        }
+    }
+}
+
 void add_condition_tests(void)
 {
     g_test_add_func("/condition/evaluation", test_evaluation);
     g_test_add_func("/condition/malformed", test_malformed);
     g_test_add_func("/condition/ruled-out", test_ruled_out);
+    g_test_add_func("/condition/printing", test_printing);
+    g_test_add_func("/condition/printed-text-parses-back", test_printed_text_parses_back);
+    g_test_add_func("/condition/unequal-trees", test_unequal_trees);
 }

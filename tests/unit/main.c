@@ -5,6 +5,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_version_tests();
     add_condition_tests();
+    add_registry_tests();
     add_matching_tests();
     add_reading_tests();
     return g_test_run();

@@ -35,9 +35,20 @@ static void test_ranges(void)
     g_assert_null(range_parse(">=9,", NULL));
 }
 
+static void test_meant(void)
+{
+    static const char *const meant[] = {"814", "1.22", "v1.2", "2.3.0.dev1", "2.3.0+cpu"};
+    static const char *const others[] = {"", "linux", "12a3", "v3", "1e5", "1.x", "-1", "ubuntu-22.04"};
+    for (size_t i = 0; i < G_N_ELEMENTS(meant); i++)
+        g_assert_true(version_is_meant(meant[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        g_assert_false(version_is_meant(others[i]));
+}
+
 void add_version_tests(void)
 {
     g_test_add_func("/version/order", test_version_order);
     g_test_add_func("/version/sample-arguments", test_sample_arguments_are_numbers);
     g_test_add_func("/version/ranges", test_ranges);
+    g_test_add_func("/version/meant", test_meant);
 }

@@ -70,6 +70,10 @@ char *entry_derive_id(const Entry *entry);
 /* For people: the match, the exceptions and the condition on one line. */
 char *entry_describe(const Entry *entry);
 
+/* A canonical text of `expect`, `in_part`, `match`, `except` and `when`. Order, spacing and quoting do not
+ * show in it, and entries that can cover different things never share it. Histories store digests of it, so
+ * it must not change from one release to the next. */
+char *entry_coverage_key(const Entry *entry);
 /* All that decides what it does to a run: equal for entries that do the same. */
 char *entry_describe_effect(const Entry *entry);
 

@@ -43,6 +43,18 @@ Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
     return g_steal_pointer(&pattern);
 }
 
+Pattern *pattern_copy(const Pattern *pattern)
+{
+    Pattern *copy = g_new0(Pattern, 1);
+    copy->kind = pattern->kind;
+    copy->text = g_strdup(pattern->text);
+    if (pattern->range)
+        copy->range = g_array_ref(pattern->range);
+    if (pattern->regex)
+        copy->regex = g_regex_ref(pattern->regex);
+    return copy;
+}
+
 void pattern_free(Pattern *pattern)
 {
     if (!pattern)

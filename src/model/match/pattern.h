@@ -24,6 +24,7 @@ typedef struct {
 PatternKind pattern_kind_of(const char *text);
 /* Only a range or a regex can fail. */
 Pattern *pattern_new(PatternKind kind, const char *text, GError **error);
+Pattern *pattern_copy(const Pattern *pattern);
 void pattern_free(Pattern *pattern);
 /* Unknown if a regex gave up, or a range met a value that cannot be ordered. */
 Truth pattern_matches(const Pattern *pattern, const char *key, const char *value);

@@ -132,6 +132,21 @@ bool version_compare(const char *key, const char *a, const char *b, int *order)
     return (!facet_key_is_sample(key) && compare_versions(a, b, order)) || compare_numbers(a, b, order);
 }
 
+bool version_has_order(const char *key, const char *value)
+{
+    int order;
+    return version_compare(key, value, value, &order);
+}
+
+bool version_is_meant(const char *text)
+{
+    Version version;
+    if (!version_parse(text, &version))
+        return false;
+    bool is_all_digits = !text[strspn(text, G_CSET_DIGITS)];
+    return is_all_digits || strchr(text, '.');
+}
+
 bool range_is_meant(const char *text)
 {
     Relation relation;
