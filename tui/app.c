@@ -10,7 +10,7 @@ View *app_view(App *app)
     const GPtrArray *stack = app->tabs[app->tab];
     View *view = stack->pdata[stack->len - 1];
     if (app->project && !view->is_loaded)
-        view_load(app, view);
+        view_load(app, view, app->lookup);
     return view;
 }
 
@@ -23,9 +23,9 @@ void app_push(App *app, View *view)
 static gint64 history_changed_at(const Project *project)
 {
     struct stat status;
-    return stat(project->paths.db, &status) == 0
-               ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
-               : 0;
+    if (stat(project->paths.db, &status) != 0)
+        return 0;
+    return status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
 }
 
 void app_unload(App *app)
@@ -93,7 +93,7 @@ void app_close_overlay(App *app)
 void app_show(App *app, const char *title, Page *page)
 {
     app_close_overlay(app);
-    app->overlay = (Overlay){g_strdup(title), page};
+    app->overlay = (Overlay){.title = g_strdup(title), .page = page};
 }
 
 void app_ask(App *app, Prompt prompt, const char *text)
@@ -106,4 +106,19 @@ Check *app_check(App *app, GError **error)
 {
     const Run *run = check_newest_run(app->project, app->options->run, error);
     return run ? check_run(app->project, run, error) : NULL;
+}
+
+GPtrArray *app_selected_entry_ids(App *app)
+{
+    g_autoptr(GPtrArray) items = view_selection(app_view(app));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (guint i = 0; i < items->len; i++) {
+        const Assessment *assessment = ((Item *)items->pdata[i])->assessment;
+        if (assessment && g_hash_table_add(seen, (Assessment *)assessment))
+            g_ptr_array_add(ids, assessment->entry->id);
+    }
+    if (!ids->len)
+        app_say(app, STYLE_WARN, "That is for entries, and none is selected: press 1 to see them.");
+    return ids;
 }

@@ -1,11 +1,11 @@
-/* The state of the terminal UI, and what its parts ask of each other. */
+/* The state of the terminal UI. */
 #pragma once
 
 #include "base/child.h"
 #include "ops/edit/proposal.h"
 #include "ops/query/cell_lookup.h"
 #include "ops/query/check.h"
-#include "tui/tui.h"
+#include "tui/options.h"
 #include "tui/view.h"
 
 enum { TAB_COUNT = ACTION_RUNS - ACTION_ENTRIES + 1 };
@@ -16,20 +16,23 @@ typedef struct {
     Page *page;
     GArray *rewrites; /* what `y` writes; may be NULL */
     bool undoes;
-    char *done; /* what to say then */
+    char *done; /* the message to show once they are written */
 } Overlay;
 
 typedef struct {
     char *label; /* NULL while nothing is asked */
     GString *text;
     /* Each may be NULL. `changed` is also called with "" when the prompt is cancelled. */
-    void (*changed)(App *app, const char *text), (*entered)(App *app, const char *text);
+    void (*changed)(App *app, const char *text);
+    void (*entered)(App *app, const char *text);
 } Prompt;
 
 typedef struct {
     Child child;
     GString *output;
-    guint round, done, total;
+    guint round;
+    guint done;
+    guint total;
     guint stale_before;
     bool is_stopping;
 } Verifying;
@@ -45,7 +48,8 @@ struct App {
     GPtrArray *tabs[TAB_COUNT]; /* each a stack of views */
     guint tab;
     bool details_have_focus;
-    int list_height, details_height;
+    int list_height;
+    int details_height;
     Overlay overlay;
     Prompt prompt;
     char *message;
@@ -56,7 +60,7 @@ struct App {
     bool quits;
 };
 
-/* The one in front, loaded unless there is no project. */
+/* The view in front. It is loaded, unless there is no project. */
 View *app_view(App *app);
 /* Takes the view. */
 void app_push(App *app, View *view);
@@ -71,8 +75,8 @@ void app_show(App *app, const char *title, Page *page);
 void app_close_overlay(App *app);
 void app_ask(App *app, Prompt prompt, const char *text);
 
-void app_draw(App *app);
-void app_handle_key(App *app, gunichar key);
+/* The ids, lent, in an array that ends with NULL. Says so in the message line if there are none. */
+GPtrArray *app_selected_entry_ids(App *app);
 
 /* The gate on the newest run; NULL, with an error, if there is none. */
 Check *app_check(App *app, GError **error);

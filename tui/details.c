@@ -20,9 +20,10 @@ void add_entry_item(View *view, const Assessment *assessment)
 {
     const Entry *entry = assessment->entry;
     g_autofree char *match = selector_describe(entry->match);
-    view_add(view, (Item){g_strdup(entry->id),
-                          g_strjoin("\n", entry->id, match, entry->notes.reason, entry->source.file, NULL),
-                          .assessment = assessment});
+    view_add(view,
+             (Item){.key = g_strdup(entry->id),
+                    .text = g_strjoin("\n", entry->id, match, entry->notes.reason, entry->source.file, NULL),
+                    .assessment = assessment});
 }
 
 void add_cell_item(App *app, View *view, Item item, const char *group)
@@ -48,7 +49,8 @@ void draw_entry(const Assessment *assessment, Pen *pen)
     g_autofree char *reason = g_strdelimit(g_strdup(entry->notes.reason), "\r\n", ' ');
     pen_column(pen, STYLE_PLAIN, entry->id, name_width(pen));
     pen_column(pen, STYLE_DIM, expect_names[entry->expect], (int)strlen("xfail "));
-    Pen tally = {pen->y, pen->x, MIN(pen->end, pen->x + COUNTS_WIDTH), pen->ground};
+    Pen tally = {
+        .y = pen->y, .x = pen->x, .end = MIN(pen->end, pen->x + COUNTS_WIDTH), .ground = pen->ground};
     for (int state = CELL_PASSING; state >= 0; state--)
         if (counts[state])
             pen_format(&tally, state_styles[state], "%u%s ", counts[state], signs[state]);
@@ -60,8 +62,8 @@ void draw_entry(const Assessment *assessment, Pen *pen)
 void draw_cell(App *app, const Item *item, Pen *pen)
 {
     const Row *row = cell_lookup_result(app->lookup, item->test, item->config, NULL);
-    g_autofree char *name =
-        phrase_cell_name(app->project->history, app->judgement, &(Cell){item->test, item->config});
+    g_autofree char *name = phrase_cell_name(app->project->history, app->judgement,
+                                             &(Cell){.test = item->test, .config = item->config});
     pen_column(pen, STYLE_PLAIN, name, name_width(pen) + CELL_NAME_EXTRA);
     pen_column(pen, row ? outcome_style(row->outcome) : STYLE_DIM,
                row && row->outcome ? outcome_names[row->outcome] : "-", (int)strlen("error "));
@@ -73,22 +75,21 @@ static void put_strip(Page *page, const char *recent, int width)
 {
     size_t length = strlen(recent);
     const char *shown = recent + length - MIN(length, (size_t)width);
-    for (const char *letter = shown; *letter; letter++)
-        page_put(page,
-                 *letter == 'P'   ? STYLE_GOOD
-                 : *letter == 'F' ? STYLE_BAD
-                                  : STYLE_WARN,
-                 "%s",
-                 *letter == 'P'   ? "✓"
-                 : *letter == 'F' ? "✗"
-                                  : "~");
+    for (const char *letter = shown; *letter; letter++) {
+        if (*letter == 'P')
+            page_put(page, STYLE_GOOD, "✓");
+        else if (*letter == 'F')
+            page_put(page, STYLE_BAD, "✗");
+        else
+            page_put(page, STYLE_WARN, "~");
+    }
     page_put(page, STYLE_DIM, "%-*s", width + 1 - (int)strlen(shown), *shown ? "" : "?");
 }
 
 static void list_cell(App *app, const Assessment *assessment, const Cell *cell, int strip_width, Page *page)
 {
-    g_autofree char *name = phrase_cell_name(app->project->history, app->judgement, cell),
-                    *state = phrase_cell(assessment, cell);
+    g_autofree char *name = phrase_cell_name(app->project->history, app->judgement, cell);
+    g_autofree char *state = phrase_cell(assessment, cell);
     page_line(page, strip_width + 3);
     put_strip(page, cell->recent, strip_width);
     page_put(page, STYLE_PLAIN, "%s  ", name);
@@ -97,7 +98,7 @@ static void list_cell(App *app, const Assessment *assessment, const Cell *cell, 
         page_put(page, STYLE_DIM, ": %s", cell_lookup_headline(app->lookup, cell->failure));
 }
 
-/* Whatever stands in the way comes first. */
+/* Cells that keep the entry from being removed are listed first. */
 static void list_cells(App *app, const Assessment *assessment, Page *page)
 {
     static const CellState order[] = {CELL_FAILING, CELL_UNTESTED, CELL_PASSING};
@@ -106,10 +107,15 @@ static void list_cells(App *app, const Assessment *assessment, Page *page)
     for (guint i = 0; i < assessment->cells->len; i++)
         strip_width =
             MAX(strip_width, MIN((int)strlen(assessment_cell(assessment, i)->recent), STRIP_LENGTH));
-    for (size_t turn = 0; turn < G_N_ELEMENTS(order); turn++)
-        for (guint i = 0; i < assessment->cells->len && listed < MOST_CELLS; i++)
-            if (assessment_cell(assessment, i)->state == order[turn] && ++listed)
-                list_cell(app, assessment, assessment_cell(assessment, i), strip_width, page);
+    for (size_t turn = 0; turn < G_N_ELEMENTS(order); turn++) {
+        for (guint i = 0; i < assessment->cells->len && listed < MOST_CELLS; i++) {
+            const Cell *cell = assessment_cell(assessment, i);
+            if (cell->state != order[turn])
+                continue;
+            list_cell(app, assessment, cell, strip_width, page);
+            listed++;
+        }
+    }
     if (listed < assessment->cells->len)
         page_say(page, STYLE_DIM, "Enter lists all the tests.");
 }
@@ -118,9 +124,11 @@ void describe_entry(App *app, const Assessment *assessment, Page *page)
 {
     const Entry *entry = assessment->entry;
     const Blame *blame = cell_lookup_age(app->lookup, entry);
-    g_autofree char *why = phrase_argument(app->project->history, app->judgement, assessment),
-                    *whole = entry_describe(entry), *covers = text_summary(whole, MOST_COVERS),
-                    *place = phrase_place(entry), *age = blame ? phrase_age(blame) : NULL;
+    g_autofree char *why = phrase_argument(app->project->history, app->judgement, assessment);
+    g_autofree char *whole = entry_describe(entry);
+    g_autofree char *covers = text_summary(whole, MOST_COVERS);
+    g_autofree char *place = phrase_place(entry);
+    g_autofree char *age = blame ? phrase_age(blame) : NULL;
     page_line(page, 2);
     page_put(page, verdict_style(assessment->verdict), "%s", verdict_names[assessment->verdict]);
     page_put(page, STYLE_PLAIN, ": %s", why);
@@ -143,8 +151,11 @@ static void describe_results(App *app, const Item *item, Page *page)
     guint32 failure = 0;
     for (guint i = results->len - MIN(results->len, STRIP_LENGTH); i < results->len; i++) {
         const Row *row = results->pdata[i];
-        g_string_append_printf(outcomes, "%s%s", outcomes->len ? " " : "", outcome_names[row->outcome]);
-        failure = outcome_is_failing(row->outcome) ? row->failure : failure;
+        if (outcomes->len)
+            g_string_append_c(outcomes, ' ');
+        g_string_append(outcomes, outcome_names[row->outcome]);
+        if (outcome_is_failing(row->outcome))
+            failure = row->failure;
     }
     page_field(page, "results", text_or(outcomes->str, "none"));
     g_auto(Failure) texts = {0};
@@ -161,8 +172,10 @@ void describe_cell(App *app, const Item *item, Page *page)
     g_autofree char *described = facets_describe(facets);
     page_say(page, STYLE_BOLD, subject.test->id);
     page_field(page, "facets", text_or(described, NULL));
-    page_field(page, "config", g_str_equal(item->config, DEFAULT_CONFIG) ? NULL : item->config);
-    page_field(page, "entry", item->assessment ? item->assessment->entry->id : NULL);
+    if (!g_str_equal(item->config, DEFAULT_CONFIG))
+        page_field(page, "config", item->config);
+    if (item->assessment)
+        page_field(page, "entry", item->assessment->entry->id);
     describe_results(app, item, page);
 }
 
@@ -172,13 +185,4 @@ void explain_no_history(Page *page)
     page_line(page, 0);
     page_say(page, STYLE_PLAIN, "Store your tests' results, such as JUnit XML, and they appear here:");
     page_say(page, STYLE_COMMAND, "  unskip ingest results.xml");
-}
-
-void open_entry(App *app, const Assessment *assessment)
-{
-    if (assessment->cells->len)
-        app_push(app, view_new(&view_of_cells, assessment->entry->id,
-                               (const char *const[]){assessment->entry->id, NULL}));
-    else
-        app_say(app, STYLE_WARN, "It covers no known test.");
 }

@@ -16,5 +16,3 @@ void describe_cell(App *app, const Item *item, Page *page);
 
 /* What to do about a project with no runs. */
 void explain_no_history(Page *page);
-
-void open_entry(App *app, const Assessment *assessment);

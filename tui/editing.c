@@ -1,26 +1,11 @@
-/* Every edit is shown as a patch before it is written. */
+#include "tui/editing.h"
+
 #include "base/text.h"
 #include "ops/edit/accept.h"
 #include "ops/edit/add.h"
 #include "ops/edit/prune.h"
 #include "report/phrases.h"
 #include "report/text/proposal_report.h"
-#include "tui/actions.h"
-
-GPtrArray *selected_entry_ids(App *app)
-{
-    g_autoptr(GPtrArray) items = view_selection(app, app_view(app));
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    GPtrArray *ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    for (guint i = 0; i < items->len; i++) {
-        const Assessment *assessment = ((Item *)items->pdata[i])->assessment;
-        if (assessment && g_hash_table_add(seen, (Assessment *)assessment))
-            g_ptr_array_add(ids, assessment->entry->id);
-    }
-    if (!ids->len)
-        app_say(app, STYLE_WARN, "That is for entries, and none is selected: press 1 to see them.");
-    return ids;
-}
 
 static void show_patch(App *app, const char *title, Page *page, const char *patch, GArray *rewrites)
 {
@@ -38,11 +23,12 @@ static void show_patch(App *app, const char *title, Page *page, const char *patc
 static void show_proposal(App *app, const Proposal *proposal, const GError *fault, const char *if_none)
 {
     if (!proposal || !proposal->made) {
-        const Edit *first = proposal && proposal->edits->len ? proposal->edits->pdata[0] : NULL;
-        app_say(app, STYLE_WARN, "Nothing to change: %s.",
-                fault   ? fault->message
-                : first ? first->refusal
-                        : if_none);
+        const char *why = if_none;
+        if (fault)
+            why = fault->message;
+        else if (proposal && proposal->edits->len)
+            why = ((Edit *)proposal->edits->pdata[0])->refusal;
+        app_say(app, STYLE_WARN, "Nothing to change: %s.", why);
         return;
     }
     Page *page = page_new();
@@ -53,10 +39,10 @@ static void show_proposal(App *app, const Proposal *proposal, const GError *faul
         page_line(page, 2);
         page_put(page, STYLE_WARN, "%s is left as it is: %s", edit->entry->id, edit->refusal);
     }
-    g_autofree char *summary = proposal_summary(proposal, false),
-                    *title = g_strdup_printf("Press y to %s", summary);
+    g_autofree char *summary = proposal_summary(proposal, SUMMARY_PLANNED);
+    g_autofree char *title = g_strdup_printf("Press y to %s", summary);
     show_patch(app, title, page, proposal->patch, proposal->rewrites);
-    app->overlay.done = proposal_summary(proposal, true);
+    app->overlay.done = proposal_summary(proposal, SUMMARY_DONE);
 }
 
 /* The user has not seen what a reload brings, so the action waits for another key. */
@@ -72,11 +58,12 @@ void editing_prune(App *app, Action action)
 {
     if (!is_up_to_date(app))
         return;
-    g_autoptr(GPtrArray) ids = action == ACTION_PRUNE ? NULL : selected_entry_ids(app);
+    g_autoptr(GPtrArray) ids = action == ACTION_PRUNE ? NULL : app_selected_entry_ids(app);
     if (ids && !ids->len)
         return;
-    PruneOptions options = {ids ? (const char *const *)ids->pdata : (const char *const[]){NULL},
-                            action == ACTION_NARROW, action == ACTION_DEMOTE,
+    PruneOptions options = {.ids = ids ? (const char *const *)ids->pdata : (const char *const[]){NULL},
+                            .narrow = action == ACTION_NARROW,
+                            .demote = action == ACTION_DEMOTE,
                             .spares_stale = action == ACTION_NARROW || action == ACTION_DEMOTE,
                             .lists_obstacles = true};
     g_autoptr(GError) fault = NULL;
@@ -98,9 +85,8 @@ void editing_add(App *app, const char *const *causes, const char *reason)
 {
     g_autoptr(GError) fault = NULL;
     g_autoptr(Check) check = app_check(app, &fault);
-    g_autoptr(Proposal) proposal =
-        check ? add_propose(app->project, check, &(AddOptions){reason, .whole_causes = causes}, &fault)
-              : NULL;
+    AddOptions options = {.reason = reason, .whole_causes = causes};
+    g_autoptr(Proposal) proposal = check ? add_propose(app->project, check, &options, &fault) : NULL;
     show_proposal(app, proposal, fault, "the newest run has no such failure");
 }
 
@@ -112,9 +98,10 @@ void editing_undo(App *app)
     }
     GArray *rewrites = app->undo->pdata[app->undo->len - 1];
     g_autoptr(GError) fault = NULL;
-    g_autofree char *patch = rewrites_are_current(rewrites, true, &fault)
-                                 ? rewrites_patch(app->project, rewrites, true, &fault)
-                                 : NULL;
+    const bool undo = true;
+    g_autofree char *patch = NULL;
+    if (rewrites_are_current(rewrites, undo, &fault))
+        patch = rewrites_patch(app->project, rewrites, undo, &fault);
     if (!patch) {
         app_say(app, STYLE_WARN, "The edit cannot be undone: %s.", fault->message);
         return;

@@ -1,7 +1,8 @@
-/* The gate's findings on the newest run: failures by cause, largest first, then unexpected passes. */
+#include "tui/failures_view.h"
+
 #include "report/phrases.h"
-#include "tui/actions.h"
 #include "tui/details.h"
+#include "tui/editing.h"
 
 typedef struct {
     Check *check;
@@ -25,15 +26,15 @@ static void add_items(App *app, View *view, const Failures *failures)
     const Check *check = failures->check;
     for (guint i = 0; i < failures->causes->groups->len; i++) {
         const Cause *cause = failures->causes->groups->pdata[i];
-        view_add(view, (Item){g_strdup(cause->text), NULL, true, .data = cause});
+        view_add(view, (Item){.key = g_strdup(cause->text), .is_heading = true, .data = cause});
         for (guint j = 0; j < cause->members->len; j++)
             add_finding(app, view, cause->members->pdata[j], cause);
-        /* So that every cause is on the first screen. */
+        /* Folding keeps every cause on the first screen. */
         if (!view->cursor_key && failures->causes->groups->len > 1)
             g_hash_table_add(view->folded, g_strdup(cause->text));
     }
     if (check->counts[FINDING_UNEXPECTED_PASS])
-        view_add(view, (Item){g_strdup("\npasses"), NULL, true});
+        view_add(view, (Item){.key = g_strdup("\npasses"), .is_heading = true});
     for (guint i = 0; i < check->findings->len; i++)
         if (check_finding(check, i)->kind == FINDING_UNEXPECTED_PASS)
             add_finding(app, view, check_finding(check, i), NULL);
@@ -44,21 +45,26 @@ static void load(App *app, View *view)
     g_autoptr(GError) fault = NULL;
     g_autoptr(Check) check = app_check(app, &fault);
     Causes *causes = check ? check_failures_by_cause(app->project, check, NULL, NULL, &fault) : NULL;
-    if (!app->project->history->runs->len)
+    if (!history_run_count(app->project->history))
         explain_no_history(view->notice);
     else if (!causes)
         page_say(view->notice, STYLE_BAD, fault->message);
     if (!causes)
         return;
-    g_autofree char *label = run_label(check->run), *counts = phrase_run_counts(check->run);
+    g_autofree char *label = run_label(check->run);
+    g_autofree char *counts = phrase_run_counts(check->run);
     bool is_broken = check->counts[FINDING_BROKEN_RUN];
     page_line(view->notice, 0);
-    page_put(view->notice, is_broken ? STYLE_BAD : STYLE_GOOD,
-             is_broken ? "The newest run is broken: %s" : "%s",
-             is_broken ? check_finding(check, 0)->note : "No test did anything unexpected.");
+    if (is_broken)
+        page_put(view->notice, STYLE_BAD, "The newest run is broken: %s", check_finding(check, 0)->note);
+    else
+        page_put(view->notice, STYLE_GOOD, "No test did anything unexpected.");
     page_field(view->notice, label, counts);
-    view->state = g_memdup2(&(Failures){g_steal_pointer(&check), causes}, sizeof(Failures));
-    add_items(app, view, view->state);
+    Failures *failures = g_new(Failures, 1);
+    failures->check = g_steal_pointer(&check);
+    failures->causes = causes;
+    view->state = failures;
+    add_items(app, view, failures);
 }
 
 static void unload(View *view)
@@ -72,7 +78,8 @@ static void unload(View *view)
 static void draw_header(App *app G_GNUC_UNUSED, View *view, Pen *pen)
 {
     const Check *check = ((Failures *)view->state)->check;
-    g_autofree char *label = run_label(check->run), *counts = phrase_run_counts(check->run);
+    g_autofree char *label = run_label(check->run);
+    g_autofree char *counts = phrase_run_counts(check->run);
     if (check->counts[FINDING_BROKEN_RUN])
         pen_format(pen, STYLE_BAD, " %s is broken: %s", label, check_finding(check, 0)->note);
     else
@@ -107,7 +114,7 @@ static void describe(App *app, View *view G_GNUC_UNUSED, const Item *item, Page 
 /* Ends with NULL. */
 static GPtrArray *selected_causes(App *app, guint *failures)
 {
-    g_autoptr(GPtrArray) items = view_selection(app, app_view(app));
+    g_autoptr(GPtrArray) items = view_selection(app_view(app));
     GPtrArray *texts = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (guint i = 0; i < items->len; i++) {
         const Cause *cause = ((Item *)items->pdata[i])->data;
@@ -136,7 +143,8 @@ static bool act(App *app, View *view G_GNUC_UNUSED, Action action)
     g_autoptr(GPtrArray) causes = selected_causes(app, &count);
     g_autofree char *failures = phrase_count(count, "failure", "failures");
     if (causes->len)
-        app_ask(app, (Prompt){g_strdup_printf("Reason for %s: ", failures), .entered = add_with_reason},
+        app_ask(app,
+                (Prompt){.label = g_strdup_printf("Reason for %s: ", failures), .entered = add_with_reason},
                 NULL);
     else
         app_say(app, STYLE_WARN, "No failure is selected.");

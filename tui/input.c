@@ -1,5 +1,8 @@
-/* What each key does, by what is in front. */
-#include "tui/actions.h"
+#include "tui/input.h"
+
+#include "tui/editing.h"
+#include "tui/external_editor.h"
+#include "tui/verifying.h"
 
 static void erase_word(GString *text)
 {
@@ -30,13 +33,15 @@ static void type_into_prompt(App *app, gunichar key)
 /* False if the action is no movement. */
 static bool find_distance(Action action, int height, int *distance)
 {
-    const int far = G_MAXINT / 2, page = MAX(height - 1, 1), half = MAX(height / 2, 1);
+    const int far = G_MAXINT / 2;
+    const int page = MAX(height - 1, 1);
+    const int half = MAX(height / 2, 1);
     const int distances[ACTION_LAST + 1] = {
         [ACTION_DOWN] = 1,        [ACTION_UP] = -1,          [ACTION_PAGE_DOWN] = page,
         [ACTION_PAGE_UP] = -page, [ACTION_HALF_DOWN] = half, [ACTION_HALF_UP] = -half,
         [ACTION_FIRST] = -far,    [ACTION_LAST] = far};
     *distance = action <= ACTION_LAST ? distances[action] : 0;
-    return *distance;
+    return *distance != 0;
 }
 
 static void act_on_overlay(App *app, Action action)
@@ -53,7 +58,7 @@ static void act_on_overlay(App *app, Action action)
 
 static void set_filter(App *app, const char *text)
 {
-    view_set_filter(app, app_view(app), text);
+    view_set_filter(app_view(app), text);
 }
 
 static void go_back(App *app, View *view, Action action)
@@ -77,11 +82,11 @@ static void open_current(App *app, View *view)
 {
     const Item *item = view_current(view);
     if (item && item->is_heading)
-        view_toggle_fold(app, view);
+        view_toggle_fold(view);
     else if (item && view->ops->open)
         view->ops->open(app, view, item);
     else
-        app->details_have_focus = item;
+        app->details_have_focus = item != NULL;
 }
 
 static void act_on_view(App *app, View *view, Action action)
@@ -101,8 +106,10 @@ static void act_on_view(App *app, View *view, Action action)
     case ACTION_PANE: app->details_have_focus = !app->details_have_focus && view_current(view); break;
     case ACTION_BACK:
     case ACTION_CLOSE: go_back(app, view, action); break;
-    case ACTION_FILTER: app_ask(app, (Prompt){g_strdup("/"), .changed = set_filter}, view->filter); break;
-    case ACTION_MARK: view_toggle_mark(app, view); break;
+    case ACTION_FILTER:
+        app_ask(app, (Prompt){.label = g_strdup("/"), .changed = set_filter}, view->filter);
+        break;
+    case ACTION_MARK: view_toggle_mark(view); break;
     case ACTION_VERIFY: verifying_start(app); break;
     case ACTION_REMOVE:
     case ACTION_PRUNE:
@@ -120,7 +127,7 @@ static void act_on_view(App *app, View *view, Action action)
     }
 }
 
-void app_handle_key(App *app, gunichar key)
+void input_handle_key(App *app, gunichar key)
 {
     Action action = keymap_find(key);
     g_clear_pointer(&app->message, g_free);
@@ -138,7 +145,7 @@ void app_handle_key(App *app, gunichar key)
         screen_repaint();
         app_reload(app);
     } else if (action == ACTION_EDIT) {
-        editor_open(app);
+        external_editor_open(app);
     } else if (action >= ACTION_ENTRIES && action <= ACTION_RUNS) {
         app->tab = action - ACTION_ENTRIES;
         app->details_have_focus = false;

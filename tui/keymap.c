@@ -3,7 +3,9 @@
 typedef struct {
     Action action;
     gunichar keys[2];
-    const char *label, *hint, *help;
+    const char *label;
+    const char *hint;
+    const char *help;
     const char *heading; /* of the group that it starts */
 } Binding;
 

@@ -1,6 +1,7 @@
-/* Where everything goes on the screen. */
+#include "tui/layout.h"
+
 #include "base/text.h"
-#include "tui/actions.h"
+#include "tui/verifying.h"
 
 enum {
     LEAST_HEIGHT = 6,
@@ -11,6 +12,16 @@ enum {
     MOST_MESSAGE_LINES = 4,
     SCROLL_MARGIN = 2
 };
+
+static char *describe_totals(const Judgement *judgement)
+{
+    guint stale = judgement_stale_count(judgement);
+    guint hidden = judgement->hidden_tests;
+    if (!hidden)
+        return g_strdup_printf("%u stale ", stale);
+    return g_strdup_printf("%u stale, %u passing %s hidden ", stale, hidden,
+                           text_plural(hidden, "test", "tests"));
+}
 
 static void draw_tabs(App *app, Pen pen)
 {
@@ -24,31 +35,30 @@ static void draw_tabs(App *app, Pen pen)
     if (stack->len > 1) {
         pen_format(&pen, STYLE_BOLD, " › %s", app_view(app)->title);
     } else if (app->project) {
-        guint hidden = app->judgement->hidden_tests;
-        g_autofree char *headline = g_strdup_printf(hidden ? "%u stale, %u passing %s hidden " : "%u stale ",
-                                                    judgement_stale_count(app->judgement), hidden,
-                                                    text_plural(hidden, "test", "tests"));
+        g_autofree char *headline = describe_totals(app->judgement);
         pen.x = MAX(pen.x + 1, pen.end - (int)strlen(headline));
         pen_put(&pen, STYLE_PLAIN, headline);
     }
 }
 
-/* A rule with a title, and how far the page below it is scrolled. */
+/* Draws the page under a rule, which shows the title and how far the page is scrolled. */
 static void draw_titled_page(const char *title, Style style, Page *page, Area area)
 {
-    Area inner = {area.top + 1, area.left + 1, area.height - 1, area.width - 1};
+    Area inner = {
+        .top = area.top + 1, .left = area.left + 1, .height = area.height - 1, .width = area.width - 1};
     page_draw(page, inner);
     int height = page_height(page, inner.width);
-    g_autofree char *place = height > inner.height ? g_strdup_printf(" %d–%d of %d ", page->top + 1,
-                                                                     page->top + inner.height, height)
-                                                   : g_strdup("");
+    g_autoptr(GString) place = g_string_new(NULL);
+    if (height > inner.height)
+        g_string_printf(place, " %d–%d of %d ", page->top + 1, page->top + inner.height, height);
     Pen pen = pen_at(area, 0);
-    pen.end -= screen_text_width(place);
+    pen.end -= screen_text_width(place->str);
     pen_put(&pen, STYLE_DIM, "─");
-    pen_format(&pen, style, *title ? " %s " : "%s", title);
+    if (*title)
+        pen_format(&pen, style, " %s ", title);
     pen_fill(&pen, STYLE_DIM, "─");
     pen.end = area.left + area.width;
-    pen_put(&pen, STYLE_DIM, place);
+    pen_put(&pen, STYLE_DIM, place->str);
 }
 
 static void draw_heading_start(const View *view, const Item *item, Pen *pen)
@@ -64,21 +74,24 @@ static void draw_list(App *app, View *view, Area area)
     if (view->ops->draw_header) {
         Pen pen = pen_at(area, 0);
         view->ops->draw_header(app, view, &pen);
-        area = (Area){area.top + 1, area.left, area.height - 1, area.width};
+        area.top++;
+        area.height--;
     }
-    int margin = MIN(SCROLL_MARGIN, (area.height - 1) / 2), count = (int)view->shown->len;
+    int margin = MIN(SCROLL_MARGIN, (area.height - 1) / 2);
+    int count = (int)view->shown->len;
     app->list_height = area.height;
     view->top = CLAMP(view->top, view->cursor + margin + 1 - area.height, view->cursor - margin);
     view->top = MAX(MIN(view->top, count - area.height), 0);
-    if (!count)
-        pen_put((Pen[]){pen_at(area, 0)}, STYLE_DIM, "  Nothing matches the filter; Esc drops it.");
+    if (!count) {
+        Pen pen = pen_at(area, 0);
+        pen_put(&pen, STYLE_DIM, "  Nothing matches the filter; Esc drops it.");
+    }
     for (int y = 0; y < area.height && view->top + y < count; y++) {
         const Item *item = view->shown->pdata[view->top + y];
         bool is_current = view->top + y == view->cursor;
         Pen pen = pen_at(area, y);
-        pen.ground = !is_current || view->ops->draws_cursor ? GROUND_PLAIN
-                     : app->details_have_focus              ? GROUND_IDLE_CURSOR
-                                                            : GROUND_CURSOR;
+        if (is_current && !view->ops->draws_cursor)
+            pen.ground = app->details_have_focus ? GROUND_IDLE_CURSOR : GROUND_CURSOR;
         pen_put(&pen, STYLE_BOLD, is_current ? ">" : " ");
         if (item->is_heading)
             draw_heading_start(view, item, &pen);
@@ -89,24 +102,41 @@ static void draw_list(App *app, View *view, Area area)
     }
 }
 
+/* The pane in use gets the room. */
+static int least_details_height(const App *app, const View *view, int height)
+{
+    if (app->details_have_focus)
+        return height * 3 / 4;
+    return view->ops->has_small_details ? SMALL_DETAILS + 1 : height / 2;
+}
+
 static void draw_view(App *app, View *view, Area area)
 {
-    Area list = area, details = area;
+    Area list = area;
+    Area details = area;
     if (area.height < LEAST_SPLIT_HEIGHT) {
-        (app->details_have_focus ? &list : &details)->height = 0;
+        if (app->details_have_focus)
+            list.height = 0;
+        else
+            details.height = 0;
     } else if (area.width >= SIDE_BY_SIDE_WIDTH && !view->ops->has_small_details) {
         list.width = area.width / 2;
-        details = (Area){area.top, list.width + 1, area.height, area.width - list.width - 1};
+        details = (Area){.top = area.top,
+                         .left = list.width + 1,
+                         .height = area.height,
+                         .width = area.width - list.width - 1};
         for (int y = 0; y < area.height; y++)
-            pen_put(&(Pen){area.top + y, list.width, list.width + 1}, STYLE_DIM, y ? "│" : "┌");
+            pen_put(&(Pen){.y = area.top + y, .x = list.width, .end = list.width + 1}, STYLE_DIM,
+                    y ? "│" : "┌");
     } else {
-        /* The pane in use gets the room. */
-        details.height = app->details_have_focus        ? area.height * 3 / 4
-                         : view->ops->has_small_details ? SMALL_DETAILS + 1
-                                                        : area.height / 2;
-        list.height =
-            MIN(area.height - details.height, MAX((int)view->items->len, 1) + !!view->ops->draw_header);
-        details = (Area){area.top + list.height, 0, area.height - list.height, area.width};
+        int wanted = MAX((int)view->items->len, 1);
+        if (view->ops->draw_header)
+            wanted++;
+        list.height = MIN(area.height - least_details_height(app, view, area.height), wanted);
+        details = (Area){.top = area.top + list.height,
+                         .left = 0,
+                         .height = area.height - list.height,
+                         .width = area.width};
     }
     if (list.height)
         draw_list(app, view, list);
@@ -136,17 +166,30 @@ static void draw_prompt(const App *app, Pen pen)
     pen_place_cursor(&pen);
 }
 
+static const Action *choose_hints(const App *app, const View *view)
+{
+    static const Action on_patch[] = {ACTION_CONFIRM, ACTION_BACK, ACTION_PAGE_DOWN, ACTION_NONE};
+    static const Action on_page[] = {ACTION_BACK, ACTION_PAGE_DOWN, ACTION_NONE};
+    static const Action on_empty_tab[] = {ACTION_EDIT, ACTION_QUIT, ACTION_NONE};
+    static const Action on_empty_view[] = {ACTION_CLOSE, ACTION_EDIT, ACTION_QUIT, ACTION_NONE};
+    if (app->overlay.page)
+        return app->overlay.rewrites ? on_patch : on_page;
+    if (view->items->len)
+        return view->ops->hints;
+    return app->tabs[app->tab]->len == 1 ? on_empty_tab : on_empty_view;
+}
+
 static void draw_bottom_line(App *app, const View *view, Pen pen)
 {
-    static const Action when_empty[] = {ACTION_CLOSE, ACTION_EDIT, ACTION_QUIT, ACTION_NONE};
-    static const Action on_patch[] = {ACTION_CONFIRM, ACTION_BACK, ACTION_PAGE_DOWN, ACTION_NONE};
     g_autoptr(GString) right = g_string_new(NULL);
     if (!app->overlay.page && g_hash_table_size(view->marks))
         g_string_append_printf(right, " %u marked ", g_hash_table_size(view->marks));
     if (!app->overlay.page && view->filter)
         g_string_append_printf(right, " %u/%u ", view->matched, view->total);
     Pen rest = pen;
-    pen.end -= (int)right->len + (app->prompt.label ? 0 : (int)strlen(" ? help "));
+    pen.end -= (int)right->len;
+    if (!app->prompt.label)
+        pen.end -= (int)strlen(" ? help ");
     rest.x = MAX(pen.end, 0);
     pen_put(&rest, STYLE_BOLD, right->str);
     if (app->prompt.label) {
@@ -156,25 +199,27 @@ static void draw_bottom_line(App *app, const View *view, Pen pen)
     keymap_put_hints(&rest, (const Action[]){ACTION_HELP, ACTION_NONE});
     if (view->filter && !app->overlay.page)
         pen_format(&pen, STYLE_BOLD, " /%s ", view->filter);
-    keymap_put_hints(&pen, app->overlay.page  ? on_patch + !app->overlay.rewrites
-                           : view->items->len ? view->ops->hints
-                                              : when_empty + (app->tabs[app->tab]->len == 1));
+    keymap_put_hints(&pen, choose_hints(app, view));
 }
 
 static void draw_screen(App *app, Area screen)
 {
     View *view = app_view(app);
-    Area body = {1, 0, screen.height - 2, screen.width};
+    Area body = {.top = 1, .left = 0, .height = screen.height - 2, .width = screen.width};
     draw_tabs(app, pen_at(screen, 0));
     draw_bottom_line(app, view, pen_at(screen, screen.height - 1));
-    if (app->verifying.child.pid)
-        verifying_draw(app, pen_at(body, --body.height));
+    if (app->verifying.child.pid) {
+        body.height--;
+        verifying_draw(app, pen_at(body, body.height));
+    }
     if (app->message) {
         g_autoptr(Page) page = page_new();
         page_say(page, app->message_style, app->message);
         int height = MIN(page_height(page, body.width - 1), MIN(MOST_MESSAGE_LINES, body.height / 2));
         body.height -= height;
-        page_draw(page, (Area){body.top + body.height, 1, height, body.width - 1});
+        page_draw(
+            page,
+            (Area){.top = body.top + body.height, .left = 1, .height = height, .width = body.width - 1});
     }
     if (app->overlay.page) {
         app->details_height = body.height - 1;
@@ -188,12 +233,13 @@ static void draw_screen(App *app, Area screen)
     }
 }
 
-void app_draw(App *app)
+void layout_draw(App *app)
 {
     Area screen = screen_begin_frame();
+    Pen pen = pen_at(screen, 0);
     if (screen.height >= LEAST_HEIGHT && screen.width >= LEAST_WIDTH)
         draw_screen(app, screen);
     else
-        pen_put((Pen[]){pen_at(screen, 0)}, STYLE_DIM, "too small");
+        pen_put(&pen, STYLE_DIM, "too small");
     screen_end_frame();
 }

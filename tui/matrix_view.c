@@ -3,29 +3,28 @@
 #include "base/text.h"
 #include "report/text/matrix_report.h"
 #include "tui/details.h"
+#include "tui/matrix_grid.h"
+#include "tui/square_view.h"
 
 enum { ROW_KEY, COLUMN_KEY, CONFIG };
 enum { GUTTER = 3, MOST_LABEL_WIDTH = 21, MOST_COLUMN_WIDTH = 18 };
 
-typedef struct {
-    Matrix *matrix;
-    int label_width;
-    int *widths; /* by column, with its gap */
-} Grid;
-
 static Matrix *find_matrix(App *app, char *const *words, GError **error)
 {
-    return matrix_new(app->project,
-                      &(MatrixQuery){words[ROW_KEY], words[COLUMN_KEY],
-                                     .config = g_intern_string(words[CONFIG]), .keeps_tests = true},
-                      error);
+    MatrixQuery query = {
+        .row_key = words[ROW_KEY],
+        .column_key = words[COLUMN_KEY],
+        .config = g_intern_string(words[CONFIG]),
+        .keeps_tests = true,
+    };
+    return matrix_new(app->project, &query, error);
 }
 
 static void choose_defaults(App *app, View *view)
 {
     const GPtrArray *keys = cell_lookup_keys(app->lookup);
     const History *history = app->project->history;
-    const char *config = history_run(history, history->runs->len - 1)->config;
+    const char *config = history_run(history, history_run_count(history) - 1)->config;
     view->subject = g_strdupv((char *[]){keys->pdata[0], keys->pdata[1], (char *)config, NULL});
 }
 
@@ -43,7 +42,8 @@ static void sort_columns(Matrix *matrix)
          column < matrix->columns->len && !g_ascii_isdigit(*(char *)matrix->columns->pdata[0]); column++) {
         int size = 0;
         for (guint row = 0; row < matrix->rows->len; row++)
-            size += matrix_square(matrix, row, column) != NULL;
+            if (matrix_square(matrix, row, column))
+                size++;
         g_hash_table_insert(sizes, matrix->columns->pdata[column], GINT_TO_POINTER(size));
     }
     g_ptr_array_sort_with_data(matrix->columns, compare_sizes, sizes);
@@ -51,7 +51,7 @@ static void sort_columns(Matrix *matrix)
 
 static void load(App *app, View *view)
 {
-    if (!app->project->history->runs->len) {
+    if (!history_run_count(app->project->history)) {
         explain_no_history(view->notice);
         return;
     }
@@ -66,12 +66,14 @@ static void load(App *app, View *view)
     if (!matrix)
         return;
     sort_columns(matrix);
-    Grid *grid = view->state = g_memdup2(
-        &(Grid){matrix, (int)(strlen(view->subject[ROW_KEY]) + strlen(view->subject[COLUMN_KEY])) + 5,
-                g_new0(int, matrix->columns->len + 1)},
-        sizeof(Grid));
+    MatrixGrid *grid = g_new(MatrixGrid, 1);
+    grid->matrix = matrix;
+    grid->label_width = (int)(strlen(view->subject[ROW_KEY]) + strlen(view->subject[COLUMN_KEY])) + 5;
+    grid->widths = g_new0(int, matrix->columns->len + 1);
+    view->state = grid;
     for (guint row = 0; row < matrix->rows->len; row++) {
-        view_add(view, (Item){g_strdup(matrix->rows->pdata[row]), g_strdup(matrix->rows->pdata[row]),
+        view_add(view, (Item){.key = g_strdup(matrix->rows->pdata[row]),
+                              .text = g_strdup(matrix->rows->pdata[row]),
                               .kind = (int)row});
         grid->label_width =
             MAX(grid->label_width, MIN(screen_text_width(matrix->rows->pdata[row]) + 1, MOST_LABEL_WIDTH));
@@ -81,13 +83,13 @@ static void load(App *app, View *view)
 
 static void unload(View *view)
 {
-    Grid *grid = view->state;
+    MatrixGrid *grid = view->state;
     matrix_free(grid->matrix);
     g_free(grid->widths);
     g_free(grid);
 }
 
-static int column_width(const Grid *grid, int column)
+static int column_width(const MatrixGrid *grid, int column)
 {
     if (!grid->widths[column])
         grid->widths[column] = MIN((int)matrix_column_width(grid->matrix, (guint)column), MOST_COLUMN_WIDTH);
@@ -96,11 +98,13 @@ static int column_width(const Grid *grid, int column)
 
 static void draw_header(App *app G_GNUC_UNUSED, View *view, Pen *pen)
 {
-    const Grid *grid = view->state;
-    int first = view->column,
-        room = pen->end - pen->x - GUTTER - grid->label_width - column_width(grid, first) - 1;
-    while (first > view->first_column && (room -= column_width(grid, first - 1)) >= 0)
+    const MatrixGrid *grid = view->state;
+    int first = view->column;
+    int room = pen->end - pen->x - GUTTER - grid->label_width - column_width(grid, first) - 1;
+    while (first > view->first_column && column_width(grid, first - 1) <= room) {
         first--;
+        room -= column_width(grid, first);
+    }
     view->first_column = first;
     g_autofree char *corner =
         g_strdup_printf("%*s%s ╲ %s", GUTTER, "", view->subject[ROW_KEY], view->subject[COLUMN_KEY]);
@@ -122,12 +126,14 @@ static Style heat_of(const Square *square)
 {
     if (!square || !(square->passing + square->failing))
         return square && square->masked ? STYLE_COMMAND : STYLE_DIM;
-    return !square->failing ? STYLE_GOOD : square->passing ? STYLE_WARN : STYLE_BAD;
+    if (!square->failing)
+        return STYLE_GOOD;
+    return square->passing ? STYLE_WARN : STYLE_BAD;
 }
 
 static void draw_item(App *app G_GNUC_UNUSED, View *view, const Item *item, Pen *pen)
 {
-    const Grid *grid = view->state;
+    const MatrixGrid *grid = view->state;
     bool is_current_row = item == view_current(view);
     pen_column(pen, is_current_row ? STYLE_BOLD : STYLE_PLAIN, item->key, grid->label_width);
     for (int column = view->first_column;
@@ -139,17 +145,20 @@ static void draw_item(App *app G_GNUC_UNUSED, View *view, const Item *item, Pen 
         g_autofree char *counts = matrix_square_signs(square);
         pen_put(pen, STYLE_BOLD, is_current ? "[" : " ");
         pen->ground = is_current ? GROUND_CURSOR : GROUND_HEAT;
-        Pen inner = {pen->y, pen->x, MIN(pen->end, pen->x + column_width(grid, column) - 2), pen->ground};
+        Pen inner = {.y = pen->y,
+                     .x = pen->x,
+                     .end = MIN(pen->end, pen->x + column_width(grid, column) - 2),
+                     .ground = pen->ground};
         pen_put(&inner, heat_of(square), text_or(counts, "·"));
         pen_fill(&inner, heat_of(square), " ");
-        *pen = (Pen){pen->y, inner.x, pen->end};
+        *pen = (Pen){.y = pen->y, .x = inner.x, .end = pen->end};
         pen_put(pen, STYLE_BOLD, is_current ? "]" : " ");
     }
 }
 
 static void describe(App *app, View *view, const Item *item, Page *page)
 {
-    const Matrix *matrix = ((Grid *)view->state)->matrix;
+    const Matrix *matrix = ((MatrixGrid *)view->state)->matrix;
     g_autofree char *counts =
         matrix_square_words(matrix_square(matrix, (guint)item->kind, (guint)view->column));
     page_line(page, 0);
@@ -163,7 +172,7 @@ static void describe(App *app, View *view, const Item *item, Page *page)
 
 static void open_square(App *app, View *view, const Item *item)
 {
-    const Matrix *matrix = ((Grid *)view->state)->matrix;
+    const Matrix *matrix = ((MatrixGrid *)view->state)->matrix;
     const char *words[] = {item->key, matrix->columns->pdata[view->column], NULL};
     g_autofree char *title = g_strdup_printf("%s × %s", words[0], words[1]);
     if (matrix_square(matrix, (guint)item->kind, (guint)view->column))
@@ -177,7 +186,8 @@ static void step_through(View *view, int word, const GPtrArray *choices)
     guint index = 0;
     g_ptr_array_find_with_equal_func((GPtrArray *)choices, view->subject[word], g_str_equal, &index);
     const char *next = choices->pdata[(index + 1) % choices->len];
-    if (word != CONFIG && g_str_equal(next, view->subject[!word]))
+    int other_axis = word == ROW_KEY ? COLUMN_KEY : ROW_KEY;
+    if (word != CONFIG && g_str_equal(next, view->subject[other_axis]))
         next = choices->pdata[(index + 2) % choices->len];
     view_unload(view);
     g_free(view->subject[word]);
@@ -187,9 +197,9 @@ static void step_through(View *view, int word, const GPtrArray *choices)
 static bool act(App *app, View *view, Action action)
 {
     if (view->state && (action == ACTION_LEFT || action == ACTION_RIGHT)) {
-        view->column = MAX(MIN(view->column + (action == ACTION_LEFT ? -1 : 1),
-                               (int)((Grid *)view->state)->matrix->columns->len - 1),
-                           0);
+        const MatrixGrid *grid = view->state;
+        int column = action == ACTION_LEFT ? view->column - 1 : view->column + 1;
+        view->column = MAX(MIN(column, (int)grid->matrix->columns->len - 1), 0);
         view_move_to(view, view->cursor);
     } else if (view->subject && action == ACTION_CONFIG && app->judgement->configs->len < 2) {
         app_say(app, STYLE_WARN, "There is only one config.");
@@ -202,10 +212,9 @@ static bool act(App *app, View *view, Action action)
     return true;
 }
 
-static void visit_cells(View *view, const Item *item, void (*visit)(void *, guint32, const char *),
-                        void *data)
+static void visit_cells(const void *state, const Item *item, CellVisitor visit, void *data)
 {
-    const Matrix *matrix = ((Grid *)view->state)->matrix;
+    const Matrix *matrix = ((const MatrixGrid *)state)->matrix;
     for (guint column = 0; column < matrix->columns->len; column++) {
         const Square *square = matrix_square(matrix, (guint)item->kind, column);
         for (guint i = 0; square && i < square->tests->len; i++)
@@ -227,8 +236,3 @@ const ViewOps view_of_matrix = {
     .has_small_details = true,
     .draws_cursor = true,
 };
-
-const Matrix *matrix_view_matrix(const View *view)
-{
-    return view->state ? ((Grid *)view->state)->matrix : NULL;
-}

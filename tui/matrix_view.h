@@ -1,8 +1,6 @@
 /* The heat map of two facets in one config. */
 #pragma once
 
-#include "ops/query/matrix.h"
 #include "tui/view.h"
 
-/* NULL if it shows none. */
-const Matrix *matrix_view_matrix(const View *view);
+extern const ViewOps view_of_matrix;

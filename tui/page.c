@@ -8,17 +8,18 @@ typedef struct {
     GString *text;      /* printable */
     GByteArray *styles; /* one for each byte */
     int hang;
-} Line;
+} PageLine;
 
 typedef struct {
-    const Line *line;
-    size_t start, end;
+    const PageLine *line;
+    size_t start;
+    size_t end;
     int indent;
 } Fold;
 
 static void line_free(void *data)
 {
-    Line *line = data;
+    PageLine *line = data;
     g_string_free(line->text, TRUE);
     g_byte_array_unref(line->styles);
     g_free(line);
@@ -26,9 +27,10 @@ static void line_free(void *data)
 
 Page *page_new(void)
 {
-    return g_memdup2(
-        &(Page){g_ptr_array_new_with_free_func(line_free), g_array_new(FALSE, FALSE, sizeof(Fold))},
-        sizeof(Page));
+    Page *page = g_new0(Page, 1);
+    page->lines = g_ptr_array_new_with_free_func(line_free);
+    page->folds = g_array_new(FALSE, FALSE, sizeof(Fold));
+    return page;
 }
 
 void page_free(Page *page)
@@ -40,8 +42,9 @@ void page_free(Page *page)
 
 void page_line(Page *page, int hang)
 {
-    g_ptr_array_add(page->lines,
-                    g_memdup2(&(Line){g_string_new(NULL), g_byte_array_new(), hang}, sizeof(Line)));
+    PageLine *line = g_new(PageLine, 1);
+    *line = (PageLine){.text = g_string_new(NULL), .styles = g_byte_array_new(), .hang = hang};
+    g_ptr_array_add(page->lines, line);
 }
 
 void page_put(Page *page, Style style, const char *format, ...)
@@ -50,10 +53,11 @@ void page_put(Page *page, Style style, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Line *line = page->lines->pdata[page->lines->len - 1];
+    PageLine *line = page->lines->pdata[page->lines->len - 1];
     guint before = line->styles->len;
     text_append_printable(line->text, text);
-    if (g_byte_array_set_size(line->styles, (guint)line->text->len)->len > before)
+    g_byte_array_set_size(line->styles, (guint)line->text->len);
+    if (line->styles->len > before)
         memset(line->styles->data + before, (int)style, line->text->len - before);
     page->width = 0;
 }
@@ -88,12 +92,14 @@ void page_quote(Page *page, const char *text, guint most)
 /* Breaks after a space, unless that wastes half the line. */
 static size_t find_break(const char *text, size_t start, int width)
 {
-    size_t at = start, after_space = 0;
+    size_t at = start;
+    size_t after_space = 0;
     for (int used = 0; text[at]; at = (size_t)(g_utf8_next_char(text + at) - text)) {
         used += screen_character_width(g_utf8_get_char(text + at));
         if (used > width && at > start)
             return after_space ? after_space : at;
-        after_space = text[at] == ' ' && used > width / 2 ? at + 1 : after_space;
+        if (text[at] == ' ' && used > width / 2)
+            after_space = at + 1;
     }
     return at;
 }
@@ -104,13 +110,14 @@ int page_height(Page *page, int width)
         return (int)page->folds->len;
     g_array_set_size(page->folds, 0);
     for (guint i = 0; i < page->lines->len; i++) {
-        Fold fold = {page->lines->pdata[i]};
+        Fold fold = {.line = page->lines->pdata[i]};
         do {
             fold.end = fold.line->hang == PAGE_NO_WRAP
                            ? fold.line->text->len
                            : find_break(fold.line->text->str, fold.start, width - fold.indent);
             g_array_append_val(page->folds, fold);
-            fold = (Fold){fold.line, fold.end, 0, MIN(fold.line->hang, width / 2)};
+            fold = (Fold){
+                .line = fold.line, .start = fold.end, .end = 0, .indent = MIN(fold.line->hang, width / 2)};
         } while (fold.start < fold.line->text->len);
     }
     page->width = width;
@@ -126,10 +133,13 @@ void page_draw(Page *page, Area area)
         const guint8 *styles = fold->line->styles->data;
         Pen pen = pen_at(area, y);
         pen.x += fold->indent;
-        for (size_t start = fold->start, end; start < fold->end; start = end) {
-            for (end = start; end < fold->end && styles[end] == styles[start];)
+        size_t start = fold->start;
+        while (start < fold->end) {
+            size_t end = start;
+            while (end < fold->end && styles[end] == styles[start])
                 end++;
             pen_format(&pen, (Style)styles[start], "%.*s", (int)(end - start), fold->line->text->str + start);
+            start = end;
         }
     }
 }

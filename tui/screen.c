@@ -13,13 +13,13 @@ static const struct {
     short colour;
     attr_t look;
 } theme[STYLE_COUNT] = {
-    [STYLE_PLAIN] = {-1, A_NORMAL},
-    [STYLE_BOLD] = {-1, A_BOLD},
-    [STYLE_DIM] = {-1, A_DIM},
-    [STYLE_GOOD] = {COLOR_GREEN, A_NORMAL},
-    [STYLE_BAD] = {COLOR_RED, A_NORMAL},
-    [STYLE_WARN] = {COLOR_YELLOW, A_NORMAL},
-    [STYLE_COMMAND] = {COLOR_CYAN, A_NORMAL},
+    [STYLE_PLAIN] = {.colour = -1, .look = A_NORMAL},
+    [STYLE_BOLD] = {.colour = -1, .look = A_BOLD},
+    [STYLE_DIM] = {.colour = -1, .look = A_DIM},
+    [STYLE_GOOD] = {.colour = COLOR_GREEN, .look = A_NORMAL},
+    [STYLE_BAD] = {.colour = COLOR_RED, .look = A_NORMAL},
+    [STYLE_WARN] = {.colour = COLOR_YELLOW, .look = A_NORMAL},
+    [STYLE_COMMAND] = {.colour = COLOR_CYAN, .look = A_NORMAL},
 };
 
 static SCREEN *terminal;
@@ -28,8 +28,10 @@ static Pen cursor;
 
 bool screen_open(GError **error)
 {
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) ||
-        g_str_equal(text_or(g_getenv("TERM"), "dumb"), "dumb") || !(terminal = newterm(NULL, stdout, stdin)))
+    bool is_dumb = g_str_equal(text_or(g_getenv("TERM"), "dumb"), "dumb");
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && !is_dumb)
+        terminal = newterm(NULL, stdout, stdin);
+    if (!terminal)
         return fail(
             error,
             "`unskip tui` needs a terminal that ncurses knows; `unskip status` gives the verdicts as text");
@@ -60,24 +62,26 @@ gunichar screen_read_key(int wait_ms)
     static const struct {
         wint_t code;
         gunichar key;
-    } specials[] = {{KEY_UP, INPUT_UP},
-                    {KEY_DOWN, INPUT_DOWN},
-                    {KEY_LEFT, INPUT_LEFT},
-                    {KEY_RIGHT, INPUT_RIGHT},
-                    {KEY_PPAGE, INPUT_PAGE_UP},
-                    {KEY_NPAGE, INPUT_PAGE_DOWN},
-                    {KEY_HOME, INPUT_HOME},
-                    {KEY_END, INPUT_END},
-                    {KEY_BACKSPACE, INPUT_BACKSPACE},
-                    {KEY_ENTER, '\n'},
-                    {KEY_BTAB, '\t'}};
+    } specials[] = {{.code = KEY_UP, .key = INPUT_UP},
+                    {.code = KEY_DOWN, .key = INPUT_DOWN},
+                    {.code = KEY_LEFT, .key = INPUT_LEFT},
+                    {.code = KEY_RIGHT, .key = INPUT_RIGHT},
+                    {.code = KEY_PPAGE, .key = INPUT_PAGE_UP},
+                    {.code = KEY_NPAGE, .key = INPUT_PAGE_DOWN},
+                    {.code = KEY_HOME, .key = INPUT_HOME},
+                    {.code = KEY_END, .key = INPUT_END},
+                    {.code = KEY_BACKSPACE, .key = INPUT_BACKSPACE},
+                    {.code = KEY_ENTER, .key = '\n'},
+                    {.code = KEY_BTAB, .key = '\t'}};
     wint_t code;
     wtimeout(stdscr, wait_ms);
     int kind = wget_wch(stdscr, &code);
     for (size_t i = 0; kind == KEY_CODE_YES && i < G_N_ELEMENTS(specials); i++)
         if (specials[i].code == code)
             return specials[i].key;
-    return kind != OK ? INPUT_NONE : code == '\b' || code == '\x7f' ? INPUT_BACKSPACE : code;
+    if (kind != OK)
+        return INPUT_NONE;
+    return code == '\b' || code == '\x7f' ? INPUT_BACKSPACE : code;
 }
 
 Area screen_begin_frame(void)
@@ -86,7 +90,7 @@ Area screen_begin_frame(void)
         doupdate();
     werase(stdscr);
     cursor.end = 0;
-    return (Area){0, 0, getmaxy(stdscr), getmaxx(stdscr)};
+    return (Area){.top = 0, .left = 0, .height = getmaxy(stdscr), .width = getmaxx(stdscr)};
 }
 
 void screen_end_frame(void)
@@ -123,10 +127,13 @@ int screen_text_width(const char *text)
 static void set_look(const Pen *pen, Style style)
 {
     bool is_coloured = has_colour && theme[style].colour >= 0 && pen->ground != GROUND_CURSOR;
-    attr_t look = pen->ground == GROUND_CURSOR                ? A_REVERSE | (theme[style].look & A_BOLD)
-                  : pen->ground == GROUND_IDLE_CURSOR         ? A_UNDERLINE | theme[style].look
-                  : pen->ground == GROUND_HEAT && is_coloured ? A_REVERSE
-                                                              : theme[style].look;
+    attr_t look = theme[style].look;
+    if (pen->ground == GROUND_CURSOR)
+        look = A_REVERSE | (look & A_BOLD);
+    else if (pen->ground == GROUND_IDLE_CURSOR)
+        look |= A_UNDERLINE;
+    else if (pen->ground == GROUND_HEAT && is_coloured)
+        look = A_REVERSE;
     wattr_set(stdscr, look, is_coloured ? (short)style : 0, NULL);
 }
 
@@ -175,7 +182,7 @@ void pen_fill(Pen *pen, Style style, const char *character)
 
 void pen_column(Pen *pen, Style style, const char *text, int width)
 {
-    Pen inner = {pen->y, pen->x, MIN(pen->end, pen->x + width - 1), pen->ground};
+    Pen inner = {.y = pen->y, .x = pen->x, .end = MIN(pen->end, pen->x + width - 1), .ground = pen->ground};
     pen_put(&inner, style, text);
     inner.end = MIN(pen->end, pen->x + width);
     pen_fill(&inner, style, " ");

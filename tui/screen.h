@@ -1,11 +1,14 @@
-/* The terminal: its state, the theme, and drawing that stays text and stays within its place. */
+/* The terminal and its theme. Drawing escapes control characters, and is cut to its area. */
 #pragma once
 
 #include "base/error.h"
 #include "report/term.h"
 
 typedef struct {
-    int top, left, height, width;
+    int top;
+    int left;
+    int height;
+    int width;
 } Area;
 
 /* Keys that are no characters come after the last code point. */
@@ -26,7 +29,7 @@ typedef enum {
 #define CONTROL(letter) ((letter)&0x1f)
 
 bool screen_open(GError **error);
-/* Also for lending the terminal to another program; the next frame takes it back. */
+/* This also lends the terminal to another program; the next frame takes it back. */
 void screen_close(void);
 void screen_free(void);
 gunichar screen_read_key(int wait_ms);
@@ -39,13 +42,15 @@ typedef enum { GROUND_PLAIN, GROUND_CURSOR, GROUND_IDLE_CURSOR, GROUND_HEAT } Gr
 
 /* Writes along one line, up to column `end`. */
 typedef struct {
-    int y, x, end;
+    int y;
+    int x;
+    int end;
     Ground ground;
 } Pen;
 
 static inline Pen pen_at(Area area, int line)
 {
-    return (Pen){area.top + line, area.left, area.left + area.width};
+    return (Pen){.y = area.top + line, .x = area.left, .end = area.left + area.width};
 }
 
 /* Control characters are spelt out, and what does not fit ends in an ellipsis. */

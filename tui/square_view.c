@@ -1,20 +1,23 @@
-/* The entries and tests of one square of the matrix. */
+#include "tui/square_view.h"
+
+#include "tui/cells_view.h"
 #include "tui/details.h"
-#include "tui/matrix_view.h"
+#include "tui/matrix_grid.h"
 
 static void add_covering(App *app, View *view, const Square *square, const char *config)
 {
-    g_autofree bool *is_inside = g_new0(bool, app->project->history->tests->len);
+    g_autofree bool *is_inside = g_new0(bool, history_test_end(app->project->history));
     for (guint i = 0; i < square->tests->len; i++)
         is_inside[g_array_index(square->tests, guint32, i)] = true;
     for (guint e = 0; e < app->judgement->assessments->len; e++) {
         const Assessment *assessment = judgement_at(app->judgement, e);
-        guint i = 0;
-        while (i < assessment->cells->len && !(is_inside[assessment_cell(assessment, i)->test] &&
-                                               assessment_cell(assessment, i)->config == config))
-            i++;
-        if (i < assessment->cells->len)
-            add_entry_item(view, assessment);
+        for (guint i = 0; i < assessment->cells->len; i++) {
+            const Cell *cell = assessment_cell(assessment, i);
+            if (is_inside[cell->test] && cell->config == config) {
+                add_entry_item(view, assessment);
+                break;
+            }
+        }
     }
 }
 
@@ -22,15 +25,18 @@ static void load_square(App *app, View *view)
 {
     View *below = app->tabs[app->tab]->pdata[0];
     if (!below->is_loaded)
-        view_load(app, below);
-    const Matrix *matrix = matrix_view_matrix(below);
-    const Square *square = matrix ? matrix_find_square(matrix, view->subject[0], view->subject[1]) : NULL;
+        view_load(app, below, app->lookup);
+    const MatrixGrid *grid = below->state;
     page_say(view->notice, STYLE_PLAIN, "No test is in this square any more; q goes back.");
+    if (!grid)
+        return;
+    const Matrix *matrix = grid->matrix;
+    const Square *square = matrix_find_square(matrix, view->subject[0], view->subject[1]);
     if (!square)
         return;
-    view_add(view, (Item){g_strdup("entries"), NULL, true});
+    view_add(view, (Item){.key = g_strdup("entries"), .is_heading = true});
     add_covering(app, view, square, matrix->query.config);
-    view_add(view, (Item){g_strdup("tests"), NULL, true});
+    view_add(view, (Item){.key = g_strdup("tests"), .is_heading = true});
     for (guint i = 0; i < square->tests->len; i++)
         add_cell_item(
             app, view,
@@ -39,8 +45,10 @@ static void load_square(App *app, View *view)
 
 static void draw_member(App *app, View *view G_GNUC_UNUSED, const Item *item, Pen *pen)
 {
-    if (item->is_heading)
-        pen_put(pen, STYLE_BOLD, item->members > 1 ? item->key : item[1].test ? "test" : "entry");
+    if (item->is_heading && item->members > 1)
+        pen_put(pen, STYLE_BOLD, item->key);
+    else if (item->is_heading)
+        pen_put(pen, STYLE_BOLD, item[1].test ? "test" : "entry");
     else if (item->test)
         draw_cell(app, item, pen);
     else
@@ -58,7 +66,7 @@ static void describe_member(App *app, View *view G_GNUC_UNUSED, const Item *item
 static void open_member(App *app, View *view G_GNUC_UNUSED, const Item *item)
 {
     if (item->assessment)
-        open_entry(app, item->assessment);
+        cells_view_open(app, item->assessment);
     else
         app->details_have_focus = true;
 }

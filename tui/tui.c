@@ -1,6 +1,12 @@
-/* The loop: draw, wait for a key, and use the time between keys. */
-#include "tui/actions.h"
-#include "tui/search.h"
+#include "tui/tui.h"
+
+#include "tui/entries_view.h"
+#include "tui/failures_view.h"
+#include "tui/input.h"
+#include "tui/layout.h"
+#include "tui/matrix_view.h"
+#include "tui/runs_view.h"
+#include "tui/verifying.h"
 
 #include <unistd.h>
 
@@ -8,10 +14,11 @@ enum { IDLE_MS = 500, BUSY_MS = 50, SLICE_MS = 4 };
 
 static int wait_ms(App *app)
 {
-    bool is_indexed = !app->project || facet_index_advance(app, app_view(app), 0);
-    return !is_indexed                                                                     ? 0
-           : app->verifying.child.pid || (app->lookup && cell_lookup_is_busy(app->lookup)) ? BUSY_MS
-                                                                                           : IDLE_MS;
+    bool is_indexed = !app->project || facet_index_advance(app_view(app)->facets, 0);
+    if (!is_indexed)
+        return 0;
+    bool is_finding_ages = app->lookup && cell_lookup_is_busy(app->lookup);
+    return app->verifying.child.pid || is_finding_ages ? BUSY_MS : IDLE_MS;
 }
 
 static void renew_details(App *app)
@@ -22,16 +29,17 @@ static void renew_details(App *app)
     view_details(app, view)->top = top;
 }
 
+/* Draws, waits for a key, and uses the time between keys. */
 static void loop(App *app)
 {
     gint64 looked_at = g_get_monotonic_time();
     while (!app->quits && !children_stop_signal() && isatty(STDIN_FILENO)) {
-        app_draw(app);
+        layout_draw(app);
         gunichar key = screen_read_key(wait_ms(app));
         if (key)
-            app_handle_key(app, key);
+            input_handle_key(app, key);
         else if (app->project)
-            facet_index_advance(app, app_view(app),
+            facet_index_advance(app_view(app)->facets,
                                 g_get_monotonic_time() + SLICE_MS * G_TIME_SPAN_MILLISECOND);
         verifying_advance(app);
         if (app->lookup && cell_lookup_take_news(app->lookup))
@@ -48,19 +56,22 @@ bool tui_run(const TuiOptions *options, GError **error)
     static const struct {
         const ViewOps *ops;
         const char *title;
-    } tabs[TAB_COUNT] = {{&view_of_entries, "Entries"},
-                         {&view_of_failures, "Failures"},
-                         {&view_of_matrix, "Matrix"},
-                         {&view_of_runs, "Runs"}};
+    } tabs[TAB_COUNT] = {{.ops = &view_of_entries, .title = "Entries"},
+                         {.ops = &view_of_failures, .title = "Failures"},
+                         {.ops = &view_of_matrix, .title = "Matrix"},
+                         {.ops = &view_of_runs, .title = "Runs"}};
     g_autoptr(Run) tags = run_new();
     /* Before ncurses, which would otherwise exit on a signal and leave tests running. */
     children_supervise();
     if (!run_options_apply_tags(options->run, tags, error) || !screen_open(error))
         return false;
-    g_autoptr(GString) typed = g_string_new(NULL), output = g_string_new(NULL);
+    g_autoptr(GString) typed = g_string_new(NULL);
+    g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(GPtrArray) undo = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    App app = {options, .prompt.text = typed, .undo = undo,
-               .verifying = {{.input = -1, .output = -1}, output}};
+    App app = {.options = options,
+               .prompt.text = typed,
+               .undo = undo,
+               .verifying = {.child = {.input = -1, .output = -1}, .output = output}};
     for (guint tab = 0; tab < TAB_COUNT; tab++) {
         app.tabs[tab] = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
         g_ptr_array_add(app.tabs[tab], view_new(tabs[tab].ops, tabs[tab].title, NULL));

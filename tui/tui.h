@@ -1,13 +1,6 @@
 /* The terminal UI. */
 #pragma once
 
-#include "ops/ingest/run_options.h"
-#include "ops/project.h"
-
-typedef struct {
-    ProjectOptions project;
-    const RunOptions *run; /* its tags are for verifying, and choose the newest run */
-    guint jobs;
-} TuiOptions;
+#include "tui/options.h"
 
 bool tui_run(const TuiOptions *options, GError **error);

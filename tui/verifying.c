@@ -1,7 +1,7 @@
-/* `unskip verify` in a process of its own, so that the UI stays usable and a stop is as clean as Ctrl-C. */
+#include "tui/verifying.h"
+
 #include "base/text.h"
 #include "report/text/verify_report.h"
-#include "tui/actions.h"
 
 #include <signal.h>
 
@@ -21,7 +21,8 @@ void verifying_start(App *app)
         app_say(app, STYLE_WARN, "Tests are running already; x stops them.");
         return;
     }
-    g_autoptr(GPtrArray) ids = selected_entry_ids(app), words = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) ids = app_selected_entry_ids(app);
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) fault = NULL;
     if (!ids->len)
         return;
@@ -39,7 +40,8 @@ void verifying_start(App *app)
     g_auto(GStrv) environment = g_get_environ();
     *verifying = (Verifying){.output = g_string_truncate(verifying->output, 0),
                              .stale_before = judgement_stale_count(app->judgement)};
-    if (!child_start(&(ChildPlan){words, environment, NULL, "/dev/null"}, &verifying->child, &fault)) {
+    ChildPlan plan = {.words = words, .environment = environment, .folder = NULL, .stdout_path = "/dev/null"};
+    if (!child_start(&plan, &verifying->child, &fault)) {
         child_clear(&verifying->child);
         app_say(app, STYLE_BAD, "%s", fault->message);
     }
@@ -50,7 +52,8 @@ static void read_progress(Verifying *verifying)
 {
     while (child_read(&verifying->child, verifying->output))
         continue;
-    for (char *line = verifying->output->str, *end; (end = strchr(line, '\n'));) {
+    char *line = verifying->output->str;
+    for (char *end = strchr(line, '\n'); end; end = strchr(line, '\n')) {
         if (verify_parse_progress(line, &verifying->round, &verifying->done, &verifying->total))
             g_string_erase(verifying->output, line - verifying->output->str, end + 1 - line);
         else

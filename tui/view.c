@@ -14,9 +14,9 @@ static void item_clear(void *data)
 View *view_new(const ViewOps *ops, const char *title, const char *const *subject)
 {
     View *view = g_new(View, 1);
-    *view = (View){ops,
-                   g_strdup(title),
-                   g_strdupv((char **)subject),
+    *view = (View){.ops = ops,
+                   .title = g_strdup(title),
+                   .subject = g_strdupv((char **)subject),
                    .items = g_array_new(FALSE, FALSE, sizeof(Item)),
                    .shown = g_ptr_array_new(),
                    .marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -55,30 +55,41 @@ void view_move_to(View *view, int cursor)
     g_clear_pointer(&view->details, page_free);
 }
 
-/* The cursor stays on the item with this key, if that is still shown. */
-static void choose_shown(App *app, View *view, const char *key, int else_cursor)
+/* A heading is shown along with its first member that passes the filter. */
+static void show_match(View *view, Item *heading, Item *item)
 {
-    g_autoptr(Search) search = search_new(app, view);
+    view->matched++;
+    if (heading) {
+        if (!heading->shown_members)
+            g_ptr_array_add(view->shown, heading);
+        heading->shown_members++;
+        if (g_hash_table_size(view->folded) && g_hash_table_contains(view->folded, heading->key))
+            return;
+    }
+    g_ptr_array_add(view->shown, item);
+}
+
+/* The cursor stays on the item with this key, if that is still shown. */
+static void choose_shown(View *view, const char *key, int else_cursor)
+{
+    g_autoptr(Search) search = search_new(view->filter, view->items, view->facets);
     Item *heading = NULL;
     g_ptr_array_set_size(view->shown, 0);
-    view->matched = view->total = 0;
+    view->matched = 0;
+    view->total = 0;
     for (guint i = 0; i < view->items->len; i++) {
         Item *item = view_item(view, i);
         if (item->is_heading) {
             heading = item;
-            heading->members = heading->shown_members = 0;
+            heading->members = 0;
+            heading->shown_members = 0;
             continue;
         }
-        bool matches = search_accepts(search, i);
         view->total++;
-        view->matched += matches;
         if (heading)
             heading->members++;
-        if (matches && heading && !heading->shown_members++)
-            g_ptr_array_add(view->shown, heading);
-        if (matches && !(heading && g_hash_table_size(view->folded) &&
-                         g_hash_table_contains(view->folded, heading->key)))
-            g_ptr_array_add(view->shown, item);
+        if (search_accepts(search, i))
+            show_match(view, heading, item);
     }
     guint found = 0;
     while (found < view->shown->len && g_strcmp0(((Item *)view->shown->pdata[found])->key, key) != 0)
@@ -86,19 +97,20 @@ static void choose_shown(App *app, View *view, const char *key, int else_cursor)
     view_move_to(view, found < view->shown->len ? (int)found : else_cursor);
 }
 
-/* The first item tells more than its heading. */
+/* The cursor starts below the first heading, because an item has more details to show. */
 static int first_place(const View *view)
 {
-    return view->items->len && view_item(view, 0)->is_heading && !g_hash_table_size(view->folded);
+    bool starts_with_heading = view->items->len && view_item(view, 0)->is_heading;
+    return starts_with_heading && !g_hash_table_size(view->folded) ? 1 : 0;
 }
 
-void view_load(App *app, View *view)
+void view_load(App *app, View *view, CellLookup *lookup)
 {
     view->notice = page_new();
     view->ops->load(app, view);
-    view->facets = facet_index_new();
+    view->facets = facet_index_new(lookup, view->items, view->ops->visit_cells, view->state);
     view->is_loaded = true;
-    choose_shown(app, view, view->cursor_key, view->cursor_key ? view->cursor : first_place(view));
+    choose_shown(view, view->cursor_key, view->cursor_key ? view->cursor : first_place(view));
 }
 
 void view_unload(View *view)
@@ -118,46 +130,48 @@ void view_unload(View *view)
     view->is_loaded = false;
 }
 
-void view_set_filter(App *app, View *view, const char *filter)
+void view_set_filter(View *view, const char *filter)
 {
     g_free(view->filter);
     view->filter = g_strdup(text_or(filter, NULL));
-    choose_shown(app, view, view_current(view) ? view_current(view)->key : NULL, first_place(view));
+    choose_shown(view, view_current(view) ? view_current(view)->key : NULL, first_place(view));
 }
 
-void view_toggle_fold(App *app, View *view)
+void view_toggle_fold(View *view)
 {
     const char *key = view_current(view)->key;
     if (!g_hash_table_remove(view->folded, key))
         g_hash_table_add(view->folded, g_strdup(key));
-    choose_shown(app, view, key, 0);
+    choose_shown(view, key, 0);
 }
 
-/* The marked items, or else those that the cursor stands for. */
-static GPtrArray *collect(App *app, View *view, bool marked)
+typedef enum { TAKE_MARKED, TAKE_AT_CURSOR } Taking;
+
+/* A cursor on a heading stands for the whole group. */
+static GPtrArray *collect(View *view, Taking taking)
 {
     GPtrArray *items = g_ptr_array_new();
     const Item *current = view_current(view);
-    g_autoptr(Search) search = search_new(app, view);
+    g_autoptr(Search) search = search_new(view->filter, view->items, view->facets);
     for (guint i = 0; current && i < view->items->len; i++) {
         Item *item = view_item(view, i);
-        bool is_taken = marked ? g_hash_table_contains(view->marks, item->key)
-                               : item >= current && item <= current + current->members;
+        bool is_taken = taking == TAKE_MARKED ? g_hash_table_contains(view->marks, item->key)
+                                              : item >= current && item <= current + current->members;
         if (is_taken && !item->is_heading && search_accepts(search, i))
             g_ptr_array_add(items, item);
     }
     return items;
 }
 
-GPtrArray *view_selection(App *app, View *view)
+GPtrArray *view_selection(View *view)
 {
-    g_autoptr(GPtrArray) marked = collect(app, view, true);
-    return marked->len ? g_steal_pointer(&marked) : collect(app, view, false);
+    g_autoptr(GPtrArray) marked = collect(view, TAKE_MARKED);
+    return marked->len ? g_steal_pointer(&marked) : collect(view, TAKE_AT_CURSOR);
 }
 
-void view_toggle_mark(App *app, View *view)
+void view_toggle_mark(View *view)
 {
-    g_autoptr(GPtrArray) items = collect(app, view, false);
+    g_autoptr(GPtrArray) items = collect(view, TAKE_AT_CURSOR);
     bool unmarks = items->len && g_hash_table_contains(view->marks, ((Item *)items->pdata[0])->key);
     for (guint i = 0; i < items->len; i++) {
         if (unmarks)
@@ -165,7 +179,8 @@ void view_toggle_mark(App *app, View *view)
         else
             g_hash_table_add(view->marks, g_strdup(((Item *)items->pdata[i])->key));
     }
-    view_move_to(view, view->cursor + (items->len && !view_current(view)->is_heading));
+    bool moves_on = items->len && !view_current(view)->is_heading;
+    view_move_to(view, moves_on ? view->cursor + 1 : view->cursor);
 }
 
 Page *view_details(App *app, View *view)

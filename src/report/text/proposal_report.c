@@ -35,9 +35,9 @@ static void print_patch(const char *patch)
         term_line(patch_line_style(*line), "%s", *line);
 }
 
-char *proposal_summary(const Proposal *proposal, bool was_written)
+char *proposal_summary(const Proposal *proposal, SummaryTense tense)
 {
-    const char *const *verbs = was_written ? done_words : edit_names;
+    const char *const *verbs = tense == SUMMARY_DONE ? done_words : edit_names;
     GString *text = g_string_new(NULL);
     for (EditKind kind = 0; edit_names[kind]; kind++) {
         guint count = 0;
@@ -77,7 +77,7 @@ void proposal_print_text(const Proposal *proposal, bool was_written, const char 
         else if (was_written)
             print_done(edit);
     }
-    g_autofree char *summary = proposal_summary(proposal, was_written);
+    g_autofree char *summary = proposal_summary(proposal, was_written ? SUMMARY_DONE : SUMMARY_PLANNED);
     if (!proposal->made)
         term_message("%s", proposal->edits->len ? "nothing can be changed" : if_none);
     else

@@ -6,5 +6,7 @@
 /* The patch is the data, unless it was written; then what was done is. */
 void proposal_print_text(const Proposal *proposal, bool was_written, const char *if_none);
 void proposal_print_json(const Proposal *proposal, bool was_written);
+typedef enum { SUMMARY_PLANNED, SUMMARY_DONE } SummaryTense;
+
 /* "remove 3 entries and narrow 1", or "removed ...". */
-char *proposal_summary(const Proposal *proposal, bool was_written);
+char *proposal_summary(const Proposal *proposal, SummaryTense tense);

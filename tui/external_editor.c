@@ -1,7 +1,8 @@
-#include "base/text.h"
-#include "tui/actions.h"
+#include "tui/external_editor.h"
 
-void editor_open(App *app)
+#include "base/text.h"
+
+void external_editor_open(App *app)
 {
     g_autoptr(GError) fault = NULL;
     const Item *item = view_current(app_view(app));
@@ -14,9 +15,9 @@ void editor_open(App *app)
     }
     /* As in git, the variable is a command line; the file's name stays an argument. */
     const char *editor = text_or(g_getenv("VISUAL"), text_or(g_getenv("EDITOR"), "vi"));
-    g_autofree char *command = g_strconcat(editor, " \"$@\"", NULL),
-                    *line = g_strdup_printf("+%u", entry ? entry->source.line : 1),
-                    *file = g_canonicalize_filename(path, NULL);
+    g_autofree char *command = g_strconcat(editor, " \"$@\"", NULL);
+    g_autofree char *line = g_strdup_printf("+%u", entry ? entry->source.line : 1);
+    g_autofree char *file = g_canonicalize_filename(path, NULL);
     const char *words[] = {"sh", "-c", command, editor, line, file, NULL};
     int status;
     screen_close();
