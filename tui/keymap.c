@@ -7,9 +7,9 @@ typedef struct {
     const char *hint;
     const char *help;
     const char *heading; /* of the group that it starts */
-} Binding;
+} KeyBinding;
 
-static const Binding bindings[] = {
+static const KeyBinding bindings[] = {
     {ACTION_ENTRIES, {'1'}, "1", NULL, "entries, by verdict", "Views"},
     {ACTION_FAILURES, {'2'}, "2", NULL, "the newest run's unexpected results, by cause"},
     {ACTION_MATRIX, {'3'}, "3", NULL, "the matrix of two facets"},
@@ -56,7 +56,7 @@ static const Binding bindings[] = {
 
 Action keymap_find(gunichar key)
 {
-    for (const Binding *binding = bindings; key && binding < bindings + G_N_ELEMENTS(bindings); binding++)
+    for (const KeyBinding *binding = bindings; key && binding < bindings + G_N_ELEMENTS(bindings); binding++)
         if (binding->keys[0] == key || binding->keys[1] == key)
             return binding->action;
     return ACTION_NONE;
@@ -65,7 +65,7 @@ Action keymap_find(gunichar key)
 void keymap_put_hints(Pen *pen, const Action *actions)
 {
     for (; *actions; actions++) {
-        const Binding *binding = bindings;
+        const KeyBinding *binding = bindings;
         while (binding->action != *actions)
             binding++;
         if (pen->x + screen_text_width(binding->label) + screen_text_width(binding->hint) + 2 > pen->end)
@@ -80,7 +80,7 @@ Page *keymap_help(void)
 {
     const int label_width = 12;
     Page *page = page_new();
-    for (const Binding *binding = bindings; binding < bindings + G_N_ELEMENTS(bindings); binding++) {
+    for (const KeyBinding *binding = bindings; binding < bindings + G_N_ELEMENTS(bindings); binding++) {
         if (binding->heading)
             page_say(page, STYLE_BOLD, binding->heading);
         page_line(page, label_width);

@@ -9,7 +9,7 @@ typedef struct {
     bool *accepted; /* from facet_index_match(); NULL unless the word names a facet */
 } SearchTerm;
 
-struct Search {
+struct ItemSearch {
     GArray *items;
     FacetIndex *facets;
     GArray *terms;
@@ -38,11 +38,11 @@ static SearchTerm parse_term(const char *word, FacetIndex *facets)
     return term;
 }
 
-Search *search_new(const char *filter, GArray *items, FacetIndex *facets)
+ItemSearch *search_new(const char *filter, GArray *items, FacetIndex *facets)
 {
-    Search *search = g_new(Search, 1);
-    *search =
-        (Search){.items = items, .facets = facets, .terms = g_array_new(FALSE, FALSE, sizeof(SearchTerm))};
+    ItemSearch *search = g_new(ItemSearch, 1);
+    *search = (ItemSearch){
+        .items = items, .facets = facets, .terms = g_array_new(FALSE, FALSE, sizeof(SearchTerm))};
     g_array_set_clear_func(search->terms, search_term_clear);
     g_auto(GStrv) words = g_strsplit(text_or(filter, ""), " ", -1);
     for (char **word = words; *word; word++) {
@@ -52,7 +52,7 @@ Search *search_new(const char *filter, GArray *items, FacetIndex *facets)
     return search;
 }
 
-void search_free(Search *search)
+void search_free(ItemSearch *search)
 {
     g_array_unref(search->terms);
     g_free(search);
@@ -66,7 +66,7 @@ static bool has_text(Item *item, const SearchTerm *term)
     return strstr(term->any_case ? item->folded_text : item->text, term->text);
 }
 
-bool search_accepts(const Search *search, guint item)
+bool search_accepts(const ItemSearch *search, guint item)
 {
     for (guint i = 0; i < search->terms->len; i++) {
         const SearchTerm *term = &g_array_index(search->terms, SearchTerm, i);

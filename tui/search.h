@@ -4,11 +4,11 @@
 
 #include "tui/facet_index.h"
 
-typedef struct Search Search;
+typedef struct ItemSearch ItemSearch;
 
 /* `filter` may be NULL. `facets` is the index of `items`. */
-Search *search_new(const char *filter, GArray *items, FacetIndex *facets);
-void search_free(Search *search);
-bool search_accepts(const Search *search, guint item);
+ItemSearch *search_new(const char *filter, GArray *items, FacetIndex *facets);
+void search_free(ItemSearch *search);
+bool search_accepts(const ItemSearch *search, guint item);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ItemSearch, search_free)

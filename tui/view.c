@@ -72,7 +72,7 @@ static void show_match(View *view, Item *heading, Item *item)
 /* The cursor stays on the item with this key, if that is still shown. */
 static void choose_shown(View *view, const char *key, int else_cursor)
 {
-    g_autoptr(Search) search = search_new(view->filter, view->items, view->facets);
+    g_autoptr(ItemSearch) search = search_new(view->filter, view->items, view->facets);
     Item *heading = NULL;
     g_ptr_array_set_size(view->shown, 0);
     view->matched = 0;
@@ -152,7 +152,7 @@ static GPtrArray *collect(View *view, Taking taking)
 {
     GPtrArray *items = g_ptr_array_new();
     const Item *current = view_current(view);
-    g_autoptr(Search) search = search_new(view->filter, view->items, view->facets);
+    g_autoptr(ItemSearch) search = search_new(view->filter, view->items, view->facets);
     for (guint i = 0; current && i < view->items->len; i++) {
         Item *item = view_item(view, i);
         bool is_taken = taking == TAKE_MARKED ? g_hash_table_contains(view->marks, item->key)
