@@ -5,16 +5,16 @@
 typedef struct {
     Span span;
     char *with;
-} Change;
+} Splice;
 
 static void change_clear(void *change)
 {
-    g_free(((Change *)change)->with);
+    g_free(((Splice *)change)->with);
 }
 
 Splices splices_new(const char *text)
 {
-    Splices splices = {text, g_array_new(FALSE, FALSE, sizeof(Change))};
+    Splices splices = {text, g_array_new(FALSE, FALSE, sizeof(Splice))};
     g_array_set_clear_func(splices.changes, change_clear);
     return splices;
 }
@@ -30,13 +30,13 @@ void splices_replace(Splices *splices, Span span, const char *with)
     const char *line_end = splices->text + strcspn(splices->text, "\r\n");
     if (*line_end == '\r')
         g_string_replace(added, "\n", line_end[1] == '\n' ? "\r\n" : "\r", 0);
-    g_array_append_vals(splices->changes, &(Change){span, g_string_free(added, FALSE)}, 1);
+    g_array_append_vals(splices->changes, &(Splice){span, g_string_free(added, FALSE)}, 1);
 }
 
 bool splices_touch(const Splices *splices, Span span)
 {
     for (guint i = 0; i < splices->changes->len; i++) {
-        Span changed = g_array_index(splices->changes, Change, i).span;
+        Span changed = g_array_index(splices->changes, Splice, i).span;
         if (changed.start < span.end && changed.end > span.start)
             return true;
     }
@@ -45,7 +45,7 @@ bool splices_touch(const Splices *splices, Span span)
 
 static int compare_starts(const void *a, const void *b)
 {
-    size_t first = ((const Change *)a)->span.start, second = ((const Change *)b)->span.start;
+    size_t first = ((const Splice *)a)->span.start, second = ((const Splice *)b)->span.start;
     return (first > second) - (first < second);
 }
 
@@ -56,7 +56,7 @@ char *splices_apply(const Splices *splices)
     /* The sort is stable, so insertions at one place keep their order. */
     g_array_sort(splices->changes, compare_starts);
     for (guint i = 0; i < splices->changes->len; i++) {
-        const Change *change = &g_array_index(splices->changes, Change, i);
+        const Splice *change = &g_array_index(splices->changes, Splice, i);
         if (change->span.start > done)
             g_string_append_len(out, splices->text + done, (gssize)(change->span.start - done));
         g_string_append(out, change->with);

@@ -16,6 +16,8 @@ struct Driver {
     Child child;
     GString *output;
     bool timed_out;
+    Json *greeting; /* what a shipped one said when it first started */
+    Facets *versions;
 };
 
 void driver_fault_clear(DriverFault *fault)
@@ -80,9 +82,9 @@ static void describe_end(const Driver *driver, DriverFault *fault)
                                            *said ? ": " : "", said);
 }
 
-static bool start_shipped(Driver *driver, Facets *tags, GError **error)
+static bool start_shipped(Driver *driver, GError **error)
 {
-    g_autofree char *script = scratch_path(driver->scratch, "driver.py");
+    g_autofree char *script = scratch_path(driver->scratch, "onnx_driver/driver.py");
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_ptr_array_add(words, (char *)text_or(driver->setup.settings->python, "python3"));
     g_ptr_array_add(words, script);
@@ -96,8 +98,11 @@ static bool start_shipped(Driver *driver, Facets *tags, GError **error)
         return fail(error, "the driver for %s did not start under '%s' (the key 'python'): it %s",
                     driver->which->shipped, (char *)words->pdata[0], fault.message);
     }
-    if (tags)
-        facets_add_json(tags, NULL, json_member(greeting, "tags"));
+    if (!driver->greeting) {
+        driver->versions = facets_new();
+        facets_add_json(driver->versions, NULL, json_member(greeting, "tags"));
+        driver->greeting = g_steal_pointer(&greeting);
+    }
     return true;
 }
 
@@ -118,15 +123,40 @@ static bool check_program(const Driver *driver, GError **error)
     return fail(error, "cannot start '%s': there is no such program", word);
 }
 
-Driver *driver_open(const DriverSettings *which, const DriverSetup *setup, Facets *tags, GError **error)
+static bool unpack_shipped(Driver *driver, GError **error)
 {
-    g_autoptr(Driver) driver = g_new(Driver, 1);
-    *driver = (Driver){which, *setup, NULL, {.input = -1, .output = -1}, g_string_new(NULL)};
-    bool ok = !which->shipped ? check_program(driver, error)
-                              : ((driver->scratch = scratch_new(error)) &&
-                                 scratch_unpack(driver->scratch, "src/adapters/onnx_driver/", error) &&
-                                 start_shipped(driver, tags, error));
+    driver->scratch = scratch_new(error);
+    return driver->scratch && scratch_unpack(driver->scratch, "src/adapters/", error);
+}
+
+Driver *driver_open(const DriverSettings *which, const DriverSetup *setup, GError **error)
+{
+    g_autoptr(Driver) driver = g_new0(Driver, 1);
+    driver->which = which;
+    driver->setup = *setup;
+    driver->child = (Child){.input = -1, .output = -1};
+    driver->output = g_string_new(NULL);
+    bool ok;
+    if (which->shipped)
+        ok = unpack_shipped(driver, error) && start_shipped(driver, error);
+    else
+        ok = check_program(driver, error);
     return ok ? g_steal_pointer(&driver) : NULL;
+}
+
+const Facets *driver_versions(const Driver *driver)
+{
+    return driver->versions;
+}
+
+const char *driver_python_version(const Driver *driver)
+{
+    return json_member_text(driver->greeting, "python");
+}
+
+const char *driver_packages(const Driver *driver)
+{
+    return json_member_text(driver->greeting, "packages");
 }
 
 void driver_free(Driver *driver)
@@ -134,12 +164,14 @@ void driver_free(Driver *driver)
     child_clear(&driver->child);
     g_clear_pointer(&driver->scratch, scratch_free);
     g_string_free(driver->output, TRUE);
+    json_object_put(driver->greeting);
+    facets_free(driver->versions);
     g_free(driver);
 }
 
 static bool run_shipped(Driver *driver, const char *const *paths, DriverFault *fault, GError **error)
 {
-    if (child_has_ended(&driver->child) && !start_shipped(driver, NULL, error))
+    if (child_has_ended(&driver->child) && !start_shipped(driver, error))
         return false;
     g_autoptr(Json) request = json_object_new_array();
     for (; *paths; paths++)

@@ -22,9 +22,13 @@ typedef struct {
 
 void driver_fault_clear(DriverFault *fault);
 
-/* Adds the versions that it knows to `tags`. */
-Driver *driver_open(const DriverSettings *which, const DriverSetup *setup, Facets *tags, GError **error);
+Driver *driver_open(const DriverSettings *which, const DriverSetup *setup, GError **error);
 void driver_free(Driver *driver);
+
+/* Lends what one of our drivers found when it started. These are NULL for any other command. */
+const Facets *driver_versions(const Driver *driver);
+const char *driver_python_version(const Driver *driver);
+const char *driver_packages(const Driver *driver);
 
 /* The paths are absolute. Fails only if the driver cannot be started. */
 bool driver_run(Driver *driver, const char *model, const char *inputs, const char *outputs,

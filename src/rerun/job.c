@@ -10,13 +10,16 @@ enum { OUTPUT_KEPT = 16 * 1024, LINE_KEPT = 2 * TEST_MOST_BYTES, BLOCKS_A_TURN =
 
 Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
 {
-    Launch *launch = launch_new(setup, targets, error);
-    if (!launch)
+    g_autoptr(Launch) launch = launch_new(setup, targets, error);
+    if (!launch || !runner_of(setup->settings)->prepare(launch, error))
         return NULL;
-    g_autoptr(Job) job = g_new(Job, 1);
-    *job = (Job){launch, .output = g_string_new(NULL), .open_line = g_string_new(NULL)};
-    job->started_at = job->progressed_at = g_get_monotonic_time();
-    return child_start(&launch->plan, &job->child, error) ? g_steal_pointer(&job) : NULL;
+    g_autoptr(Job) job = g_new0(Job, 1);
+    job->launch = g_steal_pointer(&launch);
+    job->output = g_string_new(NULL);
+    job->open_line = g_string_new(NULL);
+    job->started_at = g_get_monotonic_time();
+    job->progressed_at = job->started_at;
+    return child_start(&job->launch->plan, &job->child, error) ? g_steal_pointer(&job) : NULL;
 }
 
 void job_free(Job *job)

@@ -1,7 +1,7 @@
 /* A harness that is running: what it has printed, how far it is, and whether it has stalled. */
 #pragma once
 
-#include "rerun/runner.h"
+#include "rerun/runner_table.h"
 
 typedef enum { JOB_RUNNING, JOB_EXITED, JOB_CRASHED, JOB_TIMED_OUT, JOB_STOPPED } JobState;
 

@@ -7,12 +7,12 @@
 #define DATA_SET_PREFIX "test_data_set_"
 
 typedef struct {
-    const CaseSetup *trial;
+    const CaseSetup *setup;
     const char *model_path;
     const OnnxModel *model;
     const char *data_set;
     CaseResult *strict, *relaxed;
-} Attempt;
+} DataSetRun;
 
 void case_result_clear(CaseResult *result)
 {
@@ -33,26 +33,26 @@ static void record(CaseResult *result, Outcome outcome, const char *who, const D
                      fault->message ? g_strconcat(who, fault->message, NULL) : NULL, g_strdup(fault->output)};
 }
 
-static void record_both(const Attempt *attempt, Outcome outcome, const char *who, const DriverFault *fault)
+static void record_both(const DataSetRun *run, Outcome outcome, const char *who, const DriverFault *fault)
 {
-    record(attempt->strict, outcome, who, fault);
-    record(attempt->relaxed, outcome, who, fault);
+    record(run->strict, outcome, who, fault);
+    record(run->relaxed, outcome, who, fault);
 }
 
-static void record_no_evidence(const Attempt *attempt, const char *why)
+static void record_no_evidence(const DataSetRun *run, const char *why)
 {
-    record_both(attempt, OUTCOME_SKIP, "no evidence: ", &(DriverFault){(char *)why});
+    record_both(run, OUTCOME_SKIP, "no evidence: ", &(DriverFault){(char *)why});
 }
 
 /* Sets `outputs` or `fault`. */
-static bool produce(const Attempt *attempt, Driver *driver, GPtrArray **outputs, DriverFault *fault,
+static bool produce(const DataSetRun *run, Driver *driver, GPtrArray **outputs, DriverFault *fault,
                     GError **error)
 {
     g_autoptr(Scratch) folder = scratch_new(error);
-    if (!folder || !driver_run(driver, attempt->model_path, attempt->data_set, folder->path, fault, error))
+    if (!folder || !driver_run(driver, run->model_path, run->data_set, folder->path, fault, error))
         return false;
     g_autoptr(GError) unreadable = NULL;
-    if (!fault->message && !(*outputs = values_load_outputs(folder->path, attempt->model, &unreadable))) {
+    if (!fault->message && !(*outputs = values_load_outputs(folder->path, run->model, &unreadable))) {
         g_autoptr(GString) cause = g_string_new(unreadable->message);
         g_string_replace(cause, folder->path, "outputs", 0);
         fault->message = g_strconcat("wrote an output that cannot be read: ", cause->str, NULL);
@@ -61,18 +61,18 @@ static bool produce(const Attempt *attempt, Driver *driver, GPtrArray **outputs,
 }
 
 /* Leaves `expected` NULL if the reference fails. It is fallible, so stored outputs are a check on it. */
-static bool ask_reference(const Attempt *attempt, GPtrArray **expected, GError **error)
+static bool ask_reference(const DataSetRun *run, GPtrArray **expected, GError **error)
 {
     g_autoptr(GPtrArray) stored = g_steal_pointer(expected), live = NULL;
     g_auto(DriverFault) fault = {0};
-    if (!produce(attempt, attempt->trial->reference, &live, &fault, error))
+    if (!produce(run, run->setup->reference, &live, &fault, error))
         return false;
     g_autoptr(Comparison) check =
-        live && stored->len ? compare_values(stored, live, attempt->trial->strict) : NULL;
+        live && stored->len ? compare_values(stored, live, run->setup->strict) : NULL;
     if (check && check->mismatch)
         fault.message = g_strconcat("differs from the stored outputs: ", check->description, NULL);
     if (fault.message)
-        record_both(attempt, OUTCOME_SKIP, "no evidence: the reference ", &fault);
+        record_both(run, OUTCOME_SKIP, "no evidence: the reference ", &fault);
     else
         *expected = g_steal_pointer(&live);
     return true;
@@ -87,47 +87,46 @@ static void judge(CaseResult *result, const GPtrArray *expected, const GPtrArray
            &(DriverFault){is_worth_saying ? comparison->description : NULL});
 }
 
-static bool try_data_set(const Attempt *attempt, GError **error)
+static bool try_data_set(const DataSetRun *run, GError **error)
 {
     g_autoptr(GError) unreadable = NULL;
-    g_autoptr(GPtrArray) expected = values_load_outputs(attempt->data_set, attempt->model, &unreadable),
+    g_autoptr(GPtrArray) expected = values_load_outputs(run->data_set, run->model, &unreadable),
                          actual = NULL;
     if (unreadable)
-        record_no_evidence(attempt, unreadable->message);
-    else if (attempt->trial->reference && !ask_reference(attempt, &expected, error))
+        record_no_evidence(run, unreadable->message);
+    else if (run->setup->reference && !ask_reference(run, &expected, error))
         return false;
     if (!expected || !expected->len) {
-        record_no_evidence(attempt, "there is no expected output");
+        record_no_evidence(run, "there is no expected output");
         return true;
     }
     g_auto(DriverFault) fault = {0};
-    if (!produce(attempt, attempt->trial->subject, &actual, &fault, error))
+    if (!produce(run, run->setup->subject, &actual, &fault, error))
         return false;
     if (actual) {
-        judge(attempt->strict, expected, actual, attempt->trial->strict);
-        judge(attempt->relaxed, expected, actual, attempt->trial->relaxed);
+        judge(run->strict, expected, actual, run->setup->strict);
+        judge(run->relaxed, expected, actual, run->setup->relaxed);
     } else {
-        record_both(attempt, fault.crashed ? OUTCOME_ERROR : OUTCOME_FAIL, "the subject ", &fault);
+        record_both(run, fault.crashed ? OUTCOME_ERROR : OUTCOME_FAIL, "the subject ", &fault);
     }
     return true;
 }
 
-bool onnx_case_run(const CaseSetup *trial, const char *folder, CaseResult *strict, CaseResult *relaxed,
+bool onnx_case_run(const CaseSetup *setup, const char *folder, CaseResult *strict, CaseResult *relaxed,
                    GError **error)
 {
     g_autofree char *model_path = g_build_filename(folder, ONNX_MODEL_FILE, NULL);
     g_autoptr(GError) unreadable = NULL;
     g_autoptr(OnnxModel) model = onnx_model_open(model_path, &unreadable);
     g_autoptr(GPtrArray) names = model ? tensor_io_list(folder, &unreadable) : NULL;
-    Attempt attempt = {trial, model_path, model, NULL, strict, relaxed};
+    DataSetRun run = {setup, model_path, model, NULL, strict, relaxed};
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *data_set = g_build_filename(folder, names->pdata[i], NULL);
-        attempt.data_set = data_set;
-        if (g_str_has_prefix(names->pdata[i], DATA_SET_PREFIX) && !try_data_set(&attempt, error))
+        run.data_set = data_set;
+        if (g_str_has_prefix(names->pdata[i], DATA_SET_PREFIX) && !try_data_set(&run, error))
             return false;
     }
     if (strict->outcome == OUTCOME_LISTED)
-        record_no_evidence(&attempt,
-                           unreadable ? unreadable->message : "the case has no " DATA_SET_PREFIX "*");
+        record_no_evidence(&run, unreadable ? unreadable->message : "the case has no " DATA_SET_PREFIX "*");
     return true;
 }

@@ -20,7 +20,7 @@ typedef struct {
 } CaseSetup;
 
 /* Judges the same outputs by both tolerances. Fails only if a driver cannot be started. */
-bool onnx_case_run(const CaseSetup *trial, const char *folder, CaseResult *strict, CaseResult *relaxed,
+bool onnx_case_run(const CaseSetup *setup, const char *folder, CaseResult *strict, CaseResult *relaxed,
                    GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CaseResult, case_result_clear)

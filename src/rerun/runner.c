@@ -2,35 +2,25 @@
 
 #include "base/text.h"
 
-const Runner *runner_of(const VerifySettings *settings)
-{
-    static const Runner *const runners[] = {[RUNNER_PYTEST] = &runner_pytest,
-                                            [RUNNER_GTEST] = &runner_gtest,
-                                            [RUNNER_LIT] = &runner_lit,
-                                            [RUNNER_CTEST] = &runner_ctest,
-                                            [RUNNER_REFERENCE] = &runner_reference,
-                                            [RUNNER_COMMAND] = &runner_command};
-    return runners[settings->runner];
-}
-
 Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
 {
     Scratch *scratch = scratch_new(error);
     if (!scratch)
         return NULL;
-    g_autoptr(Launch) launch = g_new(Launch, 1);
-    *launch = (Launch){
-        setup,
-        targets,
-        scratch,
-        {g_ptr_array_new_with_free_func(g_free), verify_settings_environment(setup->settings), setup->folder},
-        scratch_path(scratch, "report")};
+    Launch *launch = g_new0(Launch, 1);
+    launch->setup = setup;
+    launch->targets = targets;
+    launch->scratch = scratch;
+    launch->plan.words = g_ptr_array_new_with_free_func(g_free);
+    launch->plan.environment = verify_settings_environment(setup->settings);
+    launch->plan.folder = setup->folder;
+    launch->report = scratch_path(scratch, "report");
     for (guint i = 0; i < setup->settings->command->len; i++)
         launch_add(launch, "%s", (char *)setup->settings->command->pdata[i]);
     launch_set_variable(launch, "UNSKIP_LIFT", "1");
     /* Output is the sign of life, and Python holds it back from a pipe. */
     launch_set_variable(launch, "PYTHONUNBUFFERED", "1");
-    return runner_of(setup->settings)->prepare(launch, error) ? g_steal_pointer(&launch) : NULL;
+    return launch;
 }
 
 void launch_free(Launch *launch)
@@ -48,6 +38,15 @@ void launch_add(Launch *launch, const char *format, ...)
     va_start(arguments, format);
     g_ptr_array_add(launch->plan.words, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+void launch_add_db(Launch *launch, const char *flag)
+{
+    if (!launch->setup->db)
+        return;
+    /* The command runs in the registry's folder, which may not be this one. */
+    g_autofree char *path = g_canonicalize_filename(launch->setup->db, NULL);
+    launch_add(launch, "%s=%s", flag, path);
 }
 
 void launch_set_variable(Launch *launch, const char *name, const char *value)

@@ -13,6 +13,7 @@ typedef struct {
     char **tags;          /* K=V, config included */
     bool lift_skipif;
     double timeout;
+    const char *db; /* the history; NULL for the one beside the registry */
 } RunnerSetup;
 
 typedef struct {
@@ -53,11 +54,13 @@ typedef struct {
 
 extern const Runner runner_pytest, runner_gtest, runner_lit, runner_ctest, runner_reference, runner_command;
 
-const Runner *runner_of(const VerifySettings *settings);
+/* The registry's command, before a runner has prepared it. */
 Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **error);
 void launch_free(Launch *launch);
 
 void launch_add(Launch *launch, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds "FLAG=PATH" if the setup names a history. */
+void launch_add_db(Launch *launch, const char *flag);
 /* NULL unsets it. */
 void launch_set_variable(Launch *launch, const char *name, const char *value);
 /* Writes the targets one a line, and gives the file's path. */

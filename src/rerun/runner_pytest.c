@@ -13,6 +13,7 @@ static bool prepare(Launch *launch, GError **error)
     launch_add(launch, "--continue-on-collection-errors");
     launch_add(launch, "--unskip-program=%s", setup->program);
     launch_add(launch, "--unskip-registry=%s", setup->registry);
+    launch_add_db(launch, "--unskip-db");
     launch_add(launch, "--unskip-lift");
     if (setup->lift_skipif)
         launch_add(launch, "--unskip-lift-skipif");

@@ -6,6 +6,7 @@ static bool prepare(Launch *launch, GError **error)
     const RunnerSetup *setup = launch->setup;
     launch_add(launch, "%s", setup->program);
     launch_add(launch, "--registry=%s", setup->registry);
+    launch_add_db(launch, "--db");
     launch_add(launch, "reference");
     launch_add(launch, "--lifted");
     for (char **tag = setup->tags; *tag; tag++)

@@ -5,7 +5,7 @@
 #include "results/json_walk.h"
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     bool claims_failures;
 } Ctrf;
 
@@ -36,7 +36,7 @@ static bool read_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED
     facets_add_json(facets, NULL, json_member(test, "labels"));
     facets_add_json(facets, NULL, json_member(test, "parameters"));
     facets_add_json(facets, "tag", json_member(test, "tags"));
-    facets_add_json(facets, "lookup", json_member(test, "lookup"));
+    facets_add_json(facets, "browser", json_member(test, "browser"));
     facets_add_json(facets, "device", json_member(test, "device"));
     Result result = result_of_word(statuses, json_member_text(test, "status"));
     result.test = (Test){NULL, name.suite, name.name};
@@ -70,7 +70,7 @@ static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UN
     return true;
 }
 
-bool ctrf_read(Reader *reader, GError **error)
+bool ctrf_read(ResultReader *reader, GError **error)
 {
     static const JsonVisit visits[] = {{"results.tests[]", true, read_test},
                                        {"results.summary", false, read_summary},

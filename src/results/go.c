@@ -17,7 +17,7 @@ typedef struct {
 } Package;
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     GTree *packages;
     GString *build_output;
     GRegex *build_failure;
@@ -130,14 +130,14 @@ static bool read_plain_line(Go *go, const char *line, GError **error)
     return end_package(go, name, package_named(go, name), true, error);
 }
 
-static bool read_line(void *data, TextReader *feed, const char *line, GError **error)
+static bool read_line(void *data, TextReader *input, const char *line, GError **error)
 {
     Go *go = data;
     if (!strstr(line, "\"Action\"") && !g_str_has_prefix(line, "{\"Time\""))
         return read_plain_line(go, line, error);
-    g_autoptr(Json) event = text_reader_line_object(feed, feed->text_is_unended ? NULL : error);
+    g_autoptr(Json) event = text_reader_line_object(input, input->text_is_unended ? NULL : error);
     if (!event)
-        return feed->text_is_unended && reader_break_at_cut(go->reader);
+        return input->text_is_unended && reader_break_at_cut(go->reader);
     const char *action = json_member_text(event, "Action"),
                *name = text_or(json_member_text(event, "Package"), "");
     if (!action)
@@ -163,7 +163,7 @@ bool go_is_meant(const char *head, size_t length G_GNUC_UNUSED)
         text_skip_bom(head), G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
-bool go_read(Reader *reader, GError **error)
+bool go_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) packages = text_tree_new(package_free);
     g_autoptr(GString) build_output = g_string_new(NULL);

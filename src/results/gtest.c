@@ -65,7 +65,7 @@ static bool read_document(void *reader, Json *json, const JsonWalk *walk G_GNUC_
     return true;
 }
 
-bool gtest_read(Reader *reader, GError **error)
+bool gtest_read(ResultReader *reader, GError **error)
 {
     static const JsonVisit visits[] = {
         {"testsuites[].testsuite[]", true, read_test}, {"", false, read_document}, {NULL}};

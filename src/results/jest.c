@@ -6,7 +6,7 @@
 #include "results/json_walk.h"
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     Queue *tests; /* a file's name comes after its tests */
 } Jest;
 
@@ -27,7 +27,8 @@ static bool hold_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED
     return queue_push(((Jest *)data)->tests, json_line(test), error);
 }
 
-static bool emit_test(Reader *reader, Json *test, const char *suite, const Facets *facets, GError **error)
+static bool emit_test(ResultReader *reader, Json *test, const char *suite, const Facets *facets,
+                      GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Json *failures = json_member(test, "failureMessages");
@@ -85,7 +86,7 @@ static bool read_file(void *data, Json *file, const JsonWalk *walk G_GNUC_UNUSED
 static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
                           GError **error G_GNUC_UNUSED)
 {
-    Reader *reader = ((Jest *)data)->reader;
+    ResultReader *reader = ((Jest *)data)->reader;
     reader_note_time(reader, clock_from_seconds(json_member_number(json, "startTime", 0) / 1000));
     if (json_member_true(json, "wasInterrupted"))
         reader_break(reader, "the run was interrupted");
@@ -93,7 +94,7 @@ static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UN
     return true;
 }
 
-bool jest_read(Reader *reader, GError **error)
+bool jest_read(ResultReader *reader, GError **error)
 {
     static const JsonVisit visits[] = {{"testResults[].assertionResults[]", true, hold_test},
                                        {"testResults[]", false, read_file},

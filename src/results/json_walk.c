@@ -3,7 +3,7 @@
 enum { MOST_MEMBERS_KEPT = 256 };
 
 struct JsonWalk {
-    TextReader feed;
+    TextReader input;
     const JsonVisit *visits;
     void *data;
     GString *path;
@@ -19,7 +19,7 @@ static JsonWalk walk_open(Stream *stream, const JsonVisit *visits, void *data)
 
 static void walk_clear(JsonWalk *walk)
 {
-    text_reader_clear(&walk->feed);
+    text_reader_clear(&walk->input);
     g_string_free(walk->path, TRUE);
     g_ptr_array_unref(walk->outers);
 }
@@ -32,13 +32,13 @@ Json *json_walk_outer(const JsonWalk *walk, guint index)
 }
 
 #define fail_here(walk, error, ...)                                                                          \
-    fail_at(error, stream_name((walk)->feed.stream), (walk)->feed.line, __VA_ARGS__)
+    fail_at(error, stream_name((walk)->input.stream), (walk)->input.line, __VA_ARGS__)
 
 /* The next character that is not white space; NUL at the end. */
 static bool peek(JsonWalk *walk, char *next, GError **error)
 {
-    for (TextReader *feed = &walk->feed; text_reader_fill(feed, error); text_reader_skip(feed, 1)) {
-        *next = *feed->at;
+    for (TextReader *input = &walk->input; text_reader_fill(input, error); text_reader_skip(input, 1)) {
+        *next = *input->at;
         if (!g_ascii_isspace(*next))
             return true;
     }
@@ -51,10 +51,10 @@ static bool take(JsonWalk *walk, const char *allowed, char *taken, GError **erro
     if (!peek(walk, taken, error))
         return false;
     if (!*taken)
-        return text_reader_fail_truncated(&walk->feed, error);
+        return text_reader_fail_truncated(&walk->input, error);
     if (!strchr(allowed, *taken))
         return fail_here(walk, error, "malformed JSON: expected one of '%s'", allowed);
-    text_reader_skip(&walk->feed, 1);
+    text_reader_skip(&walk->input, 1);
     return true;
 }
 
@@ -69,7 +69,7 @@ static bool walk_member(JsonWalk *walk, guint depth, Json *object, GError **erro
         return false;
     if (next && next != '"')
         return fail_here(walk, error, "malformed JSON: expected a key in double quotes");
-    if (!text_reader_json_value(&walk->feed, &key, error) || !take(walk, ":", &next, error))
+    if (!text_reader_json_value(&walk->input, &key, error) || !take(walk, ":", &next, error))
         return false;
     /* A key must not be able to pass for a deeper path, or for none. */
     bool is_plain = *json_text(key) && !strpbrk(json_text(key), ".[");
@@ -96,7 +96,7 @@ static bool walk_container(JsonWalk *walk, guint depth, Json *object, GError **e
     char next;
     if (depth > JSON_MOST_DEPTH)
         return fail_here(walk, error, "the JSON nests deeper than the limit of %d", JSON_MOST_DEPTH);
-    text_reader_skip(&walk->feed, 1);
+    text_reader_skip(&walk->input, 1);
     if (!peek(walk, &next, error))
         return false;
     if (next == enders[1])
@@ -125,11 +125,11 @@ static bool walk_value(JsonWalk *walk, guint depth, Json **scalar, GError **erro
     if (next == '[')
         return walk_container(walk, depth + 1, NULL, error);
     if (next != '{')
-        return text_reader_json_value(&walk->feed, scalar, error);
-    unsigned line = walk->feed.line;
+        return text_reader_json_value(&walk->input, scalar, error);
+    unsigned line = walk->input.line;
     g_autoptr(Json) object = NULL;
     if (visit && visit->whole) {
-        if (!text_reader_json_value(&walk->feed, &object, error))
+        if (!text_reader_json_value(&walk->input, &object, error))
             return false;
     } else {
         g_ptr_array_add(walk->outers, object = json_object_new_object());
@@ -138,7 +138,7 @@ static bool walk_value(JsonWalk *walk, guint depth, Json **scalar, GError **erro
         g_ptr_array_set_size(walk->outers, (int)walk->outers->len - 1);
     }
     return !visit || visit->visit(walk->data, object, walk, error) ||
-           fail_in(error, stream_name(walk->feed.stream), line);
+           fail_in(error, stream_name(walk->input.stream), line);
 }
 
 static bool walk_document(JsonWalk *walk, char *next, GError **error)
@@ -169,7 +169,7 @@ bool json_walk_check(Stream *stream, GError **error)
 GHashTable *json_head_paths(Stream *stream)
 {
     g_auto(JsonWalk) walk = walk_open(stream, NULL, NULL);
-    walk.feed.head_only = true;
+    walk.input.head_only = true;
     walk.paths_seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char next;
     walk_document(&walk, &next, NULL);

@@ -15,7 +15,7 @@ typedef struct {
 } Frame;
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     GArray *frames;
     GString *suite_path;
     Facets *suite_facets;
@@ -62,6 +62,8 @@ static void start_suite(Junit *junit, Frame *frame, const XmlElement *element)
     frame->is_pytest =
         g_str_equal(name, "pytest") || g_str_equal(name, "pytest tests") || (parent && parent->is_pytest);
     junit->reader->summary.hides_retries |= frame->is_pytest;
+    /* An empty suite must not answer for the failure that ended the one before it. */
+    junit->reader->last_failed = false;
     facets_clear(junit->suite_facets);
     if (*name && g_str_equal(frame->name, "testsuite"))
         g_string_append_printf(junit->suite_path, "%s%s", junit->suite_path->len ? "/" : "", name);
@@ -74,6 +76,8 @@ static void end_suite(Junit *junit, const Frame *frame)
 {
     if (frame->claims_failures && junit->failures_seen == frame->failures_before)
         reader_break(junit->reader, "a suite's header counts failures, but it lists none");
+    if (frame->is_pytest)
+        reader_doubt_last_failure(junit->reader);
     g_string_truncate(junit->suite_path, frame->path_length);
     facets_free(junit->suite_facets);
     junit->suite_facets = frame->inherited;
@@ -211,7 +215,7 @@ static bool on_end(void *data, GError **error)
     return frame.place != IN_CASE || end_case(junit, error);
 }
 
-bool junit_read(Reader *reader, GError **error)
+bool junit_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
     g_autoptr(GString) suite_path = g_string_new(NULL);

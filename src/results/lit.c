@@ -37,7 +37,7 @@ static bool read_test(void *reader, Json *test, const JsonWalk *walk G_GNUC_UNUS
     return reader_emit(reader, &result, error);
 }
 
-bool lit_read(Reader *reader, GError **error)
+bool lit_read(ResultReader *reader, GError **error)
 {
     return json_walk(reader->stream, (const JsonVisit[]){{"tests[]", true, read_test}, {NULL}}, reader,
                      error);

@@ -6,10 +6,10 @@
 #include "results/pending_result.h"
 #include "results/text_reader.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, SHORTEST_DIGEST = 32 };
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     PendingResult *held; /* its samples may follow */
     char *held_test;
     GTree *started;
@@ -53,18 +53,18 @@ static bool release_held(Lines *lines, GError **error)
     return pending_result_emit(test, lines->reader, error);
 }
 
-static bool name_test(PendingResult *draft, Json *line, GError **error)
+static bool name_test(PendingResult *pending, Json *line, GError **error)
 {
-    Test *test = &draft->result.test;
+    Test *test = &pending->result.test;
     const char *id = json_member_text(line, "test"), *suite = json_member_text(line, "suite");
     if (suite) {
         g_autofree char *prefix = g_strconcat(suite, *suite ? "::" : "", NULL);
         if (!g_str_has_prefix(id, prefix))
             return fail(error, "'test' must start with '%s', as 'suite' is given", prefix);
-        *test =
-            (Test){NULL, pending_result_keep(draft, suite), pending_result_keep(draft, id + strlen(prefix))};
+        *test = (Test){NULL, pending_result_keep(pending, suite),
+                       pending_result_keep(pending, id + strlen(prefix))};
     }
-    test->address = text_or(pending_result_keep(draft, json_member_text(line, "address")), test->address);
+    test->address = text_or(pending_result_keep(pending, json_member_text(line, "address")), test->address);
     return true;
 }
 
@@ -137,9 +137,39 @@ static bool end_run(Lines *lines, GError **error)
     return true;
 }
 
+static bool read_tags(FileSummary *summary, Json *given, GError **error)
+{
+    if (!given)
+        return true;
+    g_autoptr(Facets) tags = facets_new();
+    facets_add_json(tags, NULL, given);
+    const char *clash = facets_clash(summary->tags, tags);
+    if (clash)
+        return fail(error, "the tag '%s' changes here; give each run as a file of its own", clash);
+    facets_fill(summary->tags, tags);
+    return true;
+}
+
+static bool is_digest(const char *text)
+{
+    return text && strlen(text) >= SHORTEST_DIGEST && !text[strspn(text, "0123456789abcdef")];
+}
+
+static bool read_packages(FileSummary *summary, const char *digest, GError **error)
+{
+    /* Unknown keys are ignored, so a harness may already use this one for something of its own. */
+    if (!is_digest(digest))
+        return true;
+    if (!summary->packages)
+        summary->packages = g_strdup(digest);
+    if (!g_str_equal(summary->packages, digest))
+        return fail(error, "the installed packages change here; give each run as a file of its own");
+    return true;
+}
+
 static bool read_run_keys(Lines *lines, Json *line, GError **error)
 {
-    Reader *reader = lines->reader;
+    ResultReader *reader = lines->reader;
     const char *timestamp = json_member_text(line, "timestamp");
     gint64 time = 0;
     if (timestamp && !clock_parse(timestamp, &time))
@@ -150,27 +180,35 @@ static bool read_run_keys(Lines *lines, Json *line, GError **error)
     if (json_member_text(line, "partial"))
         reader_mark_partial(reader, "%s", json_member_text(line, "partial"));
     reader->summary.hides_retries |= json_member_true(line, "hides_retries");
+    reader->summary.may_have_stopped_early |= json_member_true(line, "may_have_stopped_early");
     reader->summary.lifted |= json_member_true(line, "lifted");
     if (json_member_text(line, "start"))
         g_tree_insert(lines->started, g_strdup(json_member_text(line, "start")), NULL);
     if (json_member_true(line, "end"))
         lines->promises_end = false;
-    if (!json_member(line, "tags"))
-        return true;
-    g_autoptr(Facets) tags = facets_new();
-    facets_add_json(tags, NULL, json_member(line, "tags"));
-    const char *clash = facets_clash(reader->summary.tags, tags);
-    facets_fill(reader->summary.tags, tags);
-    return !clash || fail(error, "the tag '%s' changes here; give each run as a file of its own", clash);
+    return read_tags(&reader->summary, json_member(line, "tags"), error) &&
+           read_packages(&reader->summary, json_member_text(line, "packages"), error);
 }
 
-static bool read_line(void *data, TextReader *feed, const char *text G_GNUC_UNUSED, GError **error)
+/* A line that has none of the known keys is a result that lacks its own. */
+static bool is_result(Json *line)
 {
-    static const char *const run_keys[] = {"unskip",  "start", "end",      "broken",
-                                           "partial", "tags",  "timestamp"};
+    static const char *const run_keys[] = {"unskip",    "start",    "end",
+                                           "broken",    "partial",  "tags",
+                                           "timestamp", "packages", "may_have_stopped_early"};
+    if (json_has(line, "test") || json_has(line, "outcome"))
+        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(run_keys); i++)
+        if (json_has(line, run_keys[i]))
+            return false;
+    return true;
+}
+
+static bool read_line(void *data, TextReader *input, const char *text G_GNUC_UNUSED, GError **error)
+{
     Lines *lines = data;
-    bool may_be_cut = feed->text_is_unended && lines->promises_end;
-    g_autoptr(Json) line = text_reader_line_object(feed, may_be_cut ? NULL : error);
+    bool may_be_cut = input->text_is_unended && lines->promises_end;
+    g_autoptr(Json) line = text_reader_line_object(input, may_be_cut ? NULL : error);
     if (!line)
         return may_be_cut;
     if (json_has(line, "unskip")) {
@@ -180,15 +218,14 @@ static bool read_line(void *data, TextReader *feed, const char *text G_GNUC_UNUS
             return false;
         lines->promises_end = true;
     }
-    bool is_about_run = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(run_keys); i++)
-        is_about_run |= json_has(line, run_keys[i]);
-    bool is_result = !is_about_run || json_has(line, "test") || json_has(line, "outcome");
-    return check_types(line, error) && (!is_result || read_result(lines, line, error)) &&
-           read_run_keys(lines, line, error);
+    if (!check_types(line, error))
+        return false;
+    if (is_result(line) && !read_result(lines, line, error))
+        return false;
+    return read_run_keys(lines, line, error);
 }
 
-bool own_lines_read(Reader *reader, GError **error)
+bool own_lines_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) started = text_tree_new(NULL);
     Lines lines = {reader, .started = started};

@@ -7,13 +7,14 @@ static void sample_clear(void *sample)
 
 PendingResult *pending_result_new_named(const TestName *name, const char *address)
 {
-    PendingResult *draft = g_new(PendingResult, 1);
-    *draft = (PendingResult){
+    PendingResult *pending = g_new(PendingResult, 1);
+    *pending = (PendingResult){
         {.duration = -1}, facets_new(), g_array_new(FALSE, FALSE, sizeof(Result)), g_string_chunk_new(256)};
-    g_array_set_clear_func(draft->samples, sample_clear);
-    draft->result.test = (Test){NULL, pending_result_keep(draft, name->suite),
-                                pending_result_keep(draft, name->name), pending_result_keep(draft, address)};
-    return draft;
+    g_array_set_clear_func(pending->samples, sample_clear);
+    pending->result.test =
+        (Test){NULL, pending_result_keep(pending, name->suite), pending_result_keep(pending, name->name),
+               pending_result_keep(pending, address)};
+    return pending;
 }
 
 PendingResult *pending_result_new(const char *test)
@@ -23,39 +24,39 @@ PendingResult *pending_result_new(const char *test)
     return pending_result_new_named(&name, g_str_equal(id, test) ? NULL : test);
 }
 
-void pending_result_free(PendingResult *draft)
+void pending_result_free(PendingResult *pending)
 {
-    facets_free(draft->facets);
-    g_array_unref(draft->samples);
-    g_string_chunk_free(draft->strings);
-    g_free(draft);
+    facets_free(pending->facets);
+    g_array_unref(pending->samples);
+    g_string_chunk_free(pending->strings);
+    g_free(pending);
 }
 
-const char *pending_result_keep(PendingResult *draft, const char *text)
+const char *pending_result_keep(PendingResult *pending, const char *text)
 {
-    return text ? g_string_chunk_insert(draft->strings, text) : NULL;
+    return text ? g_string_chunk_insert(pending->strings, text) : NULL;
 }
 
-void pending_result_add_sample(PendingResult *draft, const Result *sample, Facets *facets)
+void pending_result_add_sample(PendingResult *pending, const Result *sample, Facets *facets)
 {
     Result kept = *sample;
-    kept.message = pending_result_keep(draft, sample->message);
-    kept.text = pending_result_keep(draft, sample->text);
+    kept.message = pending_result_keep(pending, sample->message);
+    kept.text = pending_result_keep(pending, sample->text);
     kept.facets = facets;
-    g_array_append_val(draft->samples, kept);
+    g_array_append_val(pending->samples, kept);
 }
 
-void pending_result_mark_unfinished(PendingResult *draft)
+void pending_result_mark_unfinished(PendingResult *pending)
 {
-    draft->result.outcome = OUTCOME_ERROR;
-    draft->result.marks = MARK_CRASH;
-    draft->result.message = UNFINISHED_MESSAGE;
+    pending->result.outcome = OUTCOME_ERROR;
+    pending->result.marks = MARK_CRASH;
+    pending->result.message = UNFINISHED_MESSAGE;
 }
 
-bool pending_result_emit(PendingResult *draft, Reader *reader, GError **error)
+bool pending_result_emit(PendingResult *pending, ResultReader *reader, GError **error)
 {
-    draft->result.facets = draft->facets;
-    draft->result.samples = (Result *)draft->samples->data;
-    draft->result.sample_count = draft->samples->len;
-    return reader_emit(reader, &draft->result, error);
+    pending->result.facets = pending->facets;
+    pending->result.samples = (Result *)pending->samples->data;
+    pending->result.sample_count = pending->samples->len;
+    return reader_emit(reader, &pending->result, error);
 }

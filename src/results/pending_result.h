@@ -14,13 +14,13 @@ typedef struct {
 PendingResult *pending_result_new(const char *test);
 /* `address` may be NULL. */
 PendingResult *pending_result_new_named(const TestName *name, const char *address);
-void pending_result_free(PendingResult *draft);
-/* A copy that lasts as long as the draft; NULL stays NULL. */
-const char *pending_result_keep(PendingResult *draft, const char *text);
+void pending_result_free(PendingResult *pending);
+/* A copy that lasts as long as the result; NULL stays NULL. */
+const char *pending_result_keep(PendingResult *pending, const char *text);
 /* Copies the sample's texts, and takes `facets`. */
-void pending_result_add_sample(PendingResult *draft, const Result *sample, Facets *facets);
+void pending_result_add_sample(PendingResult *pending, const Result *sample, Facets *facets);
 /* Makes it an error: the test started, and the file tells no more. */
-void pending_result_mark_unfinished(PendingResult *draft);
-bool pending_result_emit(PendingResult *draft, Reader *reader, GError **error);
+void pending_result_mark_unfinished(PendingResult *pending);
+bool pending_result_emit(PendingResult *pending, ResultReader *reader, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PendingResult, pending_result_free)

@@ -7,7 +7,7 @@ static bool is(const char *word, const char *wanted)
     return g_strcmp0(word, wanted) == 0;
 }
 
-PendingResult *pytest_draft_new(const char *node_id)
+PendingResult *pytest_result_new(const char *node_id)
 {
     /* Not every node id looks like one: doctests and plugins collect files of other kinds. */
     g_auto(TestName) name = test_name_from_node_id(node_id);
@@ -73,7 +73,7 @@ void pytest_add_properties(PendingResult *test, Json *properties)
     }
 }
 
-bool pytest_emit(Reader *reader, PendingResult *test, GError **error)
+bool pytest_emit(ResultReader *reader, PendingResult *test, GError **error)
 {
     if (test->result.outcome == OUTCOME_LISTED) {
         pending_result_mark_unfinished(test);
@@ -84,7 +84,8 @@ bool pytest_emit(Reader *reader, PendingResult *test, GError **error)
     return pending_result_emit(test, reader, error);
 }
 
-bool pytest_read_collector(Reader *reader, const char *node_id, const PytestStage *stage, GError **error)
+bool pytest_read_collector(ResultReader *reader, const char *node_id, const PytestStage *stage,
+                           GError **error)
 {
     Result result = pytest_stage_result(stage);
     if (result.outcome == OUTCOME_LISTED)
@@ -98,7 +99,7 @@ bool pytest_read_collector(Reader *reader, const char *node_id, const PytestStag
     return reader_emit(reader, &result, error);
 }
 
-void pytest_read_exit_status(Reader *reader, int status)
+void pytest_read_exit_status(ResultReader *reader, int status)
 {
     enum { PASSED, FAILED, INTERRUPTED, NO_TESTS = 5 };
     if (status == INTERRUPTED)

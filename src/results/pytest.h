@@ -11,15 +11,16 @@ typedef struct {
     double duration;
 } PytestStage;
 
-PendingResult *pytest_draft_new(const char *node_id);
+PendingResult *pytest_result_new(const char *node_id);
 /* The stage alone, as a result that lends its texts. OUTCOME_LISTED for a setup or teardown that passed. */
 Result pytest_stage_result(const PytestStage *stage);
 void pytest_add_stage(PendingResult *test, const PytestStage *stage);
 /* Takes both [[key, value]] and [{key: value}]. */
 void pytest_add_properties(PendingResult *test, Json *properties);
 /* For a test whose stages have all been added. */
-bool pytest_emit(Reader *reader, PendingResult *test, GError **error);
+bool pytest_emit(ResultReader *reader, PendingResult *test, GError **error);
 
 /* Emits a result if the collector failed or was skipped. */
-bool pytest_read_collector(Reader *reader, const char *node_id, const PytestStage *stage, GError **error);
-void pytest_read_exit_status(Reader *reader, int status);
+bool pytest_read_collector(ResultReader *reader, const char *node_id, const PytestStage *stage,
+                           GError **error);
+void pytest_read_exit_status(ResultReader *reader, int status);

@@ -7,10 +7,10 @@
 #include "results/text_reader.h"
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     GTree *running; /* by node id and worker, as xdist interleaves tests */
     bool in_session;
-} Log;
+} PytestLog;
 
 static void append_line(GString *text, const char *line)
 {
@@ -62,16 +62,16 @@ static void add_sample(PendingResult *test, Json *report, const PytestStage *sta
 }
 
 /* An attempt that another follows has failed, whether or not a report said so. */
-static PendingResult *start_attempt(Log *log, const char *key, const char *node_id)
+static PendingResult *start_attempt(PytestLog *log, const char *key, const char *node_id)
 {
-    PendingResult *test = pytest_draft_new(node_id);
+    PendingResult *test = pytest_result_new(node_id);
     if (g_tree_lookup(log->running, key))
         test->result.marks = MARK_MIXED;
     g_tree_replace(log->running, g_strdup(key), test);
     return test;
 }
 
-static bool read_test_report(Log *log, Json *report, const PytestStage *stage, GError **error)
+static bool read_test_report(PytestLog *log, Json *report, const PytestStage *stage, GError **error)
 {
     const char *node_id = json_member_text(report, "nodeid");
     if (!node_id || !stage->outcome)
@@ -104,7 +104,7 @@ static bool read_test_report(Log *log, Json *report, const PytestStage *stage, G
 }
 
 /* A test that passed and then died in its teardown has not passed. */
-static bool end_session(Log *log, GError **error)
+static bool end_session(PytestLog *log, GError **error)
 {
     if (log->in_session)
         reader_break(log->reader, "the log has no SessionFinish: pytest died");
@@ -117,15 +117,16 @@ static bool end_session(Log *log, GError **error)
             return false;
     }
     g_tree_remove_all(log->running);
+    reader_doubt_last_failure(log->reader);
     return true;
 }
 
-static bool read_line(void *data, TextReader *feed, const char *line G_GNUC_UNUSED, GError **error)
+static bool read_line(void *data, TextReader *input, const char *line G_GNUC_UNUSED, GError **error)
 {
-    Log *log = data;
-    g_autoptr(Json) report = text_reader_line_object(feed, feed->text_is_unended ? NULL : error);
+    PytestLog *log = data;
+    g_autoptr(Json) report = text_reader_line_object(input, input->text_is_unended ? NULL : error);
     if (!report)
-        return feed->text_is_unended && reader_break_at_cut(log->reader);
+        return input->text_is_unended && reader_break_at_cut(log->reader);
     const char *type = json_member_text(report, "$report_type");
     if (!type)
         return fail(error, "the line has no '$report_type'");
@@ -145,10 +146,10 @@ static bool read_line(void *data, TextReader *feed, const char *line G_GNUC_UNUS
     return !g_str_has_suffix(type, "Report") || read_test_report(log, report, &stage, error);
 }
 
-bool pytest_log_read(Reader *reader, GError **error)
+bool pytest_log_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) running = text_tree_new((GDestroyNotify)pending_result_free);
-    Log log = {reader, running};
+    PytestLog log = {reader, running};
     return text_reader_lines(reader->stream, SCRUB_JSON, read_line, &log, error) &&
            (end_session(&log, error) || fail_in(error, reader->summary.name, 0));
 }

@@ -7,9 +7,9 @@
 #include "results/pytest.h"
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     guint64 tests;
-    double selected;
+    double selected; /* negative if the report does not say */
     bool hides_subtests;
 } Report;
 
@@ -55,7 +55,7 @@ static bool read_test(void *data, Json *json, const JsonWalk *walk, GError **err
     const char *node_id = json_member_text(json, "nodeid"), *word = json_member_text(json, "outcome");
     if (!node_id || !word)
         return fail(error, "a test has no 'nodeid' or no 'outcome'");
-    g_autoptr(PendingResult) test = pytest_draft_new(node_id);
+    g_autoptr(PendingResult) test = pytest_result_new(node_id);
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
         if (json_has(json, stages[i]))
             add_stage(test, stages[i], json_member(json, stages[i]),
@@ -78,7 +78,7 @@ static bool read_summary(void *data, Json *json, const JsonWalk *walk G_GNUC_UNU
                          GError **error G_GNUC_UNUSED)
 {
     Report *report = data;
-    report->selected = json_member_number(json, "collected", 0);
+    report->selected = json_member_number(json, "collected", -1);
     if (json_member_number(json, "deselected", 0) > 0)
         reader_mark_partial(report->reader, "some tests were deselected");
     return true;
@@ -95,17 +95,20 @@ static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UN
     pytest_read_exit_status(report->reader, status);
     if (report->hides_subtests)
         reader_check_claim(report->reader, status != 0);
-    if ((double)report->tests < report->selected)
+    if (report->selected < 0)
+        reader_doubt_last_failure(report->reader);
+    else if ((double)report->tests < report->selected)
         reader_mark_partial(report->reader, "some collected tests did not run");
     return true;
 }
 
-bool pytest_report_read(Reader *reader, GError **error)
+bool pytest_report_read(ResultReader *reader, GError **error)
 {
     static const JsonVisit visits[] = {{"tests[]", true, read_test},
                                        {"collectors[]", false, read_collector},
                                        {"summary", false, read_summary},
                                        {"", false, read_document},
                                        {NULL}};
-    return json_walk(reader->stream, visits, &(Report){reader}, error);
+    Report report = {.reader = reader, .selected = -1};
+    return json_walk(reader->stream, visits, &report, error);
 }

@@ -106,7 +106,12 @@ static void apply_samples(Result *result)
     }
 }
 
-bool reader_emit(Reader *reader, const Result *given, GError **error)
+static bool is_strict_unexpected_pass(const Result *result)
+{
+    return result->outcome == OUTCOME_XPASS && failure_is_unexpected_pass(result->message);
+}
+
+bool reader_emit(ResultReader *reader, const Result *given, GError **error)
 {
     Result result = *given;
     test_format_id(reader->id, result.test.suite, result.test.name);
@@ -127,11 +132,12 @@ bool reader_emit(Reader *reader, const Result *given, GError **error)
     else
         result.marks &= ~(unsigned)MARK_FROM_SAMPLES;
     reader->saw_failure |= result.outcome >= OUTCOME_FAIL || result.outcome == OUTCOME_XPASS;
+    reader->last_failed = result.outcome >= OUTCOME_FAIL || is_strict_unexpected_pass(&result);
     return reader->sink->result(reader->sink->data, &result, error);
 }
 
 G_GNUC_PRINTF(3, 0)
-static void keep_reason(const Reader *reader, char **reason, const char *format, va_list arguments)
+static void keep_reason(const ResultReader *reader, char **reason, const char *format, va_list arguments)
 {
     if (*reason)
         return;
@@ -141,7 +147,7 @@ static void keep_reason(const Reader *reader, char **reason, const char *format,
     *reason = g_strdup_printf("%s: %s", name, line);
 }
 
-void reader_break(Reader *reader, const char *format, ...)
+void reader_break(ResultReader *reader, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -149,19 +155,19 @@ void reader_break(Reader *reader, const char *format, ...)
     va_end(arguments);
 }
 
-bool reader_break_at_cut(Reader *reader)
+bool reader_break_at_cut(ResultReader *reader)
 {
     reader_break(reader, "the last line is cut short: the run died, or the file is truncated");
     return true;
 }
 
-void reader_check_claim(Reader *reader, bool claims_failures)
+void reader_check_claim(ResultReader *reader, bool claims_failures)
 {
     if (claims_failures && !reader->saw_failure)
         reader_break(reader, "the report says that the run failed, but it lists no failure");
 }
 
-bool reader_refuse_unknown(Reader *reader, GError **error)
+bool reader_refuse_unknown(ResultReader *reader, GError **error)
 {
     /* Only the name can tell a result file that was emptied or overwritten from a file of another kind. */
     reader->is_foreign = !g_regex_match_simple("\\.(xml|jsonl?|ndjson)(\\.(gz|xz|zst|bz2))?$",
@@ -169,7 +175,7 @@ bool reader_refuse_unknown(Reader *reader, GError **error)
     return fail_at(error, reader->summary.name, 0, "not a result file: it is in no format that unskip reads");
 }
 
-void reader_mark_partial(Reader *reader, const char *format, ...)
+void reader_mark_partial(ResultReader *reader, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -177,21 +183,27 @@ void reader_mark_partial(Reader *reader, const char *format, ...)
     va_end(arguments);
 }
 
-void reader_note_time(Reader *reader, gint64 time)
+void reader_doubt_last_failure(ResultReader *reader)
+{
+    if (reader->last_failed)
+        reader->summary.may_have_stopped_early = true;
+}
+
+void reader_note_time(ResultReader *reader, gint64 time)
 {
     if (clock_from_seconds((double)time / G_USEC_PER_SEC) &&
         (!reader->summary.timestamp || time < reader->summary.timestamp))
         reader->summary.timestamp = time;
 }
 
-void reader_note_timestamp(Reader *reader, const char *text)
+void reader_note_timestamp(ResultReader *reader, const char *text)
 {
     gint64 time;
     if (text && clock_parse(text, &time))
         reader_note_time(reader, time);
 }
 
-void reader_share(Reader *reader, const Facets *facets)
+void reader_share(ResultReader *reader, const Facets *facets)
 {
     FACETS_EACH (facet, facets)
         facets_add(reader->summary.shared_keys, facet.key, "");

@@ -14,25 +14,28 @@ typedef struct {
     GString *id;
     bool is_foreign; /* set with an error: the file turned out to be something other than results */
     bool saw_failure;
-} Reader;
+    bool last_failed; /* the newest result is one that pytest's --maxfail counts */
+} ResultReader;
 
 /* Completes the result (its identity, what its samples imply, a missing message), caps its texts and passes
  * it on. An error has no location. */
-bool reader_emit(Reader *reader, const Result *result, GError **error);
+bool reader_emit(ResultReader *reader, const Result *result, GError **error);
 /* The first reason given is the one kept. */
-void reader_break(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void reader_break(ResultReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* For a log whose last line was being written when its runner died. Returns true. */
-bool reader_break_at_cut(Reader *reader);
+bool reader_break_at_cut(ResultReader *reader);
 /* Breaks the run if its header claims failures and no result so far bears that out. */
-void reader_check_claim(Reader *reader, bool claims_failures);
+void reader_check_claim(ResultReader *reader, bool claims_failures);
 /* For a file in no known format. Returns false. */
-bool reader_refuse_unknown(Reader *reader, GError **error);
-void reader_mark_partial(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool reader_refuse_unknown(ResultReader *reader, GError **error);
+void reader_mark_partial(ResultReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* For the end of a pytest session whose report does not say how many tests were to run. */
+void reader_doubt_last_failure(ResultReader *reader);
 /* The earliest plausible time is kept. */
-void reader_note_time(Reader *reader, gint64 time);
-void reader_note_timestamp(Reader *reader, const char *text);
+void reader_note_time(ResultReader *reader, gint64 time);
+void reader_note_timestamp(ResultReader *reader, const char *text);
 /* Records that these properties describe a whole suite or run. */
-void reader_share(Reader *reader, const Facets *facets);
+void reader_share(ResultReader *reader, const Facets *facets);
 
 typedef struct {
     const char *word;

@@ -36,6 +36,8 @@ typedef struct {
     Facets *tags;        /* what the file says of its run, `config` included */
     bool lifted;
     char *packages; /* a digest of the packages that were installed, or NULL */
+    /* pytest wrote it, it ends with a failure as it would after -x, and its format does not tell more. */
+    bool may_have_stopped_early;
 } FileSummary;
 
 typedef struct {

@@ -7,12 +7,12 @@
 
 typedef struct {
     const char *name;
-    bool (*read)(Reader *reader, GError **error);
+    bool (*read)(ResultReader *reader, GError **error);
     const char *json_paths[2]; /* all of them occur near the start of the file */
     bool (*is_meant)(const char *head, size_t length);
-} Format;
+} ResultFormat;
 
-static bool refuse_other_results(Reader *reader, GError **error)
+static bool refuse_other_results(ResultReader *reader, GError **error)
 {
     return fail_at(error, reader->summary.name, 0, "unskip does not read %s; have the runner write JUnit XML",
                    reader->summary.format);
@@ -28,7 +28,7 @@ static bool has_nul(const char *head, size_t length)
     return memchr(head, '\0', MIN(length, 16));
 }
 
-static bool refuse_unreadable(Reader *reader, GError **error)
+static bool refuse_unreadable(ResultReader *reader, GError **error)
 {
     size_t length;
     stream_head(reader->stream, &length);
@@ -45,7 +45,7 @@ static bool looks_like_json(const char *head, size_t length G_GNUC_UNUSED)
                                 G_REGEX_RAW, 0);
 }
 
-static bool refuse_other_json(Reader *reader, GError **error)
+static bool refuse_other_json(ResultReader *reader, GError **error)
 {
     reader_refuse_unknown(reader, NULL);
     if (!json_walk_check(reader->stream, error))
@@ -56,7 +56,7 @@ static bool refuse_other_json(Reader *reader, GError **error)
 }
 
 /* The first that fits is taken. */
-static const Format formats[] = {
+static const ResultFormat formats[] = {
     {"junit", junit_read, .is_meant = xml_is_meant},
     {"nothing", refuse_unreadable, .is_meant = is_empty},
     {"binary", refuse_unreadable, .is_meant = has_nul},
@@ -85,9 +85,9 @@ static const Format formats[] = {
     {"torch-mlir", torch_mlir_log_read},
 };
 
-static const Format list_format = {"list", test_list_read};
+static const ResultFormat list_format = {"list", test_list_read};
 
-static bool has_paths(GHashTable *found, const Format *format)
+static bool has_paths(GHashTable *found, const ResultFormat *format)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(format->json_paths) && format->json_paths[i]; i++)
         if (!g_hash_table_contains(found, format->json_paths[i]))
@@ -95,12 +95,12 @@ static bool has_paths(GHashTable *found, const Format *format)
     return true;
 }
 
-static const Format *format_of(Stream *stream)
+static const ResultFormat *format_of(Stream *stream)
 {
     size_t length;
     const char *head = stream_head(stream, &length);
     g_autoptr(GHashTable) paths = NULL;
-    for (const Format *format = formats;; format++) {
+    for (const ResultFormat *format = formats;; format++) {
         if (!format->is_meant && !paths)
             paths = json_head_paths(stream);
         if (format->is_meant ? format->is_meant(head, length) : has_paths(paths, format))
@@ -114,15 +114,16 @@ typedef struct {
     guint files_read;
 } Visit;
 
-static bool read_as(const Format *format, Stream *stream, Visit *visit, bool *is_foreign, GError **error)
+static bool read_as(const ResultFormat *format, Stream *stream, Visit *visit, bool *is_foreign,
+                    GError **error)
 {
     g_autoptr(GString) id = g_string_new(NULL);
     g_autoptr(Facets) shared_keys = facets_new();
     g_autoptr(Facets) tags = facets_new();
-    Reader reader = {stream,
-                     visit->sink,
-                     {stream_name(stream), format->name, .shared_keys = shared_keys, .tags = tags},
-                     id};
+    ResultReader reader = {stream,
+                           visit->sink,
+                           {stream_name(stream), format->name, .shared_keys = shared_keys, .tags = tags},
+                           id};
     bool ok = format->read(&reader, error);
     reader.summary.digest = stream_digest(stream);
     ok = ok && visit->sink->file_done(visit->sink->data, &reader.summary, error);
@@ -130,6 +131,7 @@ static bool read_as(const Format *format, Stream *stream, Visit *visit, bool *is
     *is_foreign = reader.is_foreign;
     g_free(reader.summary.broken);
     g_free(reader.summary.partial);
+    g_free(reader.summary.packages);
     return ok;
 }
 

@@ -37,7 +37,7 @@ typedef struct {
     void *data;
     GHashTable *folders_seen;
     Expansion *expansion;
-} Walk;
+} FileWalk;
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
@@ -124,10 +124,10 @@ static Archive *archive_new(void)
     return archive;
 }
 
-static bool visit_archive(const Walk *walk, Archive *archive, const char *name, bool named, int depth,
+static bool visit_archive(const FileWalk *walk, Archive *archive, const char *name, bool named, int depth,
                           GError **error);
 
-static bool visit_bytes(const Walk *walk, Archive *archive, const char *name, bool named, GError **error)
+static bool visit_bytes(const FileWalk *walk, Archive *archive, const char *name, bool named, GError **error)
 {
     g_autofree char *block = g_malloc(STREAM_HEAD_BYTES + 1);
     g_autoptr(Hasher) hasher = hasher_new();
@@ -149,7 +149,7 @@ static la_ssize_t read_member(Archive *inner, void *member, const void **block)
     return count < 0 || !expand(stream->expansion, (guint64)count, NULL) ? ARCHIVE_FATAL : count;
 }
 
-static bool visit_member(const Walk *walk, Archive *outer, const char *name, int depth, GError **error)
+static bool visit_member(const FileWalk *walk, Archive *outer, const char *name, int depth, GError **error)
 {
     if (depth > MOST_ARCHIVE_DEPTH)
         return fail_at(error, name, 0, "archives nest deeper than the limit of %d", MOST_ARCHIVE_DEPTH);
@@ -183,7 +183,7 @@ static bool leave_member(Expansion *expansion, Archive *archive, const char *nam
     return false;
 }
 
-static bool visit_archive(const Walk *walk, Archive *archive, const char *name, bool named, int depth,
+static bool visit_archive(const FileWalk *walk, Archive *archive, const char *name, bool named, int depth,
                           GError **error)
 {
     for (bool first = true;; first = false) {
@@ -205,21 +205,21 @@ static bool visit_archive(const Walk *walk, Archive *archive, const char *name, 
     }
 }
 
-static bool visit_descriptor(const Walk *walk, int fd, const char *name, bool named, GError **error)
+static bool visit_descriptor(const FileWalk *walk, int fd, const char *name, bool named, GError **error)
 {
     g_autoptr(Archive) archive = archive_new();
     struct stat status;
     Expansion expansion = {name, archive, fstat(fd, &status) == 0 ? (guint64)status.st_size : 0};
     if (archive_read_open_fd(archive, fd, STREAM_HEAD_BYTES) != ARCHIVE_OK)
         return fail_archive(NULL, archive, name, error);
-    Walk inside = *walk;
+    FileWalk inside = *walk;
     inside.expansion = &expansion;
     return visit_archive(&inside, archive, name, named, 0, error);
 }
 
-static bool visit_path(const Walk *walk, const char *path, bool named, GError **error);
+static bool visit_path(const FileWalk *walk, const char *path, bool named, GError **error);
 
-static bool visit_folder(const Walk *walk, const char *path, GError **error)
+static bool visit_folder(const FileWalk *walk, const char *path, GError **error)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
@@ -233,7 +233,7 @@ static bool visit_folder(const Walk *walk, const char *path, GError **error)
     return folder != NULL;
 }
 
-static bool visit_path(const Walk *walk, const char *path, bool named, GError **error)
+static bool visit_path(const FileWalk *walk, const char *path, bool named, GError **error)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -257,7 +257,7 @@ static bool visit_path(const Walk *walk, const char *path, bool named, GError **
 bool stream_visit_path(const char *path, StreamVisitor visit, void *data, GError **error)
 {
     g_autoptr(GHashTable) folders_seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Walk walk = {visit, data, folders_seen};
+    FileWalk walk = {visit, data, folders_seen};
     if (g_str_equal(path, "-"))
         return visit_descriptor(&walk, STDIN_FILENO, "standard input", true, error);
     return visit_path(&walk, path, true, error);

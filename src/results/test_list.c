@@ -40,7 +40,7 @@ static char *unquote(const char *line)
     return g_string_free(inner, FALSE);
 }
 
-bool test_list_read(Reader *reader, GError **error)
+bool test_list_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     if (!read_whole(reader->stream, text, error))

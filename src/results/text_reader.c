@@ -11,49 +11,49 @@ TextReader text_reader_open(Stream *stream, ScrubSyntax syntax)
                         .tokener = json_tokener_new_ex(JSON_MOST_DEPTH)};
 }
 
-void text_reader_clear(TextReader *feed)
+void text_reader_clear(TextReader *input)
 {
-    scrubber_clear(&feed->scrubber);
-    g_string_free(feed->text, TRUE);
-    json_tokener_free(feed->tokener);
+    scrubber_clear(&input->scrubber);
+    g_string_free(input->text, TRUE);
+    json_tokener_free(input->tokener);
 }
 
-bool text_reader_fill(TextReader *feed, GError **error)
+bool text_reader_fill(TextReader *input, GError **error)
 {
-    while (feed->at == feed->end && !feed->ended) {
+    while (input->at == input->end && !input->ended) {
         const char *block = "";
         size_t length = 0;
-        if (feed->head_only && !feed->started)
-            block = stream_head(feed->stream, &length);
-        else if (!feed->head_only && !stream_next(feed->stream, &block, &length, error))
+        if (input->head_only && !input->started)
+            block = stream_head(input->stream, &length);
+        else if (!input->head_only && !stream_next(input->stream, &block, &length, error))
             return false;
-        const char *start = feed->started ? block : text_skip_bom(block);
-        feed->started = true;
-        feed->ended = !length;
-        scrubber_feed(&feed->scrubber, start, length - (size_t)(start - block));
-        feed->at = feed->scrubber.out->str;
-        feed->end = feed->at + feed->scrubber.out->len;
+        const char *start = input->started ? block : text_skip_bom(block);
+        input->started = true;
+        input->ended = !length;
+        scrubber_feed(&input->scrubber, start, length - (size_t)(start - block));
+        input->at = input->scrubber.out->str;
+        input->end = input->at + input->scrubber.out->len;
     }
     return true;
 }
 
-void text_reader_skip(TextReader *feed, size_t count)
+void text_reader_skip(TextReader *input, size_t count)
 {
-    const char *stop = feed->at + count;
-    for (const char *at = feed->at; (at = memchr(at, '\n', (size_t)(stop - at))); at++)
-        feed->line++;
-    feed->at = stop;
+    const char *stop = input->at + count;
+    for (const char *at = input->at; (at = memchr(at, '\n', (size_t)(stop - at))); at++)
+        input->line++;
+    input->at = stop;
 }
 
-bool text_reader_fail_truncated(const TextReader *feed, GError **error)
+bool text_reader_fail_truncated(const TextReader *input, GError **error)
 {
-    return fail_at(error, stream_name(feed->stream), feed->line,
+    return fail_at(error, stream_name(input->stream), input->line,
                    "truncated JSON: the file ends in the middle of a value");
 }
 
-static bool check_size(const TextReader *feed, size_t size, GError **error)
+static bool check_size(const TextReader *input, size_t size, GError **error)
 {
-    return size >> 20 < RECORD_MOST_MIB || fail_at(error, stream_name(feed->stream), feed->line,
+    return size >> 20 < RECORD_MOST_MIB || fail_at(error, stream_name(input->stream), input->line,
                                                    "one record is over the limit of %d MiB", RECORD_MOST_MIB);
 }
 
@@ -61,21 +61,21 @@ static bool check_size(const TextReader *feed, size_t size, GError **error)
 typedef struct {
     size_t values;
     bool in_string, escaped;
-} Tally;
+} ValueCounter;
 
-static bool tally_values(Tally *tally, const char *text, size_t length, GError **error)
+static bool count_values(ValueCounter *counter, const char *text, size_t length, GError **error)
 {
     for (const char *end = text + length; text < end; text++) {
-        if (tally->escaped)
-            tally->escaped = false;
+        if (counter->escaped)
+            counter->escaped = false;
         else if (*text == '"')
-            tally->in_string = !tally->in_string;
-        else if (tally->in_string)
-            tally->escaped = *text == '\\';
+            counter->in_string = !counter->in_string;
+        else if (counter->in_string)
+            counter->escaped = *text == '\\';
         else
-            tally->values += *text == ',' || *text == '[' || *text == '{';
+            counter->values += *text == ',' || *text == '[' || *text == '{';
     }
-    return tally->values <= RECORD_MOST_VALUES ||
+    return counter->values <= RECORD_MOST_VALUES ||
            fail(error, "one record is over the limit of %d values", RECORD_MOST_VALUES);
 }
 
@@ -86,69 +86,70 @@ static bool fail_malformed(enum json_tokener_error cause, GError **error)
     return fail(error, "malformed JSON: %s", json_tokener_error_desc(cause));
 }
 
-bool text_reader_json_value(TextReader *feed, Json **value, GError **error)
+bool text_reader_json_value(TextReader *input, Json **value, GError **error)
 {
-    json_tokener_reset(feed->tokener);
-    Tally tally = {0};
-    for (size_t size = 0; text_reader_fill(feed, error) && check_size(feed, size, error);) {
-        if (feed->at == feed->end)
-            return text_reader_fail_truncated(feed, error);
-        *value = json_tokener_parse_ex(feed->tokener, feed->at, (int)(feed->end - feed->at));
-        size_t used = json_tokener_get_parse_end(feed->tokener);
-        text_reader_skip(feed, used);
+    json_tokener_reset(input->tokener);
+    ValueCounter counter = {0};
+    for (size_t size = 0; text_reader_fill(input, error) && check_size(input, size, error);) {
+        if (input->at == input->end)
+            return text_reader_fail_truncated(input, error);
+        *value = json_tokener_parse_ex(input->tokener, input->at, (int)(input->end - input->at));
+        size_t used = json_tokener_get_parse_end(input->tokener);
+        text_reader_skip(input, used);
         size += used;
-        enum json_tokener_error cause = json_tokener_get_error(feed->tokener);
+        enum json_tokener_error cause = json_tokener_get_error(input->tokener);
         if (cause == json_tokener_success)
             return true;
-        if (cause == json_tokener_continue ? !tally_values(&tally, feed->at - used, used, error)
+        if (cause == json_tokener_continue ? !count_values(&counter, input->at - used, used, error)
                                            : !fail_malformed(cause, error))
-            return fail_in(error, stream_name(feed->stream), feed->line);
+            return fail_in(error, stream_name(input->stream), input->line);
     }
     return false;
 }
 
-static bool read_line(TextReader *feed, GError **error)
+static bool read_line(TextReader *input, GError **error)
 {
-    g_string_truncate(feed->text, 0);
-    for (feed->text_is_unended = true; feed->text_is_unended;) {
-        if (!text_reader_fill(feed, error) || !check_size(feed, feed->text->len, error))
+    g_string_truncate(input->text, 0);
+    for (input->text_is_unended = true; input->text_is_unended;) {
+        if (!text_reader_fill(input, error) || !check_size(input, input->text->len, error))
             return false;
-        if (feed->at == feed->end)
+        if (input->at == input->end)
             break;
-        const char *line_end = memchr(feed->at, '\n', (size_t)(feed->end - feed->at));
-        g_string_append_len(feed->text, feed->at, (line_end ? line_end : feed->end) - feed->at);
-        feed->at = line_end ? line_end + 1 : feed->end;
-        feed->text_is_unended = !line_end;
+        const char *line_end = memchr(input->at, '\n', (size_t)(input->end - input->at));
+        g_string_append_len(input->text, input->at, (line_end ? line_end : input->end) - input->at);
+        input->at = line_end ? line_end + 1 : input->end;
+        input->text_is_unended = !line_end;
     }
-    g_string_truncate(feed->text, strlen(g_strchomp(feed->text->str)));
+    g_string_truncate(input->text, strlen(g_strchomp(input->text->str)));
     return true;
 }
 
 bool text_reader_lines(Stream *stream, ScrubSyntax syntax, LineVisitor visit, void *data, GError **error)
 {
-    g_auto(TextReader) feed = text_reader_open(stream, syntax);
-    for (; !feed.text_is_unended; feed.line++) {
-        if (!read_line(&feed, error))
+    g_auto(TextReader) input = text_reader_open(stream, syntax);
+    for (; !input.text_is_unended; input.line++) {
+        if (!read_line(&input, error))
             return false;
         /* Files that were joined with `cat` keep their byte order marks. */
-        g_string_erase(feed.text, 0, text_skip_bom(feed.text->str) - feed.text->str);
-        if (feed.text->len && !visit(data, &feed, feed.text->str, error))
-            return fail_in(error, stream_name(stream), feed.line);
+        g_string_erase(input.text, 0, text_skip_bom(input.text->str) - input.text->str);
+        if (input.text->len && !visit(data, &input, input.text->str, error))
+            return fail_in(error, stream_name(stream), input.line);
     }
     return true;
 }
 
-Json *text_reader_line_object(TextReader *feed, GError **error)
+Json *text_reader_line_object(TextReader *input, GError **error)
 {
-    if (feed->text->len > RECORD_MOST_VALUES &&
-        !tally_values(&(Tally){0}, feed->text->str, feed->text->len, error))
+    if (input->text->len > RECORD_MOST_VALUES &&
+        !count_values(&(ValueCounter){0}, input->text->str, input->text->len, error))
         return NULL;
-    json_tokener_reset(feed->tokener);
-    g_autoptr(Json) value = json_tokener_parse_ex(feed->tokener, feed->text->str, (int)feed->text->len + 1);
-    enum json_tokener_error cause = json_tokener_get_error(feed->tokener);
+    json_tokener_reset(input->tokener);
+    g_autoptr(Json) value =
+        json_tokener_parse_ex(input->tokener, input->text->str, (int)input->text->len + 1);
+    enum json_tokener_error cause = json_tokener_get_error(input->tokener);
     if (cause != json_tokener_success)
         fail_malformed(cause, error);
-    else if (!json_is_object(value) || json_tokener_get_parse_end(feed->tokener) < feed->text->len)
+    else if (!json_is_object(value) || json_tokener_get_parse_end(input->tokener) < input->text->len)
         error_set(error, "each line must be one JSON object");
     else
         return g_steal_pointer(&value);

@@ -21,19 +21,19 @@ typedef struct {
 } TextReader;
 
 TextReader text_reader_open(Stream *stream, ScrubSyntax syntax);
-void text_reader_clear(TextReader *feed);
+void text_reader_clear(TextReader *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextReader, text_reader_clear)
 
 /* Leaves `at == end` only at the end of the file. */
-bool text_reader_fill(TextReader *feed, GError **error);
+bool text_reader_fill(TextReader *input, GError **error);
 /* Steps over bytes of the current block. */
-void text_reader_skip(TextReader *feed, size_t count);
+void text_reader_skip(TextReader *input, size_t count);
 /* Parses the JSON value that comes next. An error has its location. */
-bool text_reader_json_value(TextReader *feed, Json **value, GError **error);
-bool text_reader_fail_truncated(const TextReader *feed, GError **error);
+bool text_reader_json_value(TextReader *input, Json **value, GError **error);
+bool text_reader_fail_truncated(const TextReader *input, GError **error);
 
 /* Visits each line that is not blank, without its line end. A visitor's error gets the file and the line. */
-typedef bool (*LineVisitor)(void *data, TextReader *feed, const char *line, GError **error);
+typedef bool (*LineVisitor)(void *data, TextReader *input, const char *line, GError **error);
 bool text_reader_lines(Stream *stream, ScrubSyntax syntax, LineVisitor visit, void *data, GError **error);
 /* For a LineVisitor: the line as a JSON object, or NULL and an error without a location. */
-Json *text_reader_line_object(TextReader *feed, GError **error);
+Json *text_reader_line_object(TextReader *input, GError **error);

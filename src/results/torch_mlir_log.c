@@ -4,12 +4,12 @@
 #include "results/text_reader.h"
 
 typedef struct {
-    Reader *reader;
+    ResultReader *reader;
     GTree *failures; /* a failure's text comes later, in the summary */
     GString *open_text;
     guint64 listed, claimed;
     bool is_log, has_summary;
-} Log;
+} TorchMlirLog;
 
 static const OutcomeWord words[] = {{"PASS", OUTCOME_PASS},
                                     {"FAIL", OUTCOME_FAIL},
@@ -37,7 +37,7 @@ static char *parse_result(const char *line, Result *result)
     return end && result->outcome != OUTCOME_LISTED ? g_strndup(name, (size_t)(end - name)) : NULL;
 }
 
-static void read_count(Log *log, const char *line)
+static void read_count(TorchMlirLog *log, const char *line)
 {
     static const char *const labels[] = {
         "Passed: ", "Failed: ", "Expectedly Failed: ", "Unexpectedly Passed: ", NULL};
@@ -50,10 +50,10 @@ static void text_free(void *text)
     g_string_free(text, TRUE);
 }
 
-static bool read_line(void *data, TextReader *feed G_GNUC_UNUSED, const char *line, GError **error)
+static bool read_line(void *data, TextReader *input G_GNUC_UNUSED, const char *line, GError **error)
 {
     static const char *const openings[] = {"TORCH_VERSION_FOR_COMPARISON", "*** RUNNING TEST: ", NULL};
-    Log *log = data;
+    TorchMlirLog *log = data;
     line = skip_timestamp(line);
     size_t indent = strspn(line, " ");
     Result result;
@@ -80,10 +80,10 @@ static bool read_line(void *data, TextReader *feed G_GNUC_UNUSED, const char *li
     return reader_emit(log->reader, &result, error);
 }
 
-bool torch_mlir_log_read(Reader *reader, GError **error)
+bool torch_mlir_log_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) failures = text_tree_new(text_free);
-    Log log = {reader, failures};
+    TorchMlirLog log = {reader, failures};
     if (!text_reader_lines(reader->stream, SCRUB_PLAIN, read_line, &log, error))
         return false;
     if (!log.is_log)

@@ -24,7 +24,7 @@ typedef struct {
     bool saw_root;
     GError *error;
     unsigned error_line;
-} Parser;
+} XmlParser;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
 
@@ -67,7 +67,7 @@ static void copy_attributes(XmlElement *element, const xmlChar **attributes, siz
     }
 }
 
-static void stop_unless(Parser *parser, bool ok)
+static void stop_unless(XmlParser *parser, bool ok)
 {
     if (!ok) {
         parser->error_line = (unsigned)xmlSAX2GetLineNumber(parser->context);
@@ -80,7 +80,7 @@ static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GN
                      const xmlChar **namespaces G_GNUC_UNUSED, int attribute_count,
                      int defaulted_count G_GNUC_UNUSED, const xmlChar **attributes)
 {
-    Parser *parser = data;
+    XmlParser *parser = data;
     if (parser->error)
         return;
     parser->saw_root = true;
@@ -94,7 +94,7 @@ static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GN
 static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED, const xmlChar *prefix G_GNUC_UNUSED,
                    const xmlChar *uri G_GNUC_UNUSED)
 {
-    Parser *parser = data;
+    XmlParser *parser = data;
     parser->depth--;
     if (!parser->error)
         stop_unless(parser, parser->handler->end(parser->data, &parser->error));
@@ -102,7 +102,7 @@ static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED, const xmlChar 
 
 static void on_text(void *data, const xmlChar *text, int length)
 {
-    Parser *parser = data;
+    XmlParser *parser = data;
     parser->handler->text(parser->data, (const char *)text, (size_t)length);
 }
 
@@ -111,14 +111,14 @@ static void on_entity_declared(void *data, const xmlChar *name, int type G_GNUC_
                                const xmlChar *public_id G_GNUC_UNUSED, const xmlChar *system_id G_GNUC_UNUSED,
                                xmlChar *content G_GNUC_UNUSED)
 {
-    Parser *parser = data;
+    XmlParser *parser = data;
     if (!parser->error)
         stop_unless(parser, fail(&parser->error, "it declares the entity '%s'; unskip reads no DTD", name));
 }
 
 static void on_error(void *data, xmlError *cause)
 {
-    Parser *parser = data;
+    XmlParser *parser = data;
     if (parser->error || cause->level == XML_ERR_WARNING || cause->domain == XML_FROM_NAMESPACE)
         return;
     g_autofree char *detail = text_summary(text_or(cause->message, ""), 200);
@@ -162,7 +162,7 @@ static bool declares_other_encoding(const char *start)
 
 /* libxml2 holds a tag, comment or CDATA section until it ends, and scans it again for each chunk. So input
  * waits in `waiting` until there is as much again, which keeps the time linear. */
-static void push(Parser *parser, GString *waiting, const char *block, size_t length, bool last)
+static void push(XmlParser *parser, GString *waiting, const char *block, size_t length, bool last)
 {
     const xmlParserInput *input = parser->context->input;
     size_t held = input ? (size_t)(input->end - input->cur) : 0;
@@ -200,7 +200,7 @@ bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **e
         scrubber_new(declares_other_encoding(block + lead_in) ? SCRUB_XML_ENCODED : SCRUB_XML);
     g_autoptr(GString) values = g_string_new(NULL);
     g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
-    Parser parser = {.handler = handler, .data = data, .element = {.values = values, .offsets = offsets}};
+    XmlParser parser = {.handler = handler, .data = data, .element = {.values = values, .offsets = offsets}};
     g_autoptr(xmlParserCtxt) context = parser.context =
         xmlCreatePushParserCtxt(&callbacks, &parser, NULL, 0, NULL);
     xmlCtxtUseOptions(context, XML_PARSE_NONET | XML_PARSE_HUGE);

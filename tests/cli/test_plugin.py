@@ -329,6 +329,7 @@ def test_match_takes_tags_and_names_the_facets(project):
         "configs": ["x", "y"],
         "facets": ["ort", "os"],
         "condition_facets": ["ort"],
+        "history_tags": {},
     }
     assert (len(answer["entries"]), answer["number"]) == (1, 7)
     assert "built in" in project.refusal("match", stdin='{"tags": {"name": "a"}}')

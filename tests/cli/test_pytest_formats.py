@@ -215,3 +215,17 @@ def test_one_real_run_reads_the_same_in_three_formats(project):
         for kind in ("xml", "report.json", "reportlog.jsonl")
     )
     assert len(first) == 3654 and first == second == third
+
+
+@pytest.mark.parametrize(
+    "content, expected",
+    [
+        (log(attempt(stage("call", "failed", "boom")), status=1), True),
+        (log(attempt(stage("call"))), False),
+        (report(reported("failed", call={"outcome": "failed"})), True),
+        (report(reported("failed", call={"outcome": "failed"}), summary={"collected": 1}), False),
+    ],
+)
+def test_a_last_failure_is_doubted_unless_the_report_counts_the_tests(project, content, expected):
+    (line,) = project.read_results(content)
+    assert line.get("may_have_stopped_early", False) == expected

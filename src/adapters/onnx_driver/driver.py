@@ -4,6 +4,8 @@ Each line of input is a JSON list: the model, the folder of its inputs, and the 
 with a line that starts with MARK, so that whatever a runtime prints cannot be taken for an answer.
 """
 import json
+import platform
+import runpy
 import sys
 import traceback
 from pathlib import Path
@@ -67,9 +69,15 @@ def answer(**fields: Any) -> None:
     print(f"\n{MARK}{json.dumps(fields)}", flush=True)
 
 
+def packages_digest() -> str:
+    """The plugin's own digest. Importing its package would need pytest."""
+    module = runpy.run_path(str(Path(__file__).resolve().parents[1] / "pytest_unskip/packages.py"))
+    return str(module["packages_digest"]())
+
+
 def main() -> None:
     run, versions = {"onnxruntime": load_onnxruntime, "onnx.reference": load_reference}[sys.argv[1]]()
-    answer(tags={**versions, "onnx": onnx.__version__})
+    answer(tags={**versions, "onnx": onnx.__version__}, python=platform.python_version(), packages=packages_digest())
     for line in sys.stdin:
         model, inputs, outputs = map(Path, json.loads(line))
         try:

@@ -15,8 +15,13 @@ Json = Dict[str, Any]
 
 
 class Lookup:
-    def __init__(self, program: str, registry: str | None, tags: Sequence[str], folder: Path) -> None:
-        command = [program, *(["--registry", registry] if registry else []), "match", "--format=json"]
+    def __init__(self, program: str, registry: str | None, db: str | None, tags: Sequence[str], folder: Path) -> None:
+        command = [program]
+        if registry:
+            command += ["--registry", registry]
+        if db:
+            command += ["--db", db]
+        command += ["match", "--format=json"]
         # A pipe that nobody reads could fill up with warnings.
         self._messages = tempfile.TemporaryFile()
         try:

@@ -11,13 +11,14 @@ import pytest
 
 from .lookup import Json
 from .outcomes import CRASH_STAGE, FAILING, joined, result_of_report
+from .packages import packages_digest
 from .printing import facets_of
 
 DESELECTED = "some tests were deselected"
 
 
 @dataclass
-class Draft:
+class PendingResult:
     result: Json = field(default_factory=dict)
     samples: list[Json] = field(default_factory=list)
     duration: float = 0.0
@@ -28,14 +29,14 @@ class ResultsWriter:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._file = path.open("wb")
         # By node id and worker, as xdist interleaves tests.
-        self._drafts: dict[tuple[str, object], Draft] = {}
+        self._pending: dict[tuple[str, object], PendingResult] = {}
         self._started: set[str] = set()
         self._finished = 0
         self._retried: set[str] = set()
         self._notes: set[tuple[str, str]] = set()
         self._interruption: str | None = None
         now = datetime.datetime.now(datetime.timezone.utc).isoformat()
-        self._write({"unskip": 1, "timestamp": now, "tags": tags, "lifted": lifted})
+        self._write({"unskip": 1, "timestamp": now, "tags": tags, "lifted": lifted, "packages": packages_digest()})
 
     def _write(self, *lines: Json) -> None:
         self._file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
@@ -72,39 +73,43 @@ class ResultsWriter:
         key = (report.nodeid, getattr(report, "node", None))
         if report.outcome not in ("passed", "failed", "skipped"):
             self._retried.add(report.nodeid)
-            self._drafts.pop(key, None)
+            self._pending.pop(key, None)
             return
         if report.when == "setup":
-            self._drafts.pop(key, None)
-        draft = self._drafts.setdefault(key, Draft())
+            self._pending.pop(key, None)
+        pending = self._pending.setdefault(key, PendingResult())
         truth = getattr(report, "unskip", {})
         result = truth.get("result")
         # Another plugin may have failed the report since.
         if result is None or (report.failed and result.get("outcome") not in (*FAILING, "xpass")):
             result = result_of_report(report)
-        draft.result = joined(draft.result, result)
-        draft.samples += truth.get("samples", [])
-        draft.duration += report.duration
+        pending.result = joined(pending.result, result)
+        pending.samples += truth.get("samples", [])
+        pending.duration += report.duration
         if report.when in ("teardown", CRASH_STAGE):
-            del self._drafts[key]
-            awaits_retry = not draft.result and report.nodeid in self._retried
+            del self._pending[key]
+            awaits_retry = not pending.result and report.nodeid in self._retried
             if not awaits_retry:
-                self._finish(report, draft, truth)
+                self._finish(report, pending, truth)
 
-    def _finish(self, report: pytest.TestReport, draft: Draft, truth: Json) -> None:
+    def _finish(self, report: pytest.TestReport, pending: PendingResult, truth: Json) -> None:
         test = report.nodeid
-        line = {"test": test, **(draft.result or {"outcome": "skip", "message": "not run"}), "duration": draft.duration}
+        line = {
+            "test": test,
+            **(pending.result or {"outcome": "skip", "message": "not run"}),
+            "duration": pending.duration,
+        }
         facets = facets_of([*report.user_properties, *([("strict", "true")] if truth.get("strict") else [])])
         if truth.get("relaxed"):
             facets.pop("strict", None)
         if facets:
             line["facets"] = facets
-        passed = all(part["outcome"] not in FAILING for part in (line, *draft.samples))
+        passed = all(part["outcome"] not in FAILING for part in (line, *pending.samples))
         if passed and (test in self._retried or truth.get("failed_before")):
             line["retried"] = True
         # After a skip or a retry, the samples that passed are not the whole story.
         is_whole = line["outcome"] != "skip" and "retried" not in line
-        samples = [{"test": test, **sample} for sample in draft.samples if is_whole or sample["outcome"] != "pass"]
+        samples = [{"test": test, **sample} for sample in pending.samples if is_whole or sample["outcome"] != "pass"]
         self._started.discard(test)
         self._finished += 1
         self._write(line, *samples)
@@ -121,7 +126,9 @@ class ResultsWriter:
         if options.collectonly or getattr(options, "lf", False) or any("::" in path for path in session.config.args):
             self._note("partial", "pytest was not asked to run every test")
         if options.maxfail and session.testsfailed >= options.maxfail:
-            self._note("partial", "pytest stopped at its limit of failures")
+            # The last test may be the one that reached the limit. Under --dist=each, the count does not tell.
+            if self._finished < session.testscollected or getattr(options, "dist", None) == "each":
+                self._note("partial", "pytest stopped at its limit of failures")
         elif self._interruption:
             self._note("broken", self._interruption)
         elif exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):

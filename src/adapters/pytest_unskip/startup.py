@@ -22,6 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--unskip", action="store_true", help="apply the unskip registry; every other --unskip flag implies this")
     add("--unskip-program", metavar="PATH", help="the unskip program (default: unskip, on PATH)")
     add("--unskip-registry", metavar="FILE", help="the registry (default: the nearest unskip.yaml)")
+    add("--unskip-db", metavar="FILE", help="the history whose tags to follow (default: the registry's)")
     add("--unskip-results", metavar="FILE", help="write the results as unskip's JSON Lines")
     add("--unskip-tag", metavar="K=V", action="append", help="tag the run")
     add("--unskip-tests", metavar="FILE", help="run only these tests: one suite::name a line")
@@ -72,7 +73,7 @@ def register_parts(config: pytest.Config, options: Namespace, folder: Path) -> N
     if options.unskip_results:
         refuse_blind_run(options)
     given_tags = options.unskip_tag or []
-    lookup = Lookup(options.unskip_program or "unskip", options.unskip_registry, given_tags, folder)
+    lookup = Lookup(options.unskip_program or "unskip", options.unskip_registry, options.unskip_db, given_tags, folder)
     config.add_cleanup(lookup.close)
     tags = settle_tags(lookup, given_tags)
     config.add_cleanup(skip_unstarted_bodies().undo)

@@ -1,4 +1,4 @@
-"""The run's tags: those given, and the versions that the registry asks about."""
+"""The run's tags: those given, and what the registry or the history uses of this machine and its packages."""
 from __future__ import annotations
 
 import importlib
@@ -7,30 +7,46 @@ import platform
 import sys
 import sysconfig
 from importlib import metadata
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Sequence
+
+import pytest
 
 from .lookup import Json, Lookup
 
 
 def settle_tags(lookup: Lookup, given: Sequence[str]) -> Json:
-    """Tells `lookup` the tags that can be detected, and returns all that are in force."""
-    registry = lookup.ask({"tags": {}})
+    """Tells `lookup` what can be detected, and returns the tags in force. It spells them as the history does."""
+    setting = lookup.ask({"tags": {}})
+    if "history_tags" not in setting:
+        raise pytest.UsageError("unskip: the program is older than this plugin; upgrade it, or see --unskip-program")
     given_keys = {tag.partition("=")[0] for tag in given}
-    machine = {"python": platform.python_version(), "os": platform.system().lower().replace("darwin", "macos")}
-    packages = [name for name in registry["condition_facets"] if name not in machine and name not in given_keys]
-    found = {name: installed_version(name) for name in packages}
-    found.update({key: value for key, value in machine.items() if key in registry["facets"]})
-    if len(registry["configs"]) == 1:
-        found["config"] = registry["configs"][0]
-    detected = {key: value for key, value in found.items() if value and key not in given_keys}
-    tags: Json = lookup.ask({"tags": detected})["tags"]
+    used_keys = dict.fromkeys([*setting["facets"], *setting["history_tags"]])
+    found = {key: detect(key, setting) for key in used_keys if key not in given_keys}
+    detected = {key: value for key, value in found.items() if value}
+    chosen = {}
+    if len(setting["configs"]) == 1 and "config" not in given_keys:
+        chosen["config"] = setting["configs"][0]
+    tags: Json = lookup.ask({"tags": chosen, "detected": detected})["tags"]
     return tags
 
 
-def installed_version(name: str) -> str | None:
+def detect(key: str, setting: Json) -> str | None:
+    machine = {"os": platform.system, "arch": platform.machine, "python": platform.python_version}
+    if key in machine:
+        return machine[key]()
+    if key in setting["condition_facets"]:
+        return installed_version(key, may_import=True)
+    # A history's tag may share its name with any module, and importing that would run its code.
+    if key in setting["history_tags"]:
+        return installed_version(key, may_import=False)
+    return None
+
+
+def installed_version(name: str, *, may_import: bool) -> str | None:
     """`name` is what is imported, or else what pip or conda installs."""
-    spec = importlib.util.find_spec(name) if name.isidentifier() else None
+    spec = find_module(name)
     if not spec or not spec.has_location or not spec.origin:
         return next((found.version for found in metadata.distributions(name=name)), None) or conda_version(name)
     is_package = spec.submodule_search_locations is not None
@@ -42,7 +58,19 @@ def installed_version(name: str) -> str | None:
         return versions.pop()
     if not versions and folder == Path(sysconfig.get_path("platlib")) and conda_version(name):
         return conda_version(name)
-    return imported_version(name) if is_package and folder != Path(sysconfig.get_path("stdlib")) else None
+    if may_import and is_package and folder != Path(sysconfig.get_path("stdlib")):
+        return imported_version(name)
+    return None
+
+
+def find_module(name: str) -> ModuleSpec | None:
+    # For a dotted name, find_spec() would import the parents.
+    if not name.isidentifier():
+        return None
+    try:
+        return importlib.util.find_spec(name)
+    except ValueError:  # A loaded module may have no spec.
+        return None
 
 
 def provides(distribution: metadata.Distribution, module: str) -> bool:

@@ -3,20 +3,27 @@
 #include "base/text.h"
 #include "model/match/matcher.h"
 #include "model/match/sample.h"
+#include "ops/query/used_tags.h"
+#include "rerun/machine_tags.h"
 
 struct Lookup {
-    const Registry *registry;
+    const Project *project;
     Run *run;
     Matcher *matcher;
     Deriver *deriver;
+    Facets *history_tags; /* NULL until a question is about tags */
 };
 
 Lookup *lookup_new(const Project *project, const RunOptions *options, GError **error)
 {
-    g_autoptr(Lookup) lookup = g_new(Lookup, 1);
-    *lookup = (Lookup){project->registry, run_new(), matcher_new(project->registry->entries, NULL),
-                       deriver_new(project->registry->rules)};
-    return run_options_apply_tags(options, lookup->run, error) ? g_steal_pointer(&lookup) : NULL;
+    g_autoptr(Lookup) lookup = g_new0(Lookup, 1);
+    lookup->project = project;
+    lookup->run = run_new();
+    lookup->matcher = matcher_new(project->registry->entries, NULL);
+    lookup->deriver = deriver_new(project->registry->rules);
+    if (!run_options_apply_tags(options, lookup->run, error))
+        return NULL;
+    return g_steal_pointer(&lookup);
 }
 
 void lookup_free(Lookup *lookup)
@@ -24,6 +31,7 @@ void lookup_free(Lookup *lookup)
     run_free(lookup->run);
     matcher_free(lookup->matcher);
     deriver_free(lookup->deriver);
+    facets_free(lookup->history_tags);
     g_free(lookup);
 }
 
@@ -45,19 +53,22 @@ static void collect(const Lookup *lookup, const Subject *subject, Answer *answer
     answer->entries = g_ptr_array_new();
     answer->doubts = g_array_new(FALSE, FALSE, sizeof(Doubt));
     for (guint i = 0; i < candidates->len; i++) {
-        Truth truth = entry_applies(candidates->pdata[i], subject);
-        if (truth == TRUTH_TRUE)
-            g_ptr_array_add(answer->entries, candidates->pdata[i]);
-        else if (truth == TRUTH_UNKNOWN)
-            g_array_append_vals(
-                answer->doubts,
-                &(Doubt){candidates->pdata[i], entry_missing_key(candidates->pdata[i], subject)}, 1);
+        Entry *entry = candidates->pdata[i];
+        Truth truth = entry_applies(entry, subject);
+        if (truth == TRUTH_TRUE) {
+            g_ptr_array_add(answer->entries, entry);
+        } else if (truth == TRUTH_UNKNOWN) {
+            Doubt doubt = {.entry = entry, .missing_key = entry_missing_key(entry, subject)};
+            g_array_append_val(answer->doubts, doubt);
+        }
     }
 }
 
 static void add_tag_key(void *key, void *keys)
 {
-    if (key && !facet_key_is_built_in(key) && !facet_key_is_sample(key) && !g_ptr_array_find(keys, key, NULL))
+    if (!key || facet_key_is_built_in(key) || facet_key_is_sample(key))
+        return;
+    if (!g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
         g_ptr_array_add(keys, key);
 }
 
@@ -68,30 +79,75 @@ static void add_leaf_key(const Condition *leaf, void *keys)
 
 static void describe_setting(const Lookup *lookup, Setting *setting)
 {
-    *setting = (Setting){facets_copy(lookup->run->tags), lookup->registry->configs, g_ptr_array_new(),
-                         g_ptr_array_new()};
+    const Registry *registry = lookup->project->registry;
+    *setting = (Setting){
+        .tags = facets_copy(lookup->run->tags),
+        .configs = registry->configs,
+        .named_keys = g_ptr_array_new(),
+        .condition_keys = g_ptr_array_new(),
+        .history_tags = lookup->history_tags,
+    };
     facets_add(setting->tags, "config", lookup->run->config);
-    for (guint i = 0; i < lookup->registry->entries->len; i++) {
-        const Entry *entry = lookup->registry->entries->pdata[i];
+    for (guint i = 0; i < registry->entries->len; i++) {
+        const Entry *entry = registry->entries->pdata[i];
         g_ptr_array_foreach(entry->keys, add_tag_key, setting->named_keys);
         if (entry->when)
             condition_visit_leaves(entry->when, add_leaf_key, setting->condition_keys);
     }
+    g_autoptr(GList) supported = g_hash_table_get_keys(registry->policy.supported);
+    supported = g_list_sort(supported, (GCompareFunc)strcmp);
+    g_list_foreach(supported, add_tag_key, setting->named_keys);
+    g_list_foreach(supported, add_tag_key, setting->condition_keys);
 }
 
-static bool add_tags(Lookup *lookup, Json *given, GError **error)
+/* They take the way of --tag, so that they are checked alike. */
+static bool add_tags(Lookup *lookup, const Facets *tags, GError **error)
 {
-    if (!json_is_object(given))
-        return fail(error, "\"tags\" must be a JSON object");
-    g_autoptr(Facets) tags = facets_new();
     g_autoptr(GStrvBuilder) pairs = g_strv_builder_new();
-    facets_add_json(tags, NULL, given);
     FACETS_EACH (tag, tags) {
         g_autofree char *pair = g_strconcat(tag.key, "=", tag.value, NULL);
         g_strv_builder_add(pairs, pair);
     }
     g_auto(GStrv) written = g_strv_builder_end(pairs);
     return run_options_apply_tags(&(RunOptions){.tags = written}, lookup->run, error);
+}
+
+static bool add_given_tags(Lookup *lookup, Json *given, GError **error)
+{
+    if (!json_is_object(given))
+        return fail(error, "\"tags\" must be a JSON object");
+    g_autoptr(Facets) tags = facets_new();
+    facets_add_json(tags, NULL, given);
+    return add_tags(lookup, tags, error);
+}
+
+static bool add_detected_tags(Lookup *lookup, Json *given, GError **error)
+{
+    if (given && !json_is_object(given))
+        return fail(error, "\"detected\" must be a JSON object");
+    g_autoptr(Facets) detected = facets_new();
+    facets_add_json(detected, NULL, given);
+    g_autoptr(Facets) spelt = facets_new();
+    FACETS_EACH (tag, detected) {
+        if (facet_key_is_built_in(tag.key))
+            return fail(error, "'%s' cannot be \"detected\": that facet is built in", tag.key);
+        if (!facets_get(lookup->run->tags, tag.key))
+            machine_tags_add(spelt, lookup->history_tags, tag.key, tag.value);
+    }
+    return add_tags(lookup, spelt, error);
+}
+
+static bool answer_about_tags(Lookup *lookup, Json *question, Answer *answer, GError **error)
+{
+    if (json_has(question, "test"))
+        return fail(error, "\"tags\" hold for the whole run: give them on a line without a \"test\"");
+    if (!lookup->history_tags)
+        lookup->history_tags = used_tags_of_history(lookup->project);
+    if (!add_given_tags(lookup, json_member(question, "tags"), error) ||
+        !add_detected_tags(lookup, json_member(question, "detected"), error))
+        return false;
+    describe_setting(lookup, &answer->setting);
+    return true;
 }
 
 static Facets *sample_facets(Json *question)
@@ -111,13 +167,8 @@ bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError 
         return fail(error, "the text is not UTF-8");
     g_autoptr(Json) object = *question == '{' ? json_tokener_parse(question) : NULL;
     answer->number = json_object_get(json_member(object, "number"));
-    if (json_has(object, "tags") && json_has(object, "test"))
-        return fail(error, "\"tags\" hold for the whole run: give them on a line without a \"test\"");
-    if (json_has(object, "tags")) {
-        bool ok = add_tags(lookup, json_member(object, "tags"), error);
-        describe_setting(lookup, &answer->setting);
-        return ok;
-    }
+    if (json_has(object, "tags"))
+        return answer_about_tags(lookup, object, answer, error);
     const char *written = *question == '{' ? json_member_text(object, "test") : question;
     if (text_is_empty(written))
         return fail(error, "a line that starts with '{' must be a JSON object with a \"test\"");
@@ -127,7 +178,7 @@ bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError 
     g_auto(TestName) name = test_name_parse(written);
     answer->test = test_id_parse(written);
     Subject subject = {
-        .test = &(Test){answer->test, name.suite, name.name},
+        .test = &(Test){.id = answer->test, .suite = name.suite, .name = name.name},
         .config = lookup->run->config,
         .layers =
             {[LAYER_SAMPLE] = sample, [LAYER_PROPERTIES] = properties, [LAYER_TAGS] = lookup->run->tags},

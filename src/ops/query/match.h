@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
     Facets *tags; /* those in force, and the config */
     const GPtrArray *configs;
-    GPtrArray *named_keys;     /* the facets that entries name and a tag could give */
-    GPtrArray *condition_keys; /* those of them that a `when` names */
+    GPtrArray *named_keys;     /* the facets that entries or `policy.supported` name and a tag could give */
+    GPtrArray *condition_keys; /* those of them that a `when` or `policy.supported` names */
+    const Facets *history_tags;
 } Setting;
 
 typedef struct {
@@ -32,7 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_clear)
 Lookup *lookup_new(const Project *project, const RunOptions *options, GError **error);
 void lookup_free(Lookup *lookup);
 /* `question` is a test's identity or node id, or JSON: {"test": ..., "facets": {...}, "sample": {...}}.
- * {"tags": {...}} adds tags for the questions that follow. */
+ * {"tags": {...}} adds tags for the questions that follow. So does "detected" beside it, for the keys that
+ * have no tag yet, and in the history's spelling. */
 bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookup, lookup_free)

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "model/match/matcher.h"
+#include "ops/query/used_tags.h"
+#include "rerun/machine_tags.h"
 #include "rerun/onnx_case_run.h"
 #include "tensor/onnx_cases.h"
 
@@ -16,7 +18,7 @@ typedef struct {
     GTree *cases;
     Matcher *matcher;
     Deriver *deriver;
-    CaseSetup trial;
+    CaseSetup setup;
 } Harness;
 
 typedef struct {
@@ -41,7 +43,10 @@ static GTree *find_cases(const Project *project, GError **error)
     for (guint i = 0; i < folders->len; i++) {
         g_autofree char *folder = g_canonicalize_filename(folders->pdata[i], NULL);
         char *name = g_path_get_basename(folder);
-        g_tree_insert(cases, name, g_tree_lookup_node(cases, name) ? NULL : g_steal_pointer(&folder));
+        if (g_tree_lookup_node(cases, name))
+            g_tree_insert(cases, name, NULL);
+        else
+            g_tree_insert(cases, name, g_steal_pointer(&folder));
     }
     return cases;
 }
@@ -74,14 +79,20 @@ static GPtrArray *read_tests(const char *path, GError **error)
     return tests;
 }
 
+static bool load_tolerance(Tolerances *tolerances, const DtypeTolerance *given, GError **error)
+{
+    if (given->rtol >= 0 && !tolerances_set(tolerances, TOLERANCE_RELATIVE, given->dtype, given->rtol, error))
+        return false;
+    return given->atol < 0 ||
+           tolerances_set(tolerances, TOLERANCE_ABSOLUTE, given->dtype, given->atol, error);
+}
+
 static bool load_tolerances(const Project *project, Tolerances *tolerances, GError **error)
 {
     const GArray *given = project->registry->verify.tolerances;
     for (guint i = 0; i < given->len; i++) {
         const DtypeTolerance *one = &g_array_index(given, DtypeTolerance, i);
-        if ((one->rtol >= 0 &&
-             !tolerances_set(tolerances, TOLERANCE_RELATIVE, one->dtype, one->rtol, error)) ||
-            (one->atol >= 0 && !tolerances_set(tolerances, TOLERANCE_ABSOLUTE, one->dtype, one->atol, error)))
+        if (!load_tolerance(tolerances, one, error))
             return fail_in(error, project->paths.registry, one->line);
     }
     return true;
@@ -100,7 +111,7 @@ static void loosen(Tolerances *tolerances, const Relaxation *relax)
 
 static Masks find_masks(const Harness *harness, const Subject *subject)
 {
-    Masks masks = {.tolerances = *harness->trial.strict};
+    Masks masks = {.tolerances = *harness->setup.strict};
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
     matcher_find(harness->matcher, subject, candidates);
     for (guint i = 0; i < candidates->len; i++) {
@@ -119,59 +130,95 @@ static Masks find_masks(const Harness *harness, const Subject *subject)
 static const char *find_folder(const Harness *harness, const Subject *subject, char **why_not)
 {
     const char *own_device = text_or(harness->project->registry->verify.device, DEFAULT_DEVICE);
-    const char *device = subject_get(subject, "device"), *name = subject->test->name;
+    const char *device = subject_get(subject, "device");
+    const char *name = subject->test->name;
     g_autofree char *suffix = g_strconcat("_", own_device, NULL);
-    g_autofree char *stem = g_strndup(name, strlen(name) - strlen(suffix) * g_str_has_suffix(name, suffix));
+    g_autofree char *stem = g_strdup(name);
+    if (g_str_has_suffix(stem, suffix))
+        stem[strlen(stem) - strlen(suffix)] = '\0';
     const char *const choices[] = {name, stem, subject_get(subject, "case")};
     GTreeNode *found = NULL;
     for (size_t i = 0; !found && i < G_N_ELEMENTS(choices) && choices[i]; i++)
         found = g_tree_lookup_node(harness->cases, choices[i]);
     if (device && !g_str_equal(device, own_device))
         *why_not = g_strdup_printf("the test is for %s, and the subject runs on %s", device, own_device);
-    else if (!found || !g_tree_node_value(found))
-        *why_not = g_strdup(found ? "several cases have this name" : "no case has this name");
+    else if (!found)
+        *why_not = g_strdup("no case has this name");
+    else if (!g_tree_node_value(found))
+        *why_not = g_strdup("several cases have this name");
     return *why_not ? NULL : g_tree_node_value(found);
 }
 
-static void emit(const Harness *harness, const Test *test, const CaseResult *found, bool is_strict,
+typedef enum { JUDGED_STRICTLY, JUDGED_AS_LISTED } Strictness;
+
+static void emit(const Harness *harness, const Test *test, const CaseResult *found, Strictness strictness,
                  double seconds)
 {
     g_autoptr(Facets) facets = facets_new();
-    if (is_strict)
+    if (strictness == JUDGED_STRICTLY)
         facets_add(facets, "strict", "true");
-    harness->options->result(&(Result){*test, found->outcome, found->crashed ? MARK_CRASH : 0, seconds,
-                                       found->message, found->text, facets});
+    Result result = {
+        .test = *test,
+        .outcome = found->outcome,
+        .marks = found->crashed ? MARK_CRASH : 0,
+        .duration = seconds,
+        .message = found->message,
+        .text = found->text,
+        .facets = facets,
+    };
+    harness->options->result(&result);
+}
+
+static bool run_case(const Harness *harness, const Test *test, const char *folder, const Masks *masks,
+                     GError **error)
+{
+    g_auto(CaseResult) strict = {0};
+    g_auto(CaseResult) relaxed = {0};
+    gint64 started = g_get_monotonic_time();
+    CaseSetup setup = harness->setup;
+    setup.relaxed = &masks->tolerances;
+    if (!onnx_case_run(&setup, folder, &strict, &relaxed, error))
+        return false;
+    double seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    /* A strict failure counts only against `relax` entries, so the others need a result of their own. */
+    bool tries_relax_entry = masks->is_relaxed && harness->header->lifted;
+    if (strict.outcome == OUTCOME_PASS || (tries_relax_entry && outcome_is_failing(strict.outcome)))
+        emit(harness, test, &strict, JUDGED_STRICTLY, seconds);
+    if (strict.outcome != OUTCOME_PASS)
+        emit(harness, test, &relaxed, JUDGED_AS_LISTED, seconds);
+    return true;
 }
 
 static bool run_test(Harness *harness, const char *written, GError **error)
 {
     g_auto(TestName) name = test_name_parse(written);
-    g_autofree char *id = test_id_parse(written), *why_not = NULL;
-    Test test = {id, name.suite, name.name};
-    Subject subject = {&test, harness->header->config, {[LAYER_TAGS] = harness->header->tags}};
+    g_autofree char *id = test_id_parse(written);
+    Test test = {.id = id, .suite = name.suite, .name = name.name};
+    Subject subject = {
+        .test = &test, .config = harness->header->config, .layers = {[LAYER_TAGS] = harness->header->tags}};
     deriver_fill(harness->deriver, &subject);
     Masks masks = find_masks(harness, &subject);
+    g_autofree char *why_not = NULL;
     const char *folder = find_folder(harness, &subject, &why_not);
     harness->options->start(&test);
-    if (!folder || masks.skip) {
-        emit(harness, &test, &(CaseResult){OUTCOME_SKIP, false, folder ? masks.skip->notes.reason : why_not},
-             false, -1);
-        return true;
-    }
-    g_auto(CaseResult) strict = {0}, relaxed = {0};
-    gint64 started = g_get_monotonic_time();
-    CaseSetup trial = harness->trial;
-    trial.relaxed = &masks.tolerances;
-    if (!onnx_case_run(&trial, folder, &strict, &relaxed, error))
-        return false;
-    double seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
-    /* A strict failure counts only against `relax` entries, so the others need a result of their own. */
-    if (strict.outcome == OUTCOME_PASS ||
-        (masks.is_relaxed && harness->header->lifted && outcome_is_failing(strict.outcome)))
-        emit(harness, &test, &strict, true, seconds);
-    if (strict.outcome != OUTCOME_PASS)
-        emit(harness, &test, &relaxed, false, seconds);
+    if (folder && !masks.skip)
+        return run_case(harness, &test, folder, &masks, error);
+    CaseResult skipped = {.outcome = OUTCOME_SKIP, .message = folder ? masks.skip->notes.reason : why_not};
+    emit(harness, &test, &skipped, JUDGED_AS_LISTED, -1);
     return true;
+}
+
+/* The tags that were given stay. */
+static void add_detected_tags(const Project *project, const Driver *subject, Facets *tags)
+{
+    g_autoptr(Facets) history_tags = used_tags_of_history(project);
+    g_autoptr(GHashTable) named_keys = used_tags_of_registry(project->registry);
+    FACETS_EACH (version, driver_versions(subject))
+        machine_tags_add(tags, history_tags, version.key, version.value);
+    const char *python = driver_python_version(subject);
+    if (python && machine_tag_is_used("python", history_tags, named_keys))
+        machine_tags_add(tags, history_tags, "python", python);
+    machine_tags_fill(tags, history_tags, named_keys);
 }
 
 static bool run_tests(Harness *harness, Run *header, const GPtrArray *tests, GError **error)
@@ -179,21 +226,27 @@ static bool run_tests(Harness *harness, Run *header, const GPtrArray *tests, GEr
     const Registry *registry = harness->project->registry;
     const VerifySettings *settings = &registry->verify;
     double timeout = harness->options->timeout > 0 ? harness->options->timeout : settings->timeout;
-    DriverSetup setup = {settings, harness->project->paths.folder, timeout};
-    g_autoptr(Facets) versions = facets_new();
+    DriverSetup setup = {.settings = settings, .folder = harness->project->paths.folder, .timeout = timeout};
     children_supervise();
-    g_autoptr(Driver) subject = driver_open(&settings->subject, &setup, versions, error);
-    bool needs_reference = subject && driver_is_set(&settings->reference);
-    g_autoptr(Driver) reference =
-        needs_reference ? driver_open(&settings->reference, &setup, NULL, error) : NULL;
-    if (!subject || (needs_reference && !reference))
+    g_autoptr(Driver) subject = driver_open(&settings->subject, &setup, error);
+    if (!subject)
         return false;
-    g_autoptr(Matcher) matcher = harness->matcher = matcher_new(registry->entries, NULL);
-    g_autoptr(Deriver) deriver = harness->deriver = deriver_new(registry->rules);
-    harness->trial.subject = subject;
-    harness->trial.reference = reference;
-    facets_fill(header->tags, versions);
-    harness->options->begin(header);
+    const char *packages = driver_packages(subject);
+    g_autoptr(Driver) reference = NULL;
+    if (driver_is_set(&settings->reference)) {
+        reference = driver_open(&settings->reference, &setup, error);
+        if (!reference)
+            return false;
+        packages = text_or(packages, driver_packages(reference));
+    }
+    g_autoptr(Matcher) matcher = matcher_new(registry->entries, NULL);
+    g_autoptr(Deriver) deriver = deriver_new(registry->rules);
+    harness->matcher = matcher;
+    harness->deriver = deriver;
+    harness->setup.subject = subject;
+    harness->setup.reference = reference;
+    add_detected_tags(harness->project, subject, header->tags);
+    harness->options->begin(header, packages);
     for (guint i = 0; i < tests->len && !children_stop_signal(); i++)
         if (!run_test(harness, tests->pdata[i], error))
             return false;
@@ -202,16 +255,21 @@ static bool run_tests(Harness *harness, Run *header, const GPtrArray *tests, GEr
 
 bool reference_run(Project *project, const ReferenceOptions *options, GError **error)
 {
-    Tolerances strict = tolerances_default();
-    guint shard;
     g_autoptr(GTree) cases = find_cases(project, error);
-    g_autoptr(Run) header = cases ? run_options_header(options->run, &shard, error) : NULL;
+    if (!cases)
+        return false;
+    guint shard;
+    g_autoptr(Run) header = run_options_header(options->run, &shard, error);
+    Tolerances strict = tolerances_default();
     if (!header || !load_tolerances(project, &strict, error))
         return false;
     g_autoptr(GPtrArray) tests =
         options->tests ? read_tests(options->tests, error) : name_tests(&project->registry->verify, cases);
-    bool ok = tests && run_tests(&(Harness){project, options, header, cases, .trial.strict = &strict}, header,
-                                 tests, error);
+    if (!tests)
+        return false;
+    Harness harness = {
+        .project = project, .options = options, .header = header, .cases = cases, .setup.strict = &strict};
+    bool ok = run_tests(&harness, header, tests, error);
     children_sweep();
     return ok;
 }

@@ -6,10 +6,10 @@
 #include "results/result.h"
 
 typedef struct {
-    const RunOptions *run; /* its tags, and whether it is lifted */
-    const char *tests;     /* a file with one a line; NULL for every case */
-    double timeout;        /* 0 for the registry's */
-    void (*begin)(const Run *header);
+    const RunOptions *run;                                  /* its tags, and whether it is lifted */
+    const char *tests;                                      /* a file with one a line; NULL for every case */
+    double timeout;                                         /* 0 for the registry's */
+    void (*begin)(const Run *header, const char *packages); /* a digest of them, or NULL */
     void (*start)(const Test *test);
     void (*result)(const Result *result);
 } ReferenceOptions;

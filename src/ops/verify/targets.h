@@ -3,7 +3,7 @@
 
 #include "model/judge/verdict.h"
 #include "ops/project.h"
-#include "rerun/runner.h"
+#include "rerun/runner_table.h"
 
 typedef struct {
     GPtrArray *entries;

@@ -70,6 +70,10 @@ static bool on_file_done(void *data, const FileSummary *file, GError **error G_G
         json_set_text(report->held, "partial", file->partial);
     if (report->held && file->hides_retries)
         json_set_bool(report->held, "hides_retries", true);
+    if (report->held && file->may_have_stopped_early)
+        json_set_bool(report->held, "may_have_stopped_early", true);
+    if (report->held && file->packages)
+        json_set_text(report->held, "packages", file->packages);
     if (report->held && file->lifted)
         json_set_bool(report->held, "lifted", true);
     if (report->held && !facets_is_empty(file->tags))

@@ -12,13 +12,16 @@ static void print_now(Json *line)
     json_object_put(line);
 }
 
-void reference_print_begin(const Run *header)
+void reference_print_begin(const Run *header, const char *packages)
 {
-    Json *line = json_object_new_object(), *tags = facets_to_json(header->tags);
+    Json *line = json_object_new_object();
+    Json *tags = facets_to_json(header->tags);
     g_autofree char *now = clock_format(g_get_real_time());
     json_set_int(line, "unskip", 1);
     json_set_text(line, "timestamp", now);
     json_set_bool(line, "lifted", header->lifted);
+    if (packages)
+        json_set_text(line, "packages", packages);
     json_set_text(tags, "config", header->config);
     json_object_object_add(line, "tags", tags);
     print_now(line);

@@ -4,7 +4,8 @@
 #include "model/history/run.h"
 #include "results/result.h"
 
-void reference_print_begin(const Run *header);
+/* `packages` may be NULL. */
+void reference_print_begin(const Run *header, const char *packages);
 void reference_print_start(const Test *test);
 void reference_print_result(const Result *result);
 void reference_print_end(void);
