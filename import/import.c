@@ -50,13 +50,22 @@ const Importer *importer_get(void)
 bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
 {
     const Entry *entry = ((Edit *)edits->pdata[0])->entry;
-    return format_named(entry->source.format)->edit(entry->source.file, edits, splices, error);
+    const Format *format = format_named(entry->source.format);
+    g_autoptr(GPtrArray) possible = g_ptr_array_new();
+    for (guint i = 0; i < edits->len; i++) {
+        Edit *edit = edits->pdata[i];
+        if (edit->narrowing.when && !format->can_say)
+            edit_refuse(edit, "a list of format %s cannot be given a condition", format->name);
+        else
+            g_ptr_array_add(possible, edit);
+    }
+    return possible->len == 0 || format->edit(entry->source.file, possible, splices, error);
 }
 
 bool import_can_say(const Entry *entry, const char *file_text, const Condition *when)
 {
     if (!entry->source.format)
-        return false;
+        return true;
     const Format *format = format_named(entry->source.format);
     return format->can_say && format->can_say(entry, file_text, when);
 }

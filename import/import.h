@@ -10,7 +10,9 @@ const Importer *importer_get(void);
 /* Makes or refuses each of the edits, whose entries are all written in the text of `splices`. */
 bool import_edit(const GPtrArray *edits, Splices *splices, GError **error);
 
-/* Whether the entry's list, whose text is `file_text`, has words for `when` as a Narrowing's condition. */
+/* Whether the entry's list, whose text is `file_text`, has words for `when` as a Narrowing's condition. YAML
+ * always has. A list's words may be coarser: onnxscript reads `torch < 2.3` back as `torch < 2.3.dev0`, and
+ * `os == windows` as any `os` that starts with `win`. */
 bool import_can_say(const Entry *entry, const char *file_text, const Condition *when);
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* Removes, narrows and demotes what ops_test_data.py says. */
+#include "import/onnxscript/idioms.h"
 #include "import/onnxscript/onnxscript.h"
 
 static size_t skip_blanks(const char *text, size_t at)
@@ -163,7 +164,7 @@ static const char *spell_dtypes(PyTree *tree, const GPtrArray *dtypes)
     return formula_text(tree, "(%s%s)", text->str, dtypes->len == 1 ? "," : "");
 }
 
-/* Replaces a None, or else adds to `added`. */
+/* Replaces a value that says nothing, such as None, or else adds to `added`. */
 static void set_argument(PyTree *tree, const Mask *mask, const char *keyword, const char *value,
                          GPtrArray *added, Splices *splices)
 {
@@ -172,6 +173,46 @@ static void set_argument(PyTree *tree, const Mask *mask, const char *keyword, co
         splices_replace(splices, none->span, value);
     else
         g_ptr_array_add(added, (char *)formula_text(tree, "%s=%s", keyword, value));
+}
+
+/* What to write in or after the call's `enabled_if`, or NULL if it cannot be said. */
+static char *spell_enabled_if(const PyTree *tree, const Mask *mask, const Condition *when)
+{
+    if (mask->kind == MASK_TOLERANCE)
+        return NULL;
+    /* `**options` may hold an enabled_if of its own. */
+    for (guint i = 1; i < mask->node->items->len; i++)
+        if (py_is(py_item(mask->node, i), PY_UNARY, "**"))
+            return NULL;
+    const PyNode *old = py_argument(mask->node, "enabled_if", -1);
+    bool stands_alone = !old || py_is(old, PY_NAME, "True");
+    return idioms_spell(tree, mask->offset, when, stands_alone ? CONDITION_OR : CONDITION_AND);
+}
+
+static bool binds_looser_than_and(const PyNode *node)
+{
+    if (node->kind == PY_LAMBDA || node->kind == PY_OTHER)
+        return true;
+    if (node->kind != PY_CONDITIONAL && !py_is(node, PY_BINARY, "or"))
+        return false;
+    bool has_parentheses = node->span.start < py_item(node, 0)->span.start;
+    return !has_parentheses;
+}
+
+static void write_enabled_if(PyTree *tree, const Mask *mask, const char *test, GPtrArray *added,
+                             Splices *splices)
+{
+    const PyNode *old = py_argument(mask->node, "enabled_if", -1);
+    if (!old || py_is(old, PY_NAME, "True")) {
+        set_argument(tree, mask, "enabled_if", test, added, splices);
+        return;
+    }
+    if (binds_looser_than_and(old)) {
+        splices_insert(splices, old->span.start, "(");
+        splices_insert(splices, old->span.end, ")");
+    }
+    splices_insert(splices, old->span.end, " and ");
+    splices_insert(splices, old->span.end, test);
 }
 
 static void narrow(PyTree *tree, const Mask *mask, Edit *edit, Splices *splices)
@@ -192,6 +233,15 @@ static void narrow(PyTree *tree, const Mask *mask, Edit *edit, Splices *splices)
         edit_refuse(edit, "dtypes and device_type cannot tell the tests to free from those to keep");
         return;
     }
+    g_autofree char *enabled_if = NULL;
+    if (edit->narrowing.when) {
+        enabled_if = spell_enabled_if(tree, mask, edit->narrowing.when);
+        if (!enabled_if) {
+            g_autofree char *when = condition_print(edit->narrowing.when);
+            edit_refuse(edit, "enabled_if cannot say '%s' with the names that the file imports", when);
+            return;
+        }
+    }
     g_autoptr(GPtrArray) added = g_ptr_array_new();
     if (dtypes && written)
         drop_dtypes(written, edit, dtypes, splices);
@@ -199,9 +249,24 @@ static void narrow(PyTree *tree, const Mask *mask, Edit *edit, Splices *splices)
         set_argument(tree, mask, "dtypes", spell_dtypes(tree, dtypes), added, splices);
     if (device)
         set_argument(tree, mask, "device_type", formula_quote(tree, device), added, splices);
+    if (enabled_if)
+        write_enabled_if(tree, mask, enabled_if, added, splices);
     g_ptr_array_add(added, NULL);
     g_auto(Listing) arguments = py_listing(mask->node);
     listing_edit(&arguments, (const char *const *)added->pdata, splices);
+}
+
+bool onnxscript_can_say(const Entry *entry, const char *text, const Condition *when)
+{
+    g_autoptr(Scan) scan = onnxscript_scan(entry->source.file, text, NULL, NULL);
+    for (guint i = 0; scan && i < scan->masks->len; i++) {
+        const Mask *mask = &g_array_index(scan->masks, Mask, i);
+        if (mask->offset == entry->source.offset) {
+            g_autofree char *test = spell_enabled_if(scan->tree, mask, when);
+            return test != NULL;
+        }
+    }
+    return false;
 }
 
 bool onnxscript_edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)

@@ -1,13 +1,6 @@
 /* Translates `enabled_if` into a condition on a run's tags. */
+#include "import/onnxscript/idioms.h"
 #include "import/onnxscript/onnxscript.h"
-
-static const struct {
-    const char *flag, *platform, *regex;
-} systems[] = {
-    {"IS_WINDOWS", "win32", "(?i)^win"},
-    {"IS_MACOS", "darwin", "(?i)^(darwin|mac)"},
-    {"IS_LINUX", "linux", "(?i)^linux"},
-};
 
 static bool is_named(const PyNode *node, const char *name)
 {
@@ -38,9 +31,9 @@ static Formula translate(PyTree *tree, const PyNode *node, const void *unused G_
 {
     if (node->kind == PY_CALL)
         return translate_call(tree, node);
-    for (size_t i = 0; i < G_N_ELEMENTS(systems); i++) {
-        if (g_str_equal(py_callee(node), systems[i].flag) || compares_platform(node, systems[i].platform)) {
-            Formula is_system = formula_leaf(tree, "os =~ '%s'", systems[i].regex);
+    for (const SystemIdiom *system = system_idioms; system->flag; system++) {
+        if (g_str_equal(py_callee(node), system->flag) || compares_platform(node, system->platform)) {
+            Formula is_system = formula_leaf(tree, "os =~ '%s'", system->regex);
             return py_is(node, PY_BINARY, "!=") ? formula_not(tree, is_system) : is_system;
         }
     }

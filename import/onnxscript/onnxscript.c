@@ -248,5 +248,12 @@ static bool load(const Include *include, const char *text, Registry *registry, G
     return true;
 }
 
-const Format format_onnxscript = {"onnxscript", load, onnxscript_edit, "(^|/)torch_lib/ops_test_data\\.py$",
-                                  "opinfo",     true};
+const Format format_onnxscript = {
+    .name = "onnxscript",
+    .load = load,
+    .edit = onnxscript_edit,
+    .can_say = onnxscript_can_say,
+    .usual_path = "(^|/)torch_lib/ops_test_data\\.py$",
+    .preset = "opinfo",
+    .needs_preset = true,
+};

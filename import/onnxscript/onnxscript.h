@@ -41,6 +41,7 @@ Formula onnxscript_matcher(PyTree *tree, const PyNode *matcher);
 /* The same for a condition on versions, the system or CUDA. */
 Formula onnxscript_enabled_if(PyTree *tree, const PyNode *condition);
 
+bool onnxscript_can_say(const Entry *entry, const char *text, const Condition *when);
 bool onnxscript_edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_free)

@@ -86,6 +86,30 @@ static void add_excepts(const YamlNode *entry, const Edit *edit, Splices *splice
     yaml_set(entry, "except", g_string_append_c(value, ']')->str, "match", splices);
 }
 
+/* The old condition keeps its layout if the new text can be written around it. */
+static bool extend_when(const YamlNode *entry, const Condition *old, const char *whole, Splices *splices)
+{
+    g_autofree char *printed = condition_print(old);
+    const char *found = strstr(whole, printed);
+    if (!found)
+        return false;
+    g_autofree char *before = g_strndup(whole, (size_t)(found - whole));
+    return yaml_extend_text(entry, "when", before, found + strlen(printed), splices);
+}
+
+static void add_when(const YamlNode *entry, const Edit *edit, Splices *splices)
+{
+    const Condition *old = edit->entry->when;
+    g_autoptr(Condition) both = condition_and(condition_copy(old), condition_copy(edit->narrowing.when));
+    g_autofree char *whole = condition_print(both);
+    if (old && extend_when(entry, old, whole, splices))
+        return;
+    g_autoptr(GString) value = g_string_new(NULL);
+    write_scalar(value, whole);
+    const char *neighbour = yaml_own_value(entry, "except") ? "except" : "match";
+    yaml_set(entry, "when", value->str, neighbour, splices);
+}
+
 static void change_entry(const YamlNode *entry, const Edit *edit, Splices *splices)
 {
     if (edit->kind == EDIT_DEMOTE)
@@ -94,6 +118,8 @@ static void change_entry(const YamlNode *entry, const Edit *edit, Splices *splic
         edit_match(entry, edit, splices);
     if (edit->narrowing.excepts->len)
         add_excepts(entry, edit, splices);
+    if (edit->narrowing.when)
+        add_when(entry, edit, splices);
 }
 
 /* In braces, on one line. */
@@ -135,6 +161,12 @@ static void add_entries(const YamlNode *root, const GPtrArray *edits, Splices *s
     }
 }
 
+static bool is_alias(const YamlNode *list, guint index)
+{
+    const YamlNode *item = list->items->pdata[index];
+    return g_array_index(list->spans, Span, index).start != item->span.start;
+}
+
 bool registry_edit(const char *path, const GPtrArray *edits, AnchorPolicy anchors, Splices *splices,
                    GError **error)
 {
@@ -148,10 +180,14 @@ bool registry_edit(const char *path, const GPtrArray *edits, AnchorPolicy anchor
     const YamlNode *list = tree->root->kind == YAML_LIST ? tree->root : yaml_get(tree->root, "entries");
     g_autofree bool *goes = g_new0(bool, yaml_length(list));
     for (guint i = 0; i < edits->len; i++) {
-        const Edit *edit = edits->pdata[i];
-        goes[edit->entry->source.offset] = edit->kind == EDIT_REMOVE;
-        if (edit->kind != EDIT_REMOVE)
-            change_entry(list->items->pdata[edit->entry->source.offset], edit, splices);
+        Edit *edit = edits->pdata[i];
+        guint index = (guint)edit->entry->source.offset;
+        if (edit->kind == EDIT_REMOVE)
+            goes[index] = true;
+        else if (edit->narrowing.when && is_alias(list, index))
+            edit_refuse(edit, "it is an alias, so a condition would be written where its anchor is");
+        else
+            change_entry(list->items->pdata[index], edit, splices);
     }
     yaml_edit_list(list, goes, NULL, splices);
     if (anchors == ANCHORS_MOVE)

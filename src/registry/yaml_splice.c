@@ -119,6 +119,45 @@ void yaml_set(const YamlNode *map, const char *key, const char *value, const cha
         yaml_insert_lines(before.end, pair, splices);
 }
 
+/* `style` is the first byte of a scalar. */
+static bool fits_style(const char *text, char style)
+{
+    const char *special = "#:,[]{}";
+    if (style == '\'')
+        special = "#'";
+    else if (style == '"')
+        special = "#\"\\";
+    else if (style == '|' || style == '>')
+        special = "#";
+    for (const char *at = text; *at; at++)
+        if (!g_ascii_isprint(*at) || strchr(special, *at))
+            return false;
+    return true;
+}
+
+bool yaml_extend_text(const YamlNode *map, const char *key, const char *before, const char *after,
+                      Splices *splices)
+{
+    const YamlNode *value = yaml_own_value(map, key);
+    if (!value || value->kind != YAML_TEXT || value->is_null)
+        return false;
+    const char *text = splices->text;
+    Span inside = value->span;
+    char style = text[inside.start];
+    if (style == '&' || style == '!' || !fits_style(before, style) || !fits_style(after, style))
+        return false;
+    if (style == '\'' || style == '"') {
+        inside.start++;
+        inside.end--;
+    } else if (style == '|' || style == '>') {
+        inside.start = span_whole_line(text, inside.start).end;
+        inside.start += strspn(text + inside.start, " \r\n");
+    }
+    splices_insert(splices, inside.start, before);
+    splices_insert(splices, inside.end, after);
+    return true;
+}
+
 /* Only blanks and comments stand between an item and its dash, which starts a line. */
 static size_t find_dash(const char *text, size_t item)
 {

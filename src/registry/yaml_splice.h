@@ -16,6 +16,11 @@ char *yaml_folding_indent(const YamlNode *map, const char *text);
 void yaml_set(const YamlNode *map, const char *key, const char *value, const char *neighbour,
               Splices *splices);
 
+/* Writes `before` and `after` around the text of a key's own value, inside any quotes. Returns false, with no
+ * change, if the value has an anchor or a tag, or if its style would need escapes for them. */
+bool yaml_extend_text(const YamlNode *map, const char *key, const char *before, const char *after,
+                      Splices *splices);
+
 /* Takes out the items for which `goes` (may be NULL) is set, and appends `added` (flow texts, or NULL). */
 void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices);
 

@@ -6,6 +6,7 @@ int main(int argc, char **argv)
     add_version_tests();
     add_condition_tests();
     add_registry_tests();
+    add_narrowing_condition_tests();
     add_matching_tests();
     add_reading_tests();
     return g_test_run();

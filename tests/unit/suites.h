@@ -6,5 +6,6 @@
 void add_version_tests(void);
 void add_condition_tests(void);
 void add_registry_tests(void);
+void add_narrowing_condition_tests(void);
 void add_matching_tests(void);
 void add_reading_tests(void);
