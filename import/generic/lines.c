@@ -1,6 +1,8 @@
-/* One test a line: pytest node ids or names as pytest-skip reads them, and Mesa's "name,Status". */
+#include "import/generic/lines.h"
+
+#include "base/listing.h"
 #include "base/text.h"
-#include "import/formats.h"
+#include "import/common/account.h"
 
 #define REGEXP_OPEN "[r\""
 #define REGEXP_CLOSE "\"]@regexp"
@@ -308,4 +310,8 @@ static bool edit(G_GNUC_UNUSED const char *path, const GPtrArray *edits, Splices
 
 /* No file name tells such a list from any other text, nor whether its tests are skipped or expected to fail.
  */
-const Format format_lines = {"lines", load, edit};
+const ListFormat format_lines = {
+    .name = "lines",
+    .load = load,
+    .edit = edit,
+};

@@ -1,7 +1,9 @@
-/* IREE's onnx_ops configs: a file for each config, with four lists of test folders. */
+#include "import/iree/iree.h"
+
 #include "base/json.h"
+#include "base/listing.h"
 #include "base/text.h"
-#include "import/formats.h"
+#include "import/common/account.h"
 #include "import/syntax/jsonc.h"
 
 #define RUN_FAILURES "expected_run_failures"
@@ -174,4 +176,11 @@ static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GEr
     return root;
 }
 
-const Format format_iree = {"iree", load, edit, "(^|/)onnx_ops_\\w+\\.json$", "iree", .needs_preset = true};
+const ListFormat format_iree = {
+    .name = "iree",
+    .load = load,
+    .edit = edit,
+    .usual_path = "(^|/)onnx_ops_\\w+\\.json$",
+    .preset = "iree",
+    .needs_preset = true,
+};

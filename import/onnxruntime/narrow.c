@@ -1,7 +1,6 @@
-/* Shrinks a regex of ONNX Runtime's list. The harness joins all of them with `|` for Python's re.search, so
- * the result uses only syntax that Python and PCRE share. It stays one string, and so keeps its comments. */
+#include "import/onnxruntime/narrow.h"
+
 #include "base/json.h"
-#include "import/onnxruntime/onnxruntime.h"
 
 static bool finds(const Pattern *regex, const char *name)
 {

@@ -1,7 +1,10 @@
-/* ONNX Runtime's onnx_backend_test_series_filters.jsonc: sections of regexes over test names. */
 #include "import/onnxruntime/onnxruntime.h"
 
+#include "base/listing.h"
 #include "base/text.h"
+#include "import/common/account.h"
+#include "import/onnxruntime/narrow.h"
+#include "import/onnxruntime/overrides.h"
 
 static const char *const general_sections[] = {"current_failing_tests",
                                                "tests_with_pre_opset7_dependencies",
@@ -24,11 +27,11 @@ static const char *config_of_section(const char *section)
 static bool set_opset_condition(Entry *entry, const char *opset_regex, GError **error)
 {
     g_autoptr(GString) regex = g_string_new(opset_regex);
-    bool translatable = g_string_replace(regex, "opset", "(?:opset)?", 0) > 0;
+    if (g_string_replace(regex, "opset", "(?:opset)?", 0) == 0)
+        return import_set_when(entry, condition_unknown(opset_regex), error);
     g_autofree char *anchored = g_strdup_printf("^(?:%s)", regex->str);
-    g_autofree char *quoted = condition_quote(translatable ? anchored : opset_regex);
-    g_autofree char *when = g_strdup_printf(translatable ? "onnx_opset =~ %s" : "unknown(%s)", quoted);
-    return entry_set_when(entry, when, error);
+    Condition *when = condition_search("onnx_opset", anchored, error);
+    return when && import_set_when(entry, when, error);
 }
 
 static bool is_string_pair(const JsoncNode *item)
@@ -113,5 +116,10 @@ static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GEr
     return root;
 }
 
-const Format format_onnxruntime = {
-    "onnxruntime", load, edit, "(^|/)onnx_backend_test_series_(filters|overrides)\\.jsonc$", "onnx-backend"};
+const ListFormat format_onnxruntime = {
+    .name = "onnxruntime",
+    .load = load,
+    .edit = edit,
+    .usual_path = "(^|/)onnx_backend_test_series_(filters|overrides)\\.jsonc$",
+    .preset = "onnx-backend",
+};

@@ -1,7 +1,9 @@
-#include <math.h>
+#include "import/onnxruntime/overrides.h"
 
 #include "base/text.h"
-#include "import/onnxruntime/onnxruntime.h"
+#include "import/common/account.h"
+
+#include <math.h>
 
 static const char *const keys[] = {"atol_overrides", "rtol_overrides", "atol_default", "rtol_default", NULL};
 

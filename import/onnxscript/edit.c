@@ -1,6 +1,7 @@
-/* Removes, narrows and demotes what ops_test_data.py says. */
+#include "import/onnxscript/edit.h"
+
 #include "import/onnxscript/idioms.h"
-#include "import/onnxscript/onnxscript.h"
+#include "import/onnxscript/scan.h"
 
 static size_t skip_blanks(const char *text, size_t at)
 {
@@ -85,7 +86,7 @@ static void remove_tolerances(const PyNode *op_info, const GPtrArray *edits, Spl
     listing_edit(mark_removed(&items, edits) ? &items : &arguments, NULL, splices);
 }
 
-static void demote(const Scan *scan, const Mask *mask, Edit *edit, Splices *splices)
+static void demote(const OpTable *scan, const Mask *mask, Edit *edit, Splices *splices)
 {
     const PyNode *function = py_item(mask->node, 0);
     const char *text =
@@ -161,7 +162,7 @@ static const char *spell_dtypes(PyTree *tree, const GPtrArray *dtypes)
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < dtypes->len; i++)
         g_string_append_printf(text, "%storch.%s", i ? ", " : "", (char *)dtypes->pdata[i]);
-    return formula_text(tree, "(%s%s)", text->str, dtypes->len == 1 ? "," : "");
+    return py_printf(tree, "(%s%s)", text->str, dtypes->len == 1 ? "," : "");
 }
 
 /* Replaces a value that says nothing, such as None, or else adds to `added`. */
@@ -172,7 +173,7 @@ static void set_argument(PyTree *tree, const Mask *mask, const char *keyword, co
     if (none)
         splices_replace(splices, none->span, value);
     else
-        g_ptr_array_add(added, (char *)formula_text(tree, "%s=%s", keyword, value));
+        g_ptr_array_add(added, (char *)py_printf(tree, "%s=%s", keyword, value));
 }
 
 /* What to write in or after the call's `enabled_if`, or NULL if it cannot be said. */
@@ -247,8 +248,10 @@ static void narrow(PyTree *tree, const Mask *mask, Edit *edit, Splices *splices)
         drop_dtypes(written, edit, dtypes, splices);
     else if (dtypes)
         set_argument(tree, mask, "dtypes", spell_dtypes(tree, dtypes), added, splices);
-    if (device)
-        set_argument(tree, mask, "device_type", formula_quote(tree, device), added, splices);
+    if (device) {
+        g_autofree char *quoted = condition_quote(device);
+        set_argument(tree, mask, "device_type", quoted, added, splices);
+    }
     if (enabled_if)
         write_enabled_if(tree, mask, enabled_if, added, splices);
     g_ptr_array_add(added, NULL);
@@ -258,7 +261,7 @@ static void narrow(PyTree *tree, const Mask *mask, Edit *edit, Splices *splices)
 
 bool onnxscript_can_say(const Entry *entry, const char *text, const Condition *when)
 {
-    g_autoptr(Scan) scan = onnxscript_scan(entry->source.file, text, NULL, NULL);
+    g_autoptr(OpTable) scan = onnxscript_scan(entry->source.file, text, NULL, NULL);
     for (guint i = 0; scan && i < scan->masks->len; i++) {
         const Mask *mask = &g_array_index(scan->masks, Mask, i);
         if (mask->offset == entry->source.offset) {
@@ -271,7 +274,7 @@ bool onnxscript_can_say(const Entry *entry, const char *text, const Condition *w
 
 bool onnxscript_edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
 {
-    g_autoptr(Scan) scan = onnxscript_scan(path, splices->text, NULL, error);
+    g_autoptr(OpTable) scan = onnxscript_scan(path, splices->text, NULL, error);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     /* Backwards, so that a run of chained calls is met at its last one. */
     for (guint i = scan ? scan->masks->len : 0; i-- > 0;) {

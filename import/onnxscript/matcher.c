@@ -1,12 +1,44 @@
-/* Translates a matcher lambda into a condition on a sample's facets. Facets are text, so a comparison checks
- * the argument's type too; and where only Python could tell, as for a tensor's values, it comes out unknown.
- */
+/* Facets are text, so a comparison checks the argument's type too. Where only Python could tell, as for a
+ * tensor's values, it comes out unknown. The functions here give NULL for what they cannot translate, and
+ * translate() then keeps its source as an unknown condition. */
+#include "import/onnxscript/matcher.h"
+
+#include "import/common/formula.h"
 #include "import/onnxscript/operand.h"
 #include "model/match/dtype.h"
-#include "model/match/version.h"
 
-/* A formula without text: the caller keeps the source as an unknown condition. */
-static const Formula untranslated = {FORMULA_LEAF};
+/* One of Python's comparison operators. */
+typedef struct {
+    const char *sign;
+    Relation relation;
+    Relation mirrored; /* with the operands swapped */
+    bool is_identity, is_negated;
+} Comparator;
+
+static const Comparator comparators[] = {
+    {.sign = "==", .relation = RELATION_EQUAL, .mirrored = RELATION_EQUAL},
+    {.sign = "!=", .relation = RELATION_EQUAL, .mirrored = RELATION_EQUAL, .is_negated = true},
+    {.sign = "is", .relation = RELATION_EQUAL, .mirrored = RELATION_EQUAL, .is_identity = true},
+    {.sign = "is not",
+     .relation = RELATION_EQUAL,
+     .mirrored = RELATION_EQUAL,
+     .is_identity = true,
+     .is_negated = true},
+    {.sign = "<", .relation = RELATION_LESS, .mirrored = RELATION_GREATER},
+    {.sign = "<=", .relation = RELATION_AT_MOST, .mirrored = RELATION_AT_LEAST},
+    {.sign = ">", .relation = RELATION_GREATER, .mirrored = RELATION_LESS},
+    {.sign = ">=", .relation = RELATION_AT_LEAST, .mirrored = RELATION_AT_MOST},
+};
+
+static const char *const numeric_types[] = {"int", "float", "complex", "tensor", NULL};
+
+static const Comparator *comparator_of(const char *sign)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(comparators); i++)
+        if (g_str_equal(comparators[i].sign, sign))
+            return &comparators[i];
+    return NULL;
+}
 
 static bool has_type(Operand constant, const char *type)
 {
@@ -18,214 +50,287 @@ static bool is_number(Operand constant)
     return has_type(constant, "int") || has_type(constant, "float");
 }
 
+static bool is_number_or_bool(Operand constant)
+{
+    return is_number(constant) || has_type(constant, "bool");
+}
+
 static double number_of(Operand constant)
 {
-    return has_type(constant, "bool") ? *constant.text == 't' : g_ascii_strtod(constant.text, NULL);
+    if (has_type(constant, "bool"))
+        return g_str_equal(constant.text, "true");
+    return g_ascii_strtod(constant.text, NULL);
+}
+
+/* Compares the facet `key.part`. */
+static Condition *compare_part(const char *key, const char *part, Relation relation, const char *value)
+{
+    g_autofree char *dotted = g_strconcat(key, ".", part, NULL);
+    return condition_compare(dotted, relation, value);
+}
+
+static Condition *type_is(const char *key, const char *type)
+{
+    return compare_part(key, "type", RELATION_EQUAL, type);
+}
+
+static Condition *type_is_among(const char *key, const char *const *types)
+{
+    g_autofree char *dotted = g_strconcat(key, ".type", NULL);
+    return condition_among(dotted, types);
+}
+
+static Condition *is_typed_value(const char *key, const char *type, const char *value)
+{
+    return condition_and(type_is(key, type), condition_compare(key, RELATION_EQUAL, value));
+}
+
+static Condition *has_no_elements(const char *key)
+{
+    return compare_part(key, "numel", RELATION_EQUAL, "0");
+}
+
+static Condition *is_string_like(const char *key, const char *regex, Quotes quotes)
+{
+    Condition *search = condition_search(key, regex, NULL);
+    if (!search)
+        return NULL;
+    return condition_and(type_is(key, "str"), condition_with_quotes(search, quotes));
 }
 
 /* An order is unknown for what is not a number, where `==` would be false. */
-static Formula equals_number(PyTree *tree, const char *key, double number, const char *text)
+static Condition *equals_number(const char *key, const char *text)
 {
-    bool may_be_bool = number == 0 || number == 1;
-    Formula as_number = {
-        FORMULA_AND, formula_text(tree, "%s.type in [int, float, complex, tensor] and %s >= %s and %s <= %s",
-                                  key, key, text, key, text)};
-    Formula as_bool = {
-        FORMULA_AND, formula_text(tree, "%s.type == bool and %s == %s", key, key, number ? "true" : "false")};
-    return may_be_bool ? formula_or(tree, as_number, as_bool) : as_number;
+    Condition *equal = type_is_among(key, numeric_types);
+    equal = condition_and(equal, condition_compare(key, RELATION_AT_LEAST, text));
+    equal = condition_and(equal, condition_compare(key, RELATION_AT_MOST, text));
+    double number = g_ascii_strtod(text, NULL);
+    if (number == 0)
+        return condition_or(equal, is_typed_value(key, "bool", "false"));
+    if (number == 1)
+        return condition_or(equal, is_typed_value(key, "bool", "true"));
+    return equal;
 }
 
-static Formula is_constant(PyTree *tree, const char *key, Operand constant)
+/* `==` would take "1.0" for "1", and "None" for "none". */
+static Condition *equals_string(const char *key, const char *text)
 {
-    Formula same_type = formula_leaf(tree, "%s.type == %s", key, constant.type);
+    if (dtype_is_facet(key))
+        return NULL;
+    g_autofree char *escaped = g_regex_escape_string(text, -1);
+    g_autofree char *regex = g_strconcat("^", escaped, "$", NULL);
+    return is_string_like(key, regex, QUOTES_DOUBLE);
+}
+
+static Condition *is_constant(const char *key, Operand constant)
+{
     if (has_type(constant, "none"))
-        return same_type;
-    if (has_type(constant, "str")) {
-        /* `==` would take "1.0" for "1", and "None" for "none". */
-        g_autofree char *escaped = g_regex_escape_string(constant.text, -1);
-        const char *regex = formula_quote(tree, formula_text(tree, "^%s$", escaped));
-        return dtype_is_facet(key) ? untranslated
-                                   : formula_and(tree, same_type, formula_leaf(tree, "%s =~ %s", key, regex));
-    }
+        return type_is(key, "none");
+    if (has_type(constant, "str"))
+        return equals_string(key, constant.text);
     if (has_type(constant, "constant") && !dtype_is_facet(key))
-        return untranslated;
-    return formula_and(tree, same_type, formula_leaf(tree, "%s == %s", key, constant.text));
+        return NULL;
+    return is_typed_value(key, constant.type, constant.text);
 }
 
-static Formula compare_constants(Operand left, const char *sign, Operand right)
+static bool constants_compare(Operand left, Comparator comparator, Operand right)
 {
-    bool is_same = has_type(left, right.type) && g_str_equal(left.text, right.text);
-    bool are_numbers =
-        (is_number(left) || has_type(left, "bool")) && (is_number(right) || has_type(right, "bool"));
-    Relation relation;
-    if (are_numbers && relation_parse(&sign, &relation))
-        return formula_constant(relation_holds(relation, (number_of(left) > number_of(right)) -
-                                                             (number_of(left) < number_of(right))));
+    if (is_number_or_bool(left) && is_number_or_bool(right) && !comparator.is_identity) {
+        double a = number_of(left);
+        double b = number_of(right);
+        return relation_holds(comparator.relation, (a > b) - (a < b));
+    }
     /* Python raises an error for an order of anything else, so no answer is wrong. */
-    return formula_constant(is_same);
+    return has_type(left, right.type) && g_str_equal(left.text, right.text);
 }
 
-/* `sign` is `is`, `==` or an order. */
-static Formula compare_present(PyTree *tree, Operand left, const char *sign, Operand right)
+/* Leaves out the comparator's negation, and takes it that an argument on the left was given. */
+static Condition *compare_present(Operand left, Comparator comparator, Operand right)
 {
-    bool is_identity = g_str_equal(sign, "is"), is_order = strchr("<>", *sign);
-    if (right.kind != OPERAND_CONSTANT || (is_identity && (is_number(right) || has_type(right, "str"))))
-        return untranslated;
+    bool is_order = relation_is_order(comparator.relation);
+    if (right.kind != OPERAND_CONSTANT)
+        return NULL;
+    if (comparator.is_identity && (is_number(right) || has_type(right, "str")))
+        return NULL;
     if (left.kind == OPERAND_CONSTANT)
-        return compare_constants(left, sign, right);
+        return formula_constant(constants_compare(left, comparator, right));
     if (left.kind == OPERAND_DTYPE && has_type(right, "constant") && !is_order)
-        return formula_leaf(tree, "%s == %s", left.text, right.text);
+        return condition_compare(left.text, RELATION_EQUAL, right.text);
     if (is_number(right) && (left.kind == OPERAND_COUNT || (left.kind == OPERAND_ARGUMENT && is_order)))
-        return formula_leaf(tree, "%s %s %s", left.text, sign, right.text);
+        return condition_compare(left.text, comparator.relation, right.text);
     if (left.kind != OPERAND_ARGUMENT || is_order)
-        return untranslated;
-    if (has_type(right, "bool") && !is_identity)
-        return equals_number(tree, left.text, number_of(right), number_of(right) ? "1" : "0");
-    return is_number(right) ? equals_number(tree, left.text, number_of(right), right.text)
-                            : is_constant(tree, left.text, right);
+        return NULL;
+    if (has_type(right, "bool") && !comparator.is_identity)
+        return equals_number(left.text, number_of(right) ? "1" : "0");
+    if (is_number(right))
+        return equals_number(left.text, right.text);
+    return is_constant(left.text, right);
 }
 
-static Formula if_present(PyTree *tree, Operand argument, Formula then, Formula otherwise)
+static Condition *if_present(Operand argument, Condition *then, bool otherwise)
 {
-    return formula_choose(tree, formula_leaf(tree, "defined(%s)", argument.text), then, otherwise);
+    return formula_choose(condition_defined(argument.text), then, formula_constant(otherwise));
 }
 
-static Formula compare(PyTree *tree, Operand left, const char *sign, Operand right)
+static Condition *compare(PyTree *tree, Operand left, Comparator comparator, Operand right)
 {
     if (left.kind == OPERAND_CONSTANT && right.kind != OPERAND_CONSTANT) {
-        const char *mirrored = *sign == '<' ? ">" : *sign == '>' ? "<" : NULL;
-        return compare(tree, right, mirrored ? formula_text(tree, "%s%s", mirrored, sign + 1) : sign, left);
+        comparator.relation = comparator.mirrored;
+        return compare(tree, right, comparator, left);
     }
-    bool is_negated = g_str_equal(sign, "!=") || g_str_equal(sign, "is not");
-    const char *positive = !is_negated ? sign : *sign == '!' ? "==" : "is";
-    Formula present = compare_present(tree, left, positive, right);
-    if (present.text && is_negated)
-        present = formula_not(tree, present);
-    if (!left.may_be_missing || !present.text)
+    Condition *present = compare_present(left, comparator, right);
+    if (!present)
+        return NULL;
+    if (comparator.is_negated)
+        present = formula_not(present);
+    if (!left.may_be_missing)
         return present;
-    Formula missing = compare_constants(operand_fallback(tree, left), positive, right);
-    return if_present(tree, left, present, is_negated ? formula_not(tree, missing) : missing);
+    bool fallback_compares = constants_compare(operand_fallback(tree, left), comparator, right);
+    return if_present(left, present, fallback_compares != comparator.is_negated);
 }
 
-static bool is_display(const PyNode *node)
-{
-    return node->kind == PY_TUPLE || node->kind == PY_LIST || node->kind == PY_SET;
-}
-
-static Formula translate_in(PyTree *tree, const PyNode *item, const PyNode *whole, const char *sample)
+static Condition *translate_in(PyTree *tree, const PyNode *item, const PyNode *whole, const char *sample)
 {
     const guint most_choices = 100;
-    Operand left = operand_read(tree, item, sample), right = operand_read(tree, whole, sample);
-    if (right.kind == OPERAND_KWARGS && operand_keyword(tree, item).kind)
-        return formula_leaf(tree, "defined(%s)", operand_keyword(tree, item).text);
+    Operand left = operand_read(tree, item, sample);
+    Operand right = operand_read(tree, whole, sample);
+    Operand keyword = operand_keyword(tree, item);
+    if (right.kind == OPERAND_KWARGS && keyword.kind != OPERAND_UNKNOWN)
+        return condition_defined(keyword.text);
     if (right.kind == OPERAND_SHAPE && py_is(item, PY_NUMBER, "0"))
-        return formula_leaf(tree, "%s.numel == 0", right.text);
-    if (!is_display(whole) || whole->items->len > most_choices)
-        return untranslated;
-    Formula any = formula_constant(false);
+        return has_no_elements(right.text);
+    if (!py_is_display(whole) || whole->items->len > most_choices)
+        return NULL;
+    g_autoptr(Condition) any = formula_false();
     for (guint i = 0; i < whole->items->len; i++) {
-        Formula equal = compare(tree, left, "==", operand_read(tree, py_item(whole, i), sample));
-        if (!equal.text)
-            return untranslated;
-        any = formula_or(tree, any, equal);
+        Operand choice = operand_read(tree, py_item(whole, i), sample);
+        Condition *equal = compare(tree, left, *comparator_of("=="), choice);
+        if (!equal)
+            return NULL;
+        any = formula_or(any, equal);
     }
-    return any;
+    return g_steal_pointer(&any);
 }
 
-static Formula translate_comparison(PyTree *tree, const PyNode *node, const char *sample)
+static Condition *translate_comparison(PyTree *tree, const PyNode *node, const char *sample)
 {
-    static const char *const signs[] = {"==", "!=", "is", "is not", "<", "<=", ">", ">=", NULL};
-    if (g_strv_contains(signs, node->text))
-        return compare(tree, operand_read(tree, py_item(node, 0), sample), node->text,
-                       operand_read(tree, py_item(node, 1), sample));
-    if (!g_str_equal(node->text, "in") && !g_str_equal(node->text, "not in"))
-        return untranslated;
-    Formula is_in = translate_in(tree, py_item(node, 0), py_item(node, 1), sample);
-    return is_in.text && *node->text == 'n' ? formula_not(tree, is_in) : is_in;
+    const PyNode *left = py_item(node, 0);
+    const PyNode *right = py_item(node, 1);
+    const Comparator *comparator = comparator_of(node->text);
+    if (comparator)
+        return compare(tree, operand_read(tree, left, sample), *comparator,
+                       operand_read(tree, right, sample));
+    if (g_str_equal(node->text, "in"))
+        return translate_in(tree, left, right, sample);
+    if (!g_str_equal(node->text, "not in"))
+        return NULL;
+    Condition *is_in = translate_in(tree, left, right, sample);
+    return is_in ? formula_not(is_in) : NULL;
 }
 
-/* The values of `.type` that the class stands for, or NULL. */
-static const char *types_of_class(const PyNode *type)
+/* Adds the values of `.type` that the class stands for. Returns whether it is known. */
+static bool add_types_of_class(GPtrArray *types, const PyNode *class)
 {
     static const char *const plain[] = {"bool", "float", "complex", "str", "tuple", "list", NULL};
-    if (type->kind == PY_NAME && g_strv_contains(plain, type->text))
-        return type->text;
-    g_autofree char *name = py_dotted_name(type);
-    return py_is(type, PY_NAME, "int") ? "int, bool" : g_strcmp0(name, "torch.Tensor") == 0 ? "tensor" : NULL;
+    if (class->kind == PY_NAME && g_strv_contains(plain, class->text)) {
+        g_ptr_array_add(types, (char *)class->text);
+    } else if (py_is(class, PY_NAME, "int")) {
+        g_ptr_array_add(types, (char *)"int");
+        g_ptr_array_add(types, (char *)"bool");
+    } else if (py_is_named(class, "torch.Tensor")) {
+        g_ptr_array_add(types, (char *)"tensor");
+    } else {
+        return false;
+    }
+    return true;
 }
 
-static Formula translate_isinstance(PyTree *tree, Operand argument, const PyNode *classes)
+static bool add_types(GPtrArray *types, const PyNode *classes)
 {
-    g_autoptr(GString) types = g_string_new(NULL);
-    for (guint i = 0; i < (classes->kind == PY_TUPLE ? classes->items->len : 1); i++) {
-        const char *more = types_of_class(classes->kind == PY_TUPLE ? py_item(classes, i) : classes);
-        if (!more)
-            return untranslated;
-        g_string_append_printf(types, "%s%s", i ? ", " : "", more);
-    }
-    if (argument.kind != OPERAND_ARGUMENT || !types->len)
-        return untranslated;
-    Formula present = formula_leaf(tree, "%s.type in [%s]", argument.text, types->str);
+    if (classes->kind != PY_TUPLE)
+        return add_types_of_class(types, classes);
+    for (guint i = 0; i < classes->items->len; i++)
+        if (!add_types_of_class(types, py_item(classes, i)))
+            return false;
+    return types->len > 0;
+}
+
+static Condition *translate_isinstance(PyTree *tree, Operand argument, const PyNode *classes)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    if (argument.kind != OPERAND_ARGUMENT || !add_types(found, classes))
+        return NULL;
+    const char *const *types = (const char *const *)found->pdata;
+    Condition *present = type_is_among(argument.text, types);
     if (!argument.may_be_missing)
         return present;
-    g_auto(GStrv) each = g_strsplit(types->str, ", ", -1);
-    bool fallback_fits = g_strv_contains((const char *const *)each, operand_fallback(tree, argument).type);
-    return if_present(tree, argument, present, formula_constant(fallback_fits));
+    return if_present(argument, present, g_strv_contains(types, operand_fallback(tree, argument).type));
 }
 
 static bool is_truthy(Operand constant)
 {
-    if (is_number(constant) || has_type(constant, "bool"))
+    if (is_number_or_bool(constant))
         return number_of(constant) != 0;
     return !has_type(constant, "none") && *constant.text;
 }
 
-static Formula translate_truth(PyTree *tree, Operand operand)
+static Condition *argument_is_truthy(const char *key)
+{
+    static const char *const sequences[] = {"tuple", "list", NULL};
+    Condition *has_items = compare_part(key, "len", RELATION_GREATER, "0");
+    Condition *is_not_zero = condition_or(condition_compare(key, RELATION_LESS, "0"),
+                                          condition_compare(key, RELATION_GREATER, "0"));
+    Condition *any = is_typed_value(key, "bool", "true");
+    any = condition_or(any, is_string_like(key, "(?s).", QUOTES_SINGLE));
+    any = condition_or(any, condition_and(type_is_among(key, sequences), has_items));
+    any = condition_or(any, type_is(key, "constant"));
+    return condition_or(any, condition_and(type_is_among(key, numeric_types), is_not_zero));
+}
+
+static Condition *translate_truth(PyTree *tree, Operand operand)
 {
     if (operand.kind == OPERAND_CONSTANT)
         return formula_constant(is_truthy(operand));
-    if (operand.kind != OPERAND_ARGUMENT) {
-        Operand count = operand.kind == OPERAND_COUNT ? operand : operand_length(tree, operand);
-        return count.kind ? formula_leaf(tree, "%s != 0", count.text) : untranslated;
+    if (operand.kind == OPERAND_ARGUMENT) {
+        Condition *present = argument_is_truthy(operand.text);
+        if (!operand.may_be_missing)
+            return present;
+        return if_present(operand, present, is_truthy(operand_fallback(tree, operand)));
     }
-    g_autoptr(GString) text =
-        g_string_new("@.type == bool and @ == true or @.type == str and @ =~ '(?s).'"
-                     " or @.type in [tuple, list] and @.len > 0 or @.type == constant"
-                     " or @.type in [int, float, complex, tensor] and (@ < 0 or @ > 0)");
-    g_string_replace(text, "@", operand.text, 0);
-    Formula present = {FORMULA_OR, formula_text(tree, "%s", text->str)};
-    if (!operand.may_be_missing)
-        return present;
-    return if_present(tree, operand, present, formula_constant(is_truthy(operand_fallback(tree, operand))));
+    Operand count = operand.kind == OPERAND_COUNT ? operand : operand_length(tree, operand);
+    if (count.kind == OPERAND_UNKNOWN)
+        return NULL;
+    return condition_compare(count.text, RELATION_NOT_EQUAL, "0");
 }
 
 /* any(size == 0 for size in X.shape). The parser keeps only the text of a generator. */
-static Formula translate_any(PyTree *tree, const PyNode *call, const char *sample)
+static Condition *translate_any(PyTree *tree, const PyNode *call, const char *sample)
 {
     g_autofree char *source = py_source(tree, call);
     g_auto(GStrv) parts =
         g_regex_split_simple("^[( ]*any\\( ?(\\w+) == 0 for \\1 in ([\\w.\\[\\]]+)[ )]+$", source, 0, 0);
-    g_autoptr(PyTree) inner = g_strv_length(parts) > 2 ? python_parse("", parts[2], NULL) : NULL;
+    if (g_strv_length(parts) <= 2)
+        return NULL;
+    g_autoptr(PyTree) inner = python_parse("", parts[2], NULL);
     if (!inner || inner->root->items->len != 1)
-        return untranslated;
+        return NULL;
     Operand shape = operand_read(tree, py_item(inner->root, 0), sample);
-    return shape.kind == OPERAND_SHAPE ? formula_leaf(tree, "%s.numel == 0", shape.text) : untranslated;
+    return shape.kind == OPERAND_SHAPE ? has_no_elements(shape.text) : NULL;
 }
 
 /* X.equal(torch.tensor([])), perhaps with the empty tensor moved to X's device. */
-static Formula translate_equal(PyTree *tree, const PyNode *call, const char *sample)
+static Condition *translate_equal(PyTree *tree, const PyNode *call, const char *sample)
 {
+    const char *empty_tensor = "^torch\\.tensor\\(\\[\\]\\)(\\.to\\([\\w.\\[\\]]+\\.device\\))?$";
     Operand tensor = operand_read(tree, py_item(py_item(call, 0), 0), sample);
     g_autofree char *other = py_source(tree, py_item(call, 1));
-    if (tensor.kind != OPERAND_ARGUMENT ||
-        !g_regex_match_simple("^torch\\.tensor\\(\\[\\]\\)(\\.to\\([\\w.\\[\\]]+\\.device\\))?$", other, 0,
-                              0))
-        return untranslated;
-    return (Formula){FORMULA_AND,
-                     formula_text(tree, "%s.rank == 1 and %s.numel == 0", tensor.text, tensor.text)};
+    if (tensor.kind != OPERAND_ARGUMENT || !g_regex_match_simple(empty_tensor, other, 0, 0))
+        return NULL;
+    return condition_and(compare_part(tensor.text, "rank", RELATION_EQUAL, "1"),
+                         has_no_elements(tensor.text));
 }
 
-static Formula translate_test(PyTree *tree, const PyNode *node, const char *sample)
+static Condition *translate_test(PyTree *tree, const PyNode *node, const char *sample)
 {
     const PyNode *function = node->kind == PY_CALL ? py_item(node, 0) : NULL;
     if (node->kind == PY_BINARY)
@@ -239,17 +344,20 @@ static Formula translate_test(PyTree *tree, const PyNode *node, const char *samp
     return translate_truth(tree, operand_read(tree, node, sample));
 }
 
-static Formula translate(PyTree *tree, const PyNode *node, const void *sample)
+static Condition *translate(PyTree *tree, const PyNode *node, const void *sample)
 {
-    Formula formula = translate_test(tree, node, sample);
-    return formula.text ? formula : formula_unknown(tree, node);
+    Condition *condition = translate_test(tree, node, sample);
+    return condition ? condition : formula_unknown(tree, node);
 }
 
-Formula onnxscript_matcher(PyTree *tree, const PyNode *matcher)
+Condition *onnxscript_matcher(PyTree *tree, const PyNode *matcher)
 {
     if (matcher->kind != PY_LAMBDA || matcher->items->len != 2 || py_item(matcher, 0)->kind != PY_NAME)
         return formula_unknown(tree, matcher);
-    Formula formula = formula_from_python(tree, py_item(matcher, 1), translate, py_item(matcher, 0)->text);
+    const char *sample = py_item(matcher, 0)->text;
+    g_autoptr(Condition) condition = formula_from_python(tree, py_item(matcher, 1), translate, sample);
     /* It still masks sample by sample, which a run that hides its samples cannot judge. */
-    return formula.kind == FORMULA_TRUE ? formula_leaf(tree, "defined(sample)") : formula;
+    if (formula_is_true(condition))
+        return condition_defined("sample");
+    return g_steal_pointer(&condition);
 }

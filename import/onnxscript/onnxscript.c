@@ -1,95 +1,142 @@
-/* onnxscript's ops_test_data.py: skips, xfails and tolerances on a table of ops. */
 #include "import/onnxscript/onnxscript.h"
 
 #include "base/text.h"
+#include "import/common/account.h"
+#include "import/common/formula.h"
+#include "import/onnxscript/edit.h"
+#include "import/onnxscript/enabled_if.h"
+#include "import/onnxscript/matcher.h"
+#include "import/onnxscript/scan.h"
 
 typedef struct {
-    const Scan *scan;
+    const OpTable *scan;
     const FacetRules *rules;
     const Mask *mask;
     Entry *entry;
-    Formula when;
-} Draft;
+    Condition *when;
+} MaskDraft;
 
 typedef struct {
     const char *op, *variant;
-} Split;
+} OpAndVariant;
 
 /* As PyTorch puts it in a test's name. */
 static const char *spell(PyTree *tree, const char *op, const char *variant)
 {
     g_autofree char *whole = g_strconcat(op, *variant ? "_" : "", variant, NULL);
-    return formula_text(tree, "%s", g_strdelimit(whole, ".", '_'));
+    return py_printf(tree, "%s", g_strdelimit(whole, ".", '_'));
 }
 
 /* The facets that the tests of this variant get. Where its name starts with that of a longer op, they are
  * that op's, and an entry that kept to the list's own words would miss them. */
-static Split split_as_tests_do(const Draft *draft, const char *variant)
+static OpAndVariant split_as_tests_do(const MaskDraft *draft, const char *variant)
 {
     const char *whole = spell(draft->scan->tree, draft->mask->op, variant);
     size_t length = facet_rules_op_length(draft->rules, whole);
-    return (Split){formula_text(draft->scan->tree, "%.*s", (int)length, whole),
-                   whole + length + (whole[length] == '_')};
+    OpAndVariant split = {.op = py_printf(draft->scan->tree, "%.*s", (int)length, whole),
+                          .variant = whole + length};
+    if (*split.variant == '_')
+        split.variant++;
+    return split;
 }
 
-static void match(Draft *draft, const char *key, const char *value)
+static void match(MaskDraft *draft, const char *key, const char *value)
 {
     const Clause *clause = selector_clause(draft->entry->match, key);
     if (!clause || clause_accepts(clause, value) != TRUTH_TRUE)
         selector_add(draft->entry->match, key, PATTERN_EXACT, value, NULL);
 }
 
-static void require(Draft *draft, Formula condition)
+static void require(MaskDraft *draft, Condition *condition)
 {
-    draft->when = formula_and(draft->scan->tree, draft->when, condition);
+    draft->when = formula_and(draft->when, condition);
+}
+
+static void require_unknown(MaskDraft *draft, const PyNode *node)
+{
+    require(draft, formula_unknown(draft->scan->tree, node));
+}
+
+static Condition *equals(const char *key, const char *value)
+{
+    return condition_compare(key, RELATION_EQUAL, value);
+}
+
+static Condition *equals_quoted(const char *key, const char *value)
+{
+    return condition_with_quotes(equals(key, value), QUOTES_DOUBLE);
 }
 
 /* NULL if the argument is left out, or is not written out, which makes the entry unknown. */
-static const char *take_text(Draft *draft, const char *keyword)
+static const char *take_text(MaskDraft *draft, const char *keyword)
 {
     const PyNode *argument = mask_argument(draft->mask, keyword);
-    if (argument && argument->kind != PY_STRING)
-        require(draft, formula_unknown(draft->scan->tree, argument));
-    return argument && argument->kind == PY_STRING ? argument->text : NULL;
+    if (!argument)
+        return NULL;
+    if (argument->kind == PY_STRING)
+        return argument->text;
+    require_unknown(draft, argument);
+    return NULL;
 }
 
-static void match_every_variant(Draft *draft)
+static void match_every_variant(MaskDraft *draft)
 {
-    PyTree *tree = draft->scan->tree;
     const char *op = split_as_tests_do(draft, "").op;
-    Formula strays = formula_constant(false);
+    g_autoptr(Condition) strays = formula_false();
     match(draft, "op", op);
     for (guint i = 0; i < draft->scan->masks->len; i++) {
         const Mask *other = &g_array_index(draft->scan->masks, Mask, i);
-        const PyNode *variant =
-            g_str_equal(other->op, draft->mask->op) ? mask_argument(other, "variant_name") : NULL;
-        Split split =
-            variant && variant->kind == PY_STRING ? split_as_tests_do(draft, variant->text) : (Split){op};
+        if (!g_str_equal(other->op, draft->mask->op))
+            continue;
+        const PyNode *variant = mask_argument(other, "variant_name");
+        if (!variant || variant->kind != PY_STRING)
+            continue;
+        OpAndVariant split = split_as_tests_do(draft, variant->text);
         if (g_str_equal(split.op, op))
             continue;
         match(draft, "op", split.op);
-        strays =
-            formula_or(tree, strays,
-                       formula_and(tree, formula_leaf(tree, "op == %s", formula_quote(tree, split.op)),
-                                   formula_leaf(tree, "variant == %s", formula_quote(tree, split.variant))));
+        Condition *stray =
+            condition_and(equals_quoted("op", split.op), equals_quoted("variant", split.variant));
+        strays = formula_or(strays, stray);
     }
-    if (strays.kind != FORMULA_FALSE)
-        require(draft, formula_or(tree, formula_leaf(tree, "op == %s", formula_quote(tree, op)), strays));
+    if (!formula_is_false(strays))
+        require(draft, condition_or(equals_quoted("op", op), g_steal_pointer(&strays)));
 }
 
-/* `node` is one dtype, or a choice of two. Returns whether it could be read. */
-static bool read_dtype(PyTree *tree, const PyNode *node, Formula *any)
+/* `node` is one dtype, or a choice of two. NULL if it is neither. */
+static Condition *read_dtype(PyTree *tree, const PyNode *node)
 {
-    bool is_choice = node->kind == PY_CONDITIONAL;
-    const char *first = onnxscript_dtype(is_choice ? py_item(node, 0) : node);
-    const char *second = is_choice ? onnxscript_dtype(py_item(node, 2)) : first;
+    if (node->kind != PY_CONDITIONAL)
+        return onnxscript_dtype(node) ? equals("dtype", onnxscript_dtype(node)) : NULL;
+    const char *first = onnxscript_dtype(py_item(node, 0));
+    const char *second = onnxscript_dtype(py_item(node, 2));
     if (!first || !second)
-        return false;
-    Formula condition = is_choice ? onnxscript_enabled_if(tree, py_item(node, 1)) : formula_constant(true);
-    *any = formula_or(tree, *any,
-                      formula_choose(tree, condition, formula_leaf(tree, "dtype == %s", first),
-                                     formula_leaf(tree, "dtype == %s", second)));
-    return true;
+        return NULL;
+    return formula_choose(onnxscript_enabled_if(tree, py_item(node, 1)), equals("dtype", first),
+                          equals("dtype", second));
+}
+
+static Condition *read_dtypes(PyTree *tree, const PyNode *dtypes)
+{
+    const guint most_dtypes = 100;
+    if (!py_is_display(dtypes) || dtypes->items->len > most_dtypes)
+        return NULL;
+    g_autoptr(Condition) any = formula_false();
+    for (guint i = 0; i < dtypes->items->len; i++) {
+        Condition *one = read_dtype(tree, py_item(dtypes, i));
+        if (!one)
+            return NULL;
+        any = formula_or(any, one);
+    }
+    return g_steal_pointer(&any);
+}
+
+static bool has_choice(const PyNode *dtypes)
+{
+    for (guint i = 0; i < dtypes->items->len; i++)
+        if (py_item(dtypes, i)->kind == PY_CONDITIONAL)
+            return true;
+    return false;
 }
 
 static void add_dtype(const Condition *leaf, void *draft)
@@ -98,29 +145,23 @@ static void add_dtype(const Condition *leaf, void *draft)
         match(draft, "dtype", leaf->value);
 }
 
-static void match_dtypes(Draft *draft, const PyNode *dtypes)
+static void match_dtypes(MaskDraft *draft, const PyNode *dtypes)
 {
-    const guint most_dtypes = 100;
-    bool is_read = (dtypes->kind == PY_TUPLE || dtypes->kind == PY_LIST || dtypes->kind == PY_SET) &&
-                   dtypes->items->len <= most_dtypes;
-    bool has_choice = false;
-    Formula any = formula_constant(false);
-    for (guint i = 0; is_read && i < dtypes->items->len; i++) {
-        is_read = read_dtype(draft->scan->tree, py_item(dtypes, i), &any);
-        has_choice |= py_item(dtypes, i)->kind == PY_CONDITIONAL;
+    g_autoptr(Condition) any = read_dtypes(draft->scan->tree, dtypes);
+    if (!any) {
+        require_unknown(draft, dtypes);
+        return;
     }
-    g_autoptr(Condition) parsed = is_read ? condition_parse(any.text, NULL) : NULL;
-    if (parsed)
-        condition_visit_leaves(parsed, add_dtype, draft);
-    if (!parsed || has_choice || !dtypes->items->len)
-        require(draft, parsed ? any : formula_unknown(draft->scan->tree, dtypes));
+    condition_visit_leaves(any, add_dtype, draft);
+    if (has_choice(dtypes) || dtypes->items->len == 0)
+        require(draft, g_steal_pointer(&any));
 }
 
-static void match_one_variant(Draft *draft)
+static void match_one_variant(MaskDraft *draft)
 {
     const char *variant = take_text(draft, "variant_name");
     if (variant || !mask_argument(draft->mask, "variant_name")) {
-        Split split = split_as_tests_do(draft, text_or(variant, ""));
+        OpAndVariant split = split_as_tests_do(draft, text_or(variant, ""));
         match(draft, "op", split.op);
         match(draft, "variant", split.variant);
     } else {
@@ -128,9 +169,10 @@ static void match_one_variant(Draft *draft)
     }
 }
 
-static void match_class_and_device(Draft *draft)
+static void match_class_and_device(MaskDraft *draft)
 {
-    const char *device = take_text(draft, "device_type"), *class_name = take_text(draft, "test_class_name");
+    const char *device = take_text(draft, "device_type");
+    const char *class_name = take_text(draft, "test_class_name");
     if (device)
         match(draft, "device", device);
     if (text_is_empty(class_name))
@@ -138,21 +180,24 @@ static void match_class_and_device(Draft *draft)
     /* PyTorch makes a class for each device, such as TestOutputCPU. */
     g_autofree char *escaped = g_regex_escape_string(class_name, -1);
     selector_add(draft->entry->match, "suite", PATTERN_REGEX,
-                 formula_text(draft->scan->tree, "\\b%s[A-Z]*$", escaped), NULL);
+                 py_printf(draft->scan->tree, "\\b%s[A-Z]*$", escaped), NULL);
 }
 
 /* For a matcher the device is that of args[0], and the CPU if that is not a tensor. */
-static void require_sample_device(Draft *draft)
+static void require_sample_device(MaskDraft *draft)
 {
-    PyTree *tree = draft->scan->tree;
     const char *device = take_text(draft, "device_type");
-    if (device)
-        require(draft,
-                g_str_equal(device, "cpu")
-                    ? (Formula){FORMULA_OR, "device == cpu or args.len == 0 or args.0.type != tensor"}
-                    : (Formula){FORMULA_AND,
-                                formula_text(tree, "device == %s and args.len > 0 and args.0.type == tensor",
-                                             formula_quote(tree, device))});
+    if (!device)
+        return;
+    if (g_str_equal(device, "cpu")) {
+        Condition *has_no_tensor =
+            condition_or(equals("args.len", "0"), condition_not(equals("args.0.type", "tensor")));
+        require(draft, condition_or(equals("device", "cpu"), has_no_tensor));
+    } else {
+        require(draft, equals_quoted("device", device));
+        require(draft, condition_compare("args.len", RELATION_GREATER, "0"));
+        require(draft, equals("args.0.type", "tensor"));
+    }
 }
 
 static bool is_known_argument(const Mask *mask, guint index)
@@ -163,31 +208,44 @@ static bool is_known_argument(const Mask *mask, guint index)
     const PyNode *argument = py_item(mask->node, index);
     if (argument->kind == PY_KEYWORD)
         return g_strv_contains(keywords, argument->text);
-    return argument->kind != PY_UNARY && index <= (mask->kind == MASK_LISTED ? 2 : 1);
+    guint most_positions = mask->kind == MASK_LISTED ? 2 : 1;
+    return argument->kind != PY_UNARY && index <= most_positions;
 }
 
-static void fill_from_call(Draft *draft)
+static char *reason_of(const PyTree *tree, const Mask *mask)
+{
+    const PyNode *reason = mask_argument(mask, "reason");
+    if (reason && reason->kind != PY_STRING)
+        return py_source(tree, reason);
+    return g_strdup(text_or(reason ? reason->text : NULL, "no reason given"));
+}
+
+static void fill_from_call(MaskDraft *draft)
 {
     PyTree *tree = draft->scan->tree;
     const Mask *mask = draft->mask;
-    const PyNode *matcher = mask_argument(mask, "matcher"), *dtypes = mask_argument(mask, "dtypes");
-    const PyNode *reason = mask_argument(mask, "reason"),
-                 *enabled_if = py_argument(mask->node, "enabled_if", -1);
+    const PyNode *matcher = mask_argument(mask, "matcher");
+    const PyNode *dtypes = mask_argument(mask, "dtypes");
+    const PyNode *enabled_if = py_argument(mask->node, "enabled_if", -1);
     draft->entry->expect = g_str_equal(py_callee(mask->node), "skip") ? EXPECT_SKIP : EXPECT_XFAIL;
-    draft->entry->notes.reason = reason && reason->kind != PY_STRING
-                                     ? py_source(tree, reason)
-                                     : g_strdup(text_or(reason ? reason->text : NULL, "no reason given"));
+    draft->entry->notes.reason = reason_of(tree, mask);
     bool is_all_known = true;
     for (guint i = 1; i < mask->node->items->len; i++) {
         if (!is_known_argument(mask, i)) {
-            require(draft, formula_unknown(tree, py_item(mask->node, i)));
+            require_unknown(draft, py_item(mask->node, i));
             is_all_known = false;
         }
     }
-    (matcher || !is_all_known ? match_every_variant : match_one_variant)(draft);
+    if (matcher || !is_all_known)
+        match_every_variant(draft);
+    else
+        match_one_variant(draft);
     if (dtypes)
         match_dtypes(draft, dtypes);
-    (matcher ? require_sample_device : match_class_and_device)(draft);
+    if (matcher)
+        require_sample_device(draft);
+    else
+        match_class_and_device(draft);
     if (enabled_if)
         require(draft, onnxscript_enabled_if(tree, enabled_if));
     if (matcher)
@@ -198,12 +256,13 @@ static bool read_number(const PyNode *node, double *number)
 {
     char *end;
     double value = g_ascii_strtod(node->text, &end);
-    if (node->kind == PY_NUMBER && !*end)
-        *number = value;
-    return node->kind == PY_NUMBER && !*end;
+    if (node->kind != PY_NUMBER || *end)
+        return false;
+    *number = value;
+    return true;
 }
 
-static void fill_from_tolerance(Draft *draft)
+static void fill_from_tolerance(MaskDraft *draft)
 {
     const PyNode *key = py_item(draft->mask->node, 0), *pair = py_item(draft->mask->node, 1);
     g_autofree char *source = py_source(draft->scan->tree, pair);
@@ -212,30 +271,36 @@ static void fill_from_tolerance(Draft *draft)
     if (onnxscript_dtype(key))
         match(draft, "dtype", onnxscript_dtype(key));
     else
-        require(draft, formula_unknown(draft->scan->tree, key));
+        require_unknown(draft, key);
     if ((pair->kind != PY_TUPLE && pair->kind != PY_LIST) || pair->items->len != 2 ||
         !read_number(py_item(pair, 0), &draft->entry->relax.rtol) ||
         !read_number(py_item(pair, 1), &draft->entry->relax.atol))
-        require(draft, formula_unknown(draft->scan->tree, pair));
+        require_unknown(draft, pair);
 }
 
-static bool add_entry(const Include *include, const Scan *scan, const Mask *mask, Registry *registry,
+static bool add_entry(const Include *include, const OpTable *scan, const Mask *mask, Registry *registry,
                       GError **error)
 {
     g_autoptr(Entry) entry = entry_new(EXPECT_RELAX, include->path, mask->line);
-    Draft draft = {scan, registry->rules, mask, entry, formula_constant(true)};
+    MaskDraft draft = {
+        .scan = scan, .rules = registry->rules, .mask = mask, .entry = entry, .when = formula_true()};
     entry->source.offset = mask->offset;
-    (mask->kind == MASK_TOLERANCE ? fill_from_tolerance : fill_from_call)(&draft);
+    if (mask->kind == MASK_TOLERANCE)
+        fill_from_tolerance(&draft);
+    else
+        fill_from_call(&draft);
     if (mask->guard)
-        require(&draft, (Formula){FORMULA_LEAF, "unknown(\"the code around it\")"});
-    if (draft.when.kind != FORMULA_TRUE && !entry_set_when(entry, draft.when.text, error))
+        require(&draft, condition_unknown("the code around it"));
+    if (formula_is_true(draft.when))
+        g_clear_pointer(&draft.when, condition_free);
+    if (!import_set_when(entry, draft.when, error))
         return fail_in(error, include->path, mask->line);
     return import_add_entry(include, registry, g_steal_pointer(&entry), error);
 }
 
 static bool load(const Include *include, const char *text, Registry *registry, GError **error)
 {
-    g_autoptr(Scan) scan = onnxscript_scan(include->path, text, registry, error);
+    g_autoptr(OpTable) scan = onnxscript_scan(include->path, text, registry, error);
     if (!scan)
         return false;
     if (!scan->ops->len)
@@ -248,7 +313,7 @@ static bool load(const Include *include, const char *text, Registry *registry, G
     return true;
 }
 
-const Format format_onnxscript = {
+const ListFormat format_onnxscript = {
     .name = "onnxscript",
     .load = load,
     .edit = onnxscript_edit,

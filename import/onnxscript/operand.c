@@ -1,5 +1,6 @@
 #include "import/onnxscript/operand.h"
 
+#include "import/onnxscript/scan.h"
 #include "model/match/sample.h"
 
 static const Operand unknown = {OPERAND_UNKNOWN};
@@ -10,7 +11,7 @@ static Operand read_constant(PyTree *tree, const PyNode *node)
     bool is_negated = py_is(node, PY_UNARY, "-");
     const PyNode *number = is_negated ? py_item(node, 0) : node;
     if (number->kind == PY_NUMBER && g_regex_match_simple("^\\d+(\\.\\d*)?(e-?\\d+)?$", number->text, 0, 0))
-        return (Operand){OPERAND_CONSTANT, formula_text(tree, "%s%s", is_negated ? "-" : "", number->text),
+        return (Operand){OPERAND_CONSTANT, py_printf(tree, "%s%s", is_negated ? "-" : "", number->text),
                          strpbrk(number->text, ".e") ? "float" : "int"};
     if (node->kind == PY_STRING)
         return (Operand){OPERAND_CONSTANT, node->text, "str"};
@@ -30,7 +31,7 @@ Operand operand_fallback(PyTree *tree, Operand argument)
  * facet is missing, and a comparison of it is unknown. */
 static Operand part_of(PyTree *tree, Operand whole, OperandKind kind, const char *part)
 {
-    return (Operand){kind, formula_text(tree, "%s.%s", whole.text, part)};
+    return (Operand){kind, py_printf(tree, "%s.%s", whole.text, part)};
 }
 
 Operand operand_keyword(PyTree *tree, const PyNode *name)
@@ -38,7 +39,7 @@ Operand operand_keyword(PyTree *tree, const PyNode *name)
     if (!name || name->kind != PY_STRING ||
         !g_regex_match_simple("^(?!len$)[A-Za-z_][A-Za-z0-9_]*\\z", name->text, 0, 0))
         return unknown;
-    return (Operand){OPERAND_ARGUMENT, formula_text(tree, "kwargs.%s", name->text)};
+    return (Operand){OPERAND_ARGUMENT, py_printf(tree, "kwargs.%s", name->text)};
 }
 
 Operand operand_length(PyTree *tree, Operand operand)
@@ -76,9 +77,9 @@ static Operand read_item(PyTree *tree, Operand whole, const PyNode *subscript)
         !g_ascii_string_to_signed(written.text, 10, -SAMPLE_MOST_FROM_END, G_MAXINT, &index, NULL))
         return unknown;
     if (whole.kind == OPERAND_SHAPE)
-        return part_of(tree, whole, OPERAND_COUNT, formula_text(tree, "shape.%d", (int)index));
+        return part_of(tree, whole, OPERAND_COUNT, py_printf(tree, "shape.%d", (int)index));
     if (whole.kind == OPERAND_ARGS || (whole.kind == OPERAND_ARGUMENT && index >= 0))
-        return part_of(tree, whole, OPERAND_ARGUMENT, formula_text(tree, "%d", (int)index));
+        return part_of(tree, whole, OPERAND_ARGUMENT, py_printf(tree, "%d", (int)index));
     return unknown;
 }
 

@@ -1,7 +1,7 @@
 /* What an expression in a matcher stands for: a constant, or a part of the sample by its facet. */
 #pragma once
 
-#include "import/onnxscript/onnxscript.h"
+#include "import/syntax/python.h"
 
 typedef enum {
     OPERAND_UNKNOWN,

@@ -1,17 +1,18 @@
-/* Finds the ops, skips, xfails and tolerances of ops_test_data.py. */
-#include "import/onnxscript/onnxscript.h"
+#include "import/onnxscript/scan.h"
+
+#include "import/common/account.h"
 #include "model/match/dtype.h"
 
 #define OP_INFO "TorchLibOpInfo"
 
 typedef struct {
-    Scan *scan;
+    OpTable *scan;
     const char *path;
     Registry *registry;
     GHashTable *seen; /* `a < b < c` holds b twice */
-} Walk;
+} TableWalk;
 
-static void pass_over(const Walk *walk, unsigned line, const char *what)
+static void pass_over(const TableWalk *walk, unsigned line, const char *what)
 {
     if (walk->registry)
         import_pass_over(walk->registry, walk->path, line, "%s", what);
@@ -49,7 +50,8 @@ const PyNode *mask_argument(const Mask *mask, const char *keyword)
     return py_is(argument, PY_NAME, "None") ? NULL : argument;
 }
 
-static void add_mask_call(const Walk *walk, const PyNode *call, const PyNode *holder, const PyNode *guard)
+static void add_mask_call(const TableWalk *walk, const PyNode *call, const PyNode *holder,
+                          const PyNode *guard)
 {
     const PyNode *function = py_item(call, 0), *root = call;
     while (is_mask_call(root) && py_item(root, 0)->kind == PY_ATTRIBUTE)
@@ -70,7 +72,8 @@ static void add_mask_call(const Walk *walk, const PyNode *call, const PyNode *ho
         g_ptr_array_add(walk->scan->ops, (char *)mask.op);
 }
 
-static void add_tolerances(const Walk *walk, const PyNode *call, const PyNode *table, const PyNode *guard)
+static void add_tolerances(const TableWalk *walk, const PyNode *call, const PyNode *table,
+                           const PyNode *guard)
 {
     if (table->kind != PY_DICT || !op_of(call)) {
         pass_over(walk, table->line, "a tolerance that is not written out");
@@ -86,7 +89,7 @@ static void add_tolerances(const Walk *walk, const PyNode *call, const PyNode *t
     }
 }
 
-static void add_op_info(const Walk *walk, const PyNode *call, const PyNode *guard)
+static void add_op_info(const TableWalk *walk, const PyNode *call, const PyNode *guard)
 {
     const guint most_positions = 3; /* the name, the function and its input wrangler */
     if (op_of(call))
@@ -99,7 +102,7 @@ static void add_op_info(const Walk *walk, const PyNode *call, const PyNode *guar
                   !py_is(py_item(argument, 0), PY_NAME, "False")) ||
                  py_is(argument, PY_KEYWORD, "compare_shape_only_for_output"))
             pass_over(walk, argument->line,
-                      formula_text(walk->scan->tree, "%s leaves values unchecked", argument->text));
+                      py_printf(walk->scan->tree, "%s leaves values unchecked", argument->text));
         else if (py_is(argument, PY_KEYWORD, "skips_or_fails") || argument->kind == PY_UNARY ||
                  (argument->kind != PY_KEYWORD && i > most_positions))
             pass_over(walk, argument->line, "an argument of " OP_INFO " that may mask tests");
@@ -107,7 +110,7 @@ static void add_op_info(const Walk *walk, const PyNode *call, const PyNode *guar
 }
 
 /* The older form has its ops as the keys of tables. */
-static void add_table(const Walk *walk, const char *name, const PyNode *table)
+static void add_table(const TableWalk *walk, const char *name, const PyNode *table)
 {
     if (g_str_has_suffix(name, "_TARGET_DTYPE"))
         pass_over(walk, table->line, "a table of the dtypes to test");
@@ -131,7 +134,7 @@ static bool is_guard(const PyNode *node)
            py_is(node, PY_BINARY, "or");
 }
 
-static void visit(const Walk *walk, const PyNode *node, const PyNode *holder, const PyNode *guard)
+static void visit(const TableWalk *walk, const PyNode *node, const PyNode *holder, const PyNode *guard)
 {
     if (py_is(node, PY_CLASS, OP_INFO) || !g_hash_table_add(walk->seen, (void *)node))
         return;
@@ -147,19 +150,19 @@ static void visit(const Walk *walk, const PyNode *node, const PyNode *holder, co
         pass_over(walk, node->line, "code that makes ops, skips or xfails");
 }
 
-Scan *onnxscript_scan(const char *path, const char *text, Registry *registry, GError **error)
+OpTable *onnxscript_scan(const char *path, const char *text, Registry *registry, GError **error)
 {
     PyTree *tree = python_parse(path, text, error);
     if (!tree)
         return NULL;
-    Scan *scan = g_new(Scan, 1);
-    *scan = (Scan){tree, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Mask))};
+    OpTable *scan = g_new(OpTable, 1);
+    *scan = (OpTable){tree, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Mask))};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    visit(&(Walk){scan, path, registry, seen}, tree->root, tree->root, NULL);
+    visit(&(TableWalk){scan, path, registry, seen}, tree->root, tree->root, NULL);
     return scan;
 }
 
-void scan_free(Scan *scan)
+void op_table_free(OpTable *scan)
 {
     python_free(scan->tree);
     g_ptr_array_unref(scan->ops);

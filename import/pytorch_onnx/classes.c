@@ -1,5 +1,4 @@
-/* Finds the classes that run a method: PyTorch copies one class for each opset and mode. */
-#include "import/pytorch_onnx/pytorch_onnx.h"
+#include "import/pytorch_onnx/classes.h"
 
 static const char *const class_generators[] = {"parameterized_class", NULL};
 

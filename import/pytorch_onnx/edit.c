@@ -1,6 +1,7 @@
-/* Removes, narrows and demotes decorators. */
+#include "import/pytorch_onnx/edit.h"
+
 #include "base/text.h"
-#include "import/pytorch_onnx/pytorch_onnx.h"
+#include "import/pytorch_onnx/masks.h"
 
 static Span span_with_at(const PyTree *tree, const PyNode *decorator)
 {
@@ -88,7 +89,7 @@ static void narrow(Edit *change, const PyNode *decorator, Splices *splices)
     const PyNode *opsets = pytorch_mask_opsets(decorator);
     bool is_lower_bound = scope == SCOPE_BELOW_OPSET || scope == SCOPE_SCRIPT || scope == SCOPE_TRACE;
     Extent kept, freed;
-    if (!opsets || scope == SCOPE_ALWAYS || g_str_has_prefix(change->entry->when_text, "unknown("))
+    if (!opsets || scope == SCOPE_ALWAYS || change->entry->when->kind == CONDITION_OPAQUE)
         edit_refuse(change, "this decorator has no opset to change");
     else if (!find_extent(change->narrowing.kept, &kept) || !find_extent(change->narrowing.freed, &freed))
         edit_refuse(change, "the opset of one of its tests is not known");

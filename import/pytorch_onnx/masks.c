@@ -1,8 +1,9 @@
-/* What the decorators of pytorch_test_common.py, unittest and pytest mean. */
-#include "base/text.h"
-#include "import/pytorch_onnx/pytorch_onnx.h"
+#include "import/pytorch_onnx/masks.h"
 
-static const MaskKind known_kinds[] = {
+#include "base/text.h"
+#include "import/common/formula.h"
+
+static const DecoratorKind known_kinds[] = {
     {"skipIfUnsupportedMinOpsetVersion", EXPECT_SKIP, SCOPE_BELOW_OPSET, -1},
     {"skipIfUnsupportedMaxOpsetVersion", EXPECT_SKIP, SCOPE_ABOVE_OPSET, -1},
     {"skipIfUnsupportedOpsetVersion", EXPECT_SKIP, SCOPE_AT_OPSETS, -1},
@@ -19,11 +20,11 @@ static const MaskKind known_kinds[] = {
     {"expectedFailure", EXPECT_XFAIL, SCOPE_ALWAYS, -1},
 };
 
-const MaskKind *pytorch_mask_kind(const PyNode *decorator)
+const DecoratorKind *pytorch_mask_kind(const PyNode *decorator)
 {
-    static const MaskKind other_skip = {"", EXPECT_SKIP, SCOPE_UNKNOWN, -1};
-    static const MaskKind other_xfail = {"", EXPECT_XFAIL, SCOPE_UNKNOWN, -1};
-    static const MaskKind plain_xfail = {"xfail", EXPECT_XFAIL, SCOPE_ALWAYS, -1};
+    static const DecoratorKind other_skip = {"", EXPECT_SKIP, SCOPE_UNKNOWN, -1};
+    static const DecoratorKind other_xfail = {"", EXPECT_XFAIL, SCOPE_UNKNOWN, -1};
+    static const DecoratorKind plain_xfail = {"xfail", EXPECT_XFAIL, SCOPE_ALWAYS, -1};
     const char *name = py_callee(decorator);
     for (size_t i = 0; i < G_N_ELEMENTS(known_kinds); i++)
         if (g_str_equal(name, known_kinds[i].name))
@@ -53,49 +54,53 @@ static bool is_opset(const PyNode *node)
            g_ascii_string_to_unsigned(node->text, 10, 0, G_MAXINT, NULL, NULL);
 }
 
-static char *at_opsets(const PyNode *list)
+static Condition *compare_opset(Relation relation, const PyNode *opset)
 {
-    if (!list || (list->kind != PY_LIST && list->kind != PY_TUPLE && list->kind != PY_SET) ||
-        !list->items->len)
+    return is_opset(opset) ? condition_compare("opset", relation, opset->text) : NULL;
+}
+
+static Condition *at_opsets(const PyNode *list)
+{
+    if (!list || !py_is_display(list) || list->items->len == 0)
         return NULL;
-    g_autoptr(GString) numbers = g_string_new(NULL);
+    g_autofree const char **numbers = g_new0(const char *, list->items->len + 1);
     for (guint i = 0; i < list->items->len; i++) {
         if (!is_opset(py_item(list, i)))
             return NULL;
-        g_string_append_printf(numbers, "%s%s", i ? ", " : "", py_item(list, i)->text);
+        numbers[i] = py_item(list, i)->text;
     }
-    return g_strdup_printf("opset in [%s]", numbers->str);
+    return condition_among("opset", numbers);
 }
 
-static char *in_mode(const char *mode, const PyNode *below)
+/* `below` may be NULL. */
+static Condition *in_mode(const char *is_script, const PyNode *below)
 {
-    if (!below)
-        return g_strdup(mode);
-    return is_opset(below) ? g_strdup_printf("%s and opset < %s", mode, below->text) : NULL;
+    if (below && !is_opset(below))
+        return NULL;
+    Condition *mode = condition_compare("is_script", RELATION_EQUAL, is_script);
+    return condition_and(mode, compare_opset(RELATION_LESS, below));
 }
 
 /* The opset is a condition and not a match, so that a class whose name lacks it is unknown, and not exempt.
  */
-static char *translate(MaskScope scope, const PyNode *opsets)
+static Condition *translate(MaskScope scope, const PyNode *opsets)
 {
     switch (scope) {
-    case SCOPE_BELOW_OPSET: return is_opset(opsets) ? g_strconcat("opset < ", opsets->text, NULL) : NULL;
-    case SCOPE_ABOVE_OPSET: return is_opset(opsets) ? g_strconcat("opset > ", opsets->text, NULL) : NULL;
+    case SCOPE_BELOW_OPSET: return compare_opset(RELATION_LESS, opsets);
+    case SCOPE_ABOVE_OPSET: return compare_opset(RELATION_GREATER, opsets);
     case SCOPE_AT_OPSETS: return at_opsets(opsets);
-    case SCOPE_SCRIPT: return in_mode("is_script == True", opsets);
-    case SCOPE_TRACE: return in_mode("is_script == False", opsets);
+    case SCOPE_SCRIPT: return in_mode("True", opsets);
+    case SCOPE_TRACE: return in_mode("False", opsets);
     default: return NULL;
     }
 }
 
-char *pytorch_mask_condition(const PyTree *tree, const PyNode *decorator)
+Condition *pytorch_mask_condition(const PyTree *tree, const PyNode *decorator)
 {
-    const MaskKind *kind = pytorch_mask_kind(decorator);
+    const DecoratorKind *kind = pytorch_mask_kind(decorator);
     const PyNode *opsets = pytorch_mask_opsets(decorator);
     if (kind->scope == SCOPE_ALWAYS && !(kind->in_part && opsets))
         return NULL;
-    char *when = translate(kind->scope, opsets);
-    g_autofree char *source = py_source(tree, decorator);
-    g_autofree char *quoted = condition_quote(source);
-    return when ? when : g_strdup_printf("unknown(%s)", quoted);
+    Condition *when = translate(kind->scope, opsets);
+    return when ? when : formula_unknown(tree, decorator);
 }

@@ -1,7 +1,10 @@
-/* PyTorch's ONNX exporter tests: each decorator that masks a test or a class is an entry. */
 #include "import/pytorch_onnx/pytorch_onnx.h"
 
 #include "base/text.h"
+#include "import/common/account.h"
+#include "import/pytorch_onnx/classes.h"
+#include "import/pytorch_onnx/edit.h"
+#include "import/pytorch_onnx/masks.h"
 
 static const char *const test_generators[] = {"parametrize", "expand", "dtypes", "ops", NULL};
 
@@ -24,13 +27,13 @@ typedef struct {
     Registry *registry;
     const PyTree *tree;
     GHashTable *read; /* the decorators that have become entries */
-} Loader;
+} DecoratorLoader;
 
 /* What a decorator is on. Either of the first two may be NULL. */
 typedef struct {
     const PyNode *class, *function;
     const GPtrArray *siblings; /* the statements around the function */
-} Target;
+} Decorated;
 
 static void select_names(Selector *selector, const PyNode *function)
 {
@@ -44,7 +47,7 @@ static void select_names(Selector *selector, const PyNode *function)
 }
 
 /* test_add_* must not take in a method that is called test_add_scalar. */
-static void except_siblings(Entry *entry, const Target *target)
+static void except_siblings(Entry *entry, const Decorated *target)
 {
     g_autofree char *prefix = g_strconcat(target->function->text, "_", NULL);
     g_autoptr(Selector) others = selector_new();
@@ -57,7 +60,8 @@ static void except_siblings(Entry *entry, const Target *target)
         g_ptr_array_add(entry->excepts, g_steal_pointer(&others));
 }
 
-static bool select_target(const Loader *loader, Entry *entry, const Target *target, GError **error)
+static bool select_target(const DecoratorLoader *loader, Entry *entry, const Decorated *target,
+                          GError **error)
 {
     if (target->function)
         select_names(entry->match, target->function);
@@ -75,24 +79,24 @@ static char *reason_of(const PyNode *decorator, const char *comment)
     return g_strdup(text_or(said, text_or(comment, py_callee(decorator))));
 }
 
-static bool load_mask(Loader *loader, const PyNode *decorator, const char *comment, const Target *target,
-                      GError **error)
+static bool load_mask(DecoratorLoader *loader, const PyNode *decorator, const char *comment,
+                      const Decorated *target, GError **error)
 {
-    const MaskKind *kind = pytorch_mask_kind(decorator);
+    const DecoratorKind *kind = pytorch_mask_kind(decorator);
     g_autoptr(Entry) entry = entry_new(kind->expect, loader->include->path, decorator->line);
     entry->source.offset = decorator->span.start;
     entry->notes.reason = reason_of(decorator, comment);
     entry->in_part = kind->in_part;
     entry->relax.ignore_dtype = kind->ignore_dtype;
     entry->relax.ignore_shape = kind->ignore_shape;
-    g_autofree char *when = pytorch_mask_condition(loader->tree, decorator);
-    if (!select_target(loader, entry, target, error) || (when && !entry_set_when(entry, when, error)))
+    if (!select_target(loader, entry, target, error) ||
+        !import_set_when(entry, pytorch_mask_condition(loader->tree, decorator), error))
         return fail_in(error, entry->source.file, entry->source.line);
     g_hash_table_add(loader->read, (void *)decorator);
     return import_add_entry(loader->include, loader->registry, g_steal_pointer(&entry), error);
 }
 
-static void pass_over(const Loader *loader, const PyNode *node, const char *why)
+static void pass_over(const DecoratorLoader *loader, const PyNode *node, const char *why)
 {
     const size_t most_quoted = 80;
     g_autofree char *source = py_source(loader->tree, node);
@@ -100,7 +104,7 @@ static void pass_over(const Loader *loader, const PyNode *node, const char *why)
     import_pass_over(loader->registry, loader->include->path, node->line, "'%s' %s", quoted, why);
 }
 
-static bool load_decorators(Loader *loader, const Target *target, GError **error)
+static bool load_decorators(DecoratorLoader *loader, const Decorated *target, GError **error)
 {
     const PyNode *decorators = py_item(target->function ? target->function : target->class, 0);
     g_auto(Listing) listing = pytorch_decorator_lines(loader->tree, decorators);
@@ -138,18 +142,18 @@ static bool is_instantiated_by_device(const GPtrArray *statements, const PyNode 
     return false;
 }
 
-static bool load_block(Loader *loader, const PyNode *block, const PyNode *class, GError **error)
+static bool load_block(DecoratorLoader *loader, const PyNode *block, const PyNode *class, GError **error)
 {
     g_autoptr(GPtrArray) statements = pytorch_statements(block);
     for (guint i = 0; i < statements->len; i++) {
         const PyNode *node = statements->pdata[i];
         if (node->kind == PY_FUNCTION && g_str_has_prefix(node->text, "test") &&
             py_item(node, 0)->items->len && !is_redefined(statements, i) &&
-            !load_decorators(loader, &(Target){class, node, statements}, error))
+            !load_decorators(loader, &(Decorated){class, node, statements}, error))
             return false;
         if (node->kind == PY_CLASS && !class && !is_redefined(statements, i) &&
             !is_instantiated_by_device(statements, node) &&
-            !(load_decorators(loader, &(Target){node}, error) &&
+            !(load_decorators(loader, &(Decorated){node}, error) &&
               load_block(loader, py_item(node, 2), node, error)))
             return false;
     }
@@ -163,7 +167,7 @@ static bool raises_skip(const PyTree *tree, const PyNode *node)
            g_strstr_len(start, (gssize)(node->span.end - node->span.start), "SkipTest");
 }
 
-static void pass_over_the_rest(const Loader *loader, const PyNode *node, bool is_decorator)
+static void pass_over_the_rest(const DecoratorLoader *loader, const PyNode *node, bool is_decorator)
 {
     if (g_hash_table_contains(loader->read, node))
         return;
@@ -184,13 +188,18 @@ static bool load(const Include *include, const char *text, Registry *registry, G
 {
     g_autoptr(PyTree) tree = python_parse(include->path, text, error);
     g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
-    Loader loader = {include, registry, tree, read};
+    DecoratorLoader loader = {include, registry, tree, read};
     if (!tree || !load_block(&loader, tree->root, NULL, error))
         return false;
     pass_over_the_rest(&loader, tree->root, false);
     return true;
 }
 
-const Format format_pytorch_onnx = {"pytorch-onnx", load,
-                                    pytorch_edit,   "(^|/)test_pytorch_onnx_onnxruntime(_cuda)?\\.py$",
-                                    "pytorch-onnx", .needs_preset = true};
+const ListFormat format_pytorch_onnx = {
+    .name = "pytorch-onnx",
+    .load = load,
+    .edit = pytorch_edit,
+    .usual_path = "(^|/)test_pytorch_onnx_onnxruntime(_cuda)?\\.py$",
+    .preset = "pytorch-onnx",
+    .needs_preset = true,
+};

@@ -12,7 +12,7 @@ typedef struct {
     char *comment;       /* not yet given to a value */
     bool saw_blank_line;
     GError **error;
-} Parser;
+} JsoncParser;
 
 void jsonc_free(JsoncNode *node)
 {
@@ -24,7 +24,7 @@ void jsonc_free(JsoncNode *node)
     g_free(node);
 }
 
-static bool expected(Parser *parser, const char *what)
+static bool expected(JsoncParser *parser, const char *what)
 {
     g_autofree char *found = text_summary(parser->at, 30);
     if (!*parser->at)
@@ -33,7 +33,7 @@ static bool expected(Parser *parser, const char *what)
     return fail_at(parser->error, parser->path, parser->line, "bad JSON: expected %s at '%s'", what, found);
 }
 
-static void take_comment(Parser *parser, const char *start, size_t length)
+static void take_comment(JsoncParser *parser, const char *start, size_t length)
 {
     char **into = parser->previous ? &parser->previous->comment_beside : &parser->comment;
     g_autofree char *words = g_strstrip(g_strndup(start, length));
@@ -41,7 +41,7 @@ static void take_comment(Parser *parser, const char *start, size_t length)
     *into = !*words ? g_strdup(before) : before ? g_strconcat(before, " ", words, NULL) : g_strdup(words);
 }
 
-static void skip_space(Parser *parser)
+static void skip_space(JsoncParser *parser)
 {
     for (bool line_is_empty = false;;) {
         parser->at += strspn(parser->at, " \t");
@@ -68,7 +68,7 @@ static void skip_space(Parser *parser)
     }
 }
 
-static bool take(Parser *parser, char symbol)
+static bool take(JsoncParser *parser, char symbol)
 {
     skip_space(parser);
     bool found = *parser->at == symbol;
@@ -76,7 +76,7 @@ static bool take(Parser *parser, char symbol)
     return found;
 }
 
-static bool parse_string(Parser *parser, char **text)
+static bool parse_string(JsoncParser *parser, char **text)
 {
     const char *end = parser->at;
     if (*end++ != '"')
@@ -92,9 +92,9 @@ static bool parse_string(Parser *parser, char **text)
     return true;
 }
 
-static JsoncNode *parse_item(Parser *parser, bool has_key, int depth);
+static JsoncNode *parse_item(JsoncParser *parser, bool has_key, int depth);
 
-static bool parse_items(Parser *parser, JsoncNode *node, int depth)
+static bool parse_items(JsoncParser *parser, JsoncNode *node, int depth)
 {
     if (depth > MOST_DEPTH)
         return fail_at(parser->error, parser->path, parser->line,
@@ -118,7 +118,7 @@ static bool parse_items(Parser *parser, JsoncNode *node, int depth)
     return true;
 }
 
-static bool parse_value(Parser *parser, JsoncNode *node, int depth)
+static bool parse_value(JsoncParser *parser, JsoncNode *node, int depth)
 {
     skip_space(parser);
     if (*parser->at == '{' || *parser->at == '[')
@@ -131,7 +131,7 @@ static bool parse_value(Parser *parser, JsoncNode *node, int depth)
     return *node->text || expected(parser, "a value");
 }
 
-static JsoncNode *parse_item(Parser *parser, bool has_key, int depth)
+static JsoncNode *parse_item(JsoncParser *parser, bool has_key, int depth)
 {
     skip_space(parser);
     g_autoptr(JsoncNode) node = g_new0(JsoncNode, 1);
@@ -150,7 +150,7 @@ static JsoncNode *parse_item(Parser *parser, bool has_key, int depth)
 
 JsoncNode *jsonc_parse(const char *path, const char *text, GError **error)
 {
-    Parser parser = {path, text, text_skip_bom(text), 1, .error = error};
+    JsoncParser parser = {path, text, text_skip_bom(text), 1, .error = error};
     g_autoptr(JsoncNode) root = parse_item(&parser, false, 0);
     if (root)
         skip_space(&parser);

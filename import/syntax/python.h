@@ -65,12 +65,21 @@ static inline bool py_is(const PyNode *node, PyKind kind, const char *text)
     return node && node->kind == kind && g_str_equal(node->text, text);
 }
 
+/* A tuple, a list or a set that is written out. */
+static inline bool py_is_display(const PyNode *node)
+{
+    return node->kind == PY_TUPLE || node->kind == PY_LIST || node->kind == PY_SET;
+}
+
 /* "a.b.c" for a name with attributes; else NULL. */
 char *py_dotted_name(const PyNode *node);
+bool py_is_named(const PyNode *node, const char *dotted_name);
 /* The last part of the name of what is called, or of the name itself; else "". */
 const char *py_callee(const PyNode *node);
 /* A call's argument, by keyword or else by position (-1 for none); NULL if it is not given. */
 const PyNode *py_argument(const PyNode *call, const char *keyword, int position);
+/* A text that lives as long as the tree. */
+const char *py_printf(PyTree *tree, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Its source on one line. */
 char *py_source(const PyTree *tree, const PyNode *node);
 /* The items of a display in brackets, or a call's arguments, none of which goes. */

@@ -9,9 +9,9 @@ typedef struct {
     GHashTable *going;     /* the nodes of names */
     GHashTable *additions; /* by display: the strings to write into it */
     GTree *statements;     /* the same by "X = X | {", for the end of the file */
-} Plan;
+} SetEditPlan;
 
-static const Member *find_member(const Variable *set, const Term *term)
+static const Member *find_member(const Variable *set, const SetTerm *term)
 {
     for (guint i = 0; i < set->members->len; i++)
         if (member_at(set->members, i)->term == term)
@@ -20,7 +20,7 @@ static const Member *find_member(const Variable *set, const Term *term)
 }
 
 /* The only config's set that the term has a part in, or NULL. */
-static const Variable *sole_user(const Sets *sets, const Term *term)
+static const Variable *sole_user(const Sets *sets, const SetTerm *term)
 {
     const Variable *user = NULL;
     for (guint i = 0; i < sets->config_sets->len; i++) {
@@ -49,7 +49,7 @@ static const PyNode *display_to_add_to(const Sets *sets, const Variable *set, co
     const PyNode *found = NULL;
     for (guint i = 0; i < set->members->len; i++) {
         const Member *member = member_at(set->members, i);
-        const Term *term = member->term;
+        const SetTerm *term = member->term;
         if (member->is_subtracted && term->kind == TERM_NAME && g_str_equal(term->text, name))
             found = NULL;
         if (!found && term->kind == TERM_DISPLAY && !member->is_subtracted && guard_is_always(member->when) &&
@@ -66,7 +66,7 @@ static const PyNode *display_to_subtract_in(const Sets *sets, const Variable *se
     if (!py_is(last, PY_ASSIGN, "-=") && !py_is(last, PY_BINARY, "-"))
         return NULL;
     for (guint i = 0; i < set->members->len; i++) {
-        const Term *term = member_at(set->members, i)->term;
+        const SetTerm *term = member_at(set->members, i)->term;
         if (term->kind == TERM_DISPLAY && term->node == py_item(last, 1) && sole_user(sets, term))
             return term->node;
     }
@@ -74,7 +74,7 @@ static const PyNode *display_to_subtract_in(const Sets *sets, const Variable *se
 }
 
 /* Without a display, a statement at the end does it: no other set can inherit from that. */
-static void plan_name(Plan *plan, const Variable *set, char sign, const char *name)
+static void plan_name(SetEditPlan *plan, const Variable *set, char sign, const char *name)
 {
     const PyNode *display =
         sign == '|' ? display_to_add_to(plan->sets, set, name) : display_to_subtract_in(plan->sets, set);
@@ -114,7 +114,7 @@ static GPtrArray *wholly_freed(Edit *edit, const char *key)
     return g_steal_pointer(&freed);
 }
 
-static void plan_pass_set(Plan *plan, Edit *edit, const Variable *set)
+static void plan_pass_set(SetEditPlan *plan, Edit *edit, const Variable *set)
 {
     if (edit->kind != EDIT_NARROW) {
         edit_refuse(edit, "it stands for every test outside %s, and can only be narrowed", set->name);
@@ -125,7 +125,7 @@ static void plan_pass_set(Plan *plan, Edit *edit, const Variable *set)
         plan_name(plan, set, '|', names->pdata[i]);
 }
 
-static void plan_narrowing(Plan *plan, Edit *edit, const Term *term)
+static void plan_narrowing(SetEditPlan *plan, Edit *edit, const SetTerm *term)
 {
     Role role = edit->entry->expect == EXPECT_SKIP ? ROLE_CRASHING : ROLE_XFAIL;
     g_autoptr(GPtrArray) configs = wholly_freed(edit, "config");
@@ -141,7 +141,7 @@ static void plan_narrowing(Plan *plan, Edit *edit, const Term *term)
         plan_name(plan, find_set(plan->sets, configs->pdata[i], role), '-', term->text);
 }
 
-static void plan_demotion(Plan *plan, Edit *edit, const Term *term)
+static void plan_demotion(SetEditPlan *plan, Edit *edit, const SetTerm *term)
 {
     const Variable *crashing = sole_user(plan->sets, term);
     if (!crashing || crashing->role != ROLE_CRASHING || edit->entry->when) {
@@ -163,7 +163,7 @@ static void plan_demotion(Plan *plan, Edit *edit, const Term *term)
     g_hash_table_add(plan->going, (void *)term->node);
 }
 
-static void plan_edit(Plan *plan, Edit *edit)
+static void plan_edit(SetEditPlan *plan, Edit *edit)
 {
     for (guint i = 0; edit->kind != EDIT_ADD && i < plan->sets->config_sets->len; i++) {
         const Variable *set = plan->sets->config_sets->pdata[i];
@@ -173,9 +173,9 @@ static void plan_edit(Plan *plan, Edit *edit)
             return;
         }
     }
-    const Term *term = NULL;
+    const SetTerm *term = NULL;
     for (guint i = 0; edit->kind != EDIT_ADD && !term && i < plan->sets->terms->len; i++) {
-        const Term *candidate = plan->sets->terms->pdata[i];
+        const SetTerm *candidate = plan->sets->terms->pdata[i];
         if (candidate->kind == TERM_NAME && candidate->node->span.start == edit->entry->source.offset)
             term = candidate;
     }
@@ -212,7 +212,7 @@ static void write_empty_set(const Listing *listing, const PyNode *display, Splic
     splices_replace(splices, (Span){display->mark, display->mark + 1}, ")");
 }
 
-static void write_display(const Plan *plan, const PyNode *display)
+static void write_display(const SetEditPlan *plan, const PyNode *display)
 {
     const GPtrArray *added = g_hash_table_lookup(plan->additions, display);
     g_auto(Listing) listing = py_listing(display);
@@ -232,7 +232,7 @@ static void write_display(const Plan *plan, const PyNode *display)
     }
 }
 
-static void write_statements(const Plan *plan)
+static void write_statements(const SetEditPlan *plan)
 {
     size_t end = strlen(plan->splices->text);
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -255,12 +255,12 @@ bool torch_mlir_edit(const char *path, const GPtrArray *edits, Splices *splices,
     g_autoptr(GHashTable) additions =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GTree) statements = text_tree_new((GDestroyNotify)g_ptr_array_unref);
-    Plan plan = {sets, splices, going, additions, statements};
+    SetEditPlan plan = {sets, splices, going, additions, statements};
     for (guint i = 0; i < edits->len; i++)
         plan_edit(&plan, edits->pdata[i]);
     for (guint i = 0; i < sets->terms->len; i++)
-        if (((Term *)sets->terms->pdata[i])->kind == TERM_DISPLAY)
-            write_display(&plan, ((Term *)sets->terms->pdata[i])->node);
+        if (((SetTerm *)sets->terms->pdata[i])->kind == TERM_DISPLAY)
+            write_display(&plan, ((SetTerm *)sets->terms->pdata[i])->node);
     write_statements(&plan);
     return true;
 }

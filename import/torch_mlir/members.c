@@ -5,7 +5,7 @@ GArray *members_new(void)
     return g_array_new(FALSE, FALSE, sizeof(Member));
 }
 
-void members_add(GArray *members, const Term *term, Guard when)
+void members_add(GArray *members, const SetTerm *term, Guard when)
 {
     g_array_append_vals(members, &(Member){term, false, when}, 1);
 }
@@ -21,7 +21,7 @@ static guint rank_at(const GArray *members, guint index)
 static GArray *merge(const Guard *condition, const GArray *a, const GArray *b)
 {
     GArray *merged = members_new();
-    const Guard never = GUARD_NEVER;
+    const Guard never = guard_never();
     for (guint i = 0, j = 0; i < a->len || j < b->len;) {
         guint rank = MIN(rank_at(a, i), rank_at(b, j));
         Member member = rank_at(a, i) == rank ? *member_at(a, i) : *member_at(b, j);
@@ -45,7 +45,7 @@ GArray *members_choose(Guard condition, const GArray *a, const GArray *b)
 
 Guard members_hold(const GArray *members, const char *name)
 {
-    Guard when = GUARD_NEVER;
+    Guard when = guard_never();
     for (guint i = 0; i < members->len; i++)
         if (member_is_name(member_at(members, i)) && g_str_equal(member_at(members, i)->term->text, name))
             when = guard_or(when, member_at(members, i)->when);
@@ -54,7 +54,7 @@ Guard members_hold(const GArray *members, const char *name)
 
 Guard members_unread(const GArray *members)
 {
-    Guard when = GUARD_NEVER;
+    Guard when = guard_never();
     for (guint i = 0; i < members->len; i++)
         if (member_at(members, i)->term->kind == TERM_UNREAD && !member_at(members, i)->is_subtracted)
             when = guard_or(when, member_at(members, i)->when);
@@ -68,7 +68,7 @@ GArray *members_subtract(const GArray *a, const GArray *b)
     for (guint i = 0; i < b->len; i++) {
         const Member *member = member_at(b, i);
         if (!i || member_at(b, i - 1)->term != member->term)
-            g_array_append_vals(subtracted, &(Member){member->term, true, GUARD_ALWAYS}, 1);
+            g_array_append_vals(subtracted, &(Member){member->term, true, guard_always()}, 1);
         if (!member_is_name(member))
             continue;
         const Guard *before = g_hash_table_lookup(taken, member->term->text);

@@ -18,17 +18,17 @@ typedef struct {
     const char *set;  /* the variable in whose statement it is written; interned */
     const char *file; /* interned */
     const PyNode *node, *display;
-} Term;
+} SetTerm;
 
 typedef struct {
-    const Term *term;
+    const SetTerm *term;
     bool is_subtracted; /* it took names out of the set, and is not in it */
     Guard when;         /* never, for a name that was subtracted again */
 } Member;
 
 GArray *members_new(void);
 /* Terms must be added in their order. */
-void members_add(GArray *members, const Term *term, Guard when);
+void members_add(GArray *members, const SetTerm *term, Guard when);
 GArray *members_union(const GArray *a, const GArray *b);
 GArray *members_subtract(const GArray *a, const GArray *b);
 /* `a` where `condition` holds, and `b` elsewhere. */

@@ -166,7 +166,7 @@ static void variable_free(void *data)
     g_free(variable);
 }
 
-Module *module_run(Sets *sets, const char *path, const char *text, GError **error)
+static Module *run_module(Sets *sets, const char *path, const char *text, GError **error)
 {
     PyTree *tree = python_parse(path, text, error);
     if (!tree)
@@ -175,7 +175,7 @@ Module *module_run(Sets *sets, const char *path, const char *text, GError **erro
     *module = (Module){sets, g_intern_string(path), tree, g_ptr_array_new_with_free_func(variable_free),
                        g_hash_table_new(g_str_hash, g_str_equal)};
     g_ptr_array_add(sets->modules, module);
-    run_block(module, tree->root, GUARD_ALWAYS);
+    run_block(module, tree->root, guard_always());
     return module;
 }
 
@@ -190,7 +190,7 @@ static void module_free(void *data)
 
 static void term_free(void *data)
 {
-    Term *term = data;
+    SetTerm *term = data;
     g_free(term->text);
     g_free(term->comment);
     g_free(term);
@@ -199,9 +199,14 @@ static void term_free(void *data)
 Sets *sets_evaluate(const char *path, const char *text, Sources *sources, GError **error)
 {
     g_autoptr(Sets) sets = g_new(Sets, 1);
-    *sets = (Sets){sources, g_ptr_array_new_with_free_func(module_free),
-                   g_ptr_array_new_with_free_func(term_free), g_ptr_array_new()};
-    Module *list = module_run(sets, path, text, error);
+    *sets = (Sets){
+        .sources = sources,
+        .modules = g_ptr_array_new_with_free_func(module_free),
+        .terms = g_ptr_array_new_with_free_func(term_free),
+        .config_sets = g_ptr_array_new(),
+        .run_module = run_module,
+    };
+    Module *list = run_module(sets, path, text, error);
     if (!list)
         return NULL;
     for (guint i = 0; i < list->variables->len; i++) {

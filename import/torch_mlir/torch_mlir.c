@@ -1,5 +1,7 @@
-/* torch-mlir's xfail_sets.py: for each config, sets of the tests that fail, crash or pass. */
+#include "import/torch_mlir/torch_mlir.h"
+
 #include "base/text.h"
+#include "import/common/account.h"
 #include "import/torch_mlir/edit.h"
 #include "import/torch_mlir/sets.h"
 
@@ -40,7 +42,7 @@ static void buckets_add(GArray *buckets, Guard when, char *value)
 /* Whether `key` has a value whose guard holds. */
 static Guard buckets_guard(const GArray *buckets, const char *key)
 {
-    Guard any = GUARD_NEVER;
+    Guard any = guard_never();
     for (guint i = 0; i < buckets->len; i++) {
         const Bucket *bucket = &g_array_index(buckets, Bucket, i);
         any = guard_or(any, guard_and(guard_among(key, bucket->values), bucket->when));
@@ -51,12 +53,12 @@ static Guard buckets_guard(const GArray *buckets, const char *key)
 static bool add_guarded(const Include *include, Registry *registry, Entry *taken, Guard when, GError **error)
 {
     g_autoptr(Entry) entry = taken;
-    if (!guard_is_always(when) && !entry_set_when(entry, when.holds, error))
+    if (!import_set_when(entry, guard_condition(when), error))
         return fail_in(error, entry->source.file, entry->source.line);
     return import_add_entry(include, registry, g_steal_pointer(&entry), error);
 }
 
-static Entry *entry_of_name(const Term *term, Expect expect)
+static Entry *entry_of_name(const SetTerm *term, Expect expect)
 {
     Entry *entry = entry_new(expect, term->file, term->node->line);
     entry->source.offset = term->node->span.start;
@@ -81,7 +83,7 @@ static bool use_masks(const Use *use)
 static bool add_name_entry(const Include *include, Registry *registry, const GArray *uses, Role role,
                            GError **error)
 {
-    const Term *term = g_array_index(uses, Use, 0).member->term;
+    const SetTerm *term = g_array_index(uses, Use, 0).member->term;
     g_autoptr(Entry) entry = entry_of_name(term, role == ROLE_XFAIL ? EXPECT_XFAIL : EXPECT_SKIP);
     g_autoptr(GArray) configs = buckets_new();
     for (guint i = 0; i < uses->len; i++) {
@@ -101,7 +103,7 @@ static bool add_name_entry(const Include *include, Registry *registry, const GAr
 /* For a name that passes or is subtracted, or that masks nothing as every set loses it again. */
 static void add_exemption(const Include *include, Registry *registry, const GArray *uses)
 {
-    const Term *term = g_array_index(uses, Use, 0).member->term;
+    const SetTerm *term = g_array_index(uses, Use, 0).member->term;
     bool masks = false, exempts = false;
     for (guint i = 0; i < uses->len; i++) {
         const Use *use = &g_array_index(uses, Use, i);
@@ -120,7 +122,7 @@ static void add_exemption(const Include *include, Registry *registry, const GArr
         if (use->member->is_subtracted || guard_is_never(use->member->when))
             g_string_append_printf(group, " at %s:%zu", term->file, term->display->mark);
         else if (!guard_is_always(use->member->when))
-            g_string_append_printf(group, " in %s when %s", use->set->name, use->member->when.holds);
+            g_string_append_printf(group, " in %s when %s", use->set->name, guard_text(use->member->when));
     }
     exemption->source.group = g_intern_string(group->str);
     import_add_exemption(include, registry, exemption);
@@ -171,7 +173,7 @@ static GPtrArray *find_uses(const Sets *sets)
     return uses;
 }
 
-static bool add_term(const Include *include, Registry *registry, const Term *term, const GArray *uses,
+static bool add_term(const Include *include, Registry *registry, const SetTerm *term, const GArray *uses,
                      GError **error)
 {
     if (term->kind == TERM_UNREAD && uses->len)
@@ -209,5 +211,10 @@ static bool load(const Include *include, const char *text, Registry *registry, G
     return true;
 }
 
-const Format format_torch_mlir = {"torch-mlir", load, torch_mlir_edit, "(^|/)e2e_testing/xfail_sets\\.py$",
-                                  "torch-mlir"};
+const ListFormat format_torch_mlir = {
+    .name = "torch-mlir",
+    .load = load,
+    .edit = torch_mlir_edit,
+    .usual_path = "(^|/)e2e_testing/xfail_sets\\.py$",
+    .preset = "torch-mlir",
+};

@@ -1,13 +1,13 @@
-/* The values of expressions and of imported names. */
+#include "import/torch_mlir/values.h"
+
 #include "base/text.h"
-#include "import/torch_mlir/sets.h"
 
 enum { MOST_MODULES = 16, MOST_QUOTED = 100, FOLDERS_SEARCHED = 3 };
 
-static Term *add_term(Module *module, TermKind kind, const char *set, const PyNode *node)
+static SetTerm *add_term(Module *module, TermKind kind, const char *set, const PyNode *node)
 {
-    Term *term = g_new(Term, 1);
-    *term = (Term){kind, module->sets->terms->len, .set = set, .file = module->path, .node = node};
+    SetTerm *term = g_new(SetTerm, 1);
+    *term = (SetTerm){kind, module->sets->terms->len, .set = set, .file = module->path, .node = node};
     g_ptr_array_add(module->sets->terms, term);
     return term;
 }
@@ -15,7 +15,7 @@ static Term *add_term(Module *module, TermKind kind, const char *set, const PyNo
 static void add_unread(Module *module, const char *set, const PyNode *node, const char *why, GArray *members)
 {
     g_autofree char *source = py_source(module->tree, node);
-    Term *term = add_term(module, TERM_UNREAD, set, node);
+    SetTerm *term = add_term(module, TERM_UNREAD, set, node);
     term->text = why ? g_strdup(why) : text_summary(source, MOST_QUOTED);
     members_add(members, term, guard_unknown(term->text));
 }
@@ -32,18 +32,18 @@ static GArray *read_display(Module *module, const char *set, const PyNode *displ
     GArray *members = members_new();
     g_auto(Listing) listing = py_listing(display);
     g_autoptr(GPtrArray) comments = listing_reasons(&listing, module->tree->source);
-    members_add(members, add_term(module, TERM_DISPLAY, set, display), GUARD_ALWAYS);
+    members_add(members, add_term(module, TERM_DISPLAY, set, display), guard_always());
     for (guint i = 0; i < listing.items->len; i++) {
         const PyNode *item = py_item(display, i);
         if (item->kind != PY_STRING || !*item->text) {
             add_unread(module, set, item, NULL, members);
             continue;
         }
-        Term *term = add_term(module, TERM_NAME, set, item);
+        SetTerm *term = add_term(module, TERM_NAME, set, item);
         term->text = g_strdup(item->text);
         term->comment = g_strdup(comments->pdata[i]);
         term->display = display;
-        members_add(members, term, GUARD_ALWAYS);
+        members_add(members, term, guard_always());
     }
     return members;
 }
@@ -133,7 +133,7 @@ static Module *import_module(const Module *importer, const char *name, GError **
                 return sets->modules->pdata[j];
         const char *text = sources_read(sets->sources, places->pdata[i], NULL);
         if (text && sets->modules->len < MOST_MODULES)
-            return module_run(sets, places->pdata[i], text, error);
+            return sets->run_module(sets, places->pdata[i], text, error);
     }
     error_set(error, "its file was not found");
     return NULL;

@@ -14,9 +14,9 @@ typedef struct {
     const Importer *importer;
     GPtrArray *open_files; /* the chain of includes that led here, as real paths */
     GHashTable *loaded;
-} Loader;
+} RegistryLoader;
 
-static bool load_yaml(Loader *loader, const char *path, GError **error);
+static bool load_yaml(RegistryLoader *loader, const char *path, GError **error);
 
 static char *identity_of(const char *path)
 {
@@ -24,7 +24,7 @@ static char *identity_of(const char *path)
     return g_strdup(real ? real : path);
 }
 
-static bool load_included(Loader *loader, const Fields *fields, const YamlNode *node, Include include,
+static bool load_included(RegistryLoader *loader, const Fields *fields, const YamlNode *node, Include include,
                           bool by_wildcard)
 {
     g_autofree char *identity = identity_of(include.path);
@@ -49,7 +49,7 @@ static bool load_included(Loader *loader, const Fields *fields, const YamlNode *
     return !preset || settings_add_preset(fields, preset, loader->registry);
 }
 
-static bool load_matches(Loader *loader, const Fields *fields, const YamlNode *node, Include include)
+static bool load_matches(RegistryLoader *loader, const Fields *fields, const YamlNode *node, Include include)
 {
     g_autofree char *path = path_beside(fields->path, include.path);
     if (!strchr(include.path, '*')) {
@@ -67,7 +67,7 @@ static bool load_matches(Loader *loader, const Fields *fields, const YamlNode *n
     return true;
 }
 
-static bool load_include(Loader *loader, const Fields *fields, const YamlNode *node)
+static bool load_include(RegistryLoader *loader, const Fields *fields, const YamlNode *node)
 {
     Include include = {.expect = -1, .sources = loader->sources};
     if (node->kind != YAML_MAP) {
@@ -92,7 +92,7 @@ static bool load_include(Loader *loader, const Fields *fields, const YamlNode *n
     return load_matches(loader, fields, node, include);
 }
 
-static bool load_entries(Loader *loader, const Fields *fields, const YamlNode *list)
+static bool load_entries(RegistryLoader *loader, const Fields *fields, const YamlNode *list)
 {
     if (list && list->kind != YAML_LIST)
         return fields_fail(fields, list, "'entries' must be a list: start each entry with '- '");
@@ -117,7 +117,7 @@ static bool check_version(const Fields *fields, const YamlNode *root, bool requi
                                                     "this unskip reads version 1, not version '%s'", version);
 }
 
-static bool load_document(Loader *loader, const Fields *fields, const YamlNode *root, bool is_main)
+static bool load_document(RegistryLoader *loader, const Fields *fields, const YamlNode *root, bool is_main)
 {
     static const char *const keys[] = {"version", "configs", "policy",  "facets",
                                        "include", "verify",  "entries", NULL};
@@ -144,7 +144,7 @@ static bool load_document(Loader *loader, const Fields *fields, const YamlNode *
     return load_entries(loader, fields, fields_section(root, "entries"));
 }
 
-static bool load_yaml(Loader *loader, const char *path, GError **error)
+static bool load_yaml(RegistryLoader *loader, const char *path, GError **error)
 {
     const char *text = sources_read(loader->sources, path, error);
     g_autoptr(YamlTree) tree = text ? yaml_tree_parse(path, text, error) : NULL;
@@ -161,7 +161,7 @@ Registry *registry_load(const char *path, Sources *sources, const Importer *impo
     g_autoptr(Registry) registry = registry_new();
     g_autoptr(GPtrArray) open_files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!load_yaml(&(Loader){registry, sources, importer, open_files, loaded}, path, error))
+    if (!load_yaml(&(RegistryLoader){registry, sources, importer, open_files, loaded}, path, error))
         return NULL;
     registry_assign_ids(registry);
     return g_steal_pointer(&registry);

@@ -13,12 +13,12 @@ typedef struct {
     const Fields *fields;
     Sources *sources;
     Registry *registry;
-} Loader;
+} SettingsLoader;
 
 /* An error is given the item's line. */
-typedef bool (*TextTaker)(const Loader *loader, const char *text, GError **error);
+typedef bool (*TextTaker)(const SettingsLoader *loader, const char *text, GError **error);
 
-static bool take_each(const Loader *loader, const YamlNode *map, const char *key, TextTaker take)
+static bool take_each(const SettingsLoader *loader, const YamlNode *map, const char *key, TextTaker take)
 {
     const YamlNode *list = fields_section(map, key);
     for (guint i = 0; i < fields_count(list); i++) {
@@ -31,7 +31,7 @@ static bool take_each(const Loader *loader, const YamlNode *map, const char *key
     return true;
 }
 
-static bool take_config(const Loader *loader, const char *name, GError **error)
+static bool take_config(const SettingsLoader *loader, const char *name, GError **error)
 {
     if (g_ptr_array_find(loader->registry->configs, g_intern_string(name), NULL))
         return fail(error, "config '%s' is listed twice", name);
@@ -39,18 +39,18 @@ static bool take_config(const Loader *loader, const char *name, GError **error)
     return true;
 }
 
-static bool take_rule(const Loader *loader, const char *regex, GError **error)
+static bool take_rule(const SettingsLoader *loader, const char *regex, GError **error)
 {
     return facet_rules_add_regex(loader->registry->rules, regex, error);
 }
 
-static bool take_op(const Loader *loader, const char *op, GError **error G_GNUC_UNUSED)
+static bool take_op(const SettingsLoader *loader, const char *op, GError **error G_GNUC_UNUSED)
 {
     facet_rules_add_op(loader->registry->rules, op);
     return true;
 }
 
-static bool take_preset(const Loader *loader, const char *name, GError **error)
+static bool take_preset(const SettingsLoader *loader, const char *name, GError **error)
 {
     g_autofree char *path = g_strconcat(PRESET_FOLDER, name, ".yaml", NULL);
     if (g_ptr_array_find(loader->registry->presets, g_intern_string(name), NULL))
@@ -72,14 +72,14 @@ static bool take_preset(const Loader *loader, const char *name, GError **error)
     return fail_unknown(error, "preset", name, (const char *const *)names);
 }
 
-static bool take_catalog(const Loader *loader, const char *written, GError **error)
+static bool take_catalog(const SettingsLoader *loader, const char *written, GError **error)
 {
     g_autofree char *path = path_beside(loader->fields->path, written);
     const char *text = sources_read(loader->sources, path, error);
     return text && catalog_load(loader->registry->rules, path, text, error);
 }
 
-static bool load_supported(const Loader *loader, const YamlNode *node)
+static bool load_supported(const SettingsLoader *loader, const YamlNode *node)
 {
     if (!fields_check_map(loader->fields, node, "'supported'", NULL))
         return false;
@@ -96,7 +96,7 @@ static bool load_supported(const Loader *loader, const YamlNode *node)
     return true;
 }
 
-static bool take_label(const Loader *loader, const char *tag, GError **error)
+static bool take_label(const SettingsLoader *loader, const char *tag, GError **error)
 {
     Policy *policy = &loader->registry->policy;
     if (!facet_key_is_valid(tag))
@@ -115,7 +115,7 @@ static bool take_label(const Loader *loader, const char *tag, GError **error)
     return true;
 }
 
-static bool load_labels(const Loader *loader, const YamlNode *policy)
+static bool load_labels(const SettingsLoader *loader, const YamlNode *policy)
 {
     const YamlNode *labels = fields_section(policy, "labels");
     if (labels && labels->kind == YAML_MAP)
@@ -144,7 +144,7 @@ static bool load_count(const Fields *fields, const YamlNode *map, const char *ke
     return true;
 }
 
-static bool load_policy(const Loader *loader, const YamlNode *node)
+static bool load_policy(const SettingsLoader *loader, const YamlNode *node)
 {
     static const char *const keys[] = {"min_passes", "max_age", "supported", "labels", NULL};
     const Fields *fields = loader->fields;
@@ -157,7 +157,7 @@ static bool load_policy(const Loader *loader, const YamlNode *node)
 }
 
 /* The registry's own rules come before the presets', and so win. */
-static bool load_facets(const Loader *loader, const YamlNode *node)
+static bool load_facets(const SettingsLoader *loader, const YamlNode *node)
 {
     return fields_check_map(loader->fields, node, "'facets'",
                             (const char *const[]){"presets", "rules", "catalogs", "ops", NULL}) &&
@@ -167,7 +167,7 @@ static bool load_facets(const Loader *loader, const YamlNode *node)
 
 bool settings_load(const Fields *fields, const YamlNode *root, Sources *sources, Registry *registry)
 {
-    Loader loader = {fields, sources, registry};
+    SettingsLoader loader = {fields, sources, registry};
     return take_each(&loader, root, "configs", take_config) &&
            load_policy(&loader, fields_section(root, "policy")) &&
            load_facets(&loader, fields_section(root, "facets")) &&
@@ -176,10 +176,10 @@ bool settings_load(const Fields *fields, const YamlNode *root, Sources *sources,
 
 bool settings_load_facets(const Fields *fields, const YamlNode *root, Sources *sources, Registry *registry)
 {
-    return load_facets(&(Loader){fields, sources, registry}, fields_section(root, "facets"));
+    return load_facets(&(SettingsLoader){fields, sources, registry}, fields_section(root, "facets"));
 }
 
 bool settings_add_preset(const Fields *fields, const char *name, Registry *registry)
 {
-    return take_preset(&(Loader){fields, NULL, registry}, name, fields->error);
+    return take_preset(&(SettingsLoader){fields, NULL, registry}, name, fields->error);
 }

@@ -1,9 +1,9 @@
 #include "model/match/condition_syntax.h"
 
 /* From the loosest to the tightest. */
-typedef enum { BINDING_OR, BINDING_AND, BINDING_UNARY } Binding;
+typedef enum { PRECEDENCE_OR, PRECEDENCE_AND, PRECEDENCE_UNARY } Precedence;
 
-static void append_condition(GString *out, const Condition *condition, Binding needed);
+static void append_condition(GString *out, const Condition *condition, Precedence needed);
 
 static void append_quoted(GString *out, const char *text, char quote)
 {
@@ -70,7 +70,7 @@ static void append_list(GString *out, const Condition *list, const char *sign)
     g_string_append_c(out, ']');
 }
 
-static void append_chain(GString *out, const Condition *chain, const char *separator, Binding needed)
+static void append_chain(GString *out, const Condition *chain, const char *separator, Precedence needed)
 {
     for (guint i = 0; i < chain->operands->len; i++) {
         if (i > 0)
@@ -89,19 +89,19 @@ static void append_negation(GString *out, const Condition *negation)
         append_comparison(out, operand, "!=");
     } else {
         g_string_append(out, "not ");
-        append_condition(out, operand, BINDING_UNARY);
+        append_condition(out, operand, PRECEDENCE_UNARY);
     }
 }
 
 static void append_without_parentheses(GString *out, const Condition *condition)
 {
     switch (condition->kind) {
-    case CONDITION_AND: append_chain(out, condition, " and ", BINDING_UNARY); break;
+    case CONDITION_AND: append_chain(out, condition, " and ", PRECEDENCE_UNARY); break;
     case CONDITION_OR:
         if (condition->spelling.is_list)
             append_list(out, condition, "in");
         else
-            append_chain(out, condition, " or ", BINDING_AND);
+            append_chain(out, condition, " or ", PRECEDENCE_AND);
         break;
     case CONDITION_NOT: append_negation(out, condition); break;
     case CONDITION_COMPARE: append_comparison(out, condition, relation_symbols[condition->relation]); break;
@@ -115,16 +115,16 @@ static void append_without_parentheses(GString *out, const Condition *condition)
     }
 }
 
-static Binding binding_of(const Condition *condition)
+static Precedence precedence_of(const Condition *condition)
 {
     if (condition->kind == CONDITION_OR && !condition->spelling.is_list)
-        return BINDING_OR;
-    return condition->kind == CONDITION_AND ? BINDING_AND : BINDING_UNARY;
+        return PRECEDENCE_OR;
+    return condition->kind == CONDITION_AND ? PRECEDENCE_AND : PRECEDENCE_UNARY;
 }
 
-static void append_condition(GString *out, const Condition *condition, Binding needed)
+static void append_condition(GString *out, const Condition *condition, Precedence needed)
 {
-    bool has_parentheses = condition->spelling.has_parentheses || binding_of(condition) < needed;
+    bool has_parentheses = condition->spelling.has_parentheses || precedence_of(condition) < needed;
     if (has_parentheses)
         g_string_append_c(out, '(');
     append_without_parentheses(out, condition);
@@ -135,6 +135,6 @@ static void append_condition(GString *out, const Condition *condition, Binding n
 char *condition_print(const Condition *condition)
 {
     GString *out = g_string_new(NULL);
-    append_condition(out, condition, BINDING_OR);
+    append_condition(out, condition, PRECEDENCE_OR);
     return g_string_free(out, FALSE);
 }

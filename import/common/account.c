@@ -1,0 +1,68 @@
+#include "import/common/account.h"
+
+#include "base/text.h"
+
+static Account *open_account(const Registry *registry)
+{
+    return &g_array_index(registry->accounts, Account, registry->accounts->len - 1);
+}
+
+/* The text is parsed again, so that whatever `import` prints is sure to load. */
+bool import_set_when(Entry *entry, Condition *when, GError **error)
+{
+    if (!when)
+        return true;
+    g_autofree char *text = condition_print(when);
+    condition_free(when);
+    return entry_set_when(entry, text, error);
+}
+
+static void adopt(const Include *include, Entry *entry)
+{
+    entry->source.format = include->format;
+    if (include->config && !selector_clause(entry->match, "config"))
+        selector_add(entry->match, "config", PATTERN_EXACT, include->config, NULL);
+}
+
+static void find_opaque(const Condition *leaf, void *found)
+{
+    if (leaf->kind == CONDITION_OPAQUE)
+        *(const char **)found = leaf->value;
+}
+
+bool import_add_entry(const Include *include, Registry *registry, Entry *entry, GError **error)
+{
+    const size_t most_quoted = 100;
+    const char *opaque = NULL;
+    adopt(include, entry);
+    if (include->expect >= 0 && entry->expect != EXPECT_RELAX)
+        entry->expect = (Expect)include->expect;
+    if (entry->when)
+        condition_visit_leaves(entry->when, find_opaque, &opaque);
+    if (opaque) {
+        g_autofree char *quoted = text_summary(opaque, most_quoted);
+        registry_warn(registry, entry->source.file, entry->source.line, "kept with an unknown condition: %s",
+                      quoted);
+        open_account(registry)->unknown++;
+    } else {
+        open_account(registry)->exact++;
+    }
+    return registry_add(registry, entry, error);
+}
+
+void import_add_exemption(const Include *include, Registry *registry, Entry *exemption)
+{
+    adopt(include, exemption);
+    open_account(registry)->exemptions++;
+    registry_add_exemption(registry, exemption);
+}
+
+void import_pass_over(Registry *registry, const char *file, unsigned line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    open_account(registry)->not_understood++;
+    registry_warn(registry, file, line, "not understood: %s", what);
+}

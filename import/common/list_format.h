@@ -1,0 +1,19 @@
+/* What each foreign format gives to the table in import.c. */
+#pragma once
+
+#include "base/splice.h"
+#include "model/edit/edit.h"
+#include "model/match/include.h"
+
+typedef struct {
+    const char *name;
+    bool (*load)(const Include *include, const char *text, Registry *registry, GError **error);
+    /* Makes each of `edits`, whose entries are all written in `splices->text`, or calls edit_refuse() on it.
+     * The result is loaded and checked before anything is written. */
+    bool (*edit)(const char *path, const GPtrArray *edits, Splices *splices, GError **error);
+    /* Whether `edit` can write `when` for this entry. NULL if the format has no conditions. */
+    bool (*can_say)(const Entry *entry, const char *text, const Condition *when);
+    const char *usual_path; /* a regex; may be NULL */
+    const char *preset;     /* the facet preset that suits its tests; may be NULL */
+    bool needs_preset;      /* its entries name the preset's facets, so including it brings the preset in */
+} ListFormat;
