@@ -1,6 +1,6 @@
 #include "vcs/patch.h"
 
-#include "vcs/vcs.h"
+#include "vcs/library.h"
 
 #include <git2.h>
 

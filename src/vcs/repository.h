@@ -1,20 +1,24 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "vcs/vcs.h"
-
-#include <git2.h>
+#include "vcs/backend.h"
 
 struct Vcs {
-    git_repository *repository;
-    GHashTable *ancestry;   /* commit -> Truth */
-    GHashTable *below_head; /* in a shallow clone, once needed */
+    char *fault;
+    Backend backend;
+    GHashTable *edges;      /* the ids of the commits at which a shallow clone ends */
+    GHashTable *below_head; /* the ids of HEAD and its ancestors, once needed */
 };
 
-/* NULL if there is no commit yet. */
-git_tree *vcs_head_tree(Vcs *vcs);
+static inline bool vcs_is_readable(const struct Vcs *vcs)
+{
+    return vcs && !vcs->fault;
+}
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
+/* NULL if git lacks it. */
+static inline GBytes *vcs_read_object(struct Vcs *vcs, const ObjectId *id, ObjectType type)
+{
+    if (!vcs_is_readable(vcs) || !object_id_is_set(id))
+        return NULL;
+    return vcs->backend.ops->read_object(vcs->backend.self, id, type);
+}

@@ -1,90 +1,164 @@
 #include "vcs/snapshot.h"
 
 #include "base/file.h"
+#include "vcs/line_diff.h"
+#include "vcs/objects.h"
 #include "vcs/repository.h"
+#include "vcs/tree.h"
 
 #include <fnmatch.h>
 
-enum { MOST_DIFFED_BYTES = 1024 * 1024 };
+enum { GLOB_FLAGS = FNM_PATHNAME | FNM_PERIOD };
 
 struct Snapshot {
     Vcs *vcs;
-    git_index *index;
+    ObjectId tree;  /* empty before the first commit */
+    GArray *staged; /* of FileState, sorted: what lies over the tree */
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_patch, git_patch_free)
-
-static bool check(int status, GError **error)
+static Snapshot *snapshot_new(Vcs *vcs, const ObjectId *tree, GError **error)
 {
-    return status >= 0 || fail(error, "libgit2 cannot read this repository: %s",
-                               git_error_last() ? git_error_last()->message : "no cause was given");
+    if (!vcs_is_readable(vcs)) {
+        error_set(error, "%s", vcs ? vcs_fault(vcs) : "there is no git checkout here");
+        return NULL;
+    }
+    g_autoptr(GArray) top = tree_list(vcs, tree);
+    if (!top) {
+        error_set(error, "this clone lacks the tree %s", tree->hex);
+        return NULL;
+    }
+    Snapshot *snapshot = g_new(Snapshot, 1);
+    *snapshot = (Snapshot){.vcs = vcs, .tree = *tree, .staged = file_states_new()};
+    return snapshot;
 }
 
-Snapshot *snapshot_of_index(Vcs *vcs, GError **error)
+Snapshot *snapshot_of_tree(Vcs *vcs, const ObjectId *tree, GError **error)
 {
-    Snapshot snapshot = {vcs};
-    return check(git_repository_index(&snapshot.index, vcs->repository), error)
-               ? g_memdup2(&snapshot, sizeof snapshot)
-               : NULL;
+    if (object_id_is_set(tree))
+        return snapshot_new(vcs, tree, error);
+    error_set(error, "the tree is not known");
+    return NULL;
 }
 
 Snapshot *snapshot_of_head(Vcs *vcs, GError **error)
 {
-    g_autoptr(Snapshot) snapshot = g_memdup2(&(Snapshot){vcs}, sizeof *snapshot);
-    g_autoptr(git_tree) tree = vcs_head_tree(vcs);
-    bool ok = check(git_index_new(&snapshot->index), error) &&
-              (!tree || check(git_index_read_tree(snapshot->index, tree), error));
-    return ok ? g_steal_pointer(&snapshot) : NULL;
+    ObjectId tree = vcs_head_tree(vcs);
+    return snapshot_new(vcs, &tree, error);
+}
+
+Snapshot *snapshot_of_index(Vcs *vcs, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_of_head(vcs, error);
+    if (!snapshot ||
+        !vcs->backend.ops->list_staged(vcs->backend.self, &snapshot->tree, snapshot->staged, error))
+        return NULL;
+    file_states_sort(snapshot->staged);
+    return g_steal_pointer(&snapshot);
 }
 
 void snapshot_free(Snapshot *snapshot)
 {
-    git_index_free(snapshot->index);
+    g_array_unref(snapshot->staged);
     g_free(snapshot);
 }
 
-static const git_index_entry *find_entry(const Snapshot *snapshot, const char *path)
+/* `inside` starts at the top of the checkout. */
+static Truth find_inside(const Snapshot *snapshot, const char *inside, FileState *file)
 {
-    g_autofree char *inside = vcs_path_of(snapshot->vcs, path);
-    const git_index_entry *entry = inside ? git_index_get_bypath(snapshot->index, inside, 0) : NULL;
-    return entry && !(entry->flags_extended & GIT_INDEX_ENTRY_INTENT_TO_ADD) ? entry : NULL;
+    const FileState *staged = file_states_find(snapshot->staged, inside);
+    if (!staged)
+        return tree_find(snapshot->vcs, &snapshot->tree, inside, file);
+    *file = *staged;
+    return truth_of(staged->mode != MODE_ABSENT);
 }
 
+static Truth find_file(const Snapshot *snapshot, const char *path, FileState *file)
+{
+    g_autofree char *inside = vcs_path_of(snapshot->vcs, path);
+    return inside ? find_inside(snapshot, inside, file) : TRUTH_FALSE;
+}
+
+/* A file behind a missing tree may be there, and reading it tells what is wrong. */
 static bool has(void *data, const char *path)
 {
-    return find_entry(data, path);
+    FileState file;
+    return find_file(data, path, &file) != TRUTH_FALSE;
+}
+
+/* Whether a folder on the way is a submodule or a link. */
+static bool lies_behind_a_file(const Snapshot *snapshot, const char *inside)
+{
+    for (const char *slash = strchr(inside, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *folder = g_strndup(inside, (size_t)(slash - inside));
+        FileState file;
+        if (find_inside(snapshot, folder, &file) == TRUTH_TRUE)
+            return file.mode == MODE_SUBMODULE || file.mode == MODE_LINK;
+    }
+    return false;
 }
 
 static bool governs(void *data, const char *path)
 {
     const Snapshot *snapshot = data;
+    const Backend *backend = &snapshot->vcs->backend;
     g_autofree char *inside = vcs_path_of(snapshot->vcs, path);
-    int ignored = 0;
-    if (!inside || has(data, path))
-        return inside;
-    git_ignore_path_is_ignored(&ignored, snapshot->vcs->repository, inside);
-    for (char *slash; !ignored && (slash = strrchr(inside, '/'));) {
-        *slash = '\0';
-        if (git_index_get_bypath(snapshot->index, inside, 0))
-            return false;
-    }
-    return !ignored;
+    if (!inside)
+        return false;
+    FileState file;
+    if (find_inside(snapshot, inside, &file) == TRUTH_TRUE)
+        return true;
+    return !lies_behind_a_file(snapshot, inside) && !backend->ops->is_ignored(backend->self, inside);
 }
 
 static char *read_text(void *data, const char *path, GError **error)
 {
-    const git_index_entry *entry = find_entry(data, path);
-    g_autoptr(git_blob) blob = NULL;
-    if (!entry || !check(git_blob_lookup(&blob, ((Snapshot *)data)->vcs->repository, &entry->id), error)) {
-        if (!entry)
-            fail_at(error, path, 0, "it is not in the commit; stage it with `git add`");
+    const Snapshot *snapshot = data;
+    FileState file;
+    if (find_file(snapshot, path, &file) == TRUTH_FALSE) {
+        error_set(error, "it is not in the commit; stage it with `git add`");
+        error_locate(error, path, 0);
         return NULL;
     }
-    const char *text = git_blob_rawcontent(blob);
-    return file_check_text(path, text, git_blob_rawsize(blob), error)
-               ? g_strndup(text, git_blob_rawsize(blob))
-               : NULL;
+    g_autoptr(GBytes) blob = vcs_read_object(snapshot->vcs, &file.id, OBJECT_BLOB);
+    if (!blob) {
+        error_set(error, "this clone lacks its text");
+        error_locate(error, path, 0);
+        return NULL;
+    }
+    size_t size = g_bytes_get_size(blob);
+    const char *text = size ? g_bytes_get_data(blob, NULL) : "";
+    return file_check_text(path, text, size, error) ? g_strndup(text, size) : NULL;
+}
+
+/* Adds the paths in `tree` that fit `patterns`, which has one pattern for each level. */
+static void match_tree(Vcs *vcs, const ObjectId *tree, const char *prefix, char **patterns, GPtrArray *found)
+{
+    g_autoptr(GArray) entries = tree_list(vcs, tree);
+    if (!entries) {
+        /* Reading this path fails, so that the files in the missing tree are not passed over in silence. */
+        g_autofree char *rest = g_strjoinv("/", patterns);
+        g_ptr_array_add(found, g_strconcat(prefix, rest, NULL));
+        return;
+    }
+    bool is_last = !patterns[1];
+    for (guint i = 0; i < entries->len; i++) {
+        const FileState *entry = file_states_at(entries, i);
+        if (fnmatch(patterns[0], entry->path, GLOB_FLAGS) != 0)
+            continue;
+        if (is_last && entry->mode != MODE_FOLDER) {
+            g_ptr_array_add(found, g_strconcat(prefix, entry->path, NULL));
+        } else if (!is_last && entry->mode == MODE_FOLDER) {
+            g_autofree char *inner_prefix = g_strconcat(prefix, entry->path, "/", NULL);
+            match_tree(vcs, &entry->id, inner_prefix, patterns + 1, found);
+        }
+    }
+}
+
+static void add_if_not_on_disk(const Snapshot *snapshot, const char *inside, GPtrArray *paths)
+{
+    g_autofree char *whole = g_build_filename(vcs_top_folder(snapshot->vcs), inside, NULL);
+    if (!g_file_test(whole, G_FILE_TEST_EXISTS))
+        g_ptr_array_add(paths, path_tidy(whole));
 }
 
 /* Only those that the disk lacks. */
@@ -92,51 +166,39 @@ static void find(void *data, const char *pattern, GPtrArray *paths)
 {
     const Snapshot *snapshot = data;
     g_autofree char *inside = vcs_path_of(snapshot->vcs, pattern);
-    for (size_t i = 0; inside && i < git_index_entrycount(snapshot->index); i++) {
-        const char *path = git_index_get_byindex(snapshot->index, i)->path;
-        g_autofree char *whole = fnmatch(inside, path, FNM_PATHNAME | FNM_PERIOD) == 0
-                                     ? g_build_filename(vcs_top_folder(snapshot->vcs), path, NULL)
-                                     : NULL;
-        if (whole && !g_file_test(whole, G_FILE_TEST_EXISTS))
-            g_ptr_array_add(paths, path_tidy(whole));
+    if (!inside || !*inside)
+        return;
+    g_auto(GStrv) patterns = g_strsplit(inside, "/", -1);
+    g_autoptr(GPtrArray) committed = g_ptr_array_new_with_free_func(g_free);
+    match_tree(snapshot->vcs, &snapshot->tree, "", patterns, committed);
+    for (guint i = 0; i < committed->len; i++)
+        if (!file_states_find(snapshot->staged, committed->pdata[i]))
+            add_if_not_on_disk(snapshot, committed->pdata[i], paths);
+    for (guint i = 0; i < snapshot->staged->len; i++) {
+        const FileState *file = file_states_at(snapshot->staged, i);
+        if (file->mode != MODE_ABSENT && fnmatch(inside, file->path, GLOB_FLAGS) == 0)
+            add_if_not_on_disk(snapshot, file->path, paths);
     }
 }
 
 Origin snapshot_origin(Snapshot *snapshot)
 {
-    return (Origin){governs, has, read_text, find, snapshot};
+    return (Origin){.governs = governs, .has = has, .read = read_text, .find = find, .data = snapshot};
 }
 
-static void visit_lines(git_patch *patch, const ChangeVisitor *visitor)
+void snapshot_visit_changes(const Snapshot *snapshot, const ChangeVisitor *visitor)
 {
-    const git_diff_hunk *hunk;
-    const git_diff_line *line;
-    size_t lines;
-    for (size_t h = 0; git_patch_get_hunk(&hunk, &lines, patch, h) == 0; h++) {
-        visitor->line(visitor->data, hunk->header, hunk->header_len);
-        for (size_t i = 0; i < lines && git_patch_get_line_in_hunk(&line, patch, h, i) == 0; i++)
-            visitor->line(visitor->data, line->content, line->content_len);
-    }
-}
-
-bool snapshot_visit_changes(const Snapshot *snapshot, const ChangeVisitor *visitor, GError **error)
-{
-    git_diff_options options;
-    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-    options.context_lines = 0;
-    options.max_size = MOST_DIFFED_BYTES;
-    options.flags = GIT_DIFF_IGNORE_SUBMODULES | GIT_DIFF_IGNORE_WHITESPACE;
-    g_autoptr(git_tree) tree = vcs_head_tree(snapshot->vcs);
-    g_autoptr(git_diff) diff = NULL;
-    if (!check(git_diff_tree_to_index(&diff, snapshot->vcs->repository, tree, snapshot->index, &options),
-               error))
-        return false;
-    for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
-        g_autoptr(git_patch) patch = NULL;
+    Vcs *vcs = snapshot->vcs;
+    for (guint i = 0; i < snapshot->staged->len; i++) {
+        const FileState *file = file_states_at(snapshot->staged, i);
+        if (file->mode == MODE_SUBMODULE || !visitor->file(visitor->data, file->path))
+            continue;
+        FileState committed;
+        Truth existed = tree_find(vcs, &snapshot->tree, file->path, &committed);
+        g_autoptr(GBytes) before = vcs_read_object(vcs, &committed.id, OBJECT_BLOB);
+        g_autoptr(GBytes) after = vcs_read_object(vcs, &file->id, OBJECT_BLOB);
         /* A partial clone may lack the old text; then the path is all there is. */
-        if (visitor->file(visitor->data, git_diff_get_delta(diff, i)->new_file.path) &&
-            git_patch_from_diff(&patch, diff, i) == 0 && patch)
-            visit_lines(patch, visitor);
+        if (before || existed == TRUTH_FALSE)
+            line_diff_visit(before, after, visitor->line, visitor->data);
     }
-    return true;
 }

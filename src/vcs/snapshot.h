@@ -1,13 +1,16 @@
-/* The files as they are staged, or as HEAD has them. */
+/* The files as they are staged, or as a commit has them. */
 #pragma once
 
 #include "base/sources.h"
+#include "model/history/code.h"
 #include "vcs/vcs.h"
 
 typedef struct Snapshot Snapshot;
 
 Snapshot *snapshot_of_index(Vcs *vcs, GError **error);
 Snapshot *snapshot_of_head(Vcs *vcs, GError **error);
+/* Reading a file whose text a partial clone lacks is an error, although the origin `has` the file. */
+Snapshot *snapshot_of_tree(Vcs *vcs, const ObjectId *tree, GError **error);
 void snapshot_free(Snapshot *snapshot);
 
 /* Files that git ignores, that are in a submodule or that lie outside the checkout come from the disk. */
@@ -21,7 +24,7 @@ typedef struct {
     void *data;
 } ChangeVisitor;
 
-/* What differs from HEAD. */
-bool snapshot_visit_changes(const Snapshot *snapshot, const ChangeVisitor *visitor, GError **error);
+/* What a snapshot of the index has otherwise than HEAD. */
+void snapshot_visit_changes(const Snapshot *snapshot, const ChangeVisitor *visitor);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)

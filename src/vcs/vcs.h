@@ -5,14 +5,15 @@
 
 typedef struct Vcs Vcs;
 
-/* Starts libgit2, for good: a shutdown would take its per-thread state from a thread that is still ending. */
-void vcs_need_library(void);
-
-/* NULL if `folder` is in no repository that libgit2 can read. */
+/* NULL only if `folder` is in no repository. */
 Vcs *vcs_open(const char *folder);
 /* The one that git runs a hook for, with the index that is being committed. */
 Vcs *vcs_open_for_hook(GError **error);
 void vcs_free(Vcs *vcs);
+
+/* Why the repository cannot be read, or NULL. With a fault, the other functions answer nothing. */
+const char *vcs_fault(Vcs *vcs);
+bool vcs_is_shallow(Vcs *vcs);
 
 /* NULL in a bare repository. */
 const char *vcs_top_folder(Vcs *vcs);
@@ -22,6 +23,8 @@ char *vcs_path_of(Vcs *vcs, const char *path);
 char *vcs_resolve(Vcs *vcs, const char *revision);
 /* The branch that `revision` ("HEAD" too) names, without its remote; NULL if it names none. */
 char *vcs_branch_of(Vcs *vcs, const char *revision);
+/* Whether it is the checked-out branch or the default one: origin's HEAD, or without that, main or master. */
+bool vcs_is_current_or_default(Vcs *vcs, const char *branch);
 /* Whether a tracked file has uncommitted changes. */
 bool vcs_is_dirty(Vcs *vcs);
 /* Whether a run made on this commit and branch (either may be NULL) says nothing about HEAD. */

@@ -93,25 +93,24 @@ static GPtrArray *sort_entries(Review *review, GHashTable *committed)
     return masking;
 }
 
-static GPtrArray *scan_change(Scan *scan, GError **error)
+static GPtrArray *scan_change(Scan *scan)
 {
-    return snapshot_visit_changes(scan->review->staged, &(ChangeVisitor){scan_file, scan_line, scan}, error)
-               ? mentions_found(scan->review->mentions)
-               : NULL;
+    ChangeVisitor visitor = {.file = scan_file, .line = scan_line, .data = scan};
+    snapshot_visit_changes(scan->review->staged, &visitor);
+    return mentions_found(scan->review->mentions);
 }
 
 /* Most changes name no masked op, and need no second, careful look. */
-static bool find_touched(Scan *scan, GError **error)
+static void find_touched(Scan *scan)
 {
     Review *review = scan->review;
-    g_autoptr(GPtrArray) suspected = scan_change(scan, error);
-    if (!suspected || !suspected->len)
-        return suspected;
+    g_autoptr(GPtrArray) suspected = scan_change(scan);
+    if (suspected->len == 0)
+        return;
     mentions_learn_other_ops(review->mentions, review->project->registry, review->project->history);
-    g_autoptr(GPtrArray) touched = scan_change(scan, error);
-    if (touched && touched->len <= MOST_TOUCHED_OPS)
+    g_autoptr(GPtrArray) touched = scan_change(scan);
+    if (touched->len <= MOST_TOUCHED_OPS)
         g_ptr_array_extend(review->touched, touched, NULL, NULL);
-    return touched;
 }
 
 static bool judge(Review *review, GError **error)
@@ -129,13 +128,14 @@ static bool judge(Review *review, GError **error)
             g_hash_table_add(files, inside);
     }
     Scan scan = {review, files};
-    if (!snapshot_visit_changes(review->staged, &(ChangeVisitor){note_file, NULL, &scan}, error))
-        return false;
+    snapshot_visit_changes(review->staged, &(ChangeVisitor){.file = note_file, .data = &scan});
     review->judgement = judgement_new(project->registry, project->history);
     g_autoptr(GHashTable) committed = scan.changes_registry ? committed_effects(review) : NULL;
     g_autoptr(GPtrArray) masking = sort_entries(review, committed);
     review->mentions = mentions_new(project->registry, project->history, masking);
-    return scan.files > MOST_SCANNED_FILES || find_touched(&scan, error);
+    if (scan.files <= MOST_SCANNED_FILES)
+        find_touched(&scan);
+    return true;
 }
 
 /* The installed hook always names the registry, which a command needs to do only if it is elsewhere. */

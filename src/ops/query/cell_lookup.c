@@ -4,6 +4,7 @@
 #include "model/edit/shortest_match.h"
 #include "model/history/cause.h"
 #include "model/history/timeline.h"
+#include "vcs/library.h"
 
 enum { HEADLINE_LENGTH = 200, SAMPLED_TESTS = 2000 };
 

@@ -1,0 +1,46 @@
+/* The few things that are asked of libgit2, or of the git program where libgit2 cannot read the repository.
+ * Everything else in this folder is built on them, so that both give the same answers. */
+#pragma once
+
+#include "base/error.h"
+#include "vcs/file_state.h"
+
+typedef enum { OBJECT_COMMIT, OBJECT_TREE, OBJECT_BLOB } ObjectType;
+
+/* The tracked files that may differ from the index. Each array holds FileState. */
+typedef struct {
+    GArray *files; /* with the mode that they would be committed with, and the id that the index has */
+    GArray
+        *optional; /* the same, but git does not miss them: submodules, and files outside a sparse checkout */
+} Suspects;
+
+typedef struct {
+    /* NULL if it is missing, or of another type. */
+    GBytes *(*read_object)(void *self, const ObjectId *id, ObjectType type);
+    bool (*resolve_commit)(void *self, const char *revision, ObjectId *commit);
+    /* The full name of the reference behind a name, or NULL. */
+    char *(*resolve_reference)(void *self, const char *name);
+    /* Adds the FileState of each file that the index has otherwise than `tree`, which is empty before the
+     * first commit. Files in conflict, and those that are only intended to be added, are left out. */
+    bool (*list_staged)(void *self, const ObjectId *tree, GArray *staged, GError **error);
+    bool (*list_suspects)(void *self, Suspects *suspects);
+    /* Gives each FileState, a regular file on the disk, the id that `git add` would. The id is left empty
+     * where a filter program would decide it. */
+    bool (*hash_files)(void *self, GArray *files);
+    bool (*is_ignored)(void *self, const char *path);
+    /* The commit that wrote this line of HEAD's file, and its author's time in seconds. */
+    bool (*blame)(void *self, const char *path, unsigned line, ObjectId *commit, gint64 *at);
+    void (*free)(void *self);
+} BackendOps;
+
+typedef struct {
+    const BackendOps *ops; /* NULL until a repository is open */
+    void *self;
+    char *top;           /* NULL in a bare repository */
+    char *common_folder; /* the .git that all worktrees share */
+    GChecksumType hash;
+    bool is_partial;
+} Backend;
+
+/* `folder` is NULL for the repository that the environment names, as in a hook. */
+bool backend_open_library(const char *folder, Backend *backend, GError **error);
