@@ -28,8 +28,11 @@ bool child_start(const ChildPlan *plan, Child *child, GError **error)
         return false;
     child->output = ends[0];
     g_unix_set_fd_nonblocking(child->output, TRUE, NULL);
-    int out = plan->stdout_path ? open(plan->stdout_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)
-                                : dup(ends[1]);
+    int out;
+    if (plan->stdout_path)
+        out = open(plan->stdout_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    else
+        out = dup(ends[1]);
     g_autofree const char **argv = g_new0(const char *, plan->words->len + 1);
     memcpy(argv, plan->words->pdata, plan->words->len * sizeof *argv);
     g_autoptr(GError) fault = NULL;
@@ -43,7 +46,9 @@ bool child_start(const ChildPlan *plan, Child *child, GError **error)
     close(ends[1]);
     if (out >= 0)
         close(out);
-    return !fault || fail(error, "cannot start '%s': %s", argv[0], fault->message);
+    if (fault)
+        return fail(error, "cannot start '%s': %s", argv[0], fault->message);
+    return true;
 }
 
 static void close_pipe(int *fd)
@@ -55,8 +60,10 @@ static void close_pipe(int *fd)
 
 bool child_read(Child *child, GString *text)
 {
+    if (child->output < 0)
+        return false;
     char block[64 * 1024];
-    ssize_t count = child->output < 0 ? 0 : read(child->output, block, sizeof block);
+    ssize_t count = read(child->output, block, sizeof block);
     if (count > 0)
         g_string_append_len(text, block, count);
     else if (count == 0 || (errno != EAGAIN && errno != EINTR))
@@ -98,7 +105,7 @@ void child_await_any(Child *const *children, guint count)
     g_autofree struct pollfd *pipes = g_new0(struct pollfd, count);
     int wait_ms = TICK_MS;
     for (guint i = 0; i < count; i++) {
-        pipes[i] = (struct pollfd){children[i]->output, POLLIN};
+        pipes[i] = (struct pollfd){.fd = children[i]->output, .events = POLLIN};
         if (children[i]->output < 0)
             wait_ms = EXIT_TICK_MS;
     }
@@ -132,7 +139,7 @@ void children_supervise(void)
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(stops); i++) {
         struct sigaction before;
-        /* One that is ignored, as under nohup, stays so. */
+        /* A signal that is ignored, as under nohup, stays ignored. */
         if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(stops[i], &(struct sigaction){.sa_handler = note_stop, .sa_flags = SA_RESTART}, NULL);
     }
@@ -151,8 +158,9 @@ void children_sweep(void)
     g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
     for (;;) {
         g_autofree char *numbers = NULL;
-        pid_t pid =
-            g_file_get_contents(path, &numbers, NULL, NULL) ? (pid_t)g_ascii_strtoll(numbers, NULL, 10) : 0;
+        if (!g_file_get_contents(path, &numbers, NULL, NULL))
+            return;
+        pid_t pid = (pid_t)g_ascii_strtoll(numbers, NULL, 10);
         if (pid <= 0 || kill(pid, SIGKILL) != 0)
             return;
         waitpid(pid, NULL, 0);

@@ -55,5 +55,8 @@ char *clock_format_day(gint64 time)
 gint64 clock_from_seconds(double seconds)
 {
     const double year = 365.25 * 24 * 3600;
-    return seconds > year && seconds < 8000 * year ? (gint64)(seconds * G_USEC_PER_SEC) : 0;
+    bool is_plausible = seconds > year && seconds < 8000 * year;
+    if (!is_plausible)
+        return 0;
+    return (gint64)(seconds * G_USEC_PER_SEC);
 }

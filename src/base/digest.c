@@ -21,7 +21,9 @@ void hasher_add(Hasher *hasher, const void *bytes, size_t length)
 
 void hasher_add_field(Hasher *hasher, const char *text)
 {
-    hasher_add(hasher, text ? text : "", text ? strlen(text) + 1 : 1);
+    if (!text)
+        text = "";
+    hasher_add(hasher, text, strlen(text) + 1);
 }
 
 Digest hasher_digest(const Hasher *hasher)
@@ -36,7 +38,7 @@ Digest hasher_digest(const Hasher *hasher)
 WideHash digest_wide(const char *text)
 {
     XXH128_hash_t hash = XXH3_128bits(text, strlen(text));
-    return (WideHash){hash.low64, hash.high64};
+    return (WideHash){.low = hash.low64, .high = hash.high64};
 }
 
 gint64 digest_pair(const char *first, const char *second)

@@ -32,16 +32,22 @@ char *path_tidy(const char *path)
 
 char *path_beside(const char *naming_file, const char *path)
 {
+    if (g_path_is_absolute(path))
+        return path_tidy(path);
     g_autofree char *folder = g_path_get_dirname(naming_file);
-    g_autofree char *joined =
-        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    g_autofree char *joined = g_build_filename(folder, path, NULL);
     return path_tidy(joined);
 }
 
 char *path_under(const char *folder, const char *path)
 {
-    g_autofree char *real = realpath(folder, NULL), *prefix = real ? g_build_filename(real, "/", NULL) : NULL;
-    return prefix && g_str_has_prefix(path, prefix) ? g_strdup(path + strlen(prefix)) : NULL;
+    g_autofree char *real = realpath(folder, NULL);
+    if (!real)
+        return NULL;
+    g_autofree char *prefix = g_build_filename(real, "/", NULL);
+    if (!g_str_has_prefix(path, prefix))
+        return NULL;
+    return g_strdup(path + strlen(prefix));
 }
 
 static bool read_all(int fd, GString *text, GError **error)
@@ -53,14 +59,17 @@ static bool read_all(int fd, GString *text, GError **error)
         if (text->len > (size_t)MOST_TEXT_MIB << 20)
             return fail(error, "the file is over the limit of %d MiB", MOST_TEXT_MIB);
     }
-    return count == 0 || fail(error, "cannot read it: %s", g_strerror(errno));
+    if (count < 0)
+        return fail(error, "cannot read it: %s", g_strerror(errno));
+    return true;
 }
 
 bool file_check_text(const char *name, const char *text, size_t length, GError **error)
 {
     const char *end;
-    return g_utf8_validate_len(text, length, &end) ||
-           fail_at(error, name, text_line_at(text, (size_t)(end - text)),
+    if (g_utf8_validate_len(text, length, &end))
+        return true;
+    return fail_at(error, name, text_line_at(text, (size_t)(end - text)),
                    "the text is not UTF-8 (it may be UTF-16 or a Windows code page); save it as UTF-8");
 }
 
@@ -76,9 +85,9 @@ char *file_read_text(const char *path, GError **error)
     g_autoptr(GString) text = g_string_new(NULL);
     bool ok = read_all(fd, text, error) || fail_in(error, name, 0);
     close(fd);
-    return ok && file_check_text(name, text->str, text->len, error)
-               ? g_string_free(g_steal_pointer(&text), FALSE)
-               : NULL;
+    if (!ok || !file_check_text(name, text->str, text->len, error))
+        return NULL;
+    return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
 bool file_fail_scratch(GError **error)
@@ -90,11 +99,13 @@ static int open_nameless(void)
 {
     int fd;
 #ifdef O_TMPFILE
-    if ((fd = open(g_get_tmp_dir(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)) >= 0)
+    fd = open(g_get_tmp_dir(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
         return fd;
 #endif
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "unskip-XXXXXX", NULL);
-    if ((fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
+    fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
         g_unlink(path);
     return fd;
 }

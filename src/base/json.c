@@ -46,7 +46,9 @@ double json_member_number(Json *object, const char *key, double fallback)
 {
     Json *value = json_member(object, key);
     bool numeric = json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
-    return numeric && isfinite(json_object_get_double(value)) ? json_object_get_double(value) : fallback;
+    if (!numeric || !isfinite(json_object_get_double(value)))
+        return fallback;
+    return json_object_get_double(value);
 }
 
 bool json_member_true(Json *object, const char *key)
@@ -67,8 +69,10 @@ Json *json_at(Json *array, size_t index)
 
 Json *json_from_text(const char *text)
 {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_object_new_string(valid) : NULL;
+    if (!text)
+        return NULL;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_object_new_string(valid);
 }
 
 void json_set_text(Json *object, const char *key, const char *text)

@@ -6,12 +6,17 @@
 
 Listing listing_of_lines(const char *comment)
 {
-    return (Listing){comment, .items = g_array_new(FALSE, FALSE, sizeof(ListingItem))};
+    return (Listing){.comment = comment, .items = g_array_new(FALSE, FALSE, sizeof(ListingItem))};
 }
 
 Listing listing_with_commas(const char *comment, size_t close)
 {
-    return (Listing){comment, true, false, close, g_array_new(FALSE, FALSE, sizeof(ListingItem))};
+    return (Listing){
+        .comment = comment,
+        .has_commas = true,
+        .close = close,
+        .items = g_array_new(FALSE, FALSE, sizeof(ListingItem)),
+    };
 }
 
 void listing_clear(Listing *listing)
@@ -21,7 +26,8 @@ void listing_clear(Listing *listing)
 
 void listing_add(Listing *listing, Span span, bool goes)
 {
-    g_array_append_vals(listing->items, &(ListingItem){span, goes}, 1);
+    ListingItem item = {.span = span, .goes = goes};
+    g_array_append_val(listing->items, item);
 }
 
 static const ListingItem *item_at(const Listing *listing, guint index)
@@ -36,29 +42,38 @@ static size_t skip_blanks(const char *text, size_t at)
 
 static size_t skip_comment(const Listing *listing, const char *text, size_t at)
 {
-    const char *close =
-        *listing->comment == '/' && g_str_has_prefix(text + at, "/*") ? strstr(text + at + 2, "*/") : NULL;
-    if (close)
-        return (size_t)(close - text) + 2;
-    return g_str_has_prefix(text + at, listing->comment) ? span_line(text, at).end : at;
+    if (*listing->comment == '/' && g_str_has_prefix(text + at, "/*")) {
+        const char *close = strstr(text + at + 2, "*/");
+        if (close)
+            return (size_t)(close - text) + 2;
+    }
+    if (g_str_has_prefix(text + at, listing->comment))
+        return span_line(text, at).end;
+    return at;
 }
 
 /* The offset of the comma after an item, or 0. */
 static size_t comma_of(const Listing *listing, const char *text, guint index)
 {
+    if (!listing->has_commas)
+        return 0;
     size_t at = item_at(listing, index)->span.end;
-    for (size_t before = G_MAXSIZE; listing->has_commas && at != before;) {
+    size_t before;
+    do {
         before = at;
-        at = skip_comment(listing, text, at + strspn(text + at, " \t\r\n"));
-    }
-    return listing->has_commas && text[at] == ',' ? at : 0;
+        at += strspn(text + at, " \t\r\n");
+        at = skip_comment(listing, text, at);
+    } while (at != before);
+    return text[at] == ',' ? at : 0;
 }
 
-/* Past the blanks and the comma that follow an item on its line. */
+/* The offset after an item and the blanks and the comma that follow it on its line. */
 static size_t after_item(const Listing *listing, const char *text, guint index)
 {
     size_t at = skip_blanks(text, item_at(listing, index)->span.end);
-    return listing->has_commas && text[at] == ',' ? skip_blanks(text, at + 1) : at;
+    if (listing->has_commas && text[at] == ',')
+        return skip_blanks(text, at + 1);
+    return at;
 }
 
 static bool ends_line(const Listing *listing, const char *text, guint index)
@@ -67,7 +82,7 @@ static bool ends_line(const Listing *listing, const char *text, guint index)
     return at == span_line(text, at).end;
 }
 
-/* An item that was commented out, or a file's heading, is not about the item below it. */
+/* Whether the line is a comment about the item below it. A commented-out item or a file's heading is not. */
 static bool is_remark(const Listing *listing, const char *text, Span line)
 {
     static GRegex *others;
@@ -81,15 +96,25 @@ static bool is_remark(const Listing *listing, const char *text, Span line)
            !g_regex_match(others, written, 0, NULL);
 }
 
+/* `start` is the start of any line but the first. */
+static Span line_before(const char *text, size_t start)
+{
+    size_t line_end = start - 1;
+    if (start > 1 && g_str_has_prefix(text + start - 2, "\r\n"))
+        line_end--;
+    return span_line(text, line_end);
+}
+
 /* The comment lines directly over an item that starts its line; empty if there are none. */
 static Span comment_above(const Listing *listing, const char *text, guint index)
 {
     size_t start = item_at(listing, index)->span.start;
-    size_t floor = index ? item_at(listing, index - 1)->span.end : (size_t)(text_skip_bom(text) - text);
+    size_t floor = (size_t)(text_skip_bom(text) - text);
+    if (index > 0)
+        floor = item_at(listing, index - 1)->span.end;
     Span block = {span_line(text, start).start, span_line(text, start).start};
     while (span_starts_line(text, start) && block.start > floor) {
-        Span line = span_line(
-            text, block.start - 1 - (block.start > 1 && g_str_has_prefix(text + block.start - 2, "\r\n")));
+        Span line = line_before(text, block.start);
         if (line.start < floor || !is_remark(listing, text, line))
             break;
         block.start = line.start;
@@ -115,14 +140,17 @@ static void cut_run(const Listing *listing, guint first, guint last, Splices *sp
         cut = (Span){span_line(text, cut.start).start,
                      span_whole_line(text, skip_comment(listing, text, cut.end)).end};
     } else if (ends_line(listing, text, last) || (last + 1 == listing->items->len && first)) {
-        cut.end = comma && comma < cut.end ? comma + 1 : item_at(listing, last)->span.end;
+        if (comma && comma < cut.end)
+            cut.end = comma + 1;
+        else
+            cut.end = item_at(listing, last)->span.end;
         while (!span_starts_line(text, cut.start) && text[cut.start - 1] == ' ')
             cut.start--;
     }
     splices_delete(splices, cut);
 }
 
-/* Else the blank lines between items that go would pile up. */
+/* Deletes the blank lines between two items that go, which would otherwise pile up. */
 static void cut_gap(const Listing *listing, guint index, Splices *splices)
 {
     const char *text = splices->text;
@@ -132,45 +160,81 @@ static void cut_gap(const Listing *listing, guint index, Splices *splices)
         splices_delete(splices, gap);
 }
 
+/* The last of the items that go and that follow each other on one line, from `first` on. */
+static guint last_of_run(const Listing *listing, const char *text, guint first)
+{
+    guint last = first;
+    while (last + 1 < listing->items->len && item_at(listing, last + 1)->goes &&
+           !ends_line(listing, text, last))
+        last++;
+    return last;
+}
+
+/* The comment over a group of lines goes only if all of the group's items do. */
+static void cut_group_comments(const Listing *listing, Splices *splices)
+{
+    guint count = listing->items->len;
+    guint first = 0;
+    while (first < count) {
+        bool all_go = item_at(listing, first)->goes;
+        guint next = first + 1;
+        for (; next < count && continues_group(listing, splices->text, next); next++)
+            all_go &= item_at(listing, next)->goes;
+        if (all_go)
+            splices_delete(splices, comment_above(listing, splices->text, first));
+        first = next;
+    }
+}
+
 static void cut_items(const Listing *listing, Splices *splices)
 {
     guint count = listing->items->len;
-    for (guint first = 0, last; first < count; first = last + 1) {
-        for (last = first; last + 1 < count && item_at(listing, last)->goes &&
-                           item_at(listing, last + 1)->goes && !ends_line(listing, splices->text, last);)
-            last++;
-        if (item_at(listing, first)->goes)
+    guint first = 0;
+    while (first < count) {
+        guint last = first;
+        if (item_at(listing, first)->goes) {
+            last = last_of_run(listing, splices->text, first);
             cut_run(listing, first, last, splices);
+        }
+        first = last + 1;
     }
     for (guint i = 1; i < count; i++)
         if (item_at(listing, i - 1)->goes && item_at(listing, i)->goes)
             cut_gap(listing, i, splices);
-    for (guint first = 0, next; first < count; first = next) {
-        bool all_go = item_at(listing, first)->goes;
-        for (next = first + 1; next < count && continues_group(listing, splices->text, next); next++)
-            all_go &= item_at(listing, next)->goes;
-        if (all_go)
-            splices_delete(splices, comment_above(listing, splices->text, first));
-    }
+    cut_group_comments(listing, splices);
+}
+
+/* The indent of the last item, or one step more than that of the closing bracket. */
+static char *indent_of_items(const Listing *listing, const char *text)
+{
+    guint count = listing->items->len;
+    if (count)
+        return span_indent(text, item_at(listing, count - 1)->span.start);
+    g_autofree char *outer = span_indent(text, listing->close);
+    return g_strconcat(outer, INDENT_STEP, NULL);
 }
 
 static void write_added(const Listing *listing, const char *const *added, bool follows_item, bool last_comma,
                         Splices *splices)
 {
     const char *text = splices->text;
-    guint count = listing->items->len;
     bool has_own_lines = span_starts_line(text, listing->close);
-    g_autofree char *outer = span_indent(text, listing->close);
-    g_autofree char *indent = count ? span_indent(text, item_at(listing, count - 1)->span.start)
-                                    : g_strconcat(outer, INDENT_STEP, NULL);
+    g_autofree char *indent = indent_of_items(listing, text);
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (const char *const *item = added; *item; item++)
-        g_string_append_printf(lines, "%s%s%s%s",
-                               has_own_lines                                      ? indent
-                               : (item > added || follows_item) && **item != '\n' ? " "
-                                                                                  : "",
-                               *item, item[1] || last_comma ? "," : "", has_own_lines ? "\n" : "");
-    size_t at = has_own_lines ? span_line(text, listing->close).start : listing->close;
+    for (size_t i = 0; added[i]; i++) {
+        if (has_own_lines)
+            g_string_append(lines, indent);
+        else if ((i > 0 || follows_item) && *added[i] != '\n')
+            g_string_append_c(lines, ' ');
+        g_string_append(lines, added[i]);
+        if (added[i + 1] || last_comma)
+            g_string_append_c(lines, ',');
+        if (has_own_lines)
+            g_string_append_c(lines, '\n');
+    }
+    size_t at = listing->close;
+    if (has_own_lines)
+        at = span_line(text, at).start;
     while (!has_own_lines && text[at - 1] == ' ')
         at--;
     splices_insert(splices, at, lines->str);
@@ -178,7 +242,8 @@ static void write_added(const Listing *listing, const char *const *added, bool f
 
 void listing_edit(const Listing *listing, const char *const *added, Splices *splices)
 {
-    guint count = listing->items->len, kept = count;
+    guint count = listing->items->len;
+    guint kept = count;
     while (kept && item_at(listing, kept - 1)->goes)
         kept--;
     bool adds = added && *added;
@@ -190,10 +255,10 @@ void listing_edit(const Listing *listing, const char *const *added, Splices *spl
     if ((adds || listing->keeps_last_comma) && kept && !comma)
         splices_insert(splices, item_at(listing, kept - 1)->span.end, ",");
     if (adds)
-        write_added(listing, added, kept, last_comma, splices);
+        write_added(listing, added, kept > 0, last_comma, splices);
 }
 
-/* NULL if there are none. */
+/* The words of the comments in `span`, as one line; NULL if there are none. */
 static char *comment_words(const Listing *listing, const char *text, Span span)
 {
     g_autofree char *block = span_text(text, span);
@@ -202,7 +267,9 @@ static char *comment_words(const Listing *listing, const char *text, Span span)
     for (char **line = lines; *line; line++) {
         char *said = g_strstrip(*line);
         said = g_strchug(said + strspn(said, listing->comment));
-        g_string_append_printf(words, "%s%s", words->len && *said ? " " : "", said);
+        if (words->len && *said)
+            g_string_append_c(words, ' ');
+        g_string_append(words, said);
     }
     return words->len ? g_strdup(words->str) : NULL;
 }

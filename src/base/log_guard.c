@@ -10,15 +10,17 @@ static bool is_ignorable(gunichar c)
 static bool completes_command(LogGuard *guard, gunichar c)
 {
     if (c == '\n' || c == '\r')
-        *guard = (LogGuard){guard->spelling};
+        *guard = (LogGuard){.spelling = guard->spelling};
     if (is_ignorable(c))
         return false;
-    bool completes = (c == '[' && guard->hashes >= 2) || (c == ':' && !guard->past_start && guard->colons);
+    bool completes_hashes = c == '[' && guard->hashes >= 2;
+    bool completes_colons = c == ':' && !guard->past_start && guard->colons;
     guard->hashes = c == '#' ? guard->hashes + 1 : 0;
     if (!guard->past_start)
         guard->past_start = guard->colons || (c != ':' && !g_unichar_isspace(c));
-    guard->colons += c == ':';
-    return completes;
+    if (c == ':')
+        guard->colons++;
+    return completes_hashes || completes_colons;
 }
 
 char *log_guard_pass(LogGuard *guard, const char *text)

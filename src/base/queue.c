@@ -26,16 +26,23 @@ void queue_free(Queue *queue)
 
 bool queue_push(Queue *queue, const char *line, GError **error)
 {
-    if (!queue->file && !(queue->file = file_open_scratch(NULL, error)))
+    if (!queue->file)
+        queue->file = file_open_scratch(NULL, error);
+    if (!queue->file)
         return false;
     queue->pushed++;
-    return fprintf(queue->file, "%s\n", line) >= 0 || file_fail_scratch(error);
+    if (fprintf(queue->file, "%s\n", line) < 0)
+        return file_fail_scratch(error);
+    return true;
 }
 
 const char *queue_pop(Queue *queue)
 {
-    if (queue->popped == queue->pushed || (!queue->popped && fseek(queue->file, 0, SEEK_SET) != 0) ||
-        getline(&queue->line, &queue->capacity, queue->file) < 0)
+    if (queue->popped == queue->pushed)
+        return NULL;
+    if (!queue->popped && fseek(queue->file, 0, SEEK_SET) != 0)
+        return NULL;
+    if (getline(&queue->line, &queue->capacity, queue->file) < 0)
         return NULL;
     queue->popped++;
     return queue->line;
@@ -44,6 +51,7 @@ const char *queue_pop(Queue *queue)
 bool queue_reset(Queue *queue, GError **error)
 {
     bool ok = queue->popped == queue->pushed && (!queue->file || fseek(queue->file, 0, SEEK_SET) == 0);
-    queue->pushed = queue->popped = 0;
+    queue->pushed = 0;
+    queue->popped = 0;
     return ok || file_fail_scratch(error);
 }

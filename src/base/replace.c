@@ -28,7 +28,7 @@ static void staged_clear(void *data)
     g_free(staged->name);
 }
 
-/* Hidden, so that no wildcard include reads it. */
+/* The name starts with a dot, so that no wildcard include reads the file. */
 static char *name_beside(const Staged *staged, const char *ending)
 {
     g_autofree char *base = g_path_get_basename(staged->target);
@@ -38,14 +38,18 @@ static char *name_beside(const Staged *staged, const char *ending)
 static bool open_staged(Staged *staged)
 {
 #ifdef O_TMPFILE
-    if (g_file_test("/proc/self/fd", G_FILE_TEST_IS_DIR) &&
-        (staged->fd = open(staged->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)) >= 0)
-        return true;
+    if (g_file_test("/proc/self/fd", G_FILE_TEST_IS_DIR)) {
+        staged->fd = open(staged->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+        if (staged->fd >= 0)
+            return true;
+    }
 #endif
     g_autofree char *name = name_beside(staged, "XXXXXX");
-    if ((staged->fd = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666)) >= 0)
-        staged->name = g_steal_pointer(&name);
-    return staged->fd >= 0;
+    staged->fd = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666);
+    if (staged->fd < 0)
+        return false;
+    staged->name = g_steal_pointer(&name);
+    return true;
 }
 
 static bool write_all(int fd, const char *text)
@@ -64,7 +68,7 @@ static bool stage(Staged *staged, const Replacement *replacement)
 {
     g_autofree char *real = realpath(replacement->path, NULL);
     struct stat old;
-    *staged = (Staged){g_strdup(real ? real : replacement->path), .fd = -1};
+    *staged = (Staged){.target = g_strdup(real ? real : replacement->path), .fd = -1};
     staged->folder = g_path_get_dirname(staged->target);
     staged->is_new = stat(staged->target, &old) != 0;
     if (!open_staged(staged))
@@ -84,16 +88,23 @@ static bool link_as(const Staged *staged, const char *name)
     return linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* A link cannot replace a file, so it needs a name to be renamed from. That is always the same one: what a
- * kill leaves there, the next edit clears away. */
+/* A link cannot replace a file, so the new text first gets a temporary name and is then renamed. That name is
+ * always the same, so the next edit clears away what a kill left there. */
 static bool give_name(Staged *staged)
 {
-    if (staged->name || (staged->is_new && (staged->is_in_place = link_as(staged, staged->target))))
+    if (staged->name)
         return true;
+    if (staged->is_new && link_as(staged, staged->target)) {
+        staged->is_in_place = true;
+        return true;
+    }
     g_autofree char *name = name_beside(staged, "new");
-    if (link_as(staged, name) || (errno == EEXIST && unlink(name) == 0 && link_as(staged, name)))
+    bool is_linked = link_as(staged, name);
+    if (!is_linked && errno == EEXIST && unlink(name) == 0)
+        is_linked = link_as(staged, name);
+    if (is_linked)
         staged->name = g_steal_pointer(&name);
-    return staged->name;
+    return is_linked;
 }
 
 static bool put_in_place(Staged *staged)
@@ -119,15 +130,19 @@ static bool replace_all(const Replacement *replacements, guint count, guint *rep
 {
     g_autoptr(GArray) files = g_array_new(FALSE, TRUE, sizeof(Staged));
     g_array_set_clear_func(files, staged_clear);
-    for (guint i = 0; i < count; i++)
-        if (!stage(&g_array_index(g_array_set_size(files, i + 1), Staged, i), &replacements[i]))
+    for (guint i = 0; i < count; i++) {
+        g_array_set_size(files, i + 1);
+        if (!stage(&g_array_index(files, Staged, i), &replacements[i]))
             return fail_writing(&replacements[i], error);
+    }
     for (guint i = 0; i < count; i++)
         if (!give_name(&g_array_index(files, Staged, i)))
             return fail_writing(&replacements[i], error);
-    for (; *replaced < count; ++*replaced)
-        if (!put_in_place(&g_array_index(files, Staged, *replaced)))
-            return fail_writing(&replacements[*replaced], error);
+    for (guint i = 0; i < count; i++) {
+        if (!put_in_place(&g_array_index(files, Staged, i)))
+            return fail_writing(&replacements[i], error);
+        *replaced = i + 1;
+    }
     return true;
 }
 
@@ -139,8 +154,9 @@ bool files_replace(const Replacement *replacements, guint count, GError **error)
     guint replaced = 0;
     bool ok = replace_all(replacements, count, &replaced, error);
     for (guint i = 0; !ok && i < replaced; i++) {
-        Replacement undo = {replacements[i].path, replacements[i].old_text};
-        if (!undo.text || !replace_all(&undo, 1, &(guint){0}, NULL))
+        Replacement undo = {.path = replacements[i].path, .text = replacements[i].old_text};
+        guint undone = 0;
+        if (!undo.text || !replace_all(&undo, 1, &undone, NULL))
             g_prefix_error(error, "%s is already changed, but ", undo.path);
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
@@ -149,5 +165,5 @@ bool files_replace(const Replacement *replacements, guint count, GError **error)
 
 bool file_replace(const char *path, const char *text, GError **error)
 {
-    return files_replace(&(Replacement){path, text}, 1, error);
+    return files_replace(&(Replacement){.path = path, .text = text}, 1, error);
 }

@@ -38,7 +38,8 @@ char *scratch_path(const Scratch *scratch, const char *name)
 
 bool scratch_write(const Scratch *scratch, const char *name, const char *text, GError **error)
 {
-    g_autofree char *path = scratch_path(scratch, name), *folder = g_path_get_dirname(path);
+    g_autofree char *path = scratch_path(scratch, name);
+    g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }

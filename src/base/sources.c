@@ -15,7 +15,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
 Sources *sources_new_from(Origin origin)
 {
     Sources *sources = g_new(Sources, 1);
-    *sources = (Sources){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), origin};
+    *sources = (Sources){
+        .texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .origin = origin,
+    };
     return sources;
 }
 
@@ -57,8 +60,10 @@ const char *sources_read(Sources *sources, const char *path, GError **error)
     char *text = g_hash_table_lookup(sources->texts, path);
     if (text)
         return text;
-    text = is_governed(sources, path) ? sources->origin.read(sources->origin.data, path, error)
-                                      : file_read_text(path, error);
+    if (is_governed(sources, path))
+        text = sources->origin.read(sources->origin.data, path, error);
+    else
+        text = file_read_text(path, error);
     if (text)
         g_hash_table_insert(sources->texts, g_strdup(path), text);
     return text;
@@ -66,8 +71,9 @@ const char *sources_read(Sources *sources, const char *path, GError **error)
 
 bool sources_exists(const Sources *sources, const char *path)
 {
-    return is_governed(sources, path) ? sources->origin.has(sources->origin.data, path)
-                                      : g_file_test(path, G_FILE_TEST_EXISTS);
+    if (is_governed(sources, path))
+        return sources->origin.has(sources->origin.data, path);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 GPtrArray *sources_find(const Sources *sources, const char *path)

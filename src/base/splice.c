@@ -7,15 +7,16 @@ typedef struct {
     char *with;
 } Splice;
 
-static void change_clear(void *change)
+static void splice_clear(void *data)
 {
-    g_free(((Splice *)change)->with);
+    Splice *splice = data;
+    g_free(splice->with);
 }
 
 Splices splices_new(const char *text)
 {
-    Splices splices = {text, g_array_new(FALSE, FALSE, sizeof(Splice))};
-    g_array_set_clear_func(splices.changes, change_clear);
+    Splices splices = {.text = text, .changes = g_array_new(FALSE, FALSE, sizeof(Splice))};
+    g_array_set_clear_func(splices.changes, splice_clear);
     return splices;
 }
 
@@ -30,7 +31,8 @@ void splices_replace(Splices *splices, Span span, const char *with)
     const char *line_end = splices->text + strcspn(splices->text, "\r\n");
     if (*line_end == '\r')
         g_string_replace(added, "\n", line_end[1] == '\n' ? "\r\n" : "\r", 0);
-    g_array_append_vals(splices->changes, &(Splice){span, g_string_free(added, FALSE)}, 1);
+    Splice splice = {.span = span, .with = g_string_free(added, FALSE)};
+    g_array_append_val(splices->changes, splice);
 }
 
 bool splices_touch(const Splices *splices, Span span)
@@ -45,7 +47,8 @@ bool splices_touch(const Splices *splices, Span span)
 
 static int compare_starts(const void *a, const void *b)
 {
-    size_t first = ((const Splice *)a)->span.start, second = ((const Splice *)b)->span.start;
+    size_t first = ((const Splice *)a)->span.start;
+    size_t second = ((const Splice *)b)->span.start;
     return (first > second) - (first < second);
 }
 
@@ -67,7 +70,8 @@ char *splices_apply(const Splices *splices)
 
 Span span_line(const char *text, size_t at)
 {
-    size_t start = at, first = (size_t)(text_skip_bom(text) - text);
+    size_t start = at;
+    size_t first = (size_t)(text_skip_bom(text) - text);
     while (start > first && text[start - 1] != '\n' && text[start - 1] != '\r')
         start--;
     return (Span){start, at + strcspn(text + at, "\r\n")};
@@ -76,8 +80,10 @@ Span span_line(const char *text, size_t at)
 Span span_whole_line(const char *text, size_t at)
 {
     Span line = span_line(text, at);
-    line.end += text[line.end] == '\r';
-    line.end += text[line.end] == '\n';
+    if (text[line.end] == '\r')
+        line.end++;
+    if (text[line.end] == '\n')
+        line.end++;
     return line;
 }
 

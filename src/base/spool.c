@@ -42,12 +42,19 @@ bool spool_put(Spool *spool, const char *first, const char *second, guint32 *id,
     gint64 digest = digest_pair(first, second);
     Record *record = g_hash_table_lookup(spool->by_digest, &digest);
     if (!record) {
-        if (!spool->file && !(spool->file = file_open_scratch(spool->buffer, error)))
+        if (!spool->file)
+            spool->file = file_open_scratch(spool->buffer, error);
+        if (!spool->file)
             return false;
         if (fputs(first, spool->file) == EOF || fputs(second, spool->file) == EOF)
             return file_fail_scratch(error);
         record = g_new(Record, 1);
-        *record = (Record){digest, spool->records->len + 1, spool->size, {strlen(first), strlen(second)}};
+        *record = (Record){
+            .digest = digest,
+            .id = spool->records->len + 1,
+            .offset = spool->size,
+            .lengths = {strlen(first), strlen(second)},
+        };
         spool->size += (off_t)(record->lengths[0] + record->lengths[1]);
         g_ptr_array_add(spool->records, record);
         g_hash_table_insert(spool->by_digest, &record->digest, record);

@@ -32,7 +32,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     for (size_t j = 0; j <= b_length; j++)
         rows[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
-        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        size_t *row = rows[i % 3];
+        size_t *above = rows[(i + 2) % 3];
+        size_t *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
             bool differ = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
@@ -75,7 +77,8 @@ void text_append_printable(GString *out, const char *text)
     while (*text) {
         gunichar c = g_utf8_get_char_validated(text, -1);
         if (c >= (gunichar)-2) {
-            g_string_append_printf(out, "\\x%02x", (unsigned char)*text++);
+            g_string_append_printf(out, "\\x%02x", (unsigned char)*text);
+            text++;
             continue;
         }
         if (c == '\n')
@@ -109,7 +112,9 @@ size_t text_width(const char *text)
     size_t width = 0;
     for (; *text; text = g_utf8_next_char(text)) {
         gunichar c = g_utf8_get_char(text);
-        width += g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+        if (g_unichar_iszerowidth(c))
+            continue;
+        width += g_unichar_iswide(c) ? 2 : 1;
     }
     return width;
 }
@@ -118,19 +123,23 @@ unsigned text_line_at(const char *text, size_t offset)
 {
     unsigned line = 1;
     for (size_t i = 0; i < offset; i++)
-        line += text_is_line_end(text + i);
+        if (text_is_line_end(text + i))
+            line++;
     return line;
 }
 
 char **text_lines(const char *text)
 {
     GPtrArray *lines = g_ptr_array_new();
-    for (text = text_skip_bom(text); *text;) {
+    text = text_skip_bom(text);
+    while (*text) {
         size_t length = strcspn(text, "\r\n");
         g_ptr_array_add(lines, g_strndup(text, length));
         text += length;
-        text += *text == '\r';
-        text += *text == '\n';
+        if (*text == '\r')
+            text++;
+        if (*text == '\n')
+            text++;
     }
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_free(lines, FALSE);
@@ -139,7 +148,8 @@ char **text_lines(const char *text)
 char *text_shell_word(const char *word)
 {
     static const char safe[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.,/:=@+";
-    return *word && !word[strspn(word, safe)] ? g_strdup(word) : g_shell_quote(word);
+    bool is_safe = *word && strspn(word, safe) == strlen(word);
+    return is_safe ? g_strdup(word) : g_shell_quote(word);
 }
 
 void text_append_argument(GString *command, const char *flag, const char *value)
@@ -147,7 +157,9 @@ void text_append_argument(GString *command, const char *flag, const char *value)
     if (!value)
         return;
     g_autofree char *quoted = text_shell_word(value);
-    g_string_append_printf(command, " %s%s%s", text_or(flag, ""), flag ? " " : "", quoted);
+    if (flag)
+        g_string_append_printf(command, " %s", flag);
+    g_string_append_printf(command, " %s", quoted);
 }
 
 void text_keep_end(GString *text, size_t most)

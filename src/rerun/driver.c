@@ -30,17 +30,25 @@ static bool start(Driver *driver, GPtrArray *words, GError **error)
 {
     g_auto(GStrv) environment = verify_settings_environment(driver->setup.settings);
     child_clear(&driver->child);
-    return child_start(&(ChildPlan){words, environment, driver->setup.folder, NULL, driver->which->shipped},
-                       &driver->child, error);
+    ChildPlan plan = {
+        .words = words,
+        .environment = environment,
+        .folder = driver->setup.folder,
+        .takes_input = driver->which->shipped != NULL,
+    };
+    return child_start(&plan, &driver->child, error);
 }
 
 static Json *take_answer(GString *output)
 {
     const char *mark = memmem(output->str, output->len, ANSWER_MARK, strlen(ANSWER_MARK));
-    const char *end = mark ? strchr(mark + 1, '\n') : NULL;
+    if (!mark)
+        return NULL;
+    const char *start = mark + strlen(ANSWER_MARK);
+    const char *end = strchr(start, '\n');
     if (!end)
         return NULL;
-    g_autofree char *line = g_strndup(mark + strlen(ANSWER_MARK), end - mark - strlen(ANSWER_MARK));
+    g_autofree char *line = g_strndup(start, end - start);
     g_string_truncate(output, mark - output->str);
     return json_parse(line, ANSWER_DEPTH);
 }
@@ -51,7 +59,8 @@ static Json *await_answer(Driver *driver)
     gint64 deadline = g_get_monotonic_time() + (gint64)(driver->setup.timeout * G_USEC_PER_SEC);
     GString *output = g_string_truncate(driver->output, 0);
     for (;;) {
-        bool has_ended = child_has_ended(&driver->child), has_more = child_read(&driver->child, output);
+        bool has_ended = child_has_ended(&driver->child);
+        bool has_more = child_read(&driver->child, output);
         Json *answer = driver->which->shipped ? take_answer(output) : NULL;
         driver->timed_out = !answer && !has_ended && g_get_monotonic_time() > deadline;
         if (driver->timed_out)
@@ -76,10 +85,13 @@ static void describe_end(const Driver *driver, DriverFault *fault)
     fault->output = g_utf8_make_valid(driver->output->str, (gssize)driver->output->len);
     g_autofree char *said = last_line(fault->output);
     fault->crashed = driver->timed_out || child_died_of_signal(&driver->child) || driver->which->shipped;
-    fault->message = driver->timed_out
-                         ? g_strdup_printf("timed out after %g seconds", driver->setup.timeout)
-                         : g_strdup_printf("%s with %s%s%s", fault->crashed ? "crashed" : "ended", end,
-                                           *said ? ": " : "", said);
+    const char *verb = fault->crashed ? "crashed" : "ended";
+    if (driver->timed_out)
+        fault->message = g_strdup_printf("timed out after %g seconds", driver->setup.timeout);
+    else if (*said)
+        fault->message = g_strdup_printf("%s with %s: %s", verb, end, said);
+    else
+        fault->message = g_strdup_printf("%s with %s", verb, end);
 }
 
 static bool start_shipped(Driver *driver, GError **error)
@@ -106,17 +118,19 @@ static bool start_shipped(Driver *driver, GError **error)
     return true;
 }
 
-/* Else the first case would get the blame. */
+/* Without this check, a missing program would be reported as a failure of the first case. */
 static bool check_program(const Driver *driver, GError **error)
 {
     const char *word = driver->which->command->pdata[0];
     g_auto(GStrv) environment = verify_settings_environment(driver->setup.settings);
-    g_auto(GStrv) places =
-        g_strsplit(strchr(word, '/') ? "." : text_or(g_environ_getenv(environment, "PATH"), "."), ":", -1);
+    const char *search_path = ".";
+    if (!strchr(word, '/'))
+        search_path = text_or(g_environ_getenv(environment, "PATH"), ".");
+    g_auto(GStrv) places = g_strsplit(search_path, ":", -1);
     g_autofree char *folder = g_canonicalize_filename(driver->setup.folder, NULL);
     for (char **place = places; *place; place++) {
-        g_autofree char *base = g_canonicalize_filename(*place, folder),
-                        *path = g_canonicalize_filename(word, base);
+        g_autofree char *base = g_canonicalize_filename(*place, folder);
+        g_autofree char *path = g_canonicalize_filename(word, base);
         if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
             return true;
     }
@@ -182,8 +196,10 @@ static bool run_shipped(Driver *driver, const char *const *paths, DriverFault *f
     if (!answer)
         describe_end(driver, fault);
     else if (json_has(answer, "error"))
-        *fault = (DriverFault){g_strconcat("raised ", json_member_text(answer, "error"), NULL),
-                               g_utf8_make_valid(driver->output->str, (gssize)driver->output->len)};
+        *fault = (DriverFault){
+            .message = g_strconcat("raised ", json_member_text(answer, "error"), NULL),
+            .output = g_utf8_make_valid(driver->output->str, (gssize)driver->output->len),
+        };
     return true;
 }
 

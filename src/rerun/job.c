@@ -36,7 +36,11 @@ static void scan_lines(Job *job, const Runner *runner, const char *block, size_t
 {
     GString *text = g_string_append_len(job->open_line, block, (gssize)length);
     char *line = text->str;
-    for (char *end; (end = memchr(line, '\n', text->len - (size_t)(line - text->str))); line = end + 1) {
+    char *text_end = text->str + text->len;
+    for (;;) {
+        char *end = memchr(line, '\n', (size_t)(text_end - line));
+        if (!end)
+            break;
         *end = '\0';
         job->has_started |= strstr(line, runner->banner) != NULL;
         if (strstr(line, runner->step)) {
@@ -45,15 +49,17 @@ static void scan_lines(Job *job, const Runner *runner, const char *block, size_t
             g_free(job->last_step);
             job->last_step = g_strdup(line);
         }
+        line = end + 1;
     }
-    text_keep_end(text, MIN(text->len - (size_t)(line - text->str), LINE_KEPT));
+    text_keep_end(text, MIN((size_t)(text_end - line), LINE_KEPT));
 }
 
 static void read_output(Job *job, const Runner *runner)
 {
     size_t before = job->output->len;
-    for (int turn = 0; turn < BLOCKS_A_TURN && child_read(&job->child, job->output); turn++)
-        continue;
+    for (int block = 0; block < BLOCKS_A_TURN; block++)
+        if (!child_read(&job->child, job->output))
+            break;
     if (runner->step && !runner->steps_in_report)
         scan_lines(job, runner, job->output->str + before, job->output->len - before);
     /* With a known sign of progress, other output does not count: a test can hang and go on printing. */
@@ -62,26 +68,37 @@ static void read_output(Job *job, const Runner *runner)
     text_keep_end(job->output, OUTPUT_KEPT);
 }
 
+static void scan_report(Job *job, const Runner *runner)
+{
+    int fd = open(job->launch->report, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    char block[64 * 1024];
+    ssize_t count;
+    while ((count = pread(fd, block, sizeof block, job->report_size)) > 0) {
+        scan_lines(job, runner, block, (size_t)count);
+        job->report_size += count;
+    }
+    close(fd);
+}
+
 static void read_report(Job *job, const Runner *runner)
 {
     struct stat status;
     if (stat(job->launch->report, &status) != 0 || status.st_size <= job->report_size)
         return;
     job->progressed_at = g_get_monotonic_time();
-    int fd = runner->steps_in_report ? open(job->launch->report, O_RDONLY | O_CLOEXEC) : -1;
-    char block[64 * 1024];
-    for (ssize_t count; fd >= 0 && (count = pread(fd, block, sizeof block, job->report_size)) > 0;
-         job->report_size += count)
-        scan_lines(job, runner, block, (size_t)count);
-    if (fd >= 0)
-        close(fd);
+    if (runner->steps_in_report)
+        scan_report(job, runner);
     job->report_size = MAX(job->report_size, status.st_size);
 }
 
 static bool has_stalled(const Job *job, const Runner *runner)
 {
+    double allowed = job->launch->setup->timeout * G_USEC_PER_SEC;
     /* A runner that keeps time itself may spend that long on the subject, and again on the reference. */
-    double allowed = job->launch->setup->timeout * (runner->keeps_time ? 4 : 1) * G_USEC_PER_SEC;
+    if (runner->keeps_time)
+        allowed *= 4;
     guint tests = job->launch->targets ? job->launch->targets->len : 1;
     gint64 now = g_get_monotonic_time();
     /* The second bound ends a hang whose chatter looks like progress. */
@@ -97,8 +114,10 @@ static void advance(Job *job, bool stop)
     read_report(job, runner);
     if (has_ended)
         job->state = child_died_of_signal(&job->child) ? JOB_CRASHED : JOB_EXITED;
-    else if (stop || has_stalled(job, runner))
-        job->state = stop ? JOB_STOPPED : JOB_TIMED_OUT;
+    else if (stop)
+        job->state = JOB_STOPPED;
+    else if (has_stalled(job, runner))
+        job->state = JOB_TIMED_OUT;
     /* Whatever stops this program may have reached the child first. */
     if (stop && job->state == JOB_CRASHED)
         job->state = JOB_STOPPED;
@@ -122,7 +141,9 @@ char *job_describe_end(const Job *job)
     g_autofree char *end = child_describe_end(&job->child);
     if (job->state == JOB_TIMED_OUT)
         return g_strdup_printf("timed out after %g seconds without progress", job->launch->setup->timeout);
-    return g_strdup_printf(job->state == JOB_CRASHED ? "crashed with %s" : "ended with %s", end);
+    if (job->state == JOB_CRASHED)
+        return g_strdup_printf("crashed with %s", end);
+    return g_strdup_printf("ended with %s", end);
 }
 
 char *job_output(const Job *job)

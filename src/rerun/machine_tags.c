@@ -182,8 +182,11 @@ void machine_tags_add(Facets *tags, const Facets *history_tags, const char *key,
         if (g_str_equal(tag.key, key))
             g_ptr_array_add(seen, (char *)tag.value);
     bool is_platform = g_str_equal(key, "os") || g_str_equal(key, "arch");
-    g_autofree char *value =
-        is_platform ? spell_platform(key, detected, seen) : spell_version(key, detected, seen);
+    g_autofree char *value = NULL;
+    if (is_platform)
+        value = spell_platform(key, detected, seen);
+    else
+        value = spell_version(key, detected, seen);
     if (value)
         facets_add(tags, key, value);
 }

@@ -28,9 +28,11 @@ static void record(CaseResult *result, Outcome outcome, const char *who, const D
     if (weights[outcome] <= weights[result->outcome])
         return;
     case_result_clear(result);
-    *result =
-        (CaseResult){outcome, outcome == OUTCOME_ERROR && fault->crashed,
-                     fault->message ? g_strconcat(who, fault->message, NULL) : NULL, g_strdup(fault->output)};
+    result->outcome = outcome;
+    result->crashed = outcome == OUTCOME_ERROR && fault->crashed;
+    if (fault->message)
+        result->message = g_strconcat(who, fault->message, NULL);
+    result->text = g_strdup(fault->output);
 }
 
 static void record_both(const DataSetRun *run, Outcome outcome, const char *who, const DriverFault *fault)
@@ -41,7 +43,7 @@ static void record_both(const DataSetRun *run, Outcome outcome, const char *who,
 
 static void record_no_evidence(const DataSetRun *run, const char *why)
 {
-    record_both(run, OUTCOME_SKIP, "no evidence: ", &(DriverFault){(char *)why});
+    record_both(run, OUTCOME_SKIP, "no evidence: ", &(DriverFault){.message = (char *)why});
 }
 
 /* Sets `outputs` or `fault`. */
@@ -51,8 +53,11 @@ static bool produce(const DataSetRun *run, Driver *driver, GPtrArray **outputs, 
     g_autoptr(Scratch) folder = scratch_new(error);
     if (!folder || !driver_run(driver, run->model_path, run->data_set, folder->path, fault, error))
         return false;
+    if (fault->message)
+        return true;
     g_autoptr(GError) unreadable = NULL;
-    if (!fault->message && !(*outputs = values_load_outputs(folder->path, run->model, &unreadable))) {
+    *outputs = values_load_outputs(folder->path, run->model, &unreadable);
+    if (!*outputs) {
         g_autoptr(GString) cause = g_string_new(unreadable->message);
         g_string_replace(cause, folder->path, "outputs", 0);
         fault->message = g_strconcat("wrote an output that cannot be read: ", cause->str, NULL);
@@ -60,17 +65,20 @@ static bool produce(const DataSetRun *run, Driver *driver, GPtrArray **outputs, 
     return true;
 }
 
-/* Leaves `expected` NULL if the reference fails. It is fallible, so stored outputs are a check on it. */
+/* Replaces `expected` with the outputs of the reference. Leaves it NULL if the reference fails or disagrees
+ * with the stored outputs, as a reference can be wrong too. */
 static bool ask_reference(const DataSetRun *run, GPtrArray **expected, GError **error)
 {
-    g_autoptr(GPtrArray) stored = g_steal_pointer(expected), live = NULL;
+    g_autoptr(GPtrArray) stored = g_steal_pointer(expected);
+    g_autoptr(GPtrArray) live = NULL;
     g_auto(DriverFault) fault = {0};
     if (!produce(run, run->setup->reference, &live, &fault, error))
         return false;
-    g_autoptr(Comparison) check =
-        live && stored->len ? compare_values(stored, live, run->setup->strict) : NULL;
-    if (check && check->mismatch)
-        fault.message = g_strconcat("differs from the stored outputs: ", check->description, NULL);
+    if (live && stored->len) {
+        g_autoptr(Comparison) check = compare_values(stored, live, run->setup->strict);
+        if (check->mismatch)
+            fault.message = g_strconcat("differs from the stored outputs: ", check->description, NULL);
+    }
     if (fault.message)
         record_both(run, OUTCOME_SKIP, "no evidence: the reference ", &fault);
     else
@@ -82,16 +90,17 @@ static void judge(CaseResult *result, const GPtrArray *expected, const GPtrArray
                   const Tolerances *tolerances)
 {
     g_autoptr(Comparison) comparison = compare_values(expected, actual, tolerances);
-    bool is_worth_saying = comparison->mismatch || !comparison->elements;
-    record(result, comparison->mismatch ? OUTCOME_FAIL : OUTCOME_PASS, "",
-           &(DriverFault){is_worth_saying ? comparison->description : NULL});
+    DriverFault fault = {0};
+    if (comparison->mismatch || !comparison->elements)
+        fault.message = comparison->description;
+    record(result, comparison->mismatch ? OUTCOME_FAIL : OUTCOME_PASS, "", &fault);
 }
 
 static bool try_data_set(const DataSetRun *run, GError **error)
 {
     g_autoptr(GError) unreadable = NULL;
-    g_autoptr(GPtrArray) expected = values_load_outputs(run->data_set, run->model, &unreadable),
-                         actual = NULL;
+    g_autoptr(GPtrArray) expected = values_load_outputs(run->data_set, run->model, &unreadable);
+    g_autoptr(GPtrArray) actual = NULL;
     if (unreadable)
         record_no_evidence(run, unreadable->message);
     else if (run->setup->reference && !ask_reference(run, &expected, error))
@@ -119,7 +128,13 @@ bool onnx_case_run(const CaseSetup *setup, const char *folder, CaseResult *stric
     g_autoptr(GError) unreadable = NULL;
     g_autoptr(OnnxModel) model = onnx_model_open(model_path, &unreadable);
     g_autoptr(GPtrArray) names = model ? tensor_io_list(folder, &unreadable) : NULL;
-    DataSetRun run = {setup, model_path, model, NULL, strict, relaxed};
+    DataSetRun run = {
+        .setup = setup,
+        .model_path = model_path,
+        .model = model,
+        .strict = strict,
+        .relaxed = relaxed,
+    };
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *data_set = g_build_filename(folder, names->pdata[i], NULL);
         run.data_set = data_set;

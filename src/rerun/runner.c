@@ -52,8 +52,10 @@ void launch_add_db(Launch *launch, const char *flag)
 void launch_set_variable(Launch *launch, const char *name, const char *value)
 {
     char **before = launch->plan.environment;
-    launch->plan.environment =
-        value ? g_environ_setenv(before, name, value, TRUE) : g_environ_unsetenv(before, name);
+    if (value)
+        launch->plan.environment = g_environ_setenv(before, name, value, TRUE);
+    else
+        launch->plan.environment = g_environ_unsetenv(before, name);
 }
 
 char *launch_write_tests(const Launch *launch, const char *(*name_of)(const Test *test), GError **error)
@@ -61,8 +63,9 @@ char *launch_write_tests(const Launch *launch, const char *(*name_of)(const Test
     g_autoptr(GString) lines = g_string_new(NULL);
     for (guint i = 0; i < launch->targets->len; i++)
         g_string_append_printf(lines, "%s\n", name_of(&launch_target(launch, i)->test));
-    return scratch_write(launch->scratch, "tests", lines->str, error) ? scratch_path(launch->scratch, "tests")
-                                                                      : NULL;
+    if (!scratch_write(launch->scratch, "tests", lines->str, error))
+        return NULL;
+    return scratch_path(launch->scratch, "tests");
 }
 
 const char *runner_test_id(const Test *test)
@@ -72,18 +75,22 @@ const char *runner_test_id(const Test *test)
 
 const char *runner_refuse_line_breaks(const VerifySettings *settings G_GNUC_UNUSED, const Test *test)
 {
-    return strpbrk(test->id, "\r\n") || strpbrk(text_or(test->address, ""), "\r\n")
-               ? "its name has a line break"
-               : NULL;
+    if (strpbrk(test->id, "\r\n") || strpbrk(text_or(test->address, ""), "\r\n"))
+        return "its name has a line break";
+    return NULL;
 }
 
 void runner_parse_names(const char *text, TestFound found, void *data)
 {
     g_auto(GStrv) lines = text_lines(text);
     for (char **line = lines; *line; line++) {
+        if (!**line)
+            continue;
         g_auto(TestName) name = test_name_parse(*line);
         g_autofree char *id = test_id_parse(*line);
-        if (**line)
-            found(data, &(Test){id, name.suite, name.name, g_str_equal(id, *line) ? NULL : *line});
+        Test test = {.id = id, .suite = name.suite, .name = name.name};
+        if (!g_str_equal(id, *line))
+            test.address = *line;
+        found(data, &test);
     }
 }

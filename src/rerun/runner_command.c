@@ -17,18 +17,20 @@ static const char *refusal(const VerifySettings *settings, const Test *test)
         return runner_refuse_line_breaks(settings, test);
     bool is_guarded =
         g_ptr_array_find_with_equal_func(words, "--", g_str_equal, &separator_at) && separator_at < tests_at;
-    return *address_of(test) == '-' && !is_guarded
-               ? "its name would be taken for an option; use {tests_file}, or put -- before {tests}"
-               : runner_refuse_line_breaks(settings, test);
+    if (*address_of(test) == '-' && !is_guarded)
+        return "its name would be taken for an option; use {tests_file}, or put -- before {tests}";
+    return runner_refuse_line_breaks(settings, test);
 }
 
 static bool prepare(Launch *launch, GError **error)
 {
     const GPtrArray *command = launch->setup->settings->command;
     g_autofree char *tests = launch_write_tests(launch, address_of, error);
+    if (!tests)
+        return false;
     g_ptr_array_set_size(launch->plan.words, 0);
     launch->plan.stdout_path = launch->report;
-    for (guint i = 0; tests && i < command->len; i++) {
+    for (guint i = 0; i < command->len; i++) {
         g_autoptr(GString) word = g_string_new(command->pdata[i]);
         if (g_str_equal(word->str, TESTS_WORD)) {
             for (guint t = 0; t < launch->targets->len; t++)
@@ -40,7 +42,7 @@ static bool prepare(Launch *launch, GError **error)
             launch->plan.stdout_path = NULL;
         launch_add(launch, "%s", word->str);
     }
-    return tests;
+    return true;
 }
 
-const Runner runner_command = {prepare, NULL, refusal, .names_in_arguments = true};
+const Runner runner_command = {.prepare = prepare, .refusal = refusal, .names_in_arguments = true};

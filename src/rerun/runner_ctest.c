@@ -9,13 +9,10 @@
 /* CMake expands nothing in a bracket argument. */
 static void append_argument(GString *script, const char *text)
 {
-    g_autofree char *fence = g_strnfill(1, '=');
-    while (strstr(text, fence)) {
-        size_t length = strlen(fence);
-        g_free(fence);
-        fence = g_strnfill(length + 1, '=');
-    }
-    g_string_append_printf(script, "[%s[%s]%s]", fence, text, fence);
+    g_autoptr(GString) fence = g_string_new("=");
+    while (strstr(text, fence->str))
+        g_string_append_c(fence, '=');
+    g_string_append_printf(script, "[%s[%s]%s]", fence->str, text, fence->str);
 }
 
 /* Takes the flag out of the command. */
@@ -38,8 +35,8 @@ static bool prepare(Launch *launch, GError **error)
         launch->plan.stdout_path = launch->report;
         return true;
     }
-    g_autofree char *build = take_build_folder(launch),
-                    *test_file = g_build_filename(build, "CTestTestfile.cmake", NULL);
+    g_autofree char *build = take_build_folder(launch);
+    g_autofree char *test_file = g_build_filename(build, "CTestTestfile.cmake", NULL);
     if (!g_file_test(test_file, G_FILE_TEST_EXISTS))
         return fail_at(error, build, 0,
                        "it has no CTestTestfile.cmake; name the build folder with " TEST_DIR_FLAG " DIR");
@@ -50,9 +47,11 @@ static bool prepare(Launch *launch, GError **error)
         const Target *target = launch_target(launch, i);
         g_string_append(script, "set_tests_properties(");
         append_argument(script, target->test.name);
-        /* Elsewhere WILL_FAIL may be the point of the test, and not a mask. */
-        g_string_append_printf(script, " PROPERTIES LABELS " LABEL " DISABLED FALSE%s)\n",
-                               target->under_xfail ? " WILL_FAIL FALSE" : "");
+        g_string_append(script, " PROPERTIES LABELS " LABEL " DISABLED FALSE");
+        /* Without an xfail entry, WILL_FAIL may be the point of the test, and not a mask. */
+        if (target->under_xfail)
+            g_string_append(script, " WILL_FAIL FALSE");
+        g_string_append(script, ")\n");
     }
     const char *flags[] = {TEST_DIR_FLAG,   launch->scratch->path, "-L",
                            ("^" LABEL "$"), "--output-junit",      launch->report};
@@ -69,11 +68,11 @@ static void parse_list(const char *text, TestFound found, void *data)
     for (size_t i = 0; i < json_length(tests); i++) {
         const char *name = text_or(json_member_text(json_at(tests, i), "name"), "?");
         test_format_id(id, name, name);
-        found(data, &(Test){id->str, name, name});
+        found(data, &(Test){.id = id->str, .suite = name, .name = name});
     }
 }
 
-/* "    Start 3: name" */
+/* The line is such as "    Start 3: name". */
 static bool step_is(const char *line, const Test *test)
 {
     const char *colon = strstr(line, ": ");
@@ -81,4 +80,10 @@ static bool step_is(const char *line, const Test *test)
 }
 
 const Runner runner_ctest = {
-    prepare, parse_list, runner_refuse_line_breaks, step_is, .banner = "Test project ", .step = " Start "};
+    .prepare = prepare,
+    .parse_list = parse_list,
+    .refusal = runner_refuse_line_breaks,
+    .step_is = step_is,
+    .banner = "Test project ",
+    .step = " Start ",
+};

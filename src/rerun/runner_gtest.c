@@ -23,14 +23,16 @@ static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
     for (guint i = 0; i < launch->targets->len; i++) {
         /* A filter has no escapes, but '?' stands for any character. */
         g_autofree char *name = g_strdelimit(full_name(&launch_target(launch, i)->test), "-:*", '?');
-        g_string_append_printf(filter, "%s%s", i ? ":" : "", name);
+        if (i > 0)
+            g_string_append_c(filter, ':');
+        g_string_append(filter, name);
     }
     launch_add(launch, "--gtest_filter=%s", filter->str);
     launch_add(launch, "--gtest_also_run_disabled_tests");
     launch_add(launch, "--gtest_color=no");
     /* Only the last repeat reaches the report, so a failure in an earlier one would be lost. */
     launch_add(launch, "--gtest_repeat=1");
-    /* It adds an ending to a name that has none. */
+    /* googletest would add an ending to a file name that has none. */
     g_free(launch->report);
     launch->report = scratch_path(launch->scratch, "report.xml");
     launch_add(launch, "--gtest_output=xml:%s", launch->report);
@@ -51,7 +53,7 @@ static void parse_list(const char *text, TestFound found, void *data)
             suite = *line;
         } else if (suite && g_str_has_prefix(*line, "  ")) {
             test_format_id(id, suite, *line + 2);
-            found(data, &(Test){id->str, suite, *line + 2});
+            found(data, &(Test){.id = id->str, .suite = suite, .name = *line + 2});
         }
     }
 }
@@ -63,4 +65,10 @@ static bool step_is(const char *line, const Test *test)
 }
 
 const Runner runner_gtest = {
-    prepare, parse_list, NULL, step_is, "[==========]", RUN_LINE, .names_in_arguments = true};
+    .prepare = prepare,
+    .parse_list = parse_list,
+    .step_is = step_is,
+    .banner = "[==========]",
+    .step = RUN_LINE,
+    .names_in_arguments = true,
+};

@@ -18,7 +18,10 @@ static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
         /* JUnit garbles the folder, so without an address every file of that name runs. */
         const Test *test = &launch_target(launch, i)->test;
         g_autofree char *escaped = g_regex_escape_string(text_or(test->address, test->name), -1);
-        g_string_append_printf(filter, "%s%s%s$", i ? "|" : "", test->address ? "^" : "[ /]", escaped);
+        const char *anchor = test->address ? "^" : "[ /]";
+        if (i > 0)
+            g_string_append_c(filter, '|');
+        g_string_append_printf(filter, "%s%s$", anchor, escaped);
     }
     launch_add(launch, "--filter=%s", filter->str);
     launch_add(launch, "--allow-empty-runs");
@@ -34,5 +37,10 @@ static void parse_list(const char *text, TestFound found, void *data)
             runner_parse_names(*line + 2, found, data);
 }
 
-const Runner runner_lit = {prepare, parse_list,
-                           .banner = "-- Testing: ", .step = " :: ", .names_in_arguments = true};
+const Runner runner_lit = {
+    .prepare = prepare,
+    .parse_list = parse_list,
+    .banner = "-- Testing: ",
+    .step = " :: ",
+    .names_in_arguments = true,
+};

@@ -34,9 +34,11 @@ static bool prepare(Launch *launch, GError **error)
     return true;
 }
 
-const Runner runner_pytest = {prepare,
-                              runner_parse_names,
-                              runner_refuse_line_breaks,
-                              .banner = OWN_LINES_START,
-                              .step = OWN_LINES_START,
-                              .steps_in_report = true};
+const Runner runner_pytest = {
+    .prepare = prepare,
+    .parse_list = runner_parse_names,
+    .refusal = runner_refuse_line_breaks,
+    .banner = OWN_LINES_START,
+    .step = OWN_LINES_START,
+    .steps_in_report = true,
+};

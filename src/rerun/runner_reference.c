@@ -24,10 +24,12 @@ static bool prepare(Launch *launch, GError **error)
     return tests;
 }
 
-const Runner runner_reference = {prepare,
-                                 runner_parse_names,
-                                 runner_refuse_line_breaks,
-                                 .banner = OWN_LINES_START,
-                                 .step = OWN_LINES_START,
-                                 .steps_in_report = true,
-                                 .keeps_time = true};
+const Runner runner_reference = {
+    .prepare = prepare,
+    .parse_list = runner_parse_names,
+    .refusal = runner_refuse_line_breaks,
+    .banner = OWN_LINES_START,
+    .step = OWN_LINES_START,
+    .steps_in_report = true,
+    .keeps_time = true,
+};

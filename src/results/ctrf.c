@@ -22,13 +22,17 @@ static TestName name_of(Json *test)
         return test_name_from_node_id(name);
     Json *levels = json_member(test, "suite");
     GString *suite = g_string_new(json_text(levels));
-    for (size_t i = 0; i < json_length(levels); i++)
-        g_string_append_printf(suite, "%s%s", i ? " > " : "", text_or(json_text(json_at(levels, i)), ""));
-    return (TestName){g_string_free(suite, FALSE), g_strdup(name)};
+    for (size_t i = 0; i < json_length(levels); i++) {
+        if (i > 0)
+            g_string_append(suite, " > ");
+        g_string_append(suite, text_or(json_text(json_at(levels, i)), ""));
+    }
+    return (TestName){.suite = g_string_free(suite, FALSE), .name = g_strdup(name)};
 }
 
 static bool read_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
+    Ctrf *ctrf = data;
     if (!json_member_text(test, "name") || !json_member_text(test, "status"))
         return fail(error, "a test has no 'name' or no 'status'");
     g_auto(TestName) name = name_of(test);
@@ -39,17 +43,17 @@ static bool read_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED
     facets_add_json(facets, "browser", json_member(test, "browser"));
     facets_add_json(facets, "device", json_member(test, "device"));
     Result result = result_of_word(statuses, json_member_text(test, "status"));
-    result.test = (Test){NULL, name.suite, name.name};
+    result.test = (Test){.suite = name.suite, .name = name.name};
     result.duration = json_member_number(test, "duration", -1) / 1000;
     result.message = json_member_text(test, "message");
     result.text = json_member_text(test, "trace");
     result.facets = facets;
     if (result.outcome == OUTCOME_ERROR && json_member_is(test, "rawStatus", "todo"))
         result.outcome = OUTCOME_SKIP;
-    if (result.outcome == OUTCOME_PASS &&
-        (json_member_true(test, "flaky") || json_member_number(test, "retries", 0) > 0))
+    bool was_retried = json_member_true(test, "flaky") || json_member_number(test, "retries", 0) > 0;
+    if (result.outcome == OUTCOME_PASS && was_retried)
         result.marks |= MARK_MIXED;
-    return reader_emit(((Ctrf *)data)->reader, &result, error);
+    return reader_emit(ctrf->reader, &result, error);
 }
 
 static bool read_summary(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
@@ -72,9 +76,11 @@ static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UN
 
 bool ctrf_read(ResultReader *reader, GError **error)
 {
-    static const JsonVisit visits[] = {{"results.tests[]", true, read_test},
-                                       {"results.summary", false, read_summary},
-                                       {"", false, read_document},
-                                       {NULL}};
-    return json_walk(reader->stream, visits, &(Ctrf){reader}, error);
+    static const JsonVisit visits[] = {
+        {.path = "results.tests[]", .whole = true, .visit = read_test},
+        {.path = "results.summary", .visit = read_summary},
+        {.path = "", .visit = read_document},
+        {NULL},
+    };
+    return json_walk(reader->stream, visits, &(Ctrf){.reader = reader}, error);
 }

@@ -47,7 +47,7 @@ static Package *package_named(Go *go, const char *name)
     Package *package = g_tree_lookup(go->packages, name);
     if (!package) {
         package = g_new(Package, 1);
-        *package = (Package){text_tree_new(running_free), g_string_new(NULL)};
+        *package = (Package){.tests = text_tree_new(running_free), .output = g_string_new(NULL)};
         g_tree_insert(go->packages, g_strdup(name), package);
     }
     return package;
@@ -60,17 +60,20 @@ static void append_output(GString *output, const char *more)
         text_append_bounded(output, more, strlen(more));
 }
 
-static bool end_package(Go *go, const char *name, Package *package, bool failed, GError **error)
+/* `verdict` is OUTCOME_LISTED if the log ended before the package did. */
+static bool end_package(Go *go, const char *name, Package *package, Outcome verdict, GError **error)
 {
     for (GTreeNode *node = g_tree_node_first(package->tests); node; node = g_tree_node_next(node)) {
         const Running *test = g_tree_node_value(node);
-        Result result = {{NULL, name, g_tree_node_key(node)},
-                         OUTCOME_ERROR,
-                         MARK_CRASH,
-                         -1,
-                         UNFINISHED_MESSAGE,
-                         test->output->str,
-                         test->facets};
+        Result result = {
+            .test = {.suite = name, .name = g_tree_node_key(node)},
+            .outcome = OUTCOME_ERROR,
+            .marks = MARK_CRASH,
+            .duration = -1,
+            .message = UNFINISHED_MESSAGE,
+            .text = test->output->str,
+            .facets = test->facets,
+        };
         /* A benchmark that goes well gets no verdict. */
         if (g_str_has_prefix(result.test.name, "Benchmark"))
             continue;
@@ -80,6 +83,7 @@ static bool end_package(Go *go, const char *name, Package *package, bool failed,
             return false;
     }
     g_tree_remove_all(package->tests);
+    bool failed = verdict == OUTCOME_FAIL;
     bool is_unexplained = failed && !package->has_failure;
     package->has_failure |= failed;
     package->has_ended = true;
@@ -88,7 +92,11 @@ static bool end_package(Go *go, const char *name, Package *package, bool failed,
     reader_break(go->reader, "package %s failed outside any test", name);
     g_string_append(go->build_output, package->output->str);
     Result result = {
-        {NULL, name, SUITE_RESULT_NAME}, OUTCOME_ERROR, .duration = -1, .text = go->build_output->str};
+        .test = {.suite = name, .name = SUITE_RESULT_NAME},
+        .outcome = OUTCOME_ERROR,
+        .duration = -1,
+        .text = go->build_output->str,
+    };
     bool ok = reader_emit(go->reader, &result, error);
     g_string_truncate(go->build_output, 0);
     return ok;
@@ -96,11 +104,12 @@ static bool end_package(Go *go, const char *name, Package *package, bool failed,
 
 static bool read_test_event(Go *go, const char *suite, Package *package, Json *event, GError **error)
 {
-    const char *name = json_member_text(event, "Test"), *action = json_member_text(event, "Action");
+    const char *name = json_member_text(event, "Test");
+    const char *action = json_member_text(event, "Action");
     Running *test = g_tree_lookup(package->tests, name);
     if (g_str_equal(action, "run") && !test) {
         test = g_new(Running, 1);
-        *test = (Running){g_string_new(NULL), facets_new()};
+        *test = (Running){.output = g_string_new(NULL), .facets = facets_new()};
         g_tree_insert(package->tests, g_strdup(name), test);
         package->has_ended = false;
     }
@@ -110,10 +119,13 @@ static bool read_test_event(Go *go, const char *suite, Package *package, Json *e
     Result result = result_of_word(verdicts, action);
     if (result.outcome == OUTCOME_LISTED)
         return true;
-    result.test = (Test){NULL, suite, name};
+    result.test = (Test){.suite = suite, .name = name};
     result.duration = json_member_number(event, "Elapsed", -1);
-    result.text = test && result.outcome != OUTCOME_PASS ? test->output->str : NULL;
-    result.facets = test ? test->facets : NULL;
+    if (test) {
+        result.facets = test->facets;
+        if (result.outcome != OUTCOME_PASS)
+            result.text = test->output->str;
+    }
     package->has_failure |= result.outcome == OUTCOME_FAIL;
     bool ok = reader_emit(go->reader, &result, error);
     g_tree_remove(package->tests, name);
@@ -127,7 +139,7 @@ static bool read_plain_line(Go *go, const char *line, GError **error)
     if (!g_regex_match(go->build_failure, line, 0, &match))
         return true;
     g_autofree char *name = g_match_info_fetch(match, 1);
-    return end_package(go, name, package_named(go, name), true, error);
+    return end_package(go, name, package_named(go, name), OUTCOME_FAIL, error);
 }
 
 static bool read_line(void *data, TextReader *input, const char *line, GError **error)
@@ -138,8 +150,8 @@ static bool read_line(void *data, TextReader *input, const char *line, GError **
     g_autoptr(Json) event = text_reader_line_object(input, input->text_is_unended ? NULL : error);
     if (!event)
         return input->text_is_unended && reader_break_at_cut(go->reader);
-    const char *action = json_member_text(event, "Action"),
-               *name = text_or(json_member_text(event, "Package"), "");
+    const char *action = json_member_text(event, "Action");
+    const char *name = text_or(json_member_text(event, "Package"), "");
     if (!action)
         return fail(error, "an event has no 'Action'");
     if (!go->reader->summary.timestamp)
@@ -153,7 +165,9 @@ static bool read_line(void *data, TextReader *input, const char *line, GError **
         return read_test_event(go, name, package, event, error);
     append_output(package->output, json_member_text(event, "Output"));
     Outcome verdict = result_of_word(verdicts, action).outcome;
-    return verdict == OUTCOME_LISTED || end_package(go, name, package, verdict == OUTCOME_FAIL, error);
+    if (verdict == OUTCOME_LISTED)
+        return true;
+    return end_package(go, name, package, verdict, error);
 }
 
 bool go_is_meant(const char *head, size_t length G_GNUC_UNUSED)
@@ -168,7 +182,12 @@ bool go_read(ResultReader *reader, GError **error)
     g_autoptr(GTree) packages = text_tree_new(package_free);
     g_autoptr(GString) build_output = g_string_new(NULL);
     g_autoptr(GRegex) build_failure = g_regex_new(BUILD_FAILURE, 0, 0, NULL);
-    Go go = {reader, packages, build_output, build_failure};
+    Go go = {
+        .reader = reader,
+        .packages = packages,
+        .build_output = build_output,
+        .build_failure = build_failure,
+    };
     if (!text_reader_lines(reader->stream, SCRUB_JSON, read_line, &go, error))
         return false;
     for (GTreeNode *node = g_tree_node_first(packages); node; node = g_tree_node_next(node)) {
@@ -176,7 +195,7 @@ bool go_read(ResultReader *reader, GError **error)
         if (package->has_ended)
             continue;
         reader_break(reader, "package %s did not finish", (char *)g_tree_node_key(node));
-        if (!end_package(&go, g_tree_node_key(node), package, false, error))
+        if (!end_package(&go, g_tree_node_key(node), package, OUTCOME_LISTED, error))
             return fail_in(error, reader->summary.name, 0);
     }
     return true;

@@ -3,6 +3,8 @@
 #include "results/formats.h"
 #include "results/json_walk.h"
 
+enum { OUTER_DOCUMENT, OUTER_SUITE };
+
 /* RecordProperty() writes its keys beside googletest's own. */
 static void add_properties(Facets *facets, Json *object)
 {
@@ -15,12 +17,22 @@ static void add_properties(Facets *facets, Json *object)
             facets_add_json(facets, key, value);
 }
 
+static void inherit_properties(ResultReader *reader, Facets *facets, Json *outer)
+{
+    g_autoptr(Facets) shared = facets_new();
+    add_properties(shared, outer);
+    reader_share(reader, shared);
+    facets_fill(facets, shared);
+}
+
 static Outcome outcome_of(Json *test)
 {
     if (json_length(json_member(test, "failures")))
         return OUTCOME_FAIL;
     bool completed = !json_has(test, "result") || json_member_is(test, "result", "COMPLETED");
-    return json_member_is(test, "status", "RUN") && completed ? OUTCOME_PASS : OUTCOME_SKIP;
+    if (json_member_is(test, "status", "RUN") && completed)
+        return OUTCOME_PASS;
+    return OUTCOME_SKIP;
 }
 
 static bool read_test(void *reader, Json *test, const JsonWalk *walk, GError **error)
@@ -29,19 +41,19 @@ static bool read_test(void *reader, Json *test, const JsonWalk *walk, GError **e
         return fail(error, "this is a googletest listing (--gtest_list_tests): no test ran");
     g_autoptr(Facets) facets = facets_new();
     add_properties(facets, test);
-    for (guint outer = 2; outer-- > 0;) {
-        g_autoptr(Facets) shared = facets_new();
-        add_properties(shared, json_walk_outer(walk, outer));
-        reader_share(reader, shared);
-        facets_fill(facets, shared);
-    }
+    inherit_properties(reader, facets, json_walk_outer(walk, OUTER_SUITE));
+    inherit_properties(reader, facets, json_walk_outer(walk, OUTER_DOCUMENT));
     g_autoptr(GString) text = g_string_new(NULL);
     Json *failures = json_member(test, "failures");
     for (size_t i = 0; i < json_length(failures); i++)
         text_append_paragraph(text, json_member_text(json_at(failures, i), "failure"));
-    const char *suite = text_or(json_member_text(json_walk_outer(walk, 1), "name"), "");
+    const char *suite = text_or(json_member_text(json_walk_outer(walk, OUTER_SUITE), "name"), "");
     Result result = {
-        .test = {NULL, text_or(json_member_text(test, "classname"), suite), json_member_text(test, "name")},
+        .test =
+            {
+                .suite = text_or(json_member_text(test, "classname"), suite),
+                .name = json_member_text(test, "name"),
+            },
         .outcome = outcome_of(test),
         .duration = duration_parse(text_or(json_member_text(test, "time"), "")),
         .message = text_or(json_member_text(json_at(failures, 0), "failure"),
@@ -68,6 +80,9 @@ static bool read_document(void *reader, Json *json, const JsonWalk *walk G_GNUC_
 bool gtest_read(ResultReader *reader, GError **error)
 {
     static const JsonVisit visits[] = {
-        {"testsuites[].testsuite[]", true, read_test}, {"", false, read_document}, {NULL}};
+        {.path = "testsuites[].testsuite[]", .whole = true, .visit = read_test},
+        {.path = "", .visit = read_document},
+        {NULL},
+    };
     return json_walk(reader->stream, visits, reader, error);
 }

@@ -22,9 +22,10 @@ static const char *name_of(Json *test)
 
 static bool hold_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
+    Jest *jest = data;
     if (!name_of(test) || !json_member_text(test, "status"))
         return fail(error, "a test has no 'fullName' or no 'status'");
-    return queue_push(((Jest *)data)->tests, json_line(test), error);
+    return queue_push(jest->tests, json_line(test), error);
 }
 
 static bool emit_test(ResultReader *reader, Json *test, const char *suite, const Facets *facets,
@@ -35,7 +36,7 @@ static bool emit_test(ResultReader *reader, Json *test, const char *suite, const
     for (size_t i = 0; i < json_length(failures); i++)
         text_append_paragraph(text, json_text(json_at(failures, i)));
     Result result = result_of_word(statuses, json_member_text(test, "status"));
-    result.test = (Test){NULL, suite, name_of(test)};
+    result.test = (Test){.suite = suite, .name = name_of(test)};
     result.duration = json_member_number(test, "duration", -1) / 1000;
     result.text = text->str;
     result.facets = facets;
@@ -50,16 +51,19 @@ static bool emit_test(ResultReader *reader, Json *test, const char *suite, const
 static const char *suite_of(const char *path)
 {
     bool is_absolute = *path == '/' || (g_ascii_isalpha(*path) && path[1] == ':');
+    if (!is_absolute)
+        return path;
     const char *last = path + strlen(path);
     while (last > path && !strchr("/\\", last[-1]))
         last--;
-    return is_absolute ? last : path;
+    return last;
 }
 
 static bool read_file(void *data, Json *file, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
     Jest *jest = data;
-    const char *path = text_or(json_member_text(file, "name"), ""), *suite = suite_of(path);
+    const char *path = text_or(json_member_text(file, "name"), "");
+    const char *suite = suite_of(path);
     g_autoptr(Facets) facets = facets_new();
     if (suite != path)
         facets_add(facets, "file", path);
@@ -75,11 +79,13 @@ static bool read_file(void *data, Json *file, const JsonWalk *walk G_GNUC_UNUSED
     if (has_failure || !json_member_is(file, "status", "failed"))
         return true;
     reader_break(jest->reader, "%s failed outside any test", suite);
-    Result result = {{NULL, suite, SUITE_RESULT_NAME},
-                     OUTCOME_ERROR,
-                     .duration = -1,
-                     .text = json_member_text(file, "message"),
-                     .facets = facets};
+    Result result = {
+        .test = {.suite = suite, .name = SUITE_RESULT_NAME},
+        .outcome = OUTCOME_ERROR,
+        .duration = -1,
+        .text = json_member_text(file, "message"),
+        .facets = facets,
+    };
     return reader_emit(jest->reader, &result, error);
 }
 
@@ -96,10 +102,16 @@ static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UN
 
 bool jest_read(ResultReader *reader, GError **error)
 {
-    static const JsonVisit visits[] = {{"testResults[].assertionResults[]", true, hold_test},
-                                       {"testResults[]", false, read_file},
-                                       {"", false, read_document},
-                                       {NULL}};
+    static const JsonVisit visits[] = {
+        {
+            .path = "testResults[].assertionResults[]",
+            .whole = true,
+            .visit = hold_test,
+        },
+        {.path = "testResults[]", .visit = read_file},
+        {.path = "", .visit = read_document},
+        {NULL},
+    };
     g_autoptr(Queue) tests = queue_new();
-    return json_walk(reader->stream, visits, &(Jest){reader, tests}, error);
+    return json_walk(reader->stream, visits, &(Jest){.reader = reader, .tests = tests}, error);
 }

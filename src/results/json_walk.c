@@ -13,8 +13,13 @@ struct JsonWalk {
 
 static JsonWalk walk_open(Stream *stream, const JsonVisit *visits, void *data)
 {
-    return (JsonWalk){text_reader_open(stream, SCRUB_JSON), visits, data, g_string_new(NULL),
-                      g_ptr_array_new()};
+    return (JsonWalk){
+        .input = text_reader_open(stream, SCRUB_JSON),
+        .visits = visits,
+        .data = data,
+        .path = g_string_new(NULL),
+        .outers = g_ptr_array_new(),
+    };
 }
 
 static void walk_clear(JsonWalk *walk)
@@ -37,10 +42,12 @@ Json *json_walk_outer(const JsonWalk *walk, guint index)
 /* The next character that is not white space; NUL at the end. */
 static bool peek(JsonWalk *walk, char *next, GError **error)
 {
-    for (TextReader *input = &walk->input; text_reader_fill(input, error); text_reader_skip(input, 1)) {
+    TextReader *input = &walk->input;
+    while (text_reader_fill(input, error)) {
         *next = *input->at;
         if (!g_ascii_isspace(*next))
             return true;
+        text_reader_skip(input, 1);
     }
     return false;
 }
@@ -73,7 +80,9 @@ static bool walk_member(JsonWalk *walk, guint depth, Json *object, GError **erro
         return false;
     /* A key must not be able to pass for a deeper path, or for none. */
     bool is_plain = *json_text(key) && !strpbrk(json_text(key), ".[");
-    g_string_append(g_string_append(walk->path, walk->path->len ? "." : ""), is_plain ? json_text(key) : "?");
+    if (walk->path->len)
+        g_string_append_c(walk->path, '.');
+    g_string_append(walk->path, is_plain ? json_text(key) : "?");
     if (!walk_value(walk, depth, &scalar, error))
         return false;
     if (json_object_object_length(object) < MOST_MEMBERS_KEPT)
@@ -102,19 +111,25 @@ static bool walk_container(JsonWalk *walk, guint depth, Json *object, GError **e
     if (next == enders[1])
         return take(walk, enders, &next, error);
     do {
-        if (!(object ? walk_member(walk, depth, object, error) : walk_element(walk, depth, error)) ||
-            !take(walk, enders, &next, error))
+        bool ok = object ? walk_member(walk, depth, object, error) : walk_element(walk, depth, error);
+        if (!ok || !take(walk, enders, &next, error))
             return false;
         g_string_truncate(walk->path, path_length);
     } while (next == ',');
     return true;
 }
 
+static const JsonVisit *visit_for_path(const JsonWalk *walk)
+{
+    for (const JsonVisit *visit = walk->visits; visit && visit->path; visit++)
+        if (g_str_equal(visit->path, walk->path->str))
+            return visit;
+    return NULL;
+}
+
 static bool walk_value(JsonWalk *walk, guint depth, Json **scalar, GError **error)
 {
-    const JsonVisit *visit = walk->visits;
-    while (visit && !g_str_equal(visit->path, walk->path->str))
-        visit = visit[1].path ? visit + 1 : NULL;
+    const JsonVisit *visit = visit_for_path(walk);
     if (walk->paths_seen)
         g_hash_table_add(walk->paths_seen, g_strdup(walk->path->str));
     char next;
@@ -132,13 +147,15 @@ static bool walk_value(JsonWalk *walk, guint depth, Json **scalar, GError **erro
         if (!text_reader_json_value(&walk->input, &object, error))
             return false;
     } else {
-        g_ptr_array_add(walk->outers, object = json_object_new_object());
+        object = json_object_new_object();
+        g_ptr_array_add(walk->outers, object);
         if (!walk_container(walk, depth + 1, object, error))
             return false;
         g_ptr_array_set_size(walk->outers, (int)walk->outers->len - 1);
     }
-    return !visit || visit->visit(walk->data, object, walk, error) ||
-           fail_in(error, stream_name(walk->input.stream), line);
+    if (visit && !visit->visit(walk->data, object, walk, error))
+        return fail_in(error, stream_name(walk->input.stream), line);
+    return true;
 }
 
 static bool walk_document(JsonWalk *walk, char *next, GError **error)
@@ -151,18 +168,23 @@ bool json_walk(Stream *stream, const JsonVisit *visits, void *data, GError **err
 {
     g_auto(JsonWalk) walk = walk_open(stream, visits, data);
     char next;
-    return walk_document(&walk, &next, error) &&
-           (!next || fail_here(&walk, error,
-                               "there is more after the end of the JSON document; give each report as a file "
-                               "of its own"));
+    if (!walk_document(&walk, &next, error))
+        return false;
+    if (next)
+        return fail_here(
+            &walk, error,
+            "there is more after the end of the JSON document; give each report as a file of its own");
+    return true;
 }
 
 bool json_walk_check(Stream *stream, GError **error)
 {
     g_auto(JsonWalk) walk = walk_open(stream, NULL, NULL);
-    for (char next = '{'; next;)
+    char next;
+    do {
         if (!walk_document(&walk, &next, error))
             return false;
+    } while (next);
     return true;
 }
 

@@ -8,7 +8,7 @@ typedef struct JsonWalk JsonWalk;
 
 typedef struct {
     const char *path; /* "" is the document */
-    bool whole;       /* else the object holds only its scalars, and null for each container */
+    bool whole;       /* without this, the object holds only its scalars, and null for each container */
     bool (*visit)(void *data, Json *object, const JsonWalk *walk, GError **error);
 } JsonVisit;
 

@@ -27,7 +27,9 @@ typedef struct {
 
 static Frame *top_frame(const Junit *junit)
 {
-    return junit->frames->len ? &g_array_index(junit->frames, Frame, junit->frames->len - 1) : NULL;
+    if (!junit->frames->len)
+        return NULL;
+    return &g_array_index(junit->frames, Frame, junit->frames->len - 1);
 }
 
 static bool check_root(Junit *junit, const char *name, const XmlElement *element, GError **error)
@@ -65,8 +67,11 @@ static void start_suite(Junit *junit, Frame *frame, const XmlElement *element)
     /* An empty suite must not answer for the failure that ended the one before it. */
     junit->reader->last_failed = false;
     facets_clear(junit->suite_facets);
-    if (*name && g_str_equal(frame->name, "testsuite"))
-        g_string_append_printf(junit->suite_path, "%s%s", junit->suite_path->len ? "/" : "", name);
+    if (*name && g_str_equal(frame->name, "testsuite")) {
+        if (junit->suite_path->len)
+            g_string_append_c(junit->suite_path, '/');
+        g_string_append(junit->suite_path, name);
+    }
     reader_note_timestamp(junit->reader, xml_attribute(element, "timestamp"));
     if (parent)
         facets_fill(frame->inherited, parent->inherited);
@@ -85,15 +90,17 @@ static void end_suite(Junit *junit, const Frame *frame)
 
 static void add_property(Junit *junit, const char *name, const char *value)
 {
+    Facets *facets = junit->in_case ? junit->test.facets : junit->suite_facets;
     if (*name)
-        facets_add(junit->in_case ? junit->test.facets : junit->suite_facets, name, value);
+        facets_add(facets, name, value);
     if (!junit->in_case)
         reader_share(junit->reader, junit->suite_facets);
 }
 
 static Place start_property(Junit *junit, const XmlElement *element)
 {
-    const char *name = text_or(xml_attribute(element, "name"), ""), *value = xml_attribute(element, "value");
+    const char *name = text_or(xml_attribute(element, "name"), "");
+    const char *value = xml_attribute(element, "value");
     if (value) {
         add_property(junit, name, value);
         return IN_OTHER;
@@ -110,7 +117,8 @@ static bool start_case(Junit *junit, const XmlElement *element, GError **error)
     if (junit->in_case)
         return fail(error, "a <testcase> is inside another");
     /* pytest's module-level results have no classname, and its suite's name is no part of a test. */
-    junit_case_start(&junit->test, element, top_frame(junit)->is_pytest ? "" : junit->suite_path->str);
+    const char *suite_path = top_frame(junit)->is_pytest ? "" : junit->suite_path->str;
+    junit_case_start(&junit->test, element, suite_path);
     junit->in_case = true;
     return true;
 }
@@ -141,8 +149,8 @@ static bool end_case(Junit *junit, GError **error)
     facets_fill(test->facets, junit->suite_facets);
     facets_fill(test->facets, top_frame(junit)->inherited);
     Result result = junit_case_result(test);
-    junit->failures_seen +=
-        test->by_failure || test->by_error || test->had_failed_attempt || result.outcome >= OUTCOME_FAIL;
+    if (test->by_failure || test->by_error || test->had_failed_attempt || result.outcome >= OUTCOME_FAIL)
+        junit->failures_seen++;
     note_run_faults(junit, &result);
     if (!*result.test.name)
         result.test.name = SUITE_RESULT_NAME;
@@ -153,14 +161,16 @@ static Place place_in_case(Junit *junit, const char *name, const XmlElement *ele
 {
     if (junit_case_start_child(&junit->test, name, element))
         return IN_VERDICT;
-    return g_str_equal(name, "system-out") || g_str_equal(name, "system-err") ? IN_OUTPUT : IN_OTHER;
+    if (g_str_equal(name, "system-out") || g_str_equal(name, "system-err"))
+        return IN_OUTPUT;
+    return IN_OTHER;
 }
 
 static bool on_start(void *data, const char *name, const XmlElement *element, GError **error)
 {
     Junit *junit = data;
     const Frame *parent = top_frame(junit);
-    Frame frame = {IN_OTHER, name};
+    Frame frame = {.place = IN_OTHER, .name = name};
     if (!parent && !check_root(junit, name, element, error))
         return false;
     Place around = parent ? parent->place : IN_SUITE;
@@ -183,7 +193,7 @@ static bool on_start(void *data, const char *name, const XmlElement *element, GE
     } else if (around == IN_CASE) {
         frame.place = place_in_case(junit, name, element);
     } else if (around == IN_VERDICT) {
-        frame = (Frame){IN_VERDICT};
+        frame = (Frame){.place = IN_VERDICT};
     }
     g_array_append_val(junit->frames, frame);
     return true;
@@ -192,13 +202,15 @@ static bool on_start(void *data, const char *name, const XmlElement *element, GE
 static void on_text(void *data, const char *text, size_t length)
 {
     Junit *junit = data;
-    Place place = top_frame(junit) ? top_frame(junit)->place : IN_OTHER;
-    GString *into = place == IN_VERDICT    ? junit->test.child_text
-                    : place == IN_OUTPUT   ? junit->test.output
-                    : place == IN_PROPERTY ? junit->property_text
-                                           : NULL;
-    if (into)
-        text_append_bounded(into, text, length);
+    const Frame *frame = top_frame(junit);
+    if (!frame)
+        return;
+    if (frame->place == IN_VERDICT)
+        text_append_bounded(junit->test.child_text, text, length);
+    else if (frame->place == IN_OUTPUT)
+        text_append_bounded(junit->test.output, text, length);
+    else if (frame->place == IN_PROPERTY)
+        text_append_bounded(junit->property_text, text, length);
 }
 
 static bool on_end(void *data, GError **error)
@@ -212,7 +224,9 @@ static bool on_end(void *data, GError **error)
         junit_case_end_child(&junit->test, frame.name);
     else if (frame.place == IN_PROPERTY)
         add_property(junit, junit->property_name->str, g_strstrip(junit->property_text->str));
-    return frame.place != IN_CASE || end_case(junit, error);
+    else if (frame.place == IN_CASE)
+        return end_case(junit, error);
+    return true;
 }
 
 bool junit_read(ResultReader *reader, GError **error)
@@ -221,8 +235,17 @@ bool junit_read(ResultReader *reader, GError **error)
     g_autoptr(GString) suite_path = g_string_new(NULL);
     g_autoptr(GString) property_name = g_string_new(NULL);
     g_autoptr(GString) property_text = g_string_new(NULL);
-    Junit junit = {reader, frames, suite_path, facets_new(), junit_case_new(), property_name, property_text};
-    bool ok = xml_parse(reader->stream, &(XmlHandler){on_start, on_text, on_end}, &junit, error);
+    Junit junit = {
+        .reader = reader,
+        .frames = frames,
+        .suite_path = suite_path,
+        .suite_facets = facets_new(),
+        .test = junit_case_new(),
+        .property_name = property_name,
+        .property_text = property_text,
+    };
+    static const XmlHandler handler = {.start = on_start, .text = on_text, .end = on_end};
+    bool ok = xml_parse(reader->stream, &handler, &junit, error);
     for (guint i = 0; i < frames->len; i++)
         facets_free(g_array_index(frames, Frame, i).inherited);
     facets_free(junit.suite_facets);

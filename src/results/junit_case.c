@@ -31,13 +31,15 @@ static Outcome outcome_of_word(const char *word)
         {"timeout", OUTCOME_ERROR}, {"interrupted", OUTCOME_ERROR}, {"cancelled", OUTCOME_ERROR},
         {NULL, OUTCOME_PASS},
     };
-    return word ? result_of_word(words, word).outcome : OUTCOME_PASS;
+    return result_of_word(words, word).outcome;
 }
 
 void junit_case_start(JunitCase *test, const XmlElement *element, const char *suite_path)
 {
-    const char *name = xml_attribute(element, "name"), *time = xml_attribute(element, "time");
-    const char *class_name = xml_attribute(element, "classname"), *suite = text_or(class_name, suite_path);
+    const char *name = xml_attribute(element, "name");
+    const char *time = xml_attribute(element, "time");
+    const char *class_name = xml_attribute(element, "classname");
+    const char *suite = text_or(class_name, suite_path);
     if (!g_str_equal(test->suite->str, suite))
         g_string_assign(test->suite, suite);
     g_string_assign(test->name, text_or(name, ""));
@@ -52,16 +54,21 @@ void junit_case_start(JunitCase *test, const XmlElement *element, const char *su
     test->by_attribute = outcome_of_word(xml_attribute(element, "status"));
     if (test->by_attribute == OUTCOME_PASS)
         test->by_attribute = outcome_of_word(xml_attribute(element, "result"));
-    test->by_failure = test->by_error = test->by_skip = OUTCOME_LISTED;
-    test->failure_is_expected = test->had_failed_attempt = test->has_children = false;
+    test->by_failure = OUTCOME_LISTED;
+    test->by_error = OUTCOME_LISTED;
+    test->by_skip = OUTCOME_LISTED;
+    test->failure_is_expected = false;
+    test->had_failed_attempt = false;
+    test->has_children = false;
 }
 
 bool junit_case_start_child(JunitCase *test, const char *name, const XmlElement *element)
 {
     static const char *const attempts[] = {"flakyFailure", "flakyError", "rerunFailure",
                                            "rerunError",   "rerun",      NULL};
+    static const char *const verdicts[] = {"failure", "error", "skipped", NULL};
     test->had_failed_attempt |= g_strv_contains(attempts, name);
-    if (!g_strv_contains((const char *const[]){"failure", "error", "skipped", NULL}, name))
+    if (!g_strv_contains(verdicts, name))
         return false;
     test->has_children = true;
     g_string_assign(test->child_message, text_or(xml_attribute(element, "message"), ""));
@@ -77,25 +84,28 @@ static Outcome outcome_of_skip(JunitCase *test, const char *type, const char *me
     test->failure_is_expected |= g_str_equal(type, "todo") || strstr(message, "!mayfail");
     if (g_str_equal(type, "pytest.xfail") || g_str_equal(type, "XFAIL"))
         return OUTCOME_XFAIL;
-    return text_starts_with_any(message, could_not_start) ? OUTCOME_ERROR : OUTCOME_SKIP;
+    if (text_starts_with_any(message, could_not_start))
+        return OUTCOME_ERROR;
+    return OUTCOME_SKIP;
 }
 
 void junit_case_end_child(JunitCase *test, const char *name)
 {
-    const char *type = test->child_type->str, *message = test->child_message->str,
-               *text = test->child_text->str;
+    const char *type = test->child_type->str;
+    const char *message = test->child_message->str;
+    const char *text = test->child_text->str;
     bool had_failed = test->by_failure || test->by_error;
     if (g_str_equal(name, "skipped")) {
-        test->by_skip = MAX(test->by_skip, outcome_of_skip(test, type, message));
+        Outcome outcome = outcome_of_skip(test, type, message);
+        test->by_skip = MAX(test->by_skip, outcome);
         if (had_failed || test->message->len || test->text->len)
             return;
     } else if (g_str_equal(name, "error")) {
-        test->by_error =
-            MAX(test->by_error, g_str_equal(type, "UnexpectedSuccess") ? OUTCOME_XPASS : OUTCOME_ERROR);
+        Outcome outcome = g_str_equal(type, "UnexpectedSuccess") ? OUTCOME_XPASS : OUTCOME_ERROR;
+        test->by_error = MAX(test->by_error, outcome);
     } else {
-        test->by_failure =
-            MAX(test->by_failure,
-                failure_is_unexpected_pass(text_or(message, text)) ? OUTCOME_XPASS : OUTCOME_FAIL);
+        Outcome outcome = failure_is_unexpected_pass(text_or(message, text)) ? OUTCOME_XPASS : OUTCOME_FAIL;
+        test->by_failure = MAX(test->by_failure, outcome);
     }
     if (!had_failed) {
         g_string_assign(test->message, message);
@@ -110,9 +120,13 @@ static Outcome decide(const JunitCase *test)
 {
     if (test->by_error == OUTCOME_ERROR || (test->by_error && test->by_failure != OUTCOME_FAIL))
         return test->by_error;
+    if (test->by_failure && test->failure_is_expected)
+        return OUTCOME_XFAIL;
     if (test->by_failure)
-        return test->failure_is_expected ? OUTCOME_XFAIL : test->by_failure;
-    return test->by_skip ? test->by_skip : test->by_attribute;
+        return test->by_failure;
+    if (test->by_skip)
+        return test->by_skip;
+    return test->by_attribute;
 }
 
 Result junit_case_result(JunitCase *test)

@@ -24,14 +24,16 @@ static char *telling_line(const char *output)
 
 static bool read_test(void *reader, Json *test, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
-    const char *address = json_member_text(test, "name"), *code = json_member_text(test, "code");
+    const char *address = json_member_text(test, "name");
+    const char *code = json_member_text(test, "code");
     if (!address || !code)
         return fail(error, "a test has no 'name' or no 'code'");
     g_auto(TestName) name = test_name_from_lit(address);
     Result result = result_of_word(codes, code);
-    result.test = (Test){NULL, name.suite, name.name, address};
+    result.test = (Test){.suite = name.suite, .name = name.name, .address = address};
     result.duration = json_member_number(test, "elapsed", -1);
-    result.text = outcome_is_passing(result.outcome) ? NULL : json_member_text(test, "output");
+    if (!outcome_is_passing(result.outcome))
+        result.text = json_member_text(test, "output");
     g_autofree char *message = telling_line(text_or(result.text, ""));
     result.message = message;
     return reader_emit(reader, &result, error);
@@ -39,6 +41,9 @@ static bool read_test(void *reader, Json *test, const JsonWalk *walk G_GNUC_UNUS
 
 bool lit_read(ResultReader *reader, GError **error)
 {
-    return json_walk(reader->stream, (const JsonVisit[]){{"tests[]", true, read_test}, {NULL}}, reader,
-                     error);
+    static const JsonVisit visits[] = {
+        {.path = "tests[]", .whole = true, .visit = read_test},
+        {NULL},
+    };
+    return json_walk(reader->stream, visits, reader, error);
 }

@@ -45,7 +45,7 @@ static bool release_held(Lines *lines, GError **error)
     g_autofree char *name = g_steal_pointer(&lines->held_test);
     if (!test)
         return true;
-    /* Samples alone speak for their test, unless it was to have a line of its own. */
+    /* A test may have only the lines of its samples. But if its start was announced, it did not finish. */
     if (test->result.outcome == OUTCOME_LISTED && g_tree_remove(lines->started, name))
         pending_result_mark_unfinished(test);
     else if (test->result.outcome == OUTCOME_LISTED)
@@ -56,13 +56,16 @@ static bool release_held(Lines *lines, GError **error)
 static bool name_test(PendingResult *pending, Json *line, GError **error)
 {
     Test *test = &pending->result.test;
-    const char *id = json_member_text(line, "test"), *suite = json_member_text(line, "suite");
+    const char *id = json_member_text(line, "test");
+    const char *suite = json_member_text(line, "suite");
     if (suite) {
         g_autofree char *prefix = g_strconcat(suite, *suite ? "::" : "", NULL);
         if (!g_str_has_prefix(id, prefix))
             return fail(error, "'test' must start with '%s', as 'suite' is given", prefix);
-        *test = (Test){NULL, pending_result_keep(pending, suite),
-                       pending_result_keep(pending, id + strlen(prefix))};
+        *test = (Test){
+            .suite = pending_result_keep(pending, suite),
+            .name = pending_result_keep(pending, id + strlen(prefix)),
+        };
     }
     test->address = text_or(pending_result_keep(pending, json_member_text(line, "address")), test->address);
     return true;
@@ -79,7 +82,8 @@ static bool parse_result(Json *line, Result *result, GError **error)
                        .message = json_member_text(line, "message"),
                        .text = json_member_text(line, "text")};
     for (const MarkName *mark = mark_names; mark->name; mark++)
-        result->marks |= json_member_true(line, mark->name) ? mark->mark : 0;
+        if (json_member_true(line, mark->name))
+            result->marks |= mark->mark;
     return index >= 0;
 }
 
@@ -111,12 +115,14 @@ static bool read_result(Lines *lines, Json *line, GError **error)
     }
     g_tree_remove(lines->started, name);
     facets_add_json(test->facets, NULL, json_member(line, "facets"));
-    test->result = (Result){test->result.test,
-                            result.outcome,
-                            result.marks,
-                            result.duration,
-                            pending_result_keep(test, result.message),
-                            pending_result_keep(test, result.text)};
+    test->result = (Result){
+        .test = test->result.test,
+        .outcome = result.outcome,
+        .marks = result.marks,
+        .duration = result.duration,
+        .message = pending_result_keep(test, result.message),
+        .text = pending_result_keep(test, result.text),
+    };
     return true;
 }
 
@@ -190,7 +196,7 @@ static bool read_run_keys(Lines *lines, Json *line, GError **error)
            read_packages(&reader->summary, json_member_text(line, "packages"), error);
 }
 
-/* A line that has none of the known keys is a result that lacks its own. */
+/* A line with none of the known keys counts as a result, so that its missing keys are reported. */
 static bool is_result(Json *line)
 {
     static const char *const run_keys[] = {"unskip",    "start",    "end",
@@ -228,7 +234,7 @@ static bool read_line(void *data, TextReader *input, const char *text G_GNUC_UNU
 bool own_lines_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) started = text_tree_new(NULL);
-    Lines lines = {reader, .started = started};
+    Lines lines = {.reader = reader, .started = started};
     bool ok = text_reader_lines(reader->stream, SCRUB_JSON, read_line, &lines, error) &&
               (end_run(&lines, error) || fail_in(error, reader->summary.name, 0));
     g_clear_pointer(&lines.held, pending_result_free);

@@ -9,11 +9,17 @@ PendingResult *pending_result_new_named(const TestName *name, const char *addres
 {
     PendingResult *pending = g_new(PendingResult, 1);
     *pending = (PendingResult){
-        {.duration = -1}, facets_new(), g_array_new(FALSE, FALSE, sizeof(Result)), g_string_chunk_new(256)};
+        .result = {.duration = -1},
+        .facets = facets_new(),
+        .samples = g_array_new(FALSE, FALSE, sizeof(Result)),
+        .strings = g_string_chunk_new(256),
+    };
     g_array_set_clear_func(pending->samples, sample_clear);
-    pending->result.test =
-        (Test){NULL, pending_result_keep(pending, name->suite), pending_result_keep(pending, name->name),
-               pending_result_keep(pending, address)};
+    pending->result.test = (Test){
+        .suite = pending_result_keep(pending, name->suite),
+        .name = pending_result_keep(pending, name->name),
+        .address = pending_result_keep(pending, address),
+    };
     return pending;
 }
 
@@ -21,7 +27,8 @@ PendingResult *pending_result_new(const char *test)
 {
     g_auto(TestName) name = test_name_parse(test);
     g_autofree char *id = test_id_parse(test);
-    return pending_result_new_named(&name, g_str_equal(id, test) ? NULL : test);
+    const char *address = g_str_equal(id, test) ? NULL : test;
+    return pending_result_new_named(&name, address);
 }
 
 void pending_result_free(PendingResult *pending)

@@ -17,13 +17,17 @@ PendingResult *pytest_result_new(const char *node_id)
 static Outcome outcome_of(const PytestStage *stage)
 {
     bool is_call = is(stage->when, "call");
+    if (is(stage->outcome, "passed") && !is_call)
+        return OUTCOME_LISTED;
     if (is(stage->outcome, "passed"))
-        return !is_call ? OUTCOME_LISTED : stage->was_xfail ? OUTCOME_XPASS : OUTCOME_PASS;
+        return stage->was_xfail ? OUTCOME_XPASS : OUTCOME_PASS;
     if (is(stage->outcome, "skipped"))
         return stage->was_xfail ? OUTCOME_XFAIL : OUTCOME_SKIP;
     if (!is_call || !is(stage->outcome, "failed"))
         return OUTCOME_ERROR;
-    return failure_is_unexpected_pass(text_or(stage->message, stage->text)) ? OUTCOME_XPASS : OUTCOME_FAIL;
+    if (failure_is_unexpected_pass(text_or(stage->message, stage->text)))
+        return OUTCOME_XPASS;
+    return OUTCOME_FAIL;
 }
 
 Result pytest_stage_result(const PytestStage *stage)
@@ -47,7 +51,8 @@ Result pytest_stage_result(const PytestStage *stage)
 
 void pytest_add_stage(PendingResult *test, const PytestStage *stage)
 {
-    Result *whole = &test->result, part = pytest_stage_result(stage);
+    Result *whole = &test->result;
+    Result part = pytest_stage_result(stage);
     if (part.duration >= 0)
         whole->duration = MAX(whole->duration, 0) + part.duration;
     if (part.outcome <= whole->outcome)
@@ -69,7 +74,10 @@ void pytest_add_properties(PendingResult *test, Json *properties)
     for (size_t i = 0; i < json_length(properties); i++) {
         Json *property = json_at(properties, i);
         const char *key = json_text(json_at(property, 0));
-        facets_add_json(test->facets, key, key ? json_at(property, 1) : property);
+        if (key)
+            facets_add_json(test->facets, key, json_at(property, 1));
+        else
+            facets_add_json(test->facets, NULL, property);
     }
 }
 
@@ -91,7 +99,7 @@ bool pytest_read_collector(ResultReader *reader, const char *node_id, const Pyte
     if (result.outcome == OUTCOME_LISTED)
         return true;
     g_auto(TestName) name = test_name_from_node_id(text_or(node_id, "(session)"));
-    result.test = (Test){NULL, name.suite, name.name, text_or(node_id, NULL)};
+    result.test = (Test){.suite = name.suite, .name = name.name, .address = text_or(node_id, NULL)};
     if (result.outcome == OUTCOME_SKIP)
         reader_mark_partial(reader, "the whole module %s was skipped", name.name);
     else

@@ -22,7 +22,8 @@ static void append_traceback(GString *text, Json *traceback)
 {
     Json *entries = json_member(traceback, "reprentries");
     for (size_t i = 0; i < json_length(entries); i++) {
-        Json *entry = json_member(json_at(entries, i), "data"), *place = json_member(entry, "reprfileloc");
+        Json *entry = json_member(json_at(entries, i), "data");
+        Json *place = json_member(entry, "reprfileloc");
         for (size_t line = 0; line < json_length(json_member(entry, "lines")); line++)
             append_line(text, json_text(json_at(json_member(entry, "lines"), line)));
         if (json_is_object(place))
@@ -35,7 +36,8 @@ static void append_traceback(GString *text, Json *traceback)
 /* `longrepr` is text, a skip's [file, line, reason], or a traceback. The stage lends `text`. */
 static PytestStage stage_of(Json *report, GString *text)
 {
-    Json *long_form = json_member(report, "longrepr"), *chain = json_member(long_form, "chain");
+    Json *long_form = json_member(report, "longrepr");
+    Json *chain = json_member(long_form, "chain");
     for (size_t i = 0; i < json_length(chain); i++)
         append_traceback(text, json_at(json_at(chain, i), 0));
     if (!json_length(chain))
@@ -61,7 +63,7 @@ static void add_sample(PendingResult *test, Json *report, const PytestStage *sta
     pending_result_add_sample(test, &sample, facets);
 }
 
-/* An attempt that another follows has failed, whether or not a report said so. */
+/* If the test is already running, this is a retry. So the last attempt failed, even if no report said so. */
 static PendingResult *start_attempt(PytestLog *log, const char *key, const char *node_id)
 {
     PendingResult *test = pytest_result_new(node_id);
@@ -90,7 +92,7 @@ static bool read_test_report(PytestLog *log, Json *report, const PytestStage *st
         return true;
     }
     if (g_str_equal(stage->outcome, "rerun") || g_str_equal(stage->outcome, "retried")) {
-        test->result = (Result){test->result.test, .marks = MARK_MIXED, .duration = -1};
+        test->result = (Result){.test = test->result.test, .marks = MARK_MIXED, .duration = -1};
         g_array_set_size(test->samples, 0);
         return true;
     }
@@ -132,8 +134,8 @@ static bool read_line(void *data, TextReader *input, const char *line G_GNUC_UNU
         return fail(error, "the line has no '$report_type'");
     if (g_str_equal(type, "SessionFinish")) {
         log->in_session = false;
-        pytest_read_exit_status(log->reader,
-                                (int)CLAMP(json_member_number(report, "exitstatus", -1), -1, 255));
+        double status = json_member_number(report, "exitstatus", -1);
+        pytest_read_exit_status(log->reader, (int)CLAMP(status, -1, 255));
         return end_session(log, error);
     }
     if (g_str_equal(type, "SessionStart") && !end_session(log, error))
@@ -143,13 +145,18 @@ static bool read_line(void *data, TextReader *input, const char *line G_GNUC_UNU
     PytestStage stage = stage_of(report, text);
     if (g_str_equal(type, "CollectReport"))
         return pytest_read_collector(log->reader, json_member_text(report, "nodeid"), &stage, error);
-    return !g_str_has_suffix(type, "Report") || read_test_report(log, report, &stage, error);
+    if (g_str_has_suffix(type, "Report"))
+        return read_test_report(log, report, &stage, error);
+    return true;
 }
 
 bool pytest_log_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) running = text_tree_new((GDestroyNotify)pending_result_free);
-    PytestLog log = {reader, running};
-    return text_reader_lines(reader->stream, SCRUB_JSON, read_line, &log, error) &&
-           (end_session(&log, error) || fail_in(error, reader->summary.name, 0));
+    PytestLog log = {.reader = reader, .running = running};
+    if (!text_reader_lines(reader->stream, SCRUB_JSON, read_line, &log, error))
+        return false;
+    if (!end_session(&log, error))
+        return fail_in(error, reader->summary.name, 0);
+    return true;
 }

@@ -16,22 +16,29 @@ typedef struct {
 /* A skip is written as Python's text for the tuple (file, line, reason). */
 static char *skip_reason(const char *text)
 {
-    const char *reason = text && *text == '(' ? strstr(text, "Skipped: ") : NULL;
+    if (!text || *text != '(')
+        return NULL;
+    const char *reason = strstr(text, "Skipped: ");
     return reason ? sample_unquote(reason - 1) : NULL;
 }
 
-static void add_stage(PendingResult *test, const char *when, Json *stage, bool was_xfail)
+static void add_stage(PendingResult *test, const char *when, Json *json, bool was_xfail)
 {
-    const char *text = json_member_text(stage, "longrepr");
+    const char *text = json_member_text(json, "longrepr");
     g_autofree char *reason = skip_reason(text);
-    pytest_add_stage(test,
-                     &(PytestStage){when, json_member_text(stage, "outcome"), was_xfail,
-                                    text_or(reason, json_member_text(json_member(stage, "crash"), "message")),
-                                    text, json_member_number(stage, "duration", -1)});
+    PytestStage stage = {
+        .when = when,
+        .outcome = json_member_text(json, "outcome"),
+        .was_xfail = was_xfail,
+        .message = text_or(reason, json_member_text(json_member(json, "crash"), "message")),
+        .text = text,
+        .duration = json_member_number(json, "duration", -1),
+    };
+    pytest_add_stage(test, &stage);
 }
 
-/* The word is that of the last report which did not pass, so it knows of attempts and subtests that the
- * stages have forgotten. */
+/* A test's own `outcome` word comes from its last report that did not pass. So it can tell of a failed
+ * attempt or subtest that the stages no longer show. */
 static void apply_word(Report *report, Result *result, const char *word, bool session_failed)
 {
     if (!outcome_is_passing(result->outcome) || result->outcome == OUTCOME_XPASS)
@@ -52,15 +59,17 @@ static bool read_test(void *data, Json *json, const JsonWalk *walk, GError **err
 {
     static const char *const stages[] = {"setup", "call", "teardown", "???"};
     Report *report = data;
-    const char *node_id = json_member_text(json, "nodeid"), *word = json_member_text(json, "outcome");
+    const char *node_id = json_member_text(json, "nodeid");
+    const char *word = json_member_text(json, "outcome");
     if (!node_id || !word)
         return fail(error, "a test has no 'nodeid' or no 'outcome'");
     g_autoptr(PendingResult) test = pytest_result_new(node_id);
+    bool was_xfail = g_str_equal(word, "xfailed") || g_str_equal(word, "xpassed");
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
         if (json_has(json, stages[i]))
-            add_stage(test, stages[i], json_member(json, stages[i]),
-                      g_str_equal(word, "xfailed") || g_str_equal(word, "xpassed"));
-    apply_word(report, &test->result, word, json_member_number(json_walk_outer(walk, 0), "exitcode", 1) != 0);
+            add_stage(test, stages[i], json_member(json, stages[i]), was_xfail);
+    bool session_failed = json_member_number(json_walk_outer(walk, 0), "exitcode", 1) != 0;
+    apply_word(report, &test->result, word, session_failed);
     pytest_add_properties(test, json_member(json, "user_properties"));
     report->tests++;
     return pytest_emit(report->reader, test, error);
@@ -68,10 +77,17 @@ static bool read_test(void *data, Json *json, const JsonWalk *walk, GError **err
 
 static bool read_collector(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
+    Report *report = data;
     const char *text = json_member_text(json, "longrepr");
     g_autofree char *reason = skip_reason(text);
-    PytestStage stage = {"collect", json_member_text(json, "outcome"), false, reason, text, -1};
-    return pytest_read_collector(((Report *)data)->reader, json_member_text(json, "nodeid"), &stage, error);
+    PytestStage stage = {
+        .when = "collect",
+        .outcome = json_member_text(json, "outcome"),
+        .message = reason,
+        .text = text,
+        .duration = -1,
+    };
+    return pytest_read_collector(report->reader, json_member_text(json, "nodeid"), &stage, error);
 }
 
 static bool read_summary(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
@@ -89,9 +105,10 @@ static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UN
     Report *report = data;
     if (!json_has(json, "tests"))
         return fail(error, "the report lists no tests; make it without --json-report-summary");
-    int status = (int)CLAMP(json_member_number(json, "exitcode", -1), -1, 255);
-    reader_note_time(report->reader, clock_from_seconds(json_member_number(json, "created", 0) -
-                                                        json_member_number(json, "duration", 0)));
+    double exit_code = json_member_number(json, "exitcode", -1);
+    int status = (int)CLAMP(exit_code, -1, 255);
+    double started = json_member_number(json, "created", 0) - json_member_number(json, "duration", 0);
+    reader_note_time(report->reader, clock_from_seconds(started));
     pytest_read_exit_status(report->reader, status);
     if (report->hides_subtests)
         reader_check_claim(report->reader, status != 0);
@@ -104,11 +121,13 @@ static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UN
 
 bool pytest_report_read(ResultReader *reader, GError **error)
 {
-    static const JsonVisit visits[] = {{"tests[]", true, read_test},
-                                       {"collectors[]", false, read_collector},
-                                       {"summary", false, read_summary},
-                                       {"", false, read_document},
-                                       {NULL}};
+    static const JsonVisit visits[] = {
+        {.path = "tests[]", .whole = true, .visit = read_test},
+        {.path = "collectors[]", .visit = read_collector},
+        {.path = "summary", .visit = read_summary},
+        {.path = "", .visit = read_document},
+        {NULL},
+    };
     Report report = {.reader = reader, .selected = -1};
     return json_walk(reader->stream, visits, &report, error);
 }

@@ -45,22 +45,31 @@ void text_append_paragraph(GString *text, const char *more)
 /* The length of the colour code at `text`, raw or as pytest and the scrubber spell it; 0 if none. */
 static size_t colour_code_length(const char *text)
 {
-    size_t length = g_str_has_prefix(text, "\x1b[") ? 2 : g_str_has_prefix(text, "#x1B[") ? 5 : 0;
-    if (!length)
+    size_t length;
+    if (g_str_has_prefix(text, "\x1b["))
+        length = strlen("\x1b[");
+    else if (g_str_has_prefix(text, "#x1B["))
+        length = strlen("#x1B[");
+    else
         return 0;
     length += strspn(text + length, "0123456789;");
-    return text[length] == 'm' || text[length] == 'K' ? length + 1 : 0;
+    if (text[length] != 'm' && text[length] != 'K')
+        return 0;
+    return length + 1;
 }
 
-/* Without colour codes, which would keep `fails_with` from matching. */
+/* Trims and cuts the text, and takes out colour codes, which would keep `fails_with` from matching. */
 static char *tidy_text(const char *text, size_t most)
 {
     GString *tidy = g_string_new(NULL);
-    for (text += strspn(text, "\r\n"); *text;) {
-        size_t code = colour_code_length(text);
-        size_t plain = code ? 0 : 1 + strcspn(text + 1, "\x1b#");
-        g_string_append_len(tidy, text, (gssize)plain);
-        text += code + plain;
+    text += strspn(text, "\r\n");
+    while (*text) {
+        size_t length = colour_code_length(text);
+        if (!length) {
+            length = 1 + strcspn(text + 1, "\x1b#");
+            g_string_append_len(tidy, text, (gssize)length);
+        }
+        text += length;
     }
     while (tidy->len && g_ascii_isspace(tidy->str[tidy->len - 1]))
         g_string_truncate(tidy, tidy->len - 1);
@@ -71,35 +80,48 @@ static char *tidy_text(const char *text, size_t most)
 static void tidy_result(Result *result, GPtrArray *owned)
 {
     if (text_is_empty(result->message) && text_is_empty(result->text)) {
-        result->message = result->text = "";
+        result->message = "";
+        result->text = "";
         return;
     }
     bool skipped = result->outcome == OUTCOME_SKIP;
     char *text = tidy_text(text_or(result->text, ""), TEXT_MOST_BYTES);
-    char *message = text_is_empty(result->message)
-                        ? text_summary(text, SUMMARY_MOST_CHARACTERS)
-                        : tidy_text(result->message, skipped ? SKIP_REASON_MOST_BYTES : MESSAGE_MOST_BYTES);
+    char *message;
+    if (text_is_empty(result->message))
+        message = text_summary(text, SUMMARY_MOST_CHARACTERS);
+    else
+        message = tidy_text(result->message, skipped ? SKIP_REASON_MOST_BYTES : MESSAGE_MOST_BYTES);
     g_ptr_array_add(owned, text);
     g_ptr_array_add(owned, message);
     result->message = message;
     result->text = skipped ? "" : text;
 }
 
+static const Result *worst_sample(const Result *result)
+{
+    const Result *worst = &result->samples[0];
+    for (size_t i = 1; i < result->sample_count; i++)
+        if (result->samples[i].outcome > worst->outcome)
+            worst = &result->samples[i];
+    return worst;
+}
+
 /* Runners call a test passed although a sample failed, or although none ran. */
 static void apply_samples(Result *result)
 {
-    const Result *worst = result->samples;
-    for (const Result *sample = result->samples; sample < result->samples + result->sample_count; sample++)
-        worst = sample->outcome > worst->outcome ? sample : worst;
+    const Result *worst = worst_sample(result);
     bool own_failure = outcome_is_failing(result->outcome) && !(result->marks & MARK_FROM_SAMPLES);
     if (own_failure && result->outcome >= worst->outcome)
         return;
-    if (outcome_is_failing(worst->outcome))
-        result->marks |= (own_failure ? 0 : MARK_FROM_SAMPLES) | (worst->marks & MARK_NO_TEXT);
-    else if (outcome_is_failing(result->outcome))
+    if (outcome_is_failing(worst->outcome)) {
+        result->marks |= worst->marks & MARK_NO_TEXT;
+        if (!own_failure)
+            result->marks |= MARK_FROM_SAMPLES;
+    } else if (outcome_is_failing(result->outcome)) {
         result->marks &= ~(unsigned)MARK_FROM_SAMPLES;
-    if (outcome_is_failing(worst->outcome) ||
-        (worst->outcome == OUTCOME_SKIP && outcome_is_passing(result->outcome))) {
+    }
+    bool passed_without_running = worst->outcome == OUTCOME_SKIP && outcome_is_passing(result->outcome);
+    if (outcome_is_failing(worst->outcome) || passed_without_running) {
         result->outcome = worst->outcome;
         result->message = worst->message;
         result->text = worst->text;
@@ -191,8 +213,9 @@ void reader_doubt_last_failure(ResultReader *reader)
 
 void reader_note_time(ResultReader *reader, gint64 time)
 {
-    if (clock_from_seconds((double)time / G_USEC_PER_SEC) &&
-        (!reader->summary.timestamp || time < reader->summary.timestamp))
+    bool is_plausible = clock_from_seconds((double)time / G_USEC_PER_SEC) != 0;
+    bool is_earliest = !reader->summary.timestamp || time < reader->summary.timestamp;
+    if (is_plausible && is_earliest)
         reader->summary.timestamp = time;
 }
 
@@ -227,7 +250,9 @@ bool failure_is_unexpected_pass(const char *message)
                                            NULL};
     /* A test may fail with these words and more of its own: "Unexpected success: it should have raised". */
     static const char *const whole_lines[] = {"Unexpected success", "Failed: Unexpected success", NULL};
-    const char *start = message ? message + strspn(message, " \t\r\n") : "";
+    if (!message)
+        return false;
+    const char *start = message + strspn(message, " \t\r\n");
     g_autofree char *line = g_strchomp(g_strndup(start, strcspn(start, "\r\n")));
     return text_starts_with_any(start, openings) || g_strv_contains(whole_lines, line);
 }
@@ -235,14 +260,26 @@ bool failure_is_unexpected_pass(const char *message)
 /* Nearly every time is a short decimal, for which strtod() is slow. Negative for anything else. */
 static double parse_short_decimal(const char *text)
 {
-    const int most_digits = 15;
-    guint64 digits = 0, scale = 0;
-    const char *at = text;
-    for (; at - text < most_digits && (g_ascii_isdigit(*at) || (*at == '.' && !scale)); at++) {
-        digits = *at == '.' ? digits : digits * 10 + (guint64)(*at - '0');
-        scale = *at == '.' ? 1 : scale * 10;
+    const int most_characters = 15;
+    if (!g_ascii_isdigit(*text))
+        return -1;
+    guint64 digits = 0;
+    guint64 scale = 1;
+    bool is_past_point = false;
+    for (int i = 0; text[i]; i++) {
+        if (i == most_characters)
+            return -1;
+        if (text[i] == '.' && !is_past_point) {
+            is_past_point = true;
+            continue;
+        }
+        if (!g_ascii_isdigit(text[i]))
+            return -1;
+        digits = digits * 10 + (guint64)(text[i] - '0');
+        if (is_past_point)
+            scale *= 10;
     }
-    return *at || !g_ascii_isdigit(*text) ? -1 : (double)digits / (double)MAX(scale, 1);
+    return (double)digits / (double)scale;
 }
 
 double duration_parse(const char *text)
@@ -265,7 +302,9 @@ double duration_parse(const char *text)
     }
     char *unit;
     double amount = g_ascii_strtod(text, &unit);
-    for (size_t i = 0; unit != text && isfinite(amount) && i < G_N_ELEMENTS(units); i++)
+    if (unit == text || !isfinite(amount))
+        return -1;
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
         if (g_str_equal(unit + strspn(unit, " "), units[i].name))
             return amount * units[i].seconds;
     return -1;

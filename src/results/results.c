@@ -33,9 +33,10 @@ static bool refuse_unreadable(ResultReader *reader, GError **error)
     size_t length;
     stream_head(reader->stream, &length);
     reader_refuse_unknown(reader, NULL);
-    return fail_at(error, reader->summary.name, 0, "%s",
-                   length ? "not a result file: it is binary, or UTF-16 that should be saved as UTF-8"
-                          : "the file is empty");
+    if (!length)
+        return fail_at(error, reader->summary.name, 0, "the file is empty");
+    return fail_at(error, reader->summary.name, 0,
+                   "not a result file: it is binary, or UTF-16 that should be saved as UTF-8");
 }
 
 /* A log may start with a bracket too, but then with a time or a label. */
@@ -85,7 +86,7 @@ static const ResultFormat formats[] = {
     {"torch-mlir", torch_mlir_log_read},
 };
 
-static const ResultFormat list_format = {"list", test_list_read};
+static const ResultFormat list_format = {.name = "list", .read = test_list_read};
 
 static bool has_paths(GHashTable *found, const ResultFormat *format)
 {
@@ -101,9 +102,14 @@ static const ResultFormat *format_of(Stream *stream)
     const char *head = stream_head(stream, &length);
     g_autoptr(GHashTable) paths = NULL;
     for (const ResultFormat *format = formats;; format++) {
-        if (!format->is_meant && !paths)
+        if (format->is_meant) {
+            if (format->is_meant(head, length))
+                return format;
+            continue;
+        }
+        if (!paths)
             paths = json_head_paths(stream);
-        if (format->is_meant ? format->is_meant(head, length) : has_paths(paths, format))
+        if (has_paths(paths, format))
             return format;
     }
 }
@@ -120,14 +126,23 @@ static bool read_as(const ResultFormat *format, Stream *stream, Visit *visit, bo
     g_autoptr(GString) id = g_string_new(NULL);
     g_autoptr(Facets) shared_keys = facets_new();
     g_autoptr(Facets) tags = facets_new();
-    ResultReader reader = {stream,
-                           visit->sink,
-                           {stream_name(stream), format->name, .shared_keys = shared_keys, .tags = tags},
-                           id};
+    ResultReader reader = {
+        .stream = stream,
+        .sink = visit->sink,
+        .summary =
+            {
+                .name = stream_name(stream),
+                .format = format->name,
+                .shared_keys = shared_keys,
+                .tags = tags,
+            },
+        .id = id,
+    };
     bool ok = format->read(&reader, error);
     reader.summary.digest = stream_digest(stream);
     ok = ok && visit->sink->file_done(visit->sink->data, &reader.summary, error);
-    visit->files_read += ok;
+    if (ok)
+        visit->files_read++;
     *is_foreign = reader.is_foreign;
     g_free(reader.summary.broken);
     g_free(reader.summary.partial);
@@ -135,14 +150,14 @@ static bool read_as(const ResultFormat *format, Stream *stream, Visit *visit, bo
     return ok;
 }
 
-static bool visit_results(Stream *stream, bool named, void *data, GError **error)
+static bool visit_results(Stream *stream, StreamOrigin origin, void *data, GError **error)
 {
     Visit *visit = data;
     g_autoptr(GError) fault = NULL;
     bool is_foreign;
     if (read_as(format_of(stream), stream, visit, &is_foreign, &fault))
         return true;
-    if (named || !is_foreign) {
+    if (origin == STREAM_NAMED || !is_foreign) {
         g_propagate_error(error, g_steal_pointer(&fault));
         return false;
     }
@@ -150,7 +165,7 @@ static bool visit_results(Stream *stream, bool named, void *data, GError **error
     return true;
 }
 
-static bool visit_list(Stream *stream, bool named G_GNUC_UNUSED, void *visit, GError **error)
+static bool visit_list(Stream *stream, StreamOrigin origin G_GNUC_UNUSED, void *visit, GError **error)
 {
     bool is_foreign;
     return read_as(&list_format, stream, visit, &is_foreign, error);
@@ -170,10 +185,10 @@ static bool visit_paths(const char *const *paths, StreamVisitor visitor, Visit *
 
 bool results_read(const char *const *paths, const ResultSink *sink, GPtrArray *passed_over, GError **error)
 {
-    return visit_paths(paths, visit_results, &(Visit){sink, passed_over}, error);
+    return visit_paths(paths, visit_results, &(Visit){.sink = sink, .passed_over = passed_over}, error);
 }
 
 bool results_read_lists(const char *const *paths, const ResultSink *sink, GError **error)
 {
-    return visit_paths(paths, visit_list, &(Visit){sink}, error);
+    return visit_paths(paths, visit_list, &(Visit){.sink = sink}, error);
 }

@@ -1,10 +1,10 @@
 #include "results/scrub.h"
 
-enum { LONGEST_REFERENCE = 16, STRIDE = 32 };
+enum { LONGEST_REFERENCE = 16, JSON_UNIT_LENGTH = 6, STRIDE = 32 };
 
 Scrubber scrubber_new(ScrubSyntax syntax)
 {
-    return (Scrubber){syntax, g_string_new(NULL), g_string_new(NULL)};
+    return (Scrubber){.syntax = syntax, .held = g_string_new(NULL), .out = g_string_new(NULL)};
 }
 
 void scrubber_clear(Scrubber *scrubber)
@@ -24,7 +24,7 @@ static bool parse_json_unit(const char *at, guint64 *unit)
     if (at[0] != '\\' || at[1] != 'u')
         return false;
     *unit = 0;
-    for (int i = 2; i < 6; i++) {
+    for (int i = 2; i < JSON_UNIT_LENGTH; i++) {
         if (!g_ascii_isxdigit(at[i]))
             return false;
         *unit = *unit * 16 + (guint64)g_ascii_xdigit_value(at[i]);
@@ -32,18 +32,24 @@ static bool parse_json_unit(const char *at, guint64 *unit)
     return true;
 }
 
+static bool is_surrogate_pair(guint64 first, guint64 second)
+{
+    return first >= 0xD800 && first <= 0xDBFF && second >= 0xDC00 && second <= 0xDFFF;
+}
+
 static size_t inspect_json_escape(const char *at, guint64 *code, bool *forbidden)
 {
     guint64 second;
     if (!parse_json_unit(at, code))
         return at[1] == '\\' ? 2 : 1;
-    if (*code >> 10 == 0xD800 >> 10 && parse_json_unit(at + 6, &second) && second >> 10 == 0xDC00 >> 10)
-        return 12;
+    if (parse_json_unit(at + JSON_UNIT_LENGTH, &second) && is_surrogate_pair(*code, second))
+        return 2 * JSON_UNIT_LENGTH;
     *forbidden = !xml_allows(*code);
-    return 6;
+    return JSON_UNIT_LENGTH;
 }
 
-/* It looks no further than is held back, or the result would depend on where blocks end. */
+/* A reference that is longer than what is held back between blocks is left alone. Otherwise the result would
+ * depend on where blocks end. */
 static size_t inspect_reference(const char *at, guint64 *code, bool *forbidden)
 {
     bool hex = at[2] == 'x';
@@ -82,7 +88,7 @@ static bool is_plain(char byte)
     return (((signed char)byte >= ' ') & (byte != '&') & (byte != '\\')) | (byte == '\n');
 }
 
-/* Without a branch, so that the compiler checks them all at once. */
+/* This and is_plain() have no branch, so that the compiler checks all the bytes at once. */
 static bool is_plain_stride(const char *at)
 {
     unsigned char others = 0;
@@ -95,8 +101,11 @@ void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
 {
     GString *in = g_string_append_len(scrubber->held, block, (gssize)length);
     const char *end = in->str + in->len;
-    const char *stop = length ? end - MIN(in->len, LONGEST_REFERENCE) : end;
-    const char *copied = in->str, *at = in->str;
+    const char *stop = end;
+    if (length)
+        stop -= MIN(in->len, LONGEST_REFERENCE);
+    const char *copied = in->str;
+    const char *at = in->str;
     g_string_truncate(scrubber->out, 0);
     while (at < stop) {
         while (at + STRIDE <= stop && is_plain_stride(at))

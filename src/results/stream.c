@@ -46,11 +46,20 @@ static bool expand(Expansion *expansion, guint64 count, GError **error)
 {
     /* A pipe has no size, but some of it has been read. */
     guint64 packed = MAX(expansion->size, (guint64)archive_filter_bytes(expansion->outermost, -1));
-    return (expansion->unpacked += count) <= ((guint64)FREE_MIB << 20) + packed * MOST_EXPANSION ||
-           fail_at(error, expansion->name, 0,
+    guint64 allowed = ((guint64)FREE_MIB << 20) + packed * MOST_EXPANSION;
+    expansion->unpacked += count;
+    if (expansion->unpacked <= allowed)
+        return true;
+    return fail_at(error, expansion->name, 0,
                    "it unpacks to more than the limit of %d MiB plus %d times its size; unpack it yourself "
                    "if it is sound",
                    FREE_MIB, MOST_EXPANSION);
+}
+
+static const char *cause_of(Archive *archive)
+{
+    const char *cause = archive_error_string(archive);
+    return cause ? cause : "it cannot be unpacked";
 }
 
 static bool is_compressed(Archive *archive)
@@ -62,27 +71,29 @@ static bool fail_archive(Expansion *expansion, Archive *archive, const char *nam
 {
     if (expansion && !expand(expansion, 0, error))
         return false;
-    const char *cause = archive_error_string(archive);
-    return fail_at(error, name, 0, "damaged or truncated archive: %s",
-                   cause ? cause : "it cannot be unpacked");
+    return fail_at(error, name, 0, "damaged or truncated archive: %s", cause_of(archive));
 }
 
 static bool fill_block(Stream *stream, GError **error)
 {
-    la_ssize_t count = 1;
-    for (stream->length = 0; stream->length < STREAM_HEAD_BYTES && count; stream->length += (size_t)count) {
-        count = archive_read_data(stream->archive, stream->block + stream->length,
-                                  STREAM_HEAD_BYTES - stream->length);
+    stream->length = 0;
+    while (stream->length < STREAM_HEAD_BYTES) {
+        la_ssize_t count = archive_read_data(stream->archive, stream->block + stream->length,
+                                             STREAM_HEAD_BYTES - stream->length);
         if (count < 0)
             return fail_archive(stream->expansion, stream->archive, stream->name, error);
+        if (count == 0)
+            break;
+        stream->length += (size_t)count;
     }
     stream->block[stream->length] = '\0';
     hasher_add(stream->hasher, stream->block, stream->length);
     stream->total += stream->length;
     if (is_compressed(stream->archive) && !expand(stream->expansion, stream->length, error))
         return false;
-    return stream->total >> 30 < MOST_FILE_GIB ||
-           fail_at(error, stream->name, 0, "the file is over the limit of %d GiB", MOST_FILE_GIB);
+    if (stream->total >= (guint64)MOST_FILE_GIB << 30)
+        return fail_at(error, stream->name, 0, "the file is over the limit of %d GiB", MOST_FILE_GIB);
+    return true;
 }
 
 const char *stream_head(const Stream *stream, size_t *length)
@@ -124,17 +135,26 @@ static Archive *archive_new(void)
     return archive;
 }
 
-static bool visit_archive(const FileWalk *walk, Archive *archive, const char *name, bool named, int depth,
-                          GError **error);
+static bool visit_archive(const FileWalk *walk, Archive *archive, const char *name, StreamOrigin origin,
+                          int depth, GError **error);
 
-static bool visit_bytes(const FileWalk *walk, Archive *archive, const char *name, bool named, GError **error)
+static bool visit_bytes(const FileWalk *walk, Archive *archive, const char *name, StreamOrigin origin,
+                        GError **error)
 {
     g_autofree char *block = g_malloc(STREAM_HEAD_BYTES + 1);
     g_autoptr(Hasher) hasher = hasher_new();
     Stream stream = {
-        name, archive, block, .block_is_unread = true, .hasher = hasher, .expansion = walk->expansion};
+        .name = name,
+        .archive = archive,
+        .block = block,
+        .block_is_unread = true,
+        .hasher = hasher,
+        .expansion = walk->expansion,
+    };
     *block = '\0';
-    return (!archive || fill_block(&stream, error)) && walk->visit(&stream, named, walk->data, error);
+    if (archive && !fill_block(&stream, error))
+        return false;
+    return walk->visit(&stream, origin, walk->data, error);
 }
 
 static la_ssize_t read_member(Archive *inner, void *member, const void **block)
@@ -143,10 +163,12 @@ static la_ssize_t read_member(Archive *inner, void *member, const void **block)
     *block = stream->block;
     la_ssize_t count = archive_read_data(stream->archive, stream->block, STREAM_HEAD_BYTES);
     if (count < 0) {
-        const char *cause = archive_error_string(stream->archive);
-        archive_set_error(inner, EIO, "%s", cause ? cause : "it cannot be unpacked");
+        archive_set_error(inner, EIO, "%s", cause_of(stream->archive));
+        return ARCHIVE_FATAL;
     }
-    return count < 0 || !expand(stream->expansion, (guint64)count, NULL) ? ARCHIVE_FATAL : count;
+    if (!expand(stream->expansion, (guint64)count, NULL))
+        return ARCHIVE_FATAL;
+    return count;
 }
 
 static bool visit_member(const FileWalk *walk, Archive *outer, const char *name, int depth, GError **error)
@@ -154,11 +176,16 @@ static bool visit_member(const FileWalk *walk, Archive *outer, const char *name,
     if (depth > MOST_ARCHIVE_DEPTH)
         return fail_at(error, name, 0, "archives nest deeper than the limit of %d", MOST_ARCHIVE_DEPTH);
     g_autofree char *block = g_malloc(STREAM_HEAD_BYTES);
-    Stream member = {name, outer, block, .expansion = walk->expansion};
+    Stream member = {
+        .name = name,
+        .archive = outer,
+        .block = block,
+        .expansion = walk->expansion,
+    };
     g_autoptr(Archive) inner = archive_new();
     if (archive_read_open(inner, &member, NULL, read_member, NULL) != ARCHIVE_OK)
         return fail_archive(walk->expansion, inner, name, error);
-    return visit_archive(walk, inner, name, false, depth, error);
+    return visit_archive(walk, inner, name, STREAM_FOUND, depth, error);
 }
 
 /* Folders and files that tools leave beside results. */
@@ -168,88 +195,107 @@ static bool is_litter(const char *path)
     return g_str_has_prefix(base, "._") || g_str_equal(base, ".git") || g_str_equal(base, ".unskip");
 }
 
-/* In a compressed tar, stepping over a member unpacks it too, so that is done here, where it is counted. */
+/* In a compressed tar, stepping over a member unpacks it too. So this reads the rest of the member, to count
+ * it against the limit. */
 static bool leave_member(Expansion *expansion, Archive *archive, const char *name, GError **error)
 {
     const void *block;
     size_t length = MEMBER_BYTES;
     la_int64_t offset;
     while (expand(expansion, length, error)) {
-        int status =
-            is_compressed(archive) ? archive_read_data_block(archive, &block, &length, &offset) : ARCHIVE_EOF;
+        if (!is_compressed(archive))
+            return true;
+        int status = archive_read_data_block(archive, &block, &length, &offset);
+        if (status == ARCHIVE_EOF)
+            return true;
         if (status != ARCHIVE_OK)
-            return status == ARCHIVE_EOF || fail_archive(expansion, archive, name, error);
+            return fail_archive(expansion, archive, name, error);
     }
     return false;
 }
 
-static bool visit_archive(const FileWalk *walk, Archive *archive, const char *name, bool named, int depth,
-                          GError **error)
+static bool visit_archive(const FileWalk *walk, Archive *archive, const char *name, StreamOrigin origin,
+                          int depth, GError **error)
 {
     for (bool first = true;; first = false) {
         struct archive_entry *entry;
         int status = archive_read_next_header(archive, &entry);
+        if (status == ARCHIVE_EOF && first)
+            return visit_bytes(walk, NULL, name, origin, error);
         if (status == ARCHIVE_EOF)
-            return !first || visit_bytes(walk, NULL, name, named, error);
+            return true;
         if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
             return fail_archive(walk->expansion, archive, name, error);
         if (archive_format(archive) == ARCHIVE_FORMAT_RAW)
-            return visit_bytes(walk, archive, name, named, error);
-        const char *path = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "?";
+            return visit_bytes(walk, archive, name, origin, error);
+        const char *path = archive_entry_pathname(entry);
+        if (!path)
+            path = "?";
         bool wanted =
             archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry) && !is_litter(path);
         g_autofree char *member = g_strconcat(name, "/", path, NULL);
-        if ((wanted && !visit_member(walk, archive, member, depth + 1, error)) ||
-            !leave_member(walk->expansion, archive, name, error))
+        if (wanted && !visit_member(walk, archive, member, depth + 1, error))
+            return false;
+        if (!leave_member(walk->expansion, archive, name, error))
             return false;
     }
 }
 
-static bool visit_descriptor(const FileWalk *walk, int fd, const char *name, bool named, GError **error)
+static bool visit_descriptor(const FileWalk *walk, int fd, const char *name, StreamOrigin origin,
+                             GError **error)
 {
     g_autoptr(Archive) archive = archive_new();
     struct stat status;
-    Expansion expansion = {name, archive, fstat(fd, &status) == 0 ? (guint64)status.st_size : 0};
+    Expansion expansion = {.name = name, .outermost = archive};
+    if (fstat(fd, &status) == 0)
+        expansion.size = (guint64)status.st_size;
     if (archive_read_open_fd(archive, fd, STREAM_HEAD_BYTES) != ARCHIVE_OK)
         return fail_archive(NULL, archive, name, error);
     FileWalk inside = *walk;
     inside.expansion = &expansion;
-    return visit_archive(&inside, archive, name, named, 0, error);
+    return visit_archive(&inside, archive, name, origin, 0, error);
 }
 
-static bool visit_path(const FileWalk *walk, const char *path, bool named, GError **error);
+static bool visit_path(const FileWalk *walk, const char *path, StreamOrigin origin, GError **error);
 
 static bool visit_folder(const FileWalk *walk, const char *path, GError **error)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return false;
     g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
-    for (const char *child; folder && (child = g_dir_read_name(folder));)
+    for (const char *child; (child = g_dir_read_name(folder));)
         if (!is_litter(child))
             g_ptr_array_add(children, g_build_filename(path, child, NULL));
     g_ptr_array_sort(children, text_compare_indirect);
     for (guint i = 0; i < children->len; i++)
-        if (!visit_path(walk, children->pdata[i], false, error))
+        if (!visit_path(walk, children->pdata[i], STREAM_FOUND, error))
             return false;
-    return folder != NULL;
+    return true;
 }
 
-static bool visit_path(const FileWalk *walk, const char *path, bool named, GError **error)
+static bool visit_path(const FileWalk *walk, const char *path, StreamOrigin origin, GError **error)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return named ? fail_at(error, path, 0, "cannot open it: %s", g_strerror(errno))
-                     : visit_bytes(walk, NULL, path, false, error);
+    if (stat(path, &status) != 0) {
+        if (origin == STREAM_NAMED)
+            return fail_at(error, path, 0, "cannot open it: %s", g_strerror(errno));
+        return visit_bytes(walk, NULL, path, origin, error);
+    }
     if (S_ISDIR(status.st_mode)) {
         char *identity = g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-        return !g_hash_table_add(walk->folders_seen, identity) || visit_folder(walk, path, error);
+        bool is_new = g_hash_table_add(walk->folders_seen, identity);
+        if (!is_new)
+            return true;
+        return visit_folder(walk, path, error);
     }
     /* Opening a pipe that merely lies in the folder would wait for ever. */
-    if (!named && !S_ISREG(status.st_mode))
-        return visit_bytes(walk, NULL, path, false, error);
+    if (origin == STREAM_FOUND && !S_ISREG(status.st_mode))
+        return visit_bytes(walk, NULL, path, origin, error);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return fail_at(error, path, 0, "cannot open it: %s", g_strerror(errno));
-    bool ok = visit_descriptor(walk, fd, path, named, error);
+    bool ok = visit_descriptor(walk, fd, path, origin, error);
     close(fd);
     return ok;
 }
@@ -257,8 +303,8 @@ static bool visit_path(const FileWalk *walk, const char *path, bool named, GErro
 bool stream_visit_path(const char *path, StreamVisitor visit, void *data, GError **error)
 {
     g_autoptr(GHashTable) folders_seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FileWalk walk = {visit, data, folders_seen};
+    FileWalk walk = {.visit = visit, .data = data, .folders_seen = folders_seen};
     if (g_str_equal(path, "-"))
-        return visit_descriptor(&walk, STDIN_FILENO, "standard input", true, error);
-    return visit_path(&walk, path, true, error);
+        return visit_descriptor(&walk, STDIN_FILENO, "standard input", STREAM_NAMED, error);
+    return visit_path(&walk, path, STREAM_NAMED, error);
 }

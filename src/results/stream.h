@@ -16,8 +16,12 @@ bool stream_next(Stream *stream, const char **block, size_t *length, GError **er
 Digest stream_digest(const Stream *stream);
 const char *stream_name(const Stream *stream);
 
-/* `named` is whether the user named this very file, as opposed to a folder or an archive that holds it. */
-typedef bool (*StreamVisitor)(Stream *stream, bool named, void *data, GError **error);
+typedef enum {
+    STREAM_NAMED, /* the user named this very file */
+    STREAM_FOUND, /* it was found in a folder or an archive */
+} StreamOrigin;
+
+typedef bool (*StreamVisitor)(Stream *stream, StreamOrigin origin, void *data, GError **error);
 
 /* Visits each file at or under `path`, in a fixed order. Nothing is extracted to disk. */
 bool stream_visit_path(const char *path, StreamVisitor visit, void *data, GError **error);

@@ -1,18 +1,18 @@
 /* A list of tests that exist: one a line, as an identity or a pytest node id. */
+#include "base/file.h"
 #include "base/text.h"
 #include "results/formats.h"
 
 static bool read_whole(Stream *stream, GString *text, GError **error)
 {
-    const char *block, *end;
-    for (size_t length = 1; length;) {
+    size_t length;
+    do {
+        const char *block;
         if (!stream_next(stream, &block, &length, error))
             return false;
         g_string_append_len(text, block, (gssize)length);
-    }
-    return g_utf8_validate_len(text->str, text->len, &end) ||
-           fail_at(error, stream_name(stream), text_line_at(text->str, (size_t)(end - text->str)),
-                   "the text is not UTF-8 (it may be UTF-16 or a Windows code page); save it as UTF-8");
+    } while (length);
+    return file_check_text(stream_name(stream), text->str, text->len, error);
 }
 
 /* A wrong list would make live entries look dead, so anything that is not plainly one is refused. */
@@ -62,9 +62,13 @@ bool test_list_read(ResultReader *reader, GError **error)
         first = false;
         g_autofree char *line = unquote(lines[i]);
         g_auto(TestName) name = test_name_parse(line);
-        Result listed = {{NULL, name.suite, name.name, test_is_node_id(line) ? line : NULL},
-                         OUTCOME_LISTED,
-                         .duration = -1};
+        Result listed = {
+            .test = {.suite = name.suite, .name = name.name},
+            .outcome = OUTCOME_LISTED,
+            .duration = -1,
+        };
+        if (test_is_node_id(line))
+            listed.test.address = line;
         if (!reader_emit(reader, &listed, error))
             return fail_in(error, reader->summary.name, i + 1);
     }

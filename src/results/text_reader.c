@@ -53,8 +53,10 @@ bool text_reader_fail_truncated(const TextReader *input, GError **error)
 
 static bool check_size(const TextReader *input, size_t size, GError **error)
 {
-    return size >> 20 < RECORD_MOST_MIB || fail_at(error, stream_name(input->stream), input->line,
-                                                   "one record is over the limit of %d MiB", RECORD_MOST_MIB);
+    if (size < (size_t)RECORD_MOST_MIB << 20)
+        return true;
+    return fail_at(error, stream_name(input->stream), input->line, "one record is over the limit of %d MiB",
+                   RECORD_MOST_MIB);
 }
 
 /* Each value costs far more memory than its text, so those of a long record are counted. */
@@ -72,11 +74,12 @@ static bool count_values(ValueCounter *counter, const char *text, size_t length,
             counter->in_string = !counter->in_string;
         else if (counter->in_string)
             counter->escaped = *text == '\\';
-        else
-            counter->values += *text == ',' || *text == '[' || *text == '{';
+        else if (*text == ',' || *text == '[' || *text == '{')
+            counter->values++;
     }
-    return counter->values <= RECORD_MOST_VALUES ||
-           fail(error, "one record is over the limit of %d values", RECORD_MOST_VALUES);
+    if (counter->values > RECORD_MOST_VALUES)
+        return fail(error, "one record is over the limit of %d values", RECORD_MOST_VALUES);
+    return true;
 }
 
 static bool fail_malformed(enum json_tokener_error cause, GError **error)
@@ -90,7 +93,8 @@ bool text_reader_json_value(TextReader *input, Json **value, GError **error)
 {
     json_tokener_reset(input->tokener);
     ValueCounter counter = {0};
-    for (size_t size = 0; text_reader_fill(input, error) && check_size(input, size, error);) {
+    size_t size = 0;
+    while (text_reader_fill(input, error) && check_size(input, size, error)) {
         if (input->at == input->end)
             return text_reader_fail_truncated(input, error);
         *value = json_tokener_parse_ex(input->tokener, input->at, (int)(input->end - input->at));
@@ -100,8 +104,11 @@ bool text_reader_json_value(TextReader *input, Json **value, GError **error)
         enum json_tokener_error cause = json_tokener_get_error(input->tokener);
         if (cause == json_tokener_success)
             return true;
-        if (cause == json_tokener_continue ? !count_values(&counter, input->at - used, used, error)
-                                           : !fail_malformed(cause, error))
+        if (cause != json_tokener_continue) {
+            fail_malformed(cause, error);
+            return fail_in(error, stream_name(input->stream), input->line);
+        }
+        if (!count_values(&counter, input->at - used, used, error))
             return fail_in(error, stream_name(input->stream), input->line);
     }
     return false;
@@ -110,15 +117,21 @@ bool text_reader_json_value(TextReader *input, Json **value, GError **error)
 static bool read_line(TextReader *input, GError **error)
 {
     g_string_truncate(input->text, 0);
-    for (input->text_is_unended = true; input->text_is_unended;) {
+    input->text_is_unended = true;
+    while (input->text_is_unended) {
         if (!text_reader_fill(input, error) || !check_size(input, input->text->len, error))
             return false;
         if (input->at == input->end)
             break;
         const char *line_end = memchr(input->at, '\n', (size_t)(input->end - input->at));
-        g_string_append_len(input->text, input->at, (line_end ? line_end : input->end) - input->at);
-        input->at = line_end ? line_end + 1 : input->end;
-        input->text_is_unended = !line_end;
+        if (line_end) {
+            g_string_append_len(input->text, input->at, line_end - input->at);
+            input->at = line_end + 1;
+            input->text_is_unended = false;
+        } else {
+            g_string_append_len(input->text, input->at, input->end - input->at);
+            input->at = input->end;
+        }
     }
     g_string_truncate(input->text, strlen(g_strchomp(input->text->str)));
     return true;

@@ -22,7 +22,12 @@ static const char *skip_timestamp(const char *line)
 {
     size_t length = strspn(line, G_CSET_DIGITS "-T:.");
     bool stamped = length >= strlen("2026-01-01T00:00:00") && line[length] == 'Z';
-    return stamped ? line + length + 1 + (line[length + 1] == ' ') : line;
+    if (!stamped)
+        return line;
+    const char *rest = line + length + 1;
+    if (*rest == ' ')
+        rest++;
+    return rest;
 }
 
 /* The name in `PASS - "name"`, or NULL. */
@@ -32,9 +37,12 @@ static char *parse_result(const char *line, Result *result)
     if (!length || !g_str_has_prefix(line + length, " - \""))
         return NULL;
     g_autofree char *word = g_strndup(line, length);
-    const char *name = line + length + strlen(" - \""), *end = strchr(name, '"');
+    const char *name = line + length + strlen(" - \"");
+    const char *end = strchr(name, '"');
     *result = result_of_word(words, word);
-    return end && result->outcome != OUTCOME_LISTED ? g_strndup(name, (size_t)(end - name)) : NULL;
+    if (!end || result->outcome == OUTCOME_LISTED)
+        return NULL;
+    return g_strndup(name, (size_t)(end - name));
 }
 
 static void read_count(TorchMlirLog *log, const char *line)
@@ -60,8 +68,10 @@ static bool read_line(void *data, TextReader *input G_GNUC_UNUSED, const char *l
     g_autofree char *name = parse_result(line + indent, &result);
     if (log->open_text && (indent >= 8 || !*line))
         text_append_paragraph(log->open_text, line + MIN(indent, 8));
+    else if (name && indent)
+        log->open_text = g_tree_lookup(log->failures, name);
     else
-        log->open_text = name && indent ? g_tree_lookup(log->failures, name) : NULL;
+        log->open_text = NULL;
     if (log->has_summary && indent)
         read_count(log, line + indent);
     log->has_summary |= log->is_log && g_str_equal(line, "Summary:");
@@ -76,14 +86,14 @@ static bool read_line(void *data, TextReader *input G_GNUC_UNUSED, const char *l
         g_tree_insert(log->failures, g_steal_pointer(&name), g_string_new(NULL));
         return true;
     }
-    result.test = (Test){NULL, "", name};
+    result.test = (Test){.suite = "", .name = name};
     return reader_emit(log->reader, &result, error);
 }
 
 bool torch_mlir_log_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) failures = text_tree_new(text_free);
-    TorchMlirLog log = {reader, failures};
+    TorchMlirLog log = {.reader = reader, .failures = failures};
     if (!text_reader_lines(reader->stream, SCRUB_PLAIN, read_line, &log, error))
         return false;
     if (!log.is_log)
@@ -96,8 +106,16 @@ bool torch_mlir_log_read(ResultReader *reader, GError **error)
                      log.claimed, log.listed);
     for (GTreeNode *node = g_tree_node_first(failures); node; node = g_tree_node_next(node)) {
         const char *text = ((GString *)g_tree_node_value(node))->str;
-        unsigned marks = !*text ? MARK_NO_TEXT : strstr(text, "Testing process terminated") ? MARK_CRASH : 0;
-        Result result = {{NULL, "", g_tree_node_key(node)}, OUTCOME_FAIL, marks, -1, .text = text};
+        Result result = {
+            .test = {.suite = "", .name = g_tree_node_key(node)},
+            .outcome = OUTCOME_FAIL,
+            .duration = -1,
+            .text = text,
+        };
+        if (!*text)
+            result.marks = MARK_NO_TEXT;
+        else if (strstr(text, "Testing process terminated"))
+            result.marks = MARK_CRASH;
         if (!reader_emit(reader, &result, error))
             return fail_in(error, reader->summary.name, 0);
     }

@@ -6,7 +6,9 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
-enum { MOST_DEPTH = 256, MOST_HELD_MIB = 128, FIELDS_PER_ATTRIBUTE = 5 };
+enum { MOST_DEPTH = 256, MOST_HELD_MIB = 128 };
+/* libxml2 gives an element's attributes as one array, with five pointers for each. */
+enum { FIELD_NAME = 0, FIELD_VALUE_START = 3, FIELD_VALUE_END = 4, FIELDS_PER_ATTRIBUTE = 5 };
 
 struct XmlElement {
     const xmlChar **attributes;
@@ -28,9 +30,16 @@ typedef struct {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
 
+static const char *attribute_field(const XmlElement *element, size_t index, size_t field)
+{
+    return (const char *)element->attributes[index * FIELDS_PER_ATTRIBUTE + field];
+}
+
 const char *xml_attribute_name(const XmlElement *element, size_t index)
 {
-    return index < element->count ? (const char *)element->attributes[index * FIELDS_PER_ATTRIBUTE] : NULL;
+    if (index >= element->count)
+        return NULL;
+    return attribute_field(element, index, FIELD_NAME);
 }
 
 const char *xml_attribute(const XmlElement *element, const char *name)
@@ -41,38 +50,53 @@ const char *xml_attribute(const XmlElement *element, const char *name)
     return NULL;
 }
 
+/* Returns the end of the copy. With entity substitution off, libxml2 hands over each ampersand as "&#38;". */
+static char *copy_value(char *out, const char *at, const char *end)
+{
+    static const char escaped[] = "&#38;";
+    const size_t escaped_length = sizeof escaped - 1;
+    while (at < end) {
+        const char *ampersand = memchr(at, '&', (size_t)(end - at));
+        if (!ampersand)
+            break;
+        out = mempcpy(out, at, (size_t)(ampersand + 1 - at));
+        at = ampersand + 1;
+        if ((size_t)(end - ampersand) >= escaped_length && memcmp(ampersand, escaped, escaped_length) == 0)
+            at = ampersand + escaped_length;
+    }
+    out = mempcpy(out, at, (size_t)(end - at));
+    *out = '\0';
+    return out + 1;
+}
+
 static void copy_attributes(XmlElement *element, const xmlChar **attributes, size_t count)
 {
     element->attributes = attributes;
     element->count = count;
     size_t size = 0;
-    for (size_t i = 0; i < count; i++)
-        size +=
-            (size_t)(attributes[i * FIELDS_PER_ATTRIBUTE + 4] - attributes[i * FIELDS_PER_ATTRIBUTE + 3]) + 1;
+    for (size_t i = 0; i < count; i++) {
+        const char *start = attribute_field(element, i, FIELD_VALUE_START);
+        const char *end = attribute_field(element, i, FIELD_VALUE_END);
+        size += (size_t)(end - start) + 1;
+    }
     if (element->values->len < size)
         g_string_set_size(element->values, size);
     if (element->offsets->len < count)
         g_array_set_size(element->offsets, (guint)count);
     char *out = element->values->str;
-    for (size_t i = 0; i < count; i++, attributes += FIELDS_PER_ATTRIBUTE) {
+    for (size_t i = 0; i < count; i++) {
+        const char *start = attribute_field(element, i, FIELD_VALUE_START);
+        const char *end = attribute_field(element, i, FIELD_VALUE_END);
         g_array_index(element->offsets, size_t, i) = (size_t)(out - element->values->str);
-        const char *at = (const char *)attributes[3], *end = (const char *)attributes[4];
-        /* With entity substitution off, libxml2 hands over each ampersand as "&#38;". */
-        for (const char *ampersand; at < end && (ampersand = memchr(at, '&', (size_t)(end - at)));) {
-            out = mempcpy(out, at, (size_t)(ampersand + 1 - at));
-            at = ampersand + (end - ampersand >= 5 && memcmp(ampersand, "&#38;", 5) == 0 ? 5 : 1);
-        }
-        out = mempcpy(out, at, (size_t)(end - at));
-        *out++ = '\0';
+        out = copy_value(out, start, end);
     }
 }
 
-static void stop_unless(XmlParser *parser, bool ok)
+/* For after `parser->error` has been set. */
+static void stop(XmlParser *parser)
 {
-    if (!ok) {
-        parser->error_line = (unsigned)xmlSAX2GetLineNumber(parser->context);
-        xmlStopParser(parser->context);
-    }
+    parser->error_line = (unsigned)xmlSAX2GetLineNumber(parser->context);
+    xmlStopParser(parser->context);
 }
 
 static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GNUC_UNUSED,
@@ -85,10 +109,13 @@ static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GN
         return;
     parser->saw_root = true;
     copy_attributes(&parser->element, attributes, (size_t)attribute_count);
-    stop_unless(parser, ++parser->depth > MOST_DEPTH
-                            ? fail(&parser->error, "elements nest deeper than the limit of %d", MOST_DEPTH)
-                            : parser->handler->start(parser->data, (const char *)name, &parser->element,
-                                                     &parser->error));
+    parser->depth++;
+    if (parser->depth > MOST_DEPTH) {
+        error_set(&parser->error, "elements nest deeper than the limit of %d", MOST_DEPTH);
+        stop(parser);
+    } else if (!parser->handler->start(parser->data, (const char *)name, &parser->element, &parser->error)) {
+        stop(parser);
+    }
 }
 
 static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED, const xmlChar *prefix G_GNUC_UNUSED,
@@ -96,8 +123,8 @@ static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED, const xmlChar 
 {
     XmlParser *parser = data;
     parser->depth--;
-    if (!parser->error)
-        stop_unless(parser, parser->handler->end(parser->data, &parser->error));
+    if (!parser->error && !parser->handler->end(parser->data, &parser->error))
+        stop(parser);
 }
 
 static void on_text(void *data, const xmlChar *text, int length)
@@ -112,8 +139,10 @@ static void on_entity_declared(void *data, const xmlChar *name, int type G_GNUC_
                                xmlChar *content G_GNUC_UNUSED)
 {
     XmlParser *parser = data;
-    if (!parser->error)
-        stop_unless(parser, fail(&parser->error, "it declares the entity '%s'; unskip reads no DTD", name));
+    if (parser->error)
+        return;
+    error_set(&parser->error, "it declares the entity '%s'; unskip reads no DTD", name);
+    stop(parser);
 }
 
 static void on_error(void *data, xmlError *cause)
@@ -139,7 +168,8 @@ static bool is_wide(const char *head, size_t length)
     return encoding != XML_CHAR_ENCODING_NONE && encoding != XML_CHAR_ENCODING_UTF8;
 }
 
-/* A byte order mark and blank lines. Strictly nothing may precede the declaration, but scripts print them. */
+/* The length of a byte order mark and blank lines at the start. XML allows nothing before its declaration,
+ * but scripts print them. */
 static size_t lead_in_length(const char *head)
 {
     const char *start = text_skip_bom(head);
@@ -164,17 +194,21 @@ static bool declares_other_encoding(const char *start)
  * waits in `waiting` until there is as much again, which keeps the time linear. */
 static void push(XmlParser *parser, GString *waiting, const char *block, size_t length, bool last)
 {
+    const size_t most_held = (size_t)MOST_HELD_MIB << 20;
     const xmlParserInput *input = parser->context->input;
     size_t held = input ? (size_t)(input->end - input->cur) : 0;
-    if (held >> 20 >= MOST_HELD_MIB) {
-        stop_unless(parser,
-                    fail(&parser->error, "one tag, comment or CDATA section is over the limit of %d MiB",
-                         MOST_HELD_MIB));
-    } else if (!waiting->len && length >= held) {
+    if (held >= most_held) {
+        error_set(&parser->error, "one tag, comment or CDATA section is over the limit of %d MiB",
+                  MOST_HELD_MIB);
+        stop(parser);
+        return;
+    }
+    if (!waiting->len && length >= held) {
         xmlParseChunk(parser->context, block, (int)length, last);
-    } else if (g_string_append_len(waiting, block, (gssize)length)->len >=
-                   MIN(held, ((size_t)MOST_HELD_MIB << 20) - held) ||
-               last) {
+        return;
+    }
+    g_string_append_len(waiting, block, (gssize)length);
+    if (last || waiting->len >= MIN(held, most_held - held)) {
         xmlParseChunk(parser->context, waiting->str, (int)waiting->len, last);
         g_string_truncate(waiting, 0);
     }
@@ -201,15 +235,18 @@ bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **e
     g_autoptr(GString) values = g_string_new(NULL);
     g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
     XmlParser parser = {.handler = handler, .data = data, .element = {.values = values, .offsets = offsets}};
-    g_autoptr(xmlParserCtxt) context = parser.context =
-        xmlCreatePushParserCtxt(&callbacks, &parser, NULL, 0, NULL);
+    g_autoptr(xmlParserCtxt) context = xmlCreatePushParserCtxt(&callbacks, &parser, NULL, 0, NULL);
+    parser.context = context;
     xmlCtxtUseOptions(context, XML_PARSE_NONET | XML_PARSE_HUGE);
     /* Decoding errors bypass the context's handler. */
     xmlSetStructuredErrorFunc(&parser, callbacks.serror);
     g_autoptr(GString) waiting = g_string_new(NULL);
     bool readable = true;
-    for (bool last = false;
-         !last && !parser.error && (readable = stream_next(stream, &block, &length, error)); lead_in = 0) {
+    bool last = false;
+    while (!last && !parser.error) {
+        readable = stream_next(stream, &block, &length, error);
+        if (!readable)
+            break;
         last = !length;
         if (!wide) {
             scrubber_feed(&scrubber, block + lead_in, length - lead_in);
@@ -217,6 +254,7 @@ bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **e
             length = scrubber.out->len;
         }
         push(&parser, waiting, block, length, last);
+        lead_in = 0;
     }
     xmlSetStructuredErrorFunc(NULL, NULL);
     g_clear_pointer(&context->myDoc, xmlFreeDoc);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "tensor/compare_elements.h"
 
-/* A long row against a long column would take hours. */
+/* Without this limit, comparing a long row with a long column would take hours. */
 #define MOST_BROADCAST_ELEMENTS ((guint64)1 << 28)
 
 typedef struct {
@@ -33,18 +33,28 @@ G_GNUC_PRINTF(3, 4) static void record(Judge *judge, Mismatch mismatch, const ch
     result->mismatch = mismatch;
 }
 
+static bool has_same_shape(const Tensor *first, const Tensor *second)
+{
+    if (first->rank != second->rank)
+        return false;
+    for (guint axis = 0; axis < first->rank; axis++)
+        if (first->dims[axis] != second->dims[axis])
+            return false;
+    return true;
+}
+
 /* What to add to "the shape is A, expected B"; NULL if the shapes will do. */
 static const char *shape_fault(const Tensor *expected, const Tensor *actual, bool ignore_shape,
                                Broadcast *shape)
 {
-    bool broadcasts = compare_broadcast(expected, actual, shape), same = expected->rank == actual->rank;
-    for (guint axis = 0; same && axis < actual->rank; axis++)
-        same = expected->dims[axis] == actual->dims[axis];
-    if (same || !ignore_shape)
-        return same ? NULL : "";
+    bool broadcasts = compare_broadcast(expected, actual, shape);
+    if (has_same_shape(expected, actual))
+        return NULL;
+    if (!ignore_shape)
+        return "";
     if (!broadcasts)
         return ", and they do not broadcast";
-    if (!expected->count != !actual->count)
+    if ((expected->count == 0) != (actual->count == 0))
         return ", and only one of them has elements";
     if (shape->count > MAX(MOST_BROADCAST_ELEMENTS, MAX(expected->count, actual->count)))
         return ", and they broadcast to too many elements";
@@ -56,7 +66,8 @@ static void judge_elements(Judge *judge, const Tensor *expected, const Tensor *a
     Differences found = compare_elements(expected, actual, shape, judge->tolerances);
     judge->result->elements += shape->count;
     judge->result->differing += found.count;
-    judge->result->empty += !shape->count;
+    if (!shape->count)
+        judge->result->empty++;
     if (!found.count || (double)found.count / (double)shape->count <= judge->tolerances->mismatch_fraction)
         return;
     g_autofree char *position = tensor_format_dims(found.worst_at, shape->rank);
@@ -112,7 +123,8 @@ static void judge_pair(Judge *judge, const Value *expected, const Value *actual)
         record(judge, MISMATCH_COUNT, "the sequence has %u %s, expected %u", actual->items->len,
                text_plural(actual->items->len, "item", "items"), expected->items->len);
     } else {
-        judge->result->empty += !expected->items->len;
+        if (!expected->items->len)
+            judge->result->empty++;
         size_t place_length = judge->place->len;
         for (guint i = 0; i < expected->items->len; i++) {
             g_string_append_printf(judge->place, "[%u]", i);
@@ -145,9 +157,10 @@ static const char *first_unpaired(const GPtrArray *values, GHashTable *others)
 
 static void judge_lists(Judge *judge, const GPtrArray *expected, const GPtrArray *actual)
 {
-    g_autoptr(GHashTable) expected_names = index_by_name(expected), actual_names = index_by_name(actual);
-    const char *missing = first_unpaired(expected, actual_names),
-               *extra = first_unpaired(actual, expected_names);
+    g_autoptr(GHashTable) expected_names = index_by_name(expected);
+    g_autoptr(GHashTable) actual_names = index_by_name(actual);
+    const char *missing = first_unpaired(expected, actual_names);
+    const char *extra = first_unpaired(actual, expected_names);
     if (missing || extra || expected->len != actual->len) {
         g_autoptr(GString) which = g_string_new(NULL);
         if (missing)
@@ -161,8 +174,10 @@ static void judge_lists(Judge *judge, const GPtrArray *expected, const GPtrArray
     for (guint i = 0; i < expected->len; i++) {
         const Value *value = expected->pdata[i];
         g_string_assign(judge->place, text_or(value->name, ""));
-        judge_pair(judge, value,
-                   value->name ? g_hash_table_lookup(actual_names, value->name) : actual->pdata[i]);
+        const Value *partner = actual->pdata[i];
+        if (value->name)
+            partner = g_hash_table_lookup(actual_names, value->name);
+        judge_pair(judge, value, partner);
     }
 }
 
@@ -187,7 +202,7 @@ static char *describe_match(const Comparison *result)
 Comparison *compare_values(const GPtrArray *expected, const GPtrArray *actual, const Tolerances *tolerances)
 {
     g_autoptr(GString) place = g_string_new(NULL);
-    Judge judge = {tolerances, g_new0(Comparison, 1), place};
+    Judge judge = {.tolerances = tolerances, .result = g_new0(Comparison, 1), .place = place};
     judge_lists(&judge, expected, actual);
     if (!judge.result->mismatch)
         judge.result->description = describe_match(judge.result);

@@ -12,17 +12,20 @@ typedef struct {
     size_t strides[TENSOR_MOST_RANK];
 } Cursor;
 
+/* The size of an axis once the shape has been padded in front with ones, up to `rank`. */
 static guint64 aligned_dim(const Tensor *tensor, guint rank, guint axis)
 {
-    return axis + tensor->rank < rank ? 1 : tensor->dims[axis + tensor->rank - rank];
+    if (axis + tensor->rank < rank)
+        return 1;
+    return tensor->dims[axis + tensor->rank - rank];
 }
 
 bool compare_broadcast(const Tensor *expected, const Tensor *actual, Broadcast *shape)
 {
     *shape = (Broadcast){.rank = MAX(expected->rank, actual->rank), .count = 1};
     for (guint axis = 0; axis < shape->rank; axis++) {
-        guint64 first = aligned_dim(expected, shape->rank, axis),
-                second = aligned_dim(actual, shape->rank, axis);
+        guint64 first = aligned_dim(expected, shape->rank, axis);
+        guint64 second = aligned_dim(actual, shape->rank, axis);
         if (first != second && first != 1 && second != 1)
             return false;
         shape->dims[axis] = first == 1 ? second : first;
@@ -34,7 +37,7 @@ bool compare_broadcast(const Tensor *expected, const Tensor *actual, Broadcast *
 
 static Cursor cursor_start(const Tensor *tensor, guint rank)
 {
-    Cursor cursor = {tensor};
+    Cursor cursor = {.tensor = tensor};
     size_t stride = 1;
     for (guint i = 0; i < rank; i++) {
         guint axis = tensor->fortran_order ? i : rank - 1 - i;
@@ -47,10 +50,12 @@ static Cursor cursor_start(const Tensor *tensor, guint rank)
 
 static void advance(const Broadcast *shape, guint64 *position, Cursor *expected, Cursor *actual)
 {
-    for (guint axis = shape->rank; axis--;) {
+    for (guint left = shape->rank; left > 0; left--) {
+        guint axis = left - 1;
         expected->index += expected->strides[axis];
         actual->index += actual->strides[axis];
-        if (++position[axis] < shape->dims[axis])
+        position[axis]++;
+        if (position[axis] < shape->dims[axis])
             return;
         expected->index -= expected->strides[axis] * position[axis];
         actual->index -= actual->strides[axis] * position[axis];
@@ -77,7 +82,7 @@ static void make_integer_if_whole(Number *number)
 {
     double size = fabs(number->real);
     if (!number->is_integer && number->imaginary == 0 && size < 0x1p64 && size == floor(size))
-        *number = (Number){number->real, 0, true, (guint64)size};
+        *number = (Number){.real = number->real, .is_integer = true, .magnitude = (guint64)size};
 }
 
 static double exact_distance(Number expected, Number actual)
@@ -99,14 +104,16 @@ static double float_distance(Number expected, Number actual, double rtol, double
     /* An overflow would make the tolerance infinite. At a quarter of the scale there is none. */
     double quarter_gap =
         modulus(actual.real / 4 - expected.real / 4, actual.imaginary / 4 - expected.imaginary / 4);
-    return quarter_gap <= atol / 4 + rtol * modulus(expected.real / 4, expected.imaginary / 4) ? AGREE : gap;
+    double quarter_size = modulus(expected.real / 4, expected.imaginary / 4);
+    return quarter_gap <= atol / 4 + rtol * quarter_size ? AGREE : gap;
 }
 
 static double number_distance(Number expected, Number actual, double rtol, double atol)
 {
     if (!is_finite(&expected) || !is_finite(&actual)) {
         bool same = expected.real == actual.real && expected.imaginary == actual.imaginary;
-        return same || (is_nan(&expected) && is_nan(&actual)) ? AGREE : INFINITY;
+        bool both_nan = is_nan(&expected) && is_nan(&actual);
+        return same || both_nan ? AGREE : INFINITY;
     }
     if (expected.is_integer || actual.is_integer)
         return exact_distance(expected, actual);
@@ -125,21 +132,22 @@ static double distance(const Cursor *expected, const Cursor *actual, const Toler
     size_t expected_length, actual_length;
     const char *expected_text = tensor_string(expected->tensor, expected->index, &expected_length);
     const char *actual_text = tensor_string(actual->tensor, actual->index, &actual_length);
-    return expected_length == actual_length && memcmp(expected_text, actual_text, actual_length) == 0
-               ? AGREE
-               : INFINITY;
+    bool same = expected_length == actual_length && memcmp(expected_text, actual_text, actual_length) == 0;
+    return same ? AGREE : INFINITY;
 }
 
 Differences compare_elements(const Tensor *expected, const Tensor *actual, const Broadcast *shape,
                              const Tolerances *tolerances)
 {
     Differences differences = {0};
-    Cursor in_expected = cursor_start(expected, shape->rank), in_actual = cursor_start(actual, shape->rank);
+    Cursor in_expected = cursor_start(expected, shape->rank);
+    Cursor in_actual = cursor_start(actual, shape->rank);
     guint64 position[TENSOR_MOST_RANK] = {0};
     double worst = AGREE;
     for (guint64 i = 0; i < shape->count; i++) {
         double gap = distance(&in_expected, &in_actual, tolerances);
-        differences.count += gap != AGREE;
+        if (gap != AGREE)
+            differences.count++;
         if (gap > worst) {
             worst = gap;
             memcpy(differences.worst_at, position, shape->rank * sizeof *position);

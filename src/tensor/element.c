@@ -47,7 +47,9 @@ static const Layout layouts[ELEMENT_TYPE_COUNT] = {
 
 ElementType element_from_onnx(int number)
 {
-    return number > 0 && number < ELEMENT_TYPE_COUNT ? (ElementType)number : ELEMENT_UNKNOWN;
+    if (number <= 0 || number >= ELEMENT_TYPE_COUNT)
+        return ELEMENT_UNKNOWN;
+    return (ElementType)number;
 }
 
 bool element_parse(const char *spelling, ElementType *type, GError **error)
@@ -81,12 +83,19 @@ bool element_is_inexact(ElementType type)
 
 static guint64 read_bits(const guint8 *data, size_t index, unsigned bits, bool big_endian)
 {
-    if (bits < 8)
-        return (data[index / (8 / bits)] >> (index % (8 / bits) * bits)) & ((1U << bits) - 1);
+    if (bits < 8) {
+        size_t per_byte = 8 / bits;
+        size_t shift = index % per_byte * bits;
+        unsigned mask = (1U << bits) - 1;
+        return (data[index / per_byte] >> shift) & mask;
+    }
     size_t size = bits / 8;
+    const guint8 *bytes = data + index * size;
     guint64 word = 0;
-    for (size_t i = 0; i < size; i++)
-        word = word << 8 | data[index * size + (big_endian ? i : size - 1 - i)];
+    for (size_t i = 0; i < size; i++) {
+        size_t next = big_endian ? i : size - 1 - i;
+        word = word << 8 | bytes[next];
+    }
     return word;
 }
 
@@ -105,14 +114,19 @@ static double decode_native_float(guint64 word, unsigned bits)
 
 static double decode_small_float(const Layout *layout, unsigned word)
 {
-    unsigned sign = 1U << (layout->bits - 1), all_ones = sign - 1, rest = word & all_ones;
-    unsigned implicit_one = 1U << layout->mantissa_bits, mantissa = rest & (implicit_one - 1);
+    unsigned sign = 1U << (layout->bits - 1);
+    unsigned all_ones = sign - 1;
+    unsigned rest = word & all_ones;
+    unsigned implicit_one = 1U << layout->mantissa_bits;
+    unsigned mantissa = rest & (implicit_one - 1);
     int exponent = (int)(rest >> layout->mantissa_bits);
     if ((layout->specials == SPECIALS_ALL_ONES_NAN && rest == all_ones) ||
         (layout->specials == SPECIALS_MINUS_ZERO_NAN && word == sign))
         return NAN;
-    double size = ldexp(exponent ? implicit_one + mantissa : mantissa,
-                        MAX(exponent, 1) - layout->bias - layout->mantissa_bits);
+    unsigned significand = mantissa;
+    if (exponent)
+        significand += implicit_one;
+    double size = ldexp(significand, MAX(exponent, 1) - layout->bias - layout->mantissa_bits);
     if (layout->specials == SPECIALS_IEEE && (rest | (implicit_one - 1)) == all_ones)
         size = mantissa ? NAN : INFINITY;
     return word & sign ? -size : size;
@@ -124,16 +138,22 @@ static double decode_float(ElementType type, guint64 word)
     /* A bare exponent: it has no sign and no zero. */
     if (type == ELEMENT_FLOAT8E8M0)
         return word == G_MAXUINT8 ? NAN : ldexp(1, (int)word - layout->bias);
-    return layout->bits >= 32 ? decode_native_float(word, layout->bits)
-                              : decode_small_float(layout, (unsigned)word);
+    if (layout->bits >= 32)
+        return decode_native_float(word, layout->bits);
+    return decode_small_float(layout, (unsigned)word);
 }
 
 static Number decode_integer(const Layout *layout, guint64 word)
 {
     guint64 sign = (guint64)1 << (layout->bits - 1);
     bool negative = layout->family == FAMILY_SIGNED && (word & sign);
-    guint64 magnitude = layout->family == FAMILY_BOOL ? word != 0 : negative ? sign - (word ^ sign) : word;
-    return (Number){negative ? -(double)magnitude : (double)magnitude, 0, true, magnitude};
+    guint64 magnitude = word;
+    if (layout->family == FAMILY_BOOL)
+        magnitude = word != 0;
+    else if (negative)
+        magnitude = sign - (word ^ sign);
+    double real = negative ? -(double)magnitude : (double)magnitude;
+    return (Number){.real = real, .is_integer = true, .magnitude = magnitude};
 }
 
 Number element_decode(ElementType type, const guint8 *data, size_t index, bool big_endian)
@@ -141,9 +161,13 @@ Number element_decode(ElementType type, const guint8 *data, size_t index, bool b
     const Layout *layout = &layouts[type];
     if (layout->family == FAMILY_COMPLEX) {
         unsigned bits = layout->bits / 2;
-        return (Number){decode_native_float(read_bits(data, 2 * index, bits, big_endian), bits),
-                        decode_native_float(read_bits(data, 2 * index + 1, bits, big_endian), bits)};
+        return (Number){
+            .real = decode_native_float(read_bits(data, 2 * index, bits, big_endian), bits),
+            .imaginary = decode_native_float(read_bits(data, 2 * index + 1, bits, big_endian), bits),
+        };
     }
     guint64 word = read_bits(data, index, layout->bits, big_endian);
-    return layout->family == FAMILY_FLOAT ? (Number){decode_float(type, word)} : decode_integer(layout, word);
+    if (layout->family == FAMILY_FLOAT)
+        return (Number){.real = decode_float(type, word)};
+    return decode_integer(layout, word);
 }

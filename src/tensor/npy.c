@@ -15,17 +15,20 @@ bool npy_recognise(GBytes *file)
 
 static bool read_header(GBytes *file, NpyHeader *header, size_t *data_start, GError **error)
 {
-    size_t size, at = MAGIC_SIZE + VERSION_SIZE;
+    size_t size;
+    size_t at = MAGIC_SIZE + VERSION_SIZE;
     const guint8 *bytes = g_bytes_get_data(file, &size);
     if (!npy_recognise(file))
         return fail(error, "it does not start as a .npy file does");
     if (size < at + sizeof(guint32))
         return fail(error, "the .npy header is truncated");
-    unsigned major = bytes[MAGIC_SIZE], minor = bytes[MAGIC_SIZE + 1];
+    unsigned major = bytes[MAGIC_SIZE];
+    unsigned minor = bytes[MAGIC_SIZE + 1];
     if (major < 1 || major > 3 || minor)
         return fail(error, "version %u.%u of the .npy format is not supported", major, minor);
     ElementType length_type = major == 1 ? ELEMENT_UINT16 : ELEMENT_UINT32;
-    size_t length = element_decode(length_type, bytes + at, 0, false).magnitude;
+    const bool big_endian = false; /* whatever the order of the data is */
+    size_t length = element_decode(length_type, bytes + at, 0, big_endian).magnitude;
     at += element_bits(length_type) / 8;
     if (length > size - at)
         return fail(error, "the .npy header is truncated");
@@ -96,7 +99,10 @@ Tensor *npy_read(GBytes *file, GError **error)
     tensor->big_endian = header.big_endian;
     tensor->fortran_order = header.fortran_order;
     g_autoptr(GBytes) data = g_bytes_new_from_bytes(file, start, g_bytes_get_size(file) - start);
-    bool ok = header.type == ELEMENT_STRING ? read_strings(tensor, &header, data, error)
-                                            : read_numbers(tensor, data, error);
+    bool ok;
+    if (header.type == ELEMENT_STRING)
+        ok = read_strings(tensor, &header, data, error);
+    else
+        ok = read_numbers(tensor, data, error);
     return ok ? g_steal_pointer(&tensor) : NULL;
 }

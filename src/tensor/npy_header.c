@@ -18,16 +18,19 @@ static bool fail_malformed(GError **error)
 static bool take(const char **at, const char *token)
 {
     *at += strspn(*at, " \t\r\n");
-    bool found = strncmp(*at, token, strlen(token)) == 0;
-    *at += found ? strlen(token) : 0;
-    return found;
+    if (!g_str_has_prefix(*at, token))
+        return false;
+    *at += strlen(token);
+    return true;
 }
 
 static char *take_string(const char **at)
 {
     if (!take(at, "'") && !take(at, "\""))
         return NULL;
-    const char *start = *at, *end = strchr(start, start[-1]);
+    const char *start = *at;
+    char quote = start[-1];
+    const char *end = strchr(start, quote);
     if (!end)
         return NULL;
     *at = end + 1;
@@ -41,7 +44,9 @@ static bool parse_descr(const char **at, NpyHeader *header, GError **error)
     g_autofree char *descr = take_string(at);
     if (!descr || !*descr)
         return fail_malformed(error);
-    const char *code = descr + (strchr("<>|=", *descr) != NULL);
+    const char *code = descr;
+    if (strchr("<>|=", *descr))
+        code++;
     header->big_endian = *descr == '>' || (*descr != '<' && G_BYTE_ORDER == G_BIG_ENDIAN);
     for (size_t i = 0; i < G_N_ELEMENTS(numeric_codes); i++)
         if (g_str_equal(code, numeric_codes[i].code))
@@ -50,7 +55,8 @@ static bool parse_descr(const char **at, NpyHeader *header, GError **error)
         g_ascii_string_to_unsigned(code + 1, 10, 0, G_MAXUINT32, &header->item_size, NULL)) {
         header->type = ELEMENT_STRING;
         header->is_unicode = *code == 'U';
-        header->item_size *= header->is_unicode ? sizeof(gunichar) : 1;
+        if (header->is_unicode)
+            header->item_size *= sizeof(gunichar);
     }
     if (*code == 'O')
         return fail(error, "object arrays are pickles, which are not read; save strings with astype(str)");
@@ -59,13 +65,17 @@ static bool parse_descr(const char **at, NpyHeader *header, GError **error)
                     "the void dtype '%.20s' does not say what its bytes mean; save bfloat16, float8 and the "
                     "like as a TensorProto",
                     descr);
-    return header->type != ELEMENT_UNKNOWN || fail(error, "the dtype '%.20s' is not supported", descr);
+    if (header->type == ELEMENT_UNKNOWN)
+        return fail(error, "the dtype '%.20s' is not supported", descr);
+    return true;
 }
 
 static bool parse_order(const char **at, NpyHeader *header, GError **error)
 {
     header->fortran_order = take(at, "True");
-    return header->fortran_order || take(at, "False") || fail_malformed(error);
+    if (!header->fortran_order && !take(at, "False"))
+        return fail_malformed(error);
+    return true;
 }
 
 static bool parse_shape(const char **at, NpyHeader *header, GError **error)
@@ -81,7 +91,9 @@ static bool parse_shape(const char **at, NpyHeader *header, GError **error)
         if (end == *at)
             return fail_malformed(error);
         /* Python 2 wrote 3L. */
-        *at = end + (*end == 'L');
+        if (*end == 'L')
+            end++;
+        *at = end;
         if (!take(at, ",") && **at != ')')
             return fail_malformed(error);
     }
@@ -115,5 +127,7 @@ bool npy_header_parse(const char *text, NpyHeader *header, GError **error)
         if (!seen[field])
             return fail(error, "the .npy header has no '%s'", fields[field].key);
     /* Anything but padding means that the header's length is wrong, and with it the start of the data. */
-    return !text[strspn(text, " \t\r\n")] || fail_malformed(error);
+    if (text[strspn(text, " \t\r\n")])
+        return fail_malformed(error);
+    return true;
 }

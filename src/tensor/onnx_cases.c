@@ -28,14 +28,16 @@ static bool walk(const char *folder, const Ancestor *parent, GPtrArray *cases, G
     if (closes_loop(&self))
         return true;
     g_autoptr(GPtrArray) names = tensor_io_list(folder, error);
-    for (guint i = 0; names && i < names->len; i++) {
+    if (!names)
+        return false;
+    for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         if (g_str_equal(names->pdata[i], ONNX_MODEL_FILE))
             g_ptr_array_add(cases, g_strdup(folder));
         else if (g_file_test(path, G_FILE_TEST_IS_DIR) && !walk(path, &self, cases, error))
             return false;
     }
-    return names != NULL;
+    return true;
 }
 
 GPtrArray *onnx_cases_find(const char *folder, GError **error)

@@ -25,18 +25,32 @@ static int innermost_data_type(const Wire__Type *type, guint depth)
     return data_type;
 }
 
+static ValueKind kind_of(const Wire__Type *type)
+{
+    if (type->tensor_type)
+        return VALUE_TENSOR;
+    if (type->sequence_type)
+        return VALUE_SEQUENCE;
+    if (type->optional_type)
+        return VALUE_OPTIONAL;
+    if (type->has_map_type)
+        return VALUE_MAP;
+    if (type->has_sparse_tensor_type)
+        return VALUE_SPARSE;
+    return VALUE_UNDECLARED;
+}
+
 static OnnxType type_of(const Wire__Type *type)
 {
     if (!type)
-        return (OnnxType){VALUE_UNDECLARED};
-    ValueKind kind = type->tensor_type              ? VALUE_TENSOR
-                     : type->sequence_type          ? VALUE_SEQUENCE
-                     : type->optional_type          ? VALUE_OPTIONAL
-                     : type->has_map_type           ? VALUE_MAP
-                     : type->has_sparse_tensor_type ? VALUE_SPARSE
-                                                    : VALUE_UNDECLARED;
+        return (OnnxType){.kind = VALUE_UNDECLARED};
+    ValueKind kind = kind_of(type);
     int data_type = innermost_data_type(type, 0);
-    return (OnnxType){kind, kind == VALUE_TENSOR ? data_type : 0, data_type};
+    return (OnnxType){
+        .kind = kind,
+        .data_type = kind == VALUE_TENSOR ? data_type : 0,
+        .innermost_data_type = data_type,
+    };
 }
 
 static GArray *types_of(Wire__ValueInfo *const *values, size_t count, GHashTable *left_out)
@@ -78,8 +92,12 @@ OnnxModel *onnx_model_open(const char *path, GError **error)
     OnnxModel *model = g_new0(OnnxModel, 1);
     model->inputs = types_of(graph->input, graph->n_input, initialized);
     model->outputs = types_of(graph->output, graph->n_output, NULL);
-    model->op = graph->n_node ? g_strdup(graph->node[0]->op_type) : NULL;
-    model->opset = opset_of(proto, graph->n_node ? graph->node[0]->domain : NULL);
+    const char *domain = NULL;
+    if (graph->n_node) {
+        model->op = g_strdup(graph->node[0]->op_type);
+        domain = graph->node[0]->domain;
+    }
+    model->opset = opset_of(proto, domain);
     return model;
 }
 
@@ -95,5 +113,7 @@ void onnx_model_free(OnnxModel *model)
 
 OnnxType onnx_type_at(const GArray *types, guint64 index)
 {
-    return index < types->len ? g_array_index(types, OnnxType, index) : (OnnxType){VALUE_UNDECLARED};
+    if (index >= types->len)
+        return (OnnxType){.kind = VALUE_UNDECLARED};
+    return g_array_index(types, OnnxType, index);
 }

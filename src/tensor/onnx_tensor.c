@@ -80,18 +80,25 @@ static bool fits(ElementType type, unsigned bits, gint64 word)
     /* A float's bits, or a byte of packed elements, may have been widened with or without a sign. */
     if (element_is_inexact(type) || element_bits(type) < 8)
         return word >= -half && word < 2 * half;
-    return element_family(type) == FAMILY_SIGNED ? word >= -half && word < half
-                                                 : word >= 0 && word < 2 * half;
+    if (element_family(type) == FAMILY_SIGNED)
+        return word >= -half && word < half;
+    return word >= 0 && word < 2 * half;
 }
 
-/* For a field that is wider than the type. */
+static gint64 field_word(const Field *field, size_t index)
+{
+    if (field->type == ELEMENT_INT32)
+        return ((const gint32 *)field->values)[index];
+    return ((const gint64 *)field->values)[index];
+}
+
+/* Reads a field whose numbers are wider than the tensor's type. */
 static bool read_narrowed(Tensor *tensor, const Field *field, unsigned bits, GError **error)
 {
     guint8 *bytes = g_malloc(tensor_data_size(tensor));
     tensor->data = g_bytes_new_take(bytes, tensor_data_size(tensor));
     for (size_t i = 0; i < field->count; i++) {
-        gint64 word = field->type == ELEMENT_INT32 ? ((const gint32 *)field->values)[i]
-                                                   : ((const gint64 *)field->values)[i];
+        gint64 word = field_word(field, i);
         if (!fits(tensor->type, bits, word))
             return fail(error, "number %zu of the %s does not fit %s", i, field->units,
                         element_name(tensor->type));
@@ -111,7 +118,8 @@ static bool read_numbers(Tensor *tensor, Wire__Tensor *proto, GError **error)
         proto->raw_data = (ProtobufCBinaryData){0};
         return tensor_check_size(tensor, size, found, "bytes", error);
     }
-    unsigned field_bits = element_bits(field.type), bits = CLAMP(element_bits(tensor->type), 8, field_bits);
+    unsigned field_bits = element_bits(field.type);
+    unsigned bits = CLAMP(element_bits(tensor->type), 8, field_bits);
     if (!tensor_check_size(tensor, size / (bits / 8), field.count, field.units, error))
         return false;
     if (bits < field_bits)
@@ -134,7 +142,10 @@ Tensor *onnx_tensor_read(const guint8 *bytes, size_t size, GError **error)
         tensor_new(element_from_onnx(proto->data_type), (const gint64 *)proto->dims, proto->n_dims, error);
     if (!tensor)
         return NULL;
-    bool ok = tensor->type == ELEMENT_STRING ? read_strings(tensor, proto, error)
-                                             : read_numbers(tensor, proto, error);
+    bool ok;
+    if (tensor->type == ELEMENT_STRING)
+        ok = read_strings(tensor, proto, error);
+    else
+        ok = read_numbers(tensor, proto, error);
     return ok ? g_steal_pointer(&tensor) : NULL;
 }

@@ -32,11 +32,15 @@ static Items items_of(const Wire__Container *proto)
 
 static bool is_container(const Wire__Container *proto)
 {
-    /* A tensor's packed dims read as a name, and those of an empty one hold a NUL. */
-    return proto && proto->has_elem_type && proto->elem_type >= HOLDS_NOTHING &&
-           proto->elem_type <= HOLDS_OPTIONALS && !proto->base.n_unknown_fields &&
-           !(proto->name.len && memchr(proto->name.data, 0, proto->name.len)) &&
-           items_of(proto).count == proto->n_tensors + proto->n_sequences + proto->n_optionals;
+    if (!proto || !proto->has_elem_type || proto->base.n_unknown_fields)
+        return false;
+    if (proto->elem_type < HOLDS_NOTHING || proto->elem_type > HOLDS_OPTIONALS)
+        return false;
+    /* A tensor's packed dims read as a container's name. Those of an empty tensor hold a NUL, which no name
+     * does. */
+    if (proto->name.len && memchr(proto->name.data, 0, proto->name.len))
+        return false;
+    return items_of(proto).count == proto->n_tensors + proto->n_sequences + proto->n_optionals;
 }
 
 static bool check_container(const Wire__Container *proto, ValueKind kind, GError **error)
@@ -92,5 +96,7 @@ Value *onnx_value_read(GBytes *file, ValueKind kind, GError **error)
     const guint8 *bytes = g_bytes_get_data(file, &size);
     if (!check_kind(bytes, size, kind, error))
         return NULL;
-    return read_value(bytes, size, kind == VALUE_UNDECLARED ? VALUE_TENSOR : kind, 0, error);
+    if (kind == VALUE_UNDECLARED)
+        kind = VALUE_TENSOR;
+    return read_value(bytes, size, kind, 0, error);
 }

@@ -28,7 +28,12 @@ Tensor *tensor_new(ElementType type, const gint64 *dims, size_t rank, GError **e
             return NULL;
         }
     }
-    Tensor tensor = {type, (guint)rank, g_memdup2(dims, rank * sizeof *dims), is_empty ? 0 : product};
+    Tensor tensor = {
+        .type = type,
+        .rank = (guint)rank,
+        .dims = g_memdup2(dims, rank * sizeof *dims),
+        .count = is_empty ? 0 : product,
+    };
     return g_memdup2(&tensor, sizeof tensor);
 }
 
@@ -92,7 +97,8 @@ static void append_real(GString *text, double number, bool is_double)
     char digits[G_ASCII_DTOSTR_BUF_SIZE] = "nan";
     for (int precision = FLT_DIG; precision <= DBL_DECIMAL_DIG && !isnan(number); precision++) {
         g_snprintf(digits, sizeof digits, "%.*g", precision, number);
-        if (is_double ? strtod(digits, NULL) == number : strtof(digits, NULL) == number)
+        double read_back = is_double ? strtod(digits, NULL) : strtof(digits, NULL);
+        if (read_back == number)
             break;
     }
     g_string_append(text, digits);
@@ -121,7 +127,10 @@ char *tensor_format_element(const Tensor *tensor, size_t index)
 char *tensor_format_dims(const guint64 *dims, guint rank)
 {
     GString *text = g_string_new("[");
-    for (guint axis = 0; axis < rank; axis++)
-        g_string_append_printf(text, "%s%" G_GUINT64_FORMAT, axis ? ", " : "", dims[axis]);
+    for (guint axis = 0; axis < rank; axis++) {
+        if (axis > 0)
+            g_string_append(text, ", ");
+        g_string_append_printf(text, "%" G_GUINT64_FORMAT, dims[axis]);
+    }
     return g_string_free(g_string_append_c(text, ']'), FALSE);
 }

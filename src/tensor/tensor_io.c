@@ -14,7 +14,9 @@ static bool check_file(const char *path, GError **error)
         return fail_at(error, path, 0, "it is not a regular file");
     if (status.st_size > G_MAXINT32)
         return fail_at(error, path, 0, "the file is too large: the limit is 2 GiB");
-    return status.st_size || fail_at(error, path, 0, "the file is empty");
+    if (!status.st_size)
+        return fail_at(error, path, 0, "the file is empty");
+    return true;
 }
 
 GBytes *tensor_io_read(const char *path, GError **error)

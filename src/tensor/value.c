@@ -2,8 +2,10 @@
 
 Value *value_new_tensor(Tensor *tensor)
 {
+    if (!tensor)
+        return NULL;
     Value value = {.kind = VALUE_TENSOR, .tensor = tensor};
-    return tensor ? g_memdup2(&value, sizeof value) : NULL;
+    return g_memdup2(&value, sizeof value);
 }
 
 Value *value_new_container(ValueKind kind)
@@ -36,6 +38,7 @@ const char *value_kind_phrase(ValueKind kind)
 
 bool value_check_depth(guint depth, GError **error)
 {
-    return depth < VALUE_MOST_DEPTH ||
-           fail(error, "sequences and optionals are nested more than %d deep", VALUE_MOST_DEPTH);
+    if (depth < VALUE_MOST_DEPTH)
+        return true;
+    return fail(error, "sequences and optionals are nested more than %d deep", VALUE_MOST_DEPTH);
 }

@@ -8,7 +8,8 @@
 
 #define ZIP_MAGIC "PK\3\4"
 
-/* N, if the file is PREFIX N with one of our extensions or none; else -1. */
+/* The 3 of "output_3.npy", if `prefix` is "output_". The extension is one of ours, or missing. -1 for any
+ * other name. */
 static gint64 number_of(const char *path, const char *prefix)
 {
     static const char *const extensions[] = {"", ".npy", ".pb", ".none", NULL};
@@ -22,7 +23,8 @@ static gint64 number_of(const char *path, const char *prefix)
 
 static int compare_numbers(const void *a, const void *b, void *prefix)
 {
-    gint64 first = number_of(*(char *const *)a, prefix), second = number_of(*(char *const *)b, prefix);
+    gint64 first = number_of(*(char *const *)a, prefix);
+    gint64 second = number_of(*(char *const *)b, prefix);
     return (first > second) - (first < second);
 }
 
@@ -56,8 +58,12 @@ static bool has_output(const GPtrArray *paths, gint64 number)
 static GPtrArray *find_outputs(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) paths = find_numbered(folder, "output_", error);
-    g_autoptr(GPtrArray) names = paths ? tensor_io_list(folder, error) : NULL;
-    for (guint i = 0; names && i < names->len; i++) {
+    if (!paths)
+        return NULL;
+    g_autoptr(GPtrArray) names = tensor_io_list(folder, error);
+    if (!names)
+        return NULL;
+    for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *stem = g_strndup(name, strcspn(name, "."));
         gint64 number = number_of(stem, "output_");
@@ -67,7 +73,7 @@ static GPtrArray *find_outputs(const char *folder, GError **error)
             return NULL;
         }
     }
-    return names ? g_steal_pointer(&paths) : NULL;
+    return g_steal_pointer(&paths);
 }
 
 static Value *read_value(const char *path, GBytes *file, ValueKind kind, GError **error)
@@ -85,8 +91,10 @@ static Value *read_value(const char *path, GBytes *file, ValueKind kind, GError 
 Value *value_load(const char *path, ValueKind kind, GError **error)
 {
     g_autoptr(GBytes) file = tensor_io_read(path, error);
-    Value *value = file ? read_value(path, file, kind, error) : NULL;
-    if (file && !value)
+    if (!file)
+        return NULL;
+    Value *value = read_value(path, file, kind, error);
+    if (!value)
         error_locate(error, path, 0);
     return value;
 }
@@ -102,8 +110,9 @@ ValueKind value_declared_kind(const OnnxModel *model, const char *path)
     if (!model || !value_needs_model(path))
         return VALUE_UNDECLARED;
     gint64 input = number_of(path, "input_");
-    return input >= 0 ? onnx_type_at(model->inputs, input).kind
-                      : onnx_type_at(model->outputs, number_of(path, "output_")).kind;
+    if (input >= 0)
+        return onnx_type_at(model->inputs, input).kind;
+    return onnx_type_at(model->outputs, number_of(path, "output_")).kind;
 }
 
 static bool check_sequence(const char *folder, const GPtrArray *paths, guint depth, GError **error)
@@ -111,14 +120,17 @@ static bool check_sequence(const char *folder, const GPtrArray *paths, guint dep
     if (!value_check_depth(depth, error))
         return fail_in(error, folder, 0);
     g_autoptr(GPtrArray) names = tensor_io_list(folder, error);
-    for (guint i = 0; names && i < names->len; i++)
-        if (*(char *)names->pdata[i] != '.' && number_of(names->pdata[i], "") < 0)
-            return fail_at(error, folder, 0, "a sequence holds 0.npy, 1.npy and so on, not '%s'",
-                           (char *)names->pdata[i]);
-    for (guint i = 0; names && i < paths->len; i++)
+    if (!names)
+        return false;
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (*name != '.' && number_of(name, "") < 0)
+            return fail_at(error, folder, 0, "a sequence holds 0.npy, 1.npy and so on, not '%s'", name);
+    }
+    for (guint i = 0; i < paths->len; i++)
         if (number_of(paths->pdata[i], "") != i)
             return fail_at(error, paths->pdata[i], 0, "item %u of the sequence should come here", i);
-    return names != NULL;
+    return true;
 }
 
 static Value *load_none(const char *path, GError **error)
@@ -154,7 +166,8 @@ static char *name_of(const char *path)
     gint64 output = number_of(path, "output_");
     if (output >= 0)
         return g_strdup_printf("output_%" G_GINT64_FORMAT, output);
-    char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
+    char *name = g_path_get_basename(path);
+    char *dot = strrchr(name, '.');
     if (dot)
         *dot = '\0';
     return name;
@@ -189,7 +202,9 @@ GPtrArray *values_load_outputs(const char *folder, const OnnxModel *model, GErro
 GPtrArray *values_find(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) paths = find_outputs(folder, error);
-    g_autoptr(GPtrArray) names = paths ? tensor_io_list(folder, error) : NULL;
+    if (!paths)
+        return NULL;
+    g_autoptr(GPtrArray) names = tensor_io_list(folder, error);
     if (!names)
         return NULL;
     bool has_outputs = paths->len;
