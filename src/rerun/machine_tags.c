@@ -168,25 +168,37 @@ static char *spell_version(const char *key, const char *detected, const GPtrArra
     return newest ? version_like(detected, newest) : NULL;
 }
 
-bool machine_tag_is_used(const char *key, const Facets *history_tags, GHashTable *named_keys)
+static bool is_named(const char *key, GHashTable *named_keys)
 {
-    return facets_get(history_tags, key) || (named_keys && g_hash_table_contains(named_keys, key));
+    return named_keys && g_hash_table_contains(named_keys, key);
 }
 
-void machine_tags_add(Facets *tags, const Facets *history_tags, const char *key, const char *detected)
+bool machine_tag_is_used(const char *key, const Facets *history_tags, GHashTable *named_keys)
 {
-    if (facets_get(tags, key))
-        return;
+    return facets_get(history_tags, key) || is_named(key, named_keys);
+}
+
+/* NULL if `detected` cannot be matched with the history's values. */
+static char *spell(const char *key, const char *detected, const Facets *history_tags)
+{
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
     FACETS_EACH (tag, history_tags)
         if (g_str_equal(tag.key, key))
             g_ptr_array_add(seen, (char *)tag.value);
-    bool is_platform = g_str_equal(key, "os") || g_str_equal(key, "arch");
-    g_autofree char *value = NULL;
-    if (is_platform)
-        value = spell_platform(key, detected, seen);
-    else
-        value = spell_version(key, detected, seen);
+    if (g_str_equal(key, "os") || g_str_equal(key, "arch"))
+        return spell_platform(key, detected, seen);
+    return spell_version(key, detected, seen);
+}
+
+void machine_tags_add(Facets *tags, const Facets *history_tags, GHashTable *named_keys, const char *key,
+                      const char *detected)
+{
+    if (facets_get(tags, key))
+        return;
+    g_autofree char *value = spell(key, detected, history_tags);
+    /* Without the tag, the entries that name it would mask nothing. */
+    if (!value && is_named(key, named_keys))
+        value = spell(key, detected, NULL);
     if (value)
         facets_add(tags, key, value);
 }
@@ -197,7 +209,7 @@ void machine_tags_fill(Facets *tags, const Facets *history_tags, GHashTable *nam
     if (uname(&machine) != 0)
         return;
     if (machine_tag_is_used("os", history_tags, named_keys))
-        machine_tags_add(tags, history_tags, "os", machine.sysname);
+        machine_tags_add(tags, history_tags, named_keys, "os", machine.sysname);
     if (machine_tag_is_used("arch", history_tags, named_keys))
-        machine_tags_add(tags, history_tags, "arch", machine.machine);
+        machine_tags_add(tags, history_tags, named_keys, "arch", machine.machine);
 }

@@ -19,9 +19,10 @@ static bool prepare(Launch *launch, GError **error)
         return true;
     }
     g_autofree char *tests = launch_write_tests(launch, runner_test_id, error);
-    if (tests)
-        launch_add(launch, "--tests=%s", tests);
-    return tests;
+    if (!tests)
+        return false;
+    launch_add(launch, "--tests=%s", tests);
+    return true;
 }
 
 const Runner runner_reference = {

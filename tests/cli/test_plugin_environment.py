@@ -110,6 +110,16 @@ def test_a_given_tag_wins_and_a_label_is_not_filled_in(project):
     }
 
 
+@on_linux
+def test_an_entry_still_masks_where_the_history_spells_its_tag_in_another_way(project):
+    install(project, "runtime", "1.26.3")
+    project.registry(entry(match={"name": "test_a", "os": "linux"}, when="runtime < 2"))
+    remember(project, "os=ubuntu-22.04", "runtime=nightly")
+    write_tests(project, "def test_a(): assert 0")
+    assert "1 xfailed" in run(project, path=[ADAPTERS, project.path / "site"])
+    assert written(project, "tags") == [{"config": "default", "os": "linux", "runtime": "1.26.3"}]
+
+
 def test_a_supported_package_is_tagged(project):
     install(project, "runtime", "1.26.3")
     project.registry(policy={"supported": {"runtime": ">= 1.22"}})

@@ -1,5 +1,6 @@
 """`runner: reference`, with a command as its driver. tests/onnx has the shipped drivers."""
 import json
+import platform
 import shutil
 import sys
 
@@ -133,3 +134,32 @@ def test_a_faulty_set_up_stores_no_result(project, settings, words):
     set_up(project, entry("skip"), **settings)
     assert words in project.refusal("verify")
     assert project.verdicts() == ["untested"]
+
+
+def header(project, *flags):
+    return json.loads(project.unskip("reference", *flags).stdout.splitlines()[0])
+
+
+def test_the_machine_is_tagged_as_the_history_is(project):
+    make_cases(project, "fine")
+    set_up(project)
+    assert header(project)["tags"] == {"config": "default"}
+    machine = {"os": platform.system().upper(), "arch": platform.machine().upper()}
+    project.ingest({"fine": "pass"}, *(f"--tag={key}={value}" for key, value in machine.items()))
+    assert header(project)["tags"] == {"config": "default", **machine}
+    assert header(project, "--tag=os=plan9")["tags"] == {"config": "default", **machine, "os": "plan9"}
+
+
+def test_a_shipped_driver_records_its_python_and_its_packages(project):
+    """The driver only has to start, so empty modules stand in for onnx and onnxruntime."""
+    make_cases(project, "fine")
+    project.write("site/onnx.py", "__version__ = '1.17.0'\nnumpy_helper = None")
+    project.write("site/onnxruntime.py", "__version__ = '1.26.0'")
+    set_up(project, subject="onnxruntime", python=sys.executable, env={"PYTHONPATH": str(project.path / "site")})
+    project.ingest({"fine": "pass"}, "--tag=python=3.6", "--tag=onnxruntime=1.22", "--tag=onnx=nightly")
+    before = header(project)
+    python = "%d.%d" % sys.version_info[:2]
+    assert before["tags"] == {"config": "default", "python": python, "onnxruntime": "1.26", "onnx": "1.17.0"}
+    assert header(project)["packages"] == before["packages"]
+    project.write("site/extra-1.0.dist-info/METADATA", "")
+    assert header(project)["packages"] != before["packages"]

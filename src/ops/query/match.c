@@ -127,12 +127,13 @@ static bool add_detected_tags(Lookup *lookup, Json *given, GError **error)
         return fail(error, "\"detected\" must be a JSON object");
     g_autoptr(Facets) detected = facets_new();
     facets_add_json(detected, NULL, given);
+    g_autoptr(GHashTable) named_keys = used_tags_of_registry(lookup->project->registry);
     g_autoptr(Facets) spelt = facets_new();
     FACETS_EACH (tag, detected) {
         if (facet_key_is_built_in(tag.key))
             return fail(error, "'%s' cannot be \"detected\": that facet is built in", tag.key);
         if (!facets_get(lookup->run->tags, tag.key))
-            machine_tags_add(spelt, lookup->history_tags, tag.key, tag.value);
+            machine_tags_add(spelt, lookup->history_tags, named_keys, tag.key, tag.value);
     }
     return add_tags(lookup, spelt, error);
 }

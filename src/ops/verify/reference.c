@@ -213,11 +213,14 @@ static void add_detected_tags(const Project *project, const Driver *subject, Fac
 {
     g_autoptr(Facets) history_tags = used_tags_of_history(project);
     g_autoptr(GHashTable) named_keys = used_tags_of_registry(project->registry);
-    FACETS_EACH (version, driver_versions(subject))
-        machine_tags_add(tags, history_tags, version.key, version.value);
+    FACETS_EACH (version, driver_versions(subject)) {
+        /* The versions of what is being tested are always wanted. */
+        g_hash_table_add(named_keys, (char *)version.key);
+        machine_tags_add(tags, history_tags, named_keys, version.key, version.value);
+    }
     const char *python = driver_python_version(subject);
     if (python && machine_tag_is_used("python", history_tags, named_keys))
-        machine_tags_add(tags, history_tags, "python", python);
+        machine_tags_add(tags, history_tags, named_keys, "python", python);
     machine_tags_fill(tags, history_tags, named_keys);
 }
 
