@@ -17,8 +17,10 @@ CRASH_STAGE = "???"
 def result_of_report(report: pytest.TestReport | pytest.CollectReport) -> Json:
     """Empty for a setup or teardown that passed, which says nothing of the test."""
     was_xfail = hasattr(report, "wasxfail")
+    if report.passed and report.when != "call":
+        return {}
     if report.passed:
-        return {"outcome": "xpass" if was_xfail else "pass"} if report.when == "call" else {}
+        return {"outcome": "xpass" if was_xfail else "pass"}
     if report.skipped and not was_xfail:
         reason = report.longrepr[2] if isinstance(report.longrepr, (tuple, list)) else report.longreprtext
         return {"outcome": "skip", "message": reason.replace("Skipped: ", "", 1)}
@@ -28,7 +30,12 @@ def result_of_report(report: pytest.TestReport | pytest.CollectReport) -> Json:
         return {"outcome": "xpass"}
     text = plain or report.longreprtext
     message = getattr(getattr(report.longrepr, "reprcrash", None), "message", plain.partition("\n")[0])
-    outcome = "xfail" if report.skipped else "fail" if report.when == "call" else "error"
+    if report.skipped:
+        outcome = "xfail"
+    elif report.when == "call":
+        outcome = "fail"
+    else:
+        outcome = "error"
     result = {"outcome": outcome, "message": message, "text": text}
     crashed = report.when == CRASH_STAGE or message.startswith("Failed: Timeout")
     return {**result, "crashed": True} if crashed else result
