@@ -97,11 +97,11 @@ typedef struct {
     History *history;
     Run *run;
     bool has_news;
-} Listing;
+} ListedRun;
 
 static void add_listed(void *data, const Test *test)
 {
-    Listing *listing = data;
+    ListedRun *listing = data;
     listing->has_news |= !history_find_test(listing->history, test->id);
     Row row = {history_intern_test(listing->history, test), .duration = -1};
     g_array_append_val(listing->run->rows, row);
@@ -128,7 +128,7 @@ static bool discover_tests(Verifier *verifier, GError **error)
     if (!job || job->state == JOB_STOPPED)
         return job;
     g_autofree char *text = job->state == JOB_EXITED ? file_read_text(job->launch->report, NULL) : NULL;
-    Listing listing = {verifier->project->history, run};
+    ListedRun listing = {verifier->project->history, run};
     runner_of(verifier->setup.settings)->parse_list(text_or(text, ""), add_listed, &listing);
     if (!run->rows->len)
         return round_fail_to_start(verifier->project, job, "it listed none either", error);
