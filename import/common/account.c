@@ -24,21 +24,13 @@ static void adopt(const Include *include, Entry *entry)
         selector_add(entry->match, "config", PATTERN_EXACT, include->config, NULL);
 }
 
-static void find_opaque(const Condition *leaf, void *found)
-{
-    if (leaf->kind == CONDITION_OPAQUE)
-        *(const char **)found = leaf->value;
-}
-
 bool import_add_entry(const Include *include, Registry *registry, Entry *entry, GError **error)
 {
     const size_t most_quoted = 100;
-    const char *opaque = NULL;
     adopt(include, entry);
     if (include->expect >= 0 && entry->expect != EXPECT_RELAX)
         entry->expect = (Expect)include->expect;
-    if (entry->when)
-        condition_visit_leaves(entry->when, find_opaque, &opaque);
+    const char *opaque = entry->when ? condition_find_unknown(entry->when) : NULL;
     if (opaque) {
         g_autofree char *quoted = text_summary(opaque, most_quoted);
         registry_warn(registry, entry->source.file, entry->source.line, "kept with an unknown condition: %s",

@@ -289,8 +289,11 @@ static bool add_entry(const Include *include, const OpTable *scan, const Mask *m
         fill_from_tolerance(&draft);
     else
         fill_from_call(&draft);
-    if (mask->guard)
+    if (mask->guard) {
         require(&draft, condition_unknown("the code around it"));
+        /* These words are the same whatever the code is, so they cannot make it a duplicate. */
+        entry->source.group = g_intern_string(py_printf(scan->tree, "guarded at %zu", mask->offset));
+    }
     if (formula_is_true(draft.when))
         g_clear_pointer(&draft.when, condition_free);
     if (!import_set_when(entry, draft.when, error))

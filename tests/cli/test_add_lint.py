@@ -142,6 +142,39 @@ def test_the_other_mistakes(project):
     assert "unskip.yaml:" in project.unskip("lint", code=1).stdout
 
 
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        (entry(match={"name": ["a", "b"]}), entry(match={"name": "a|b"})),
+        (entry(match={"name": "a", "op": "b"}), entry(match={"name": "a op=b"})),
+        (entry(fails_with="a.c"), entry(fails_with={"regex": "a.c"})),
+        (entry("relax", relax={"atol": 0.1000001}), entry("relax", relax={"atol": 0.1000002})),
+    ],
+)
+def test_entries_that_only_look_alike_are_no_duplicates(project, first, second):
+    project.registry(first, second)
+    assert "duplicate" not in project.unskip("lint").stdout
+
+
+def test_a_skip_of_a_part_does_not_repeat_a_whole_one(project):
+    project.registry(entry("skip", id="part", in_part=True), entry("skip", id="whole"))
+    assert flaws(project) == [("shadowed", "part")]
+
+
+def test_a_duplicate_may_be_spelled_differently(project):
+    project.registry(
+        entry(match={"name": ["a", "b"], "op": "c"}, when="x < 2 and os == linux", fails_with=["p", "q"]),
+        entry(id="again", match={"op": "c", "name": ["b", "a"]}, when="os=='linux' and x<2", fails_with=["q", "p"]),
+    )
+    assert flaws(project) == [("duplicate", "again")]
+
+
+def test_masks_under_different_code_are_no_duplicates(project):
+    project.write("ops.py", "".join(f"if {name}:\n    TorchLibOpInfo('add', f).skip(reason='r')\n" for name in "ab"))
+    project.registry(include=[{"path": "ops.py", "format": "onnxscript"}])
+    assert "duplicate" not in project.unskip("lint").stdout
+
+
 def test_import_refuses_an_unknown_format(project):
     assert "did you mean 'onnxruntime'" in project.refusal("import", "onnxruntim", "x")
 

@@ -12,8 +12,9 @@ static void report(GArray *flaws, LintKind kind, const Entry *entry, const char 
 {
     va_list arguments;
     va_start(arguments, format);
-    g_array_append_vals(flaws, &(Flaw){kind, entry, g_strdup_vprintf(format, arguments)}, 1);
+    Flaw flaw = {.kind = kind, .entry = entry, .message = g_strdup_vprintf(format, arguments)};
     va_end(arguments);
+    g_array_append_val(flaws, flaw);
 }
 
 /* `matcher` is NULL if only duplicates are wanted. */
@@ -22,7 +23,7 @@ static void find_repeats(const GPtrArray *entries, const Matcher *matcher, GArra
     g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        g_autofree char *effect = entry_describe_effect(entry);
+        g_autofree char *effect = entry_effect_key(entry);
         g_autofree char *key = g_strconcat(text_or(entry->source.group, ""), "\n", effect, NULL);
         const Entry *other = g_hash_table_lookup(firsts, key);
         if (other) {
@@ -30,7 +31,8 @@ static void find_repeats(const GPtrArray *entries, const Matcher *matcher, GArra
             continue;
         }
         g_hash_table_insert(firsts, g_steal_pointer(&key), (Entry *)entry);
-        if (matcher && (other = shadow_find(matcher, entry)))
+        other = matcher ? shadow_find(matcher, entry) : NULL;
+        if (other)
             report(flaws, LINT_SHADOWED, entry, "the %s at %s:%u covers all that it does",
                    expect_names[other->expect], other->source.file, other->source.line);
     }
@@ -101,9 +103,11 @@ static void flaw_clear(void *flaw)
 
 static int compare_places(const void *a, const void *b)
 {
-    const Entry *x = ((const Flaw *)a)->entry, *y = ((const Flaw *)b)->entry;
-    return x->source.file != y->source.file ? strcmp(x->source.file, y->source.file)
-                                            : (int)x->source.line - (int)y->source.line;
+    const EntrySource *x = &((const Flaw *)a)->entry->source;
+    const EntrySource *y = &((const Flaw *)b)->entry->source;
+    if (x->file != y->file)
+        return strcmp(x->file, y->file);
+    return (int)x->line - (int)y->line;
 }
 
 GArray *lint_registry(const Registry *registry, const History *history, const char *today)

@@ -59,6 +59,19 @@ void condition_visit_leaves(const Condition *condition, void (*visit)(const Cond
         condition_visit_leaves(condition->operands->pdata[i], visit, data);
 }
 
+static void note_unknown(const Condition *leaf, void *found)
+{
+    if (leaf->kind == CONDITION_OPAQUE)
+        *(const char **)found = leaf->value;
+}
+
+const char *condition_find_unknown(const Condition *condition)
+{
+    const char *found = NULL;
+    condition_visit_leaves(condition, note_unknown, &found);
+    return found;
+}
+
 /* A comparison changes only at its own constant. So trying each constant of the condition and of the
  * supported range, and a version just below and just above it, tries every version. */
 typedef struct {

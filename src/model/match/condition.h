@@ -67,6 +67,8 @@ Condition *condition_with_quotes(Condition *condition, Quotes quotes);
 Truth condition_evaluate(const Condition *condition, const Subject *subject);
 /* Calls `visit` on each comparison, search, defined() and unknown(). */
 void condition_visit_leaves(const Condition *condition, void (*visit)(const Condition *, void *), void *data);
+/* The text of its last unknown(), or NULL if it has none. */
+const char *condition_find_unknown(const Condition *condition);
 /* Whether it is false for every version in `supported`, which maps a facet to a range. */
 bool condition_is_ruled_out(const Condition *condition, GHashTable *supported);
 

@@ -168,3 +168,16 @@ char *entry_coverage_key(const Entry *entry)
     }
     return g_string_free(key, FALSE);
 }
+
+char *entry_effect_key(const Entry *entry)
+{
+    g_autofree char *coverage = entry_coverage_key(entry);
+    GString *key = g_string_new(coverage);
+    g_string_append(key, " fails_with");
+    write_set(key, entry->fails_with, write_pattern);
+    const Relaxation *relax = &entry->relax;
+    if (entry->expect == EXPECT_RELAX)
+        g_string_append_printf(key, " relax %d %d %a %a %a", relax->ignore_dtype, relax->ignore_shape,
+                               relax->rtol, relax->atol, relax->mismatch_fraction);
+    return g_string_free(key, FALSE);
+}

@@ -74,7 +74,9 @@ char *entry_describe(const Entry *entry);
  * show in it, and entries that can cover different things never share it. Histories store digests of it, so
  * it must not change from one release to the next. */
 char *entry_coverage_key(const Entry *entry);
-/* All that decides what it does to a run: equal for entries that do the same. */
+/* The same with `fails_with` and `relax`: all that decides what it does to a run. */
+char *entry_effect_key(const Entry *entry);
+/* Those parts as they are displayed. Different entries can share it, as a regex looks like plain text. */
 char *entry_describe_effect(const Entry *entry);
 
 /* `today` is YYYY-MM-DD. */

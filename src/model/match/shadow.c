@@ -2,23 +2,30 @@
 
 #include "base/text.h"
 
+static bool is_floor(Relation relation)
+{
+    return relation == RELATION_AT_LEAST || relation == RELATION_GREATER;
+}
+
+static bool bound_implies(const Bound *inner, const Bound *outer, const char *key)
+{
+    if (!relation_is_order(outer->relation) || inner->relation == RELATION_NOT_EQUAL)
+        return false;
+    if (relation_is_order(inner->relation) && is_floor(inner->relation) != is_floor(outer->relation))
+        return false;
+    int order;
+    if (!version_compare(key, inner->limit, outer->limit, &order))
+        return false;
+    return relation_holds(outer->relation, order) || (order == 0 && inner->relation == outer->relation);
+}
+
 static bool range_holds(const GArray *wide, const GArray *narrow, const char *key)
 {
     for (guint i = 0; i < wide->len; i++) {
-        const Bound *outer = &g_array_index(wide, Bound, i);
-        bool is_floor = outer->relation == RELATION_AT_LEAST || outer->relation == RELATION_GREATER,
-             implied = false;
-        for (guint j = 0; j < narrow->len && outer->relation > RELATION_NOT_EQUAL; j++) {
-            const Bound *inner = &g_array_index(narrow, Bound, j);
-            int order;
-            bool faces_alike = inner->relation == RELATION_EQUAL ||
-                               inner->relation == (is_floor ? RELATION_AT_LEAST : RELATION_AT_MOST) ||
-                               inner->relation == (is_floor ? RELATION_GREATER : RELATION_LESS);
-            implied |=
-                faces_alike && version_compare(key, inner->limit, outer->limit, &order) &&
-                (relation_holds(outer->relation, order) || (!order && inner->relation == outer->relation));
-        }
-        if (!implied)
+        bool is_implied = false;
+        for (guint j = 0; !is_implied && j < narrow->len; j++)
+            is_implied = bound_implies(&g_array_index(narrow, Bound, j), &g_array_index(wide, Bound, i), key);
+        if (!is_implied)
             return false;
     }
     return true;
@@ -57,13 +64,26 @@ static bool clause_holds(const Clause *wide, const Clause *narrow)
     return narrow;
 }
 
+static bool outranks(const Entry *wide, const Entry *narrow)
+{
+    if (narrow->expect == EXPECT_RELAX)
+        return false;
+    if (wide->in_part)
+        return narrow->in_part && wide->expect == narrow->expect;
+    return wide->expect == narrow->expect || wide->expect == EXPECT_SKIP;
+}
+
+/* Unknown conditions with the same text need not be the same. */
+static bool when_holds(const Condition *wide, const Condition *narrow)
+{
+    return !wide || (condition_equal(wide, narrow) && !condition_find_unknown(wide));
+}
+
 static bool entry_holds(const Entry *wide, const Entry *narrow)
 {
-    bool outranks = wide->expect == narrow->expect
-                        ? wide->expect != EXPECT_RELAX
-                        : wide->expect == EXPECT_SKIP && narrow->expect != EXPECT_RELAX;
-    if (!outranks || wide->excepts->len || wide->fails_with->len ||
-        (wide->when && g_strcmp0(wide->when_text, narrow->when_text) != 0))
+    if (!outranks(wide, narrow) || !when_holds(wide->when, narrow->when))
+        return false;
+    if (wide->excepts->len > 0 || wide->fails_with->len > 0)
         return false;
     for (guint i = 0; i < wide->match->clauses->len; i++)
         if (!clause_holds(selector_at(wide->match, i),
