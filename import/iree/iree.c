@@ -16,10 +16,12 @@ typedef struct {
 } List;
 
 static const List lists[] = {
-    {"skip_compile_tests", EXPECT_SKIP},
-    {"skip_run_tests", EXPECT_SKIP, .in_part = true}, /* the test is compiled, and then passes */
-    {COMPILE_FAILURES, EXPECT_XFAIL},
-    {RUN_FAILURES, EXPECT_XFAIL},
+    {.key = "skip_compile_tests", .expect = EXPECT_SKIP},
+    {.key = "skip_run_tests",
+     .expect = EXPECT_SKIP,
+     .in_part = true}, /* the test is compiled, and then passes */
+    {.key = COMPILE_FAILURES, .expect = EXPECT_XFAIL},
+    {.key = RUN_FAILURES, .expect = EXPECT_XFAIL},
 };
 
 static const char *const settings[] = {"config_name", "iree_compile_flags", "iree_run_module_flags", NULL};
@@ -101,15 +103,21 @@ static bool is_listed(const JsoncNode *list, const char *path)
     return false;
 }
 
+static const char *list_for_failure(const char *failure)
+{
+    if (strstr(failure, "Error invoking iree-compile"))
+        return COMPILE_FAILURES;
+    if (strstr(failure, "Error invoking iree-run-module"))
+        return RUN_FAILURES;
+    return NULL;
+}
+
 /* Each list of failures accepts those of one stage only. NULL if the failures do not tell which. */
 static const char *list_for_failures(const Edit *change)
 {
     const char *key = NULL;
     for (guint i = 0; i < change->demotion.failures->len; i++) {
-        const char *failure = change->demotion.failures->pdata[i];
-        const char *stage = strstr(failure, "Error invoking iree-compile")      ? COMPILE_FAILURES
-                            : strstr(failure, "Error invoking iree-run-module") ? RUN_FAILURES
-                                                                                : NULL;
+        const char *stage = list_for_failure(change->demotion.failures->pdata[i]);
         if (!stage || (key && !g_str_equal(key, stage)))
             return NULL;
         key = stage;

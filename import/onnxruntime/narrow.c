@@ -7,25 +7,28 @@ static bool finds(const Pattern *regex, const char *name)
     return pattern_matches(regex, "name", name) == TRUTH_TRUE;
 }
 
-/* The lengths of the whole words that all names start and end with. */
-static void find_shared_words(const GPtrArray *names, size_t *head, size_t *tail)
+/* The length of the whole words that all names start with. */
+static size_t shared_head_length(const GPtrArray *names)
 {
     const char *first = names->pdata[0];
-    size_t shortest = *head = strlen(first);
-    for (guint i = 1; i < names->len; i++) {
-        shortest = MIN(shortest, strlen(names->pdata[i]));
-        while (strncmp(first, names->pdata[i], *head) != 0)
-            --*head;
-    }
-    while (*head && first[*head - 1] != '_')
-        --*head;
-    const char *end = first + strlen(first);
-    *tail = shortest - *head;
+    size_t head = strlen(first);
     for (guint i = 1; i < names->len; i++)
-        while (!g_str_has_suffix(names->pdata[i], end - *tail))
-            --*tail;
-    while (*tail && *(end - *tail) != '_')
-        --*tail;
+        while (strncmp(first, names->pdata[i], head) != 0)
+            head--;
+    while (head > 0 && first[head - 1] != '_')
+        head--;
+    return head;
+}
+
+/* The length of the whole words that all names end with, after their first `head` bytes. */
+static size_t shared_tail_length(const GPtrArray *names, size_t head)
+{
+    const char *tail = (const char *)names->pdata[0] + head;
+    for (guint i = 1; i < names->len; i++)
+        while (!g_str_has_suffix((const char *)names->pdata[i] + head, tail))
+            tail++;
+    tail += strcspn(tail, "_");
+    return strlen(tail);
 }
 
 static void append_literal(GString *regex, const char *text, size_t length)
@@ -37,21 +40,24 @@ static void append_literal(GString *regex, const char *text, size_t length)
 /* A regex for just these names, without its `^`: test_(?:abs|neg)_cpu$ */
 static char *regex_of_names(const GPtrArray *names)
 {
-    size_t head = 0, tail = 0;
     const char *first = names->pdata[0];
     GString *regex = g_string_new(NULL);
-    if (names->len > 1) {
-        find_shared_words(names, &head, &tail);
+    if (names->len == 1) {
+        append_literal(regex, first, strlen(first));
+    } else {
+        size_t head = shared_head_length(names);
+        size_t tail = shared_tail_length(names, head);
         append_literal(regex, first, head);
-        g_string_append(regex, "(?:");
+        for (guint i = 0; i < names->len; i++) {
+            const char *name = names->pdata[i];
+            g_string_append(regex, i == 0 ? "(?:" : "|");
+            append_literal(regex, name + head, strlen(name) - head - tail);
+        }
+        g_string_append_c(regex, ')');
+        append_literal(regex, first + strlen(first) - tail, tail);
     }
-    for (guint i = 0; i < names->len; i++) {
-        g_string_append(regex, i ? "|" : "");
-        append_literal(regex, (char *)names->pdata[i] + head, strlen(names->pdata[i]) - head - tail);
-    }
-    g_string_append(regex, names->len > 1 ? ")" : "");
-    append_literal(regex, first + strlen(first) - tail, tail);
-    return g_string_free(g_string_append_c(regex, '$'), FALSE);
+    g_string_append_c(regex, '$');
+    return g_string_free(regex, FALSE);
 }
 
 /* `regex`, and by name the kept tests that it misses. */
@@ -77,8 +83,10 @@ static void add_variants(GPtrArray *candidates, const char *regex, const GPtrArr
         g_ptr_array_add(candidates, with_missed_names(limited, kept));
     }
     g_autofree char *names = regex_of_names(freed);
-    g_ptr_array_add(candidates, g_strdup_printf("^(?!%s)%s%s", names, *whole == '^' ? "" : ".*",
-                                                whole + (*whole == '^')));
+    if (*whole == '^')
+        g_ptr_array_add(candidates, g_strdup_printf("^(?!%s)%s", names, whole + 1));
+    else
+        g_ptr_array_add(candidates, g_strdup_printf("^(?!%s).*%s", names, whole));
 }
 
 static bool is_exact(const char *regex, const GPtrArray *kept, const GPtrArray *freed)

@@ -31,7 +31,10 @@ static Entry *entry_of(const Include *include, const JsoncNode *section, const J
     Entry *entry = entry_new(EXPECT_RELAX, include->path, item->line);
     entry->source.offset = item->start;
     entry->source.group = g_intern_string(section->key);
-    *(*section->key == 'a' ? &entry->relax.atol : &entry->relax.rtol) = tolerance_of(item);
+    if (g_str_has_prefix(section->key, "atol"))
+        entry->relax.atol = tolerance_of(item);
+    else
+        entry->relax.rtol = tolerance_of(item);
     for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
         g_autofree char *name = g_strconcat(item->key, devices[i], NULL);
         selector_add(entry->match, "name", PATTERN_EXACT, name, NULL);

@@ -138,7 +138,7 @@ static bool can_write_dtypes(const PyNode *written, const GPtrArray *kept)
     for (guint i = 0; !written && i < kept->len; i++)
         if (!g_regex_match_simple("^(bool|(b?float|u?int|complex)\\d+)$", kept->pdata[i], 0, 0))
             return false;
-    return !written || written->kind == PY_TUPLE || written->kind == PY_LIST || written->kind == PY_SET;
+    return !written || py_is_display(written);
 }
 
 /* A dtype that no known test has stays, as nothing was proven about it. */
@@ -221,13 +221,15 @@ static void narrow(PyTree *tree, const Mask *mask, Edit *edit, Splices *splices)
     const PyNode *written = mask_argument(mask, "dtypes");
     g_autoptr(GPtrArray) kept = points_values(edit->narrowing.kept, "dtype");
     g_autoptr(GPtrArray) devices = points_values(edit->narrowing.kept, "device");
-    const GPtrArray *dtypes =
-        all_have(edit->narrowing.kept, "dtype") && can_write_dtypes(written, kept) ? kept : NULL;
+    const GPtrArray *dtypes = NULL;
+    if (all_have(edit->narrowing.kept, "dtype") && can_write_dtypes(written, kept))
+        dtypes = kept;
     /* Beside a matcher, device_type is about the sample's first argument. */
     bool can_write_device = all_have(edit->narrowing.kept, "device") && devices->len == 1 &&
                             !mask_argument(mask, "matcher") && !mask_argument(mask, "device_type");
-    const char *device =
-        can_write_device && !frees_all(edit->narrowing.freed, dtypes, NULL) ? devices->pdata[0] : NULL;
+    const char *device = NULL;
+    if (can_write_device && !frees_all(edit->narrowing.freed, dtypes, NULL))
+        device = devices->pdata[0];
     if (frees_all(edit->narrowing.freed, NULL, device))
         dtypes = NULL;
     if (!frees_all(edit->narrowing.freed, dtypes, device)) {
@@ -275,9 +277,11 @@ bool onnxscript_can_say(const Entry *entry, const char *text, const Condition *w
 bool onnxscript_edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
 {
     g_autoptr(OpTable) scan = onnxscript_scan(path, splices->text, NULL, error);
+    if (!scan)
+        return false;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     /* Backwards, so that a run of chained calls is met at its last one. */
-    for (guint i = scan ? scan->masks->len : 0; i-- > 0;) {
+    for (guint i = scan->masks->len; i-- > 0;) {
         const Mask *mask = &g_array_index(scan->masks, Mask, i);
         Edit *edit = edits_find(edits, mask->offset);
         if (!edit)
@@ -290,8 +294,10 @@ bool onnxscript_edit(const char *path, const GPtrArray *edits, Splices *splices,
             narrow(scan->tree, mask, edit, splices);
         else if (mask->kind == MASK_CHAINED)
             remove_chained(mask, edits, done, splices);
-        else if (g_hash_table_add(done, (void *)mask->holder))
-            (mask->kind == MASK_LISTED ? remove_listed : remove_tolerances)(mask->holder, edits, splices);
+        else if (mask->kind == MASK_LISTED && g_hash_table_add(done, (void *)mask->holder))
+            remove_listed(mask->holder, edits, splices);
+        else if (mask->kind == MASK_TOLERANCE && g_hash_table_add(done, (void *)mask->holder))
+            remove_tolerances(mask->holder, edits, splices);
     }
-    return scan;
+    return true;
 }

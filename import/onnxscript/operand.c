@@ -3,22 +3,43 @@
 #include "import/onnxscript/scan.h"
 #include "model/match/sample.h"
 
-static const Operand unknown = {OPERAND_UNKNOWN};
-static const Operand none = {OPERAND_CONSTANT, "none", "none"};
+static const Operand unknown = {.kind = OPERAND_UNKNOWN};
+static const Operand none = {.kind = OPERAND_CONSTANT, .text = "none", .type = "none"};
+
+static Operand constant_of(const char *type, const char *text)
+{
+    return (Operand){.kind = OPERAND_CONSTANT, .text = text, .type = type};
+}
+
+static Operand facet_of(OperandKind kind, const char *facet)
+{
+    return (Operand){.kind = kind, .text = facet};
+}
+
+static bool is_decimal(const PyNode *node)
+{
+    return node->kind == PY_NUMBER && g_regex_match_simple("^\\d+(\\.\\d*)?(e-?\\d+)?$", node->text, 0, 0);
+}
+
+static Operand number_of(const char *text)
+{
+    return constant_of(strpbrk(text, ".e") ? "float" : "int", text);
+}
 
 static Operand read_constant(PyTree *tree, const PyNode *node)
 {
-    bool is_negated = py_is(node, PY_UNARY, "-");
-    const PyNode *number = is_negated ? py_item(node, 0) : node;
-    if (number->kind == PY_NUMBER && g_regex_match_simple("^\\d+(\\.\\d*)?(e-?\\d+)?$", number->text, 0, 0))
-        return (Operand){OPERAND_CONSTANT, py_printf(tree, "%s%s", is_negated ? "-" : "", number->text),
-                         strpbrk(number->text, ".e") ? "float" : "int"};
+    if (is_decimal(node))
+        return number_of(node->text);
+    if (py_is(node, PY_UNARY, "-") && is_decimal(py_item(node, 0)))
+        return number_of(py_printf(tree, "-%s", py_item(node, 0)->text));
     if (node->kind == PY_STRING)
-        return (Operand){OPERAND_CONSTANT, node->text, "str"};
-    if (py_is(node, PY_NAME, "True") || py_is(node, PY_NAME, "False"))
-        return (Operand){OPERAND_CONSTANT, *node->text == 'T' ? "true" : "false", "bool"};
+        return constant_of("str", node->text);
+    if (py_is(node, PY_NAME, "True"))
+        return constant_of("bool", "true");
+    if (py_is(node, PY_NAME, "False"))
+        return constant_of("bool", "false");
     if (onnxscript_dtype(node))
-        return (Operand){OPERAND_CONSTANT, onnxscript_dtype(node), "constant"};
+        return constant_of("constant", onnxscript_dtype(node));
     return py_is(node, PY_NAME, "None") ? none : unknown;
 }
 
@@ -31,7 +52,7 @@ Operand operand_fallback(PyTree *tree, Operand argument)
  * facet is missing, and a comparison of it is unknown. */
 static Operand part_of(PyTree *tree, Operand whole, OperandKind kind, const char *part)
 {
-    return (Operand){kind, py_printf(tree, "%s.%s", whole.text, part)};
+    return facet_of(kind, py_printf(tree, "%s.%s", whole.text, part));
 }
 
 Operand operand_keyword(PyTree *tree, const PyNode *name)
@@ -39,7 +60,7 @@ Operand operand_keyword(PyTree *tree, const PyNode *name)
     if (!name || name->kind != PY_STRING ||
         !g_regex_match_simple("^(?!len$)[A-Za-z_][A-Za-z0-9_]*\\z", name->text, 0, 0))
         return unknown;
-    return (Operand){OPERAND_ARGUMENT, py_printf(tree, "kwargs.%s", name->text)};
+    return facet_of(OPERAND_ARGUMENT, py_printf(tree, "kwargs.%s", name->text));
 }
 
 Operand operand_length(PyTree *tree, Operand operand)
@@ -51,20 +72,32 @@ Operand operand_length(PyTree *tree, Operand operand)
     return has_items ? part_of(tree, operand, OPERAND_COUNT, "len") : unknown;
 }
 
+static Operand read_part_of_sample(const char *name)
+{
+    if (g_str_equal(name, "input"))
+        return facet_of(OPERAND_ARGUMENT, name);
+    if (g_str_equal(name, "args"))
+        return facet_of(OPERAND_ARGS, name);
+    if (g_str_equal(name, "kwargs"))
+        return facet_of(OPERAND_KWARGS, name);
+    return unknown;
+}
+
 static Operand read_attribute(PyTree *tree, const PyNode *node, const char *sample)
 {
     const char *name = node->text;
     if (py_is(py_item(node, 0), PY_NAME, sample))
-        return g_str_equal(name, "input")    ? (Operand){OPERAND_ARGUMENT, name}
-               : g_str_equal(name, "args")   ? (Operand){OPERAND_ARGS, name}
-               : g_str_equal(name, "kwargs") ? (Operand){OPERAND_KWARGS, name}
-                                             : unknown;
+        return read_part_of_sample(name);
     Operand tensor = operand_read(tree, py_item(node, 0), sample);
-    return tensor.kind != OPERAND_ARGUMENT ? unknown
-           : g_str_equal(name, "shape")    ? (Operand){OPERAND_SHAPE, tensor.text}
-           : g_str_equal(name, "dtype")    ? part_of(tree, tensor, OPERAND_DTYPE, name)
-           : g_str_equal(name, "ndim")     ? part_of(tree, tensor, OPERAND_COUNT, "rank")
-                                           : unknown;
+    if (tensor.kind != OPERAND_ARGUMENT)
+        return unknown;
+    if (g_str_equal(name, "shape"))
+        return facet_of(OPERAND_SHAPE, tensor.text);
+    if (g_str_equal(name, "dtype"))
+        return part_of(tree, tensor, OPERAND_DTYPE, name);
+    if (g_str_equal(name, "ndim"))
+        return part_of(tree, tensor, OPERAND_COUNT, "rank");
+    return unknown;
 }
 
 static Operand read_item(PyTree *tree, Operand whole, const PyNode *subscript)
@@ -105,10 +138,13 @@ static Operand read_call(PyTree *tree, const PyNode *call, const char *sample)
         return read_get(tree, call);
     if (object.kind != OPERAND_ARGUMENT || (!is_of_torch && call->items->len > 1))
         return unknown;
-    return g_str_equal(function->text, "numel")  ? part_of(tree, object, OPERAND_COUNT, "numel")
-           : g_str_equal(function->text, "dim")  ? part_of(tree, object, OPERAND_COUNT, "rank")
-           : g_str_equal(function->text, "size") ? (Operand){OPERAND_SHAPE, object.text}
-                                                 : unknown;
+    if (g_str_equal(function->text, "numel"))
+        return part_of(tree, object, OPERAND_COUNT, "numel");
+    if (g_str_equal(function->text, "dim"))
+        return part_of(tree, object, OPERAND_COUNT, "rank");
+    if (g_str_equal(function->text, "size"))
+        return facet_of(OPERAND_SHAPE, object.text);
+    return unknown;
 }
 
 Operand operand_read(PyTree *tree, const PyNode *node, const char *sample)

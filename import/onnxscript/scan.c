@@ -45,30 +45,45 @@ const char *onnxscript_dtype(const PyNode *node)
 
 const PyNode *mask_argument(const Mask *mask, const char *keyword)
 {
-    int position = g_str_equal(keyword, "variant_name") ? mask->kind == MASK_LISTED : -1;
+    int position = -1;
+    if (g_str_equal(keyword, "variant_name"))
+        position = mask->kind == MASK_LISTED ? 1 : 0;
     const PyNode *argument = py_argument(mask->node, keyword, position);
     return py_is(argument, PY_NAME, "None") ? NULL : argument;
+}
+
+/* What a chain of skips and xfails is called on. */
+static const PyNode *root_of_chain(const PyNode *call)
+{
+    while (is_mask_call(call) && py_item(call, 0)->kind == PY_ATTRIBUTE)
+        call = py_item(py_item(call, 0), 0);
+    return call;
 }
 
 static void add_mask_call(const TableWalk *walk, const PyNode *call, const PyNode *holder,
                           const PyNode *guard)
 {
-    const PyNode *function = py_item(call, 0), *root = call;
-    while (is_mask_call(root) && py_item(root, 0)->kind == PY_ATTRIBUTE)
-        root = py_item(py_item(root, 0), 0);
+    const PyNode *function = py_item(call, 0);
     bool is_listed = (holder->kind == PY_TUPLE || holder->kind == PY_LIST) &&
                      (function->kind == PY_NAME || py_is(py_item(function, 0), PY_NAME, "ops_test_common"));
-    unsigned line = function->kind == PY_ATTRIBUTE ? function->mark_line : call->line;
-    Mask mask =
-        is_listed
-            ? (Mask){MASK_LISTED, op_of(call), call, holder, guard, call->span.start, line}
-            : (Mask){MASK_CHAINED, is_op_info(root) ? op_of(root) : NULL, call, holder, guard, function->mark,
-                     line};
-    if (mask.op)
-        g_array_append_val(walk->scan->masks, mask);
-    else
-        pass_over(walk, line, "a skip or xfail whose op is not written out");
-    if (mask.op && is_listed)
+    Mask mask = {.node = call, .holder = holder, .guard = guard};
+    mask.line = function->kind == PY_ATTRIBUTE ? function->mark_line : call->line;
+    if (is_listed) {
+        mask.kind = MASK_LISTED;
+        mask.offset = call->span.start;
+        mask.op = op_of(call);
+    } else {
+        const PyNode *root = root_of_chain(call);
+        mask.kind = MASK_CHAINED;
+        mask.offset = function->mark;
+        mask.op = is_op_info(root) ? op_of(root) : NULL;
+    }
+    if (!mask.op) {
+        pass_over(walk, mask.line, "a skip or xfail whose op is not written out");
+        return;
+    }
+    g_array_append_val(walk->scan->masks, mask);
+    if (is_listed)
         g_ptr_array_add(walk->scan->ops, (char *)mask.op);
 }
 
@@ -81,7 +96,15 @@ static void add_tolerances(const TableWalk *walk, const PyNode *call, const PyNo
     }
     for (guint i = 0; i < table->items->len; i++) {
         const PyNode *item = py_item(table, i);
-        Mask mask = {MASK_TOLERANCE, op_of(call), item, call, guard, item->span.start, item->line};
+        Mask mask = {
+            .kind = MASK_TOLERANCE,
+            .op = op_of(call),
+            .node = item,
+            .holder = call,
+            .guard = guard,
+            .offset = item->span.start,
+            .line = item->line,
+        };
         if (item->kind == PY_PAIR)
             g_array_append_val(walk->scan->masks, mask);
         else
@@ -156,9 +179,11 @@ OpTable *onnxscript_scan(const char *path, const char *text, Registry *registry,
     if (!tree)
         return NULL;
     OpTable *scan = g_new(OpTable, 1);
-    *scan = (OpTable){tree, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Mask))};
+    *scan =
+        (OpTable){.tree = tree, .ops = g_ptr_array_new(), .masks = g_array_new(FALSE, FALSE, sizeof(Mask))};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    visit(&(TableWalk){scan, path, registry, seen}, tree->root, tree->root, NULL);
+    TableWalk walk = {.scan = scan, .path = path, .registry = registry, .seen = seen};
+    visit(&walk, tree->root, tree->root, NULL);
     return scan;
 }
 

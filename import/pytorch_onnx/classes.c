@@ -185,7 +185,13 @@ char *pytorch_suite_regex(const PyTree *tree, const char *path, const PyNode *cl
     }
     g_autoptr(GPtrArray) members = g_ptr_array_new(), stems = g_ptr_array_new(),
                          outsiders = g_ptr_array_new();
-    Family family = {tree, method, members, stems, outsiders};
+    Family family = {
+        .tree = tree,
+        .method = method,
+        .members = members,
+        .stems = stems,
+        .outsiders = outsiders,
+    };
     find_family(&family, class);
     /* Runners give the module as a path, as __main__ or not at all. Only another test file is ruled out. */
     if (g_str_has_prefix(module, "test_"))

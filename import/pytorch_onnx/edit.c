@@ -34,13 +34,14 @@ typedef struct {
 /* False unless each point has an opset. */
 static bool find_extent(const GPtrArray *points, Extent *extent)
 {
-    *extent = (Extent){G_MAXUINT64, 0};
+    *extent = (Extent){.lowest = G_MAXUINT64, .highest = 0};
     for (guint i = 0; i < points->len; i++) {
         const char *text = facets_get(((Point *)points->pdata[i])->facets, "opset");
         guint64 opset;
         if (!text || !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &opset, NULL))
             return false;
-        *extent = (Extent){MIN(extent->lowest, opset), MAX(extent->highest, opset)};
+        extent->lowest = MIN(extent->lowest, opset);
+        extent->highest = MAX(extent->highest, opset);
     }
     return points->len;
 }
@@ -105,9 +106,13 @@ static void narrow(Edit *change, const PyNode *decorator, Splices *splices)
 static char *expected_failure_line(const PyTree *tree, const PyNode *decorator)
 {
     const PyNode *reason = py_argument(decorator, "reason", 0);
-    g_autofree char *words = !reason                     ? g_strdup("")
-                             : reason->kind == PY_STRING ? g_strdup(reason->text)
-                                                         : py_source(tree, reason);
+    g_autofree char *words = NULL;
+    if (!reason)
+        words = g_strdup("");
+    else if (reason->kind == PY_STRING)
+        words = g_strdup(reason->text);
+    else
+        words = py_source(tree, reason);
     g_strstrip(g_strdelimit(words, "\r\n\f", ' '));
     g_autofree char *beside = span_text(
         tree->source, (Span){decorator->span.end, span_line(tree->source, decorator->span.end).end});
@@ -142,15 +147,16 @@ static void edit_under(const PyTree *tree, const PyNode *node, const GPtrArray *
     for (guint i = 0; decorators && i < decorators->items->len; i++) {
         const PyNode *decorator = py_item(decorators, i);
         Edit *change = edits_find(edits, decorator->span.start);
-        if (change && change->kind == EDIT_NARROW)
+        if (!change)
+            continue;
+        if (change->kind == EDIT_NARROW)
             drop_unmasked(change);
-        if (change &&
-            (change->kind == EDIT_REMOVE || (change->kind == EDIT_NARROW && !change->narrowing.kept->len &&
-                                             !change->narrowing.spares_unseen)))
+        bool keeps_nothing = change->narrowing.kept->len == 0 && !change->narrowing.spares_unseen;
+        if (change->kind == EDIT_REMOVE || (change->kind == EDIT_NARROW && keeps_nothing))
             remove_lines(tree, decorator, splices);
-        else if (change && change->kind == EDIT_NARROW)
+        else if (change->kind == EDIT_NARROW)
             narrow(change, decorator, splices);
-        else if (change)
+        else
             demote(change, tree, decorators, i, splices);
     }
     for (guint i = 0; i < node->items->len; i++)

@@ -4,27 +4,51 @@
 #include "import/common/formula.h"
 
 static const DecoratorKind known_kinds[] = {
-    {"skipIfUnsupportedMinOpsetVersion", EXPECT_SKIP, SCOPE_BELOW_OPSET, -1},
-    {"skipIfUnsupportedMaxOpsetVersion", EXPECT_SKIP, SCOPE_ABOVE_OPSET, -1},
-    {"skipIfUnsupportedOpsetVersion", EXPECT_SKIP, SCOPE_AT_OPSETS, -1},
-    {"skipForAllOpsetVersions", EXPECT_SKIP, SCOPE_ALWAYS, -1},
-    {"skipScriptTest", EXPECT_SKIP, SCOPE_SCRIPT, 1},
-    {"skipTraceTest", EXPECT_SKIP, SCOPE_TRACE, 1},
+    {.name = "skipIfUnsupportedMinOpsetVersion",
+     .expect = EXPECT_SKIP,
+     .scope = SCOPE_BELOW_OPSET,
+     .reason_position = -1},
+    {.name = "skipIfUnsupportedMaxOpsetVersion",
+     .expect = EXPECT_SKIP,
+     .scope = SCOPE_ABOVE_OPSET,
+     .reason_position = -1},
+    {.name = "skipIfUnsupportedOpsetVersion",
+     .expect = EXPECT_SKIP,
+     .scope = SCOPE_AT_OPSETS,
+     .reason_position = -1},
+    {.name = "skipForAllOpsetVersions", .expect = EXPECT_SKIP, .scope = SCOPE_ALWAYS, .reason_position = -1},
+    {.name = "skipScriptTest", .expect = EXPECT_SKIP, .scope = SCOPE_SCRIPT, .reason_position = 1},
+    {.name = "skipTraceTest", .expect = EXPECT_SKIP, .scope = SCOPE_TRACE, .reason_position = 1},
     /* From when one test ran both modes. */
-    {"disableScriptTest", EXPECT_SKIP, SCOPE_ALWAYS, -1, .in_part = true},
-    {"skipDtypeChecking", EXPECT_RELAX, SCOPE_ALWAYS, -1, .ignore_dtype = true},
-    {"skipShapeChecking", EXPECT_RELAX, SCOPE_ALWAYS, -1, .ignore_shape = true},
-    {"skip", EXPECT_SKIP, SCOPE_ALWAYS, 0},
-    {"skipIf", EXPECT_SKIP, SCOPE_UNKNOWN, 1},
-    {"skipUnless", EXPECT_SKIP, SCOPE_UNKNOWN, 1},
-    {"expectedFailure", EXPECT_XFAIL, SCOPE_ALWAYS, -1},
+    {.name = "disableScriptTest",
+     .expect = EXPECT_SKIP,
+     .scope = SCOPE_ALWAYS,
+     .reason_position = -1,
+     .in_part = true},
+    {.name = "skipDtypeChecking",
+     .expect = EXPECT_RELAX,
+     .scope = SCOPE_ALWAYS,
+     .reason_position = -1,
+     .ignore_dtype = true},
+    {.name = "skipShapeChecking",
+     .expect = EXPECT_RELAX,
+     .scope = SCOPE_ALWAYS,
+     .reason_position = -1,
+     .ignore_shape = true},
+    {.name = "skip", .expect = EXPECT_SKIP, .scope = SCOPE_ALWAYS, .reason_position = 0},
+    {.name = "skipIf", .expect = EXPECT_SKIP, .scope = SCOPE_UNKNOWN, .reason_position = 1},
+    {.name = "skipUnless", .expect = EXPECT_SKIP, .scope = SCOPE_UNKNOWN, .reason_position = 1},
+    {.name = "expectedFailure", .expect = EXPECT_XFAIL, .scope = SCOPE_ALWAYS, .reason_position = -1},
 };
 
 const DecoratorKind *pytorch_mask_kind(const PyNode *decorator)
 {
-    static const DecoratorKind other_skip = {"", EXPECT_SKIP, SCOPE_UNKNOWN, -1};
-    static const DecoratorKind other_xfail = {"", EXPECT_XFAIL, SCOPE_UNKNOWN, -1};
-    static const DecoratorKind plain_xfail = {"xfail", EXPECT_XFAIL, SCOPE_ALWAYS, -1};
+    static const DecoratorKind other_skip = {
+        .name = "", .expect = EXPECT_SKIP, .scope = SCOPE_UNKNOWN, .reason_position = -1};
+    static const DecoratorKind other_xfail = {
+        .name = "", .expect = EXPECT_XFAIL, .scope = SCOPE_UNKNOWN, .reason_position = -1};
+    static const DecoratorKind plain_xfail = {
+        .name = "xfail", .expect = EXPECT_XFAIL, .scope = SCOPE_ALWAYS, .reason_position = -1};
     const char *name = py_callee(decorator);
     for (size_t i = 0; i < G_N_ELEMENTS(known_kinds); i++)
         if (g_str_equal(name, known_kinds[i].name))

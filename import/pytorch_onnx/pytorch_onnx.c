@@ -142,20 +142,28 @@ static bool is_instantiated_by_device(const GPtrArray *statements, const PyNode 
     return false;
 }
 
+static bool is_decorated_test(const PyNode *node)
+{
+    return node->kind == PY_FUNCTION && g_str_has_prefix(node->text, "test") &&
+           py_item(node, 0)->items->len > 0;
+}
+
 static bool load_block(DecoratorLoader *loader, const PyNode *block, const PyNode *class, GError **error)
 {
     g_autoptr(GPtrArray) statements = pytorch_statements(block);
     for (guint i = 0; i < statements->len; i++) {
         const PyNode *node = statements->pdata[i];
-        if (node->kind == PY_FUNCTION && g_str_has_prefix(node->text, "test") &&
-            py_item(node, 0)->items->len && !is_redefined(statements, i) &&
-            !load_decorators(loader, &(Decorated){class, node, statements}, error))
-            return false;
+        if (is_decorated_test(node) && !is_redefined(statements, i)) {
+            Decorated test = {.class = class, .function = node, .siblings = statements};
+            if (!load_decorators(loader, &test, error))
+                return false;
+        }
         if (node->kind == PY_CLASS && !class && !is_redefined(statements, i) &&
-            !is_instantiated_by_device(statements, node) &&
-            !(load_decorators(loader, &(Decorated){node}, error) &&
-              load_block(loader, py_item(node, 2), node, error)))
-            return false;
+            !is_instantiated_by_device(statements, node)) {
+            Decorated whole = {.class = node};
+            if (!load_decorators(loader, &whole, error) || !load_block(loader, py_item(node, 2), node, error))
+                return false;
+        }
     }
     return true;
 }
@@ -167,20 +175,32 @@ static bool raises_skip(const PyTree *tree, const PyNode *node)
            g_strstr_len(start, (gssize)(node->span.end - node->span.start), "SkipTest");
 }
 
-static void pass_over_the_rest(const DecoratorLoader *loader, const PyNode *node, bool is_decorator)
+static void pass_over_the_rest(const DecoratorLoader *loader, const PyNode *node);
+
+static void pass_over_decorators(const DecoratorLoader *loader, const PyNode *decorators)
 {
-    if (g_hash_table_contains(loader->read, node))
-        return;
-    if (is_decorator && pytorch_mask_kind(node)) {
-        pass_over(loader, node, "is on something whose tests have no known names, or that is defined again");
-    } else if ((node->kind == PY_CALL && pytorch_mask_kind(node)) || raises_skip(loader->tree, node)) {
+    for (guint i = 0; i < decorators->items->len; i++) {
+        const PyNode *decorator = py_item(decorators, i);
+        if (!pytorch_mask_kind(decorator))
+            pass_over_the_rest(loader, decorator);
+        else if (!g_hash_table_contains(loader->read, decorator))
+            pass_over(loader, decorator,
+                      "is on something whose tests have no known names, or that is defined again");
+    }
+}
+
+static void pass_over_the_rest(const DecoratorLoader *loader, const PyNode *node)
+{
+    if ((node->kind == PY_CALL && pytorch_mask_kind(node)) || raises_skip(loader->tree, node)) {
         pass_over(loader, node, "may mask tests, and is not a decorator");
-    } else {
-        bool is_definition = node->kind == PY_FUNCTION || node->kind == PY_CLASS;
-        for (guint i = 0; is_definition && i < py_item(node, 0)->items->len; i++)
-            pass_over_the_rest(loader, py_item(py_item(node, 0), i), true);
-        for (guint i = is_definition; i < node->items->len; i++)
-            pass_over_the_rest(loader, py_item(node, i), false);
+        return;
+    }
+    bool is_definition = node->kind == PY_FUNCTION || node->kind == PY_CLASS;
+    for (guint i = 0; i < node->items->len; i++) {
+        if (is_definition && i == 0)
+            pass_over_decorators(loader, py_item(node, i));
+        else
+            pass_over_the_rest(loader, py_item(node, i));
     }
 }
 
@@ -188,10 +208,10 @@ static bool load(const Include *include, const char *text, Registry *registry, G
 {
     g_autoptr(PyTree) tree = python_parse(include->path, text, error);
     g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
-    DecoratorLoader loader = {include, registry, tree, read};
+    DecoratorLoader loader = {.include = include, .registry = registry, .tree = tree, .read = read};
     if (!tree || !load_block(&loader, tree->root, NULL, error))
         return false;
-    pass_over_the_rest(&loader, tree->root, false);
+    pass_over_the_rest(&loader, tree->root);
     return true;
 }
 

@@ -35,17 +35,25 @@ static bool expected(JsoncParser *parser, const char *what)
 
 static void take_comment(JsoncParser *parser, const char *start, size_t length)
 {
-    char **into = parser->previous ? &parser->previous->comment_beside : &parser->comment;
     g_autofree char *words = g_strstrip(g_strndup(start, length));
-    g_autofree char *before = *into;
-    *into = !*words ? g_strdup(before) : before ? g_strconcat(before, " ", words, NULL) : g_strdup(words);
+    if (!*words)
+        return;
+    char **comment = parser->previous ? &parser->previous->comment_beside : &parser->comment;
+    g_autofree char *before = *comment;
+    if (before)
+        *comment = g_strconcat(before, " ", words, NULL);
+    else
+        *comment = g_steal_pointer(&words);
 }
 
 static void skip_space(JsoncParser *parser)
 {
     for (bool line_is_empty = false;;) {
         parser->at += strspn(parser->at, " \t");
-        const char *at = parser->at += strncmp(parser->at, "\r\n", 2) == 0, *close;
+        if (g_str_has_prefix(parser->at, "\r\n"))
+            parser->at++;
+        const char *at = parser->at;
+        const char *close = g_str_has_prefix(at, "/*") ? strstr(at + 2, "*/") : NULL;
         if (text_is_line_end(at)) {
             if (line_is_empty) {
                 parser->saw_blank_line = true;
@@ -57,7 +65,7 @@ static void skip_space(JsoncParser *parser)
         } else if (g_str_has_prefix(at, "//")) {
             parser->at += strcspn(at, "\r\n");
             take_comment(parser, at + 2, (size_t)(parser->at - at - 2));
-        } else if (g_str_has_prefix(at, "/*") && (close = strstr(at + 2, "*/"))) {
+        } else if (close) {
             take_comment(parser, at + 2, (size_t)(close - at - 2));
             parser->line += text_line_at(at, (size_t)(close - at)) - 1;
             parser->at = close + 2;
@@ -71,20 +79,24 @@ static void skip_space(JsoncParser *parser)
 static bool take(JsoncParser *parser, char symbol)
 {
     skip_space(parser);
-    bool found = *parser->at == symbol;
-    parser->at += found;
-    return found;
+    if (*parser->at != symbol)
+        return false;
+    parser->at++;
+    return true;
 }
 
 static bool parse_string(JsoncParser *parser, char **text)
 {
-    const char *end = parser->at;
-    if (*end++ != '"')
+    if (*parser->at != '"')
         return expected(parser, "a string in double quotes");
+    const char *end = parser->at + 1;
     while (*end && *end != '"' && !text_is_line_end(end))
         end += *end == '\\' && end[1] ? 2 : 1;
-    g_autofree char *literal = g_strndup(parser->at, (size_t)(end + (*end == '"') - parser->at));
-    g_autoptr(Json) decoded = *end == '"' ? json_tokener_parse(literal) : NULL;
+    g_autoptr(Json) decoded = NULL;
+    if (*end == '"') {
+        g_autofree char *literal = g_strndup(parser->at, (size_t)(end + 1 - parser->at));
+        decoded = json_tokener_parse(literal);
+    }
     if (!decoded)
         return expected(parser, "a closed string with valid escapes");
     *text = g_strdup(json_text(decoded));
@@ -92,19 +104,20 @@ static bool parse_string(JsoncParser *parser, char **text)
     return true;
 }
 
-static JsoncNode *parse_item(JsoncParser *parser, bool has_key, int depth);
+static JsoncNode *parse_item(JsoncParser *parser, const JsoncNode *parent, int depth);
 
 static bool parse_items(JsoncParser *parser, JsoncNode *node, int depth)
 {
     if (depth > MOST_DEPTH)
         return fail_at(parser->error, parser->path, parser->line,
                        "the JSON nests deeper than the limit of %d", MOST_DEPTH);
-    node->kind = *parser->at++ == '{' ? JSONC_OBJECT : JSONC_ARRAY;
+    node->kind = *parser->at == '{' ? JSONC_OBJECT : JSONC_ARRAY;
+    parser->at++;
     node->items = g_ptr_array_new_with_free_func((GDestroyNotify)jsonc_free);
     char close = node->kind == JSONC_OBJECT ? '}' : ']';
     parser->previous = NULL;
     while (!take(parser, close)) {
-        JsoncNode *item = parse_item(parser, node->kind == JSONC_OBJECT, depth + 1);
+        JsoncNode *item = parse_item(parser, node, depth + 1);
         if (!item)
             return false;
         bool repeated = item->key && jsonc_member(node, item->key);
@@ -131,7 +144,15 @@ static bool parse_value(JsoncParser *parser, JsoncNode *node, int depth)
     return *node->text || expected(parser, "a value");
 }
 
-static JsoncNode *parse_item(JsoncParser *parser, bool has_key, int depth)
+static bool parse_key(JsoncParser *parser, JsoncNode *node)
+{
+    if (!parse_string(parser, &node->key))
+        return false;
+    return take(parser, ':') || expected(parser, "':'");
+}
+
+/* `parent` is NULL for the root. */
+static JsoncNode *parse_item(JsoncParser *parser, const JsoncNode *parent, int depth)
 {
     skip_space(parser);
     g_autoptr(JsoncNode) node = g_new0(JsoncNode, 1);
@@ -140,22 +161,27 @@ static JsoncNode *parse_item(JsoncParser *parser, bool has_key, int depth)
     node->comment_above = g_steal_pointer(&parser->comment);
     node->after_blank_line = parser->saw_blank_line;
     parser->saw_blank_line = false;
-    if (has_key && !(parse_string(parser, &node->key) && (take(parser, ':') || expected(parser, "':'"))))
+    if (parent && parent->kind == JSONC_OBJECT && !parse_key(parser, node))
         return NULL;
     if (!parse_value(parser, node, depth))
         return NULL;
     node->end = (size_t)(parser->at - parser->text);
-    return parser->previous = g_steal_pointer(&node);
+    parser->previous = node;
+    return g_steal_pointer(&node);
 }
 
 JsoncNode *jsonc_parse(const char *path, const char *text, GError **error)
 {
-    JsoncParser parser = {path, text, text_skip_bom(text), 1, .error = error};
-    g_autoptr(JsoncNode) root = parse_item(&parser, false, 0);
+    JsoncParser parser = {.path = path, .text = text, .at = text_skip_bom(text), .line = 1, .error = error};
+    g_autoptr(JsoncNode) root = parse_item(&parser, NULL, 0);
     if (root)
         skip_space(&parser);
     g_free(parser.comment);
-    return root && (!*parser.at || expected(&parser, "the end of the file")) ? g_steal_pointer(&root) : NULL;
+    if (root && *parser.at) {
+        expected(&parser, "the end of the file");
+        return NULL;
+    }
+    return g_steal_pointer(&root);
 }
 
 const JsoncNode *jsonc_member(const JsoncNode *object, const char *key)
@@ -169,7 +195,11 @@ const JsoncNode *jsonc_member(const JsoncNode *object, const char *key)
 const char *jsonc_reason(const JsoncNode *item, const char **group_comment)
 {
     /* A line with a comment of its own ends the group. */
-    if (item->comment_above || item->after_blank_line || item->comment_beside)
-        *group_comment = item->comment_beside ? NULL : item->comment_above;
-    return item->comment_beside ? item->comment_beside : *group_comment;
+    if (item->comment_beside) {
+        *group_comment = NULL;
+        return item->comment_beside;
+    }
+    if (item->comment_above || item->after_blank_line)
+        *group_comment = item->comment_above;
+    return *group_comment;
 }

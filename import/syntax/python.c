@@ -13,7 +13,9 @@ char *py_dotted_name(const PyNode *node)
 {
     if (node->kind == PY_NAME)
         return g_strdup(node->text);
-    g_autofree char *object = node->kind == PY_ATTRIBUTE ? py_dotted_name(py_item(node, 0)) : NULL;
+    if (node->kind != PY_ATTRIBUTE)
+        return NULL;
+    g_autofree char *object = py_dotted_name(py_item(node, 0));
     return object ? g_strconcat(object, ".", node->text, NULL) : NULL;
 }
 
@@ -33,8 +35,10 @@ const PyNode *py_argument(const PyNode *call, const char *keyword, int position)
 {
     for (guint i = 1; call->kind == PY_CALL && i < call->items->len; i++) {
         const PyNode *argument = py_item(call, i);
-        if (argument->kind == PY_KEYWORD ? g_strcmp0(argument->text, keyword) == 0 : (int)i - 1 == position)
-            return argument->kind == PY_KEYWORD ? py_item(argument, 0) : argument;
+        if (argument->kind == PY_KEYWORD && g_strcmp0(argument->text, keyword) == 0)
+            return py_item(argument, 0);
+        if (argument->kind != PY_KEYWORD && (int)i - 1 == position)
+            return argument;
     }
     return NULL;
 }
@@ -60,7 +64,8 @@ char *py_source(const PyTree *tree, const PyNode *node)
 Listing py_listing(const PyNode *node)
 {
     Listing listing = listing_with_commas("#", node->mark);
-    for (guint i = node->kind == PY_CALL; i < node->items->len; i++)
+    guint first = node->kind == PY_CALL ? 1 : 0;
+    for (guint i = first; i < node->items->len; i++)
         listing_add(&listing, py_item(node, i)->span, false);
     return listing;
 }

@@ -35,27 +35,37 @@ static void set_mark(PyNode *node, const Token *token)
     node->mark_line = token->line;
 }
 
-static PyNode *parse_item(PyParser *parser, bool takes_pairs)
+/* An expression, or `name=expression`. */
+static PyNode *parse_argument(PyParser *parser)
 {
     const Token *first = parser->at;
     PyNode *value = py_parse_expression(parser);
-    bool is_keyword = value && value->kind == PY_NAME && py_take(parser, "=");
-    if (!is_keyword && !(value && takes_pairs && py_take(parser, ":")))
+    if (!value || value->kind != PY_NAME || !py_take(parser, "="))
         return value;
-    PyNode *node = py_begin(parser, is_keyword ? PY_KEYWORD : PY_PAIR, first);
-    if (is_keyword)
-        node->text = value->text;
-    else
-        py_append(parser, node, value);
-    return py_append(parser, node, py_parse_expression(parser)) ? py_finish(parser, node) : NULL;
+    PyNode *keyword = py_begin(parser, PY_KEYWORD, first);
+    keyword->text = value->text;
+    return py_finish_with(parser, keyword, py_parse_expression(parser));
+}
+
+/* Between braces an item may also be `key: value`. */
+static PyNode *parse_braced_item(PyParser *parser)
+{
+    const Token *first = parser->at;
+    PyNode *key = parse_argument(parser);
+    if (!key || key->kind == PY_KEYWORD || !py_take(parser, ":"))
+        return key;
+    PyNode *pair = py_begin(parser, PY_PAIR, first);
+    py_append(parser, pair, key);
+    return py_finish_with(parser, pair, py_parse_expression(parser));
 }
 
 void py_parse_items(PyParser *parser, PyNode *node)
 {
-    const Token *close = parser->tokens + parser->at++->partner;
+    const Token *close = parser->tokens + parser->at->partner;
+    parser->at++;
     while (parser->at < close) {
         const Token *first = parser->at;
-        PyNode *item = parse_item(parser, node->kind == PY_SET);
+        PyNode *item = node->kind == PY_SET ? parse_braced_item(parser) : parse_argument(parser);
         if (!item || (parser->at < close && !py_at(parser, ","))) {
             parser->at = close;
             item = py_finish(parser, py_begin(parser, PY_OTHER, first));
@@ -70,7 +80,11 @@ void py_parse_items(PyParser *parser, PyNode *node)
 
 static PyNode *parse_display(PyParser *parser)
 {
-    PyKind kind = py_at(parser, "(") ? PY_TUPLE : py_at(parser, "[") ? PY_LIST : PY_SET;
+    PyKind kind = PY_SET;
+    if (py_at(parser, "("))
+        kind = PY_TUPLE;
+    else if (py_at(parser, "["))
+        kind = PY_LIST;
     PyNode *node = py_begin(parser, kind, parser->at);
     py_parse_items(parser, node);
     PyNode *first = node->items->len ? py_item(node, 0) : NULL;
@@ -78,6 +92,7 @@ static PyNode *parse_display(PyParser *parser)
         node->kind = PY_DICT;
     if (kind != PY_TUPLE || node->items->len != 1 || parser->tree->source[parser->at[-2].span.start] == ',')
         return node;
+    /* One item with no comma is not a tuple, but a value in parentheses. */
     first->span = node->span;
     return first;
 }
@@ -86,8 +101,8 @@ static PyNode *parse_strings(PyParser *parser)
 {
     PyNode *node = py_begin(parser, PY_STRING, parser->at);
     g_autoptr(GString) value = g_string_new(NULL);
-    while (parser->at->kind == TOKEN_STRING)
-        if (!python_decode_string(parser->tree->source, parser->at++->span, value))
+    for (; parser->at->kind == TOKEN_STRING; parser->at++)
+        if (!python_decode_string(parser->tree->source, parser->at->span, value))
             node->kind = PY_OTHER;
     node->text = g_string_chunk_insert(parser->tree->strings, value->str);
     return py_finish(parser, node);
@@ -106,17 +121,24 @@ static PyNode *parse_atom(PyParser *parser)
     return node;
 }
 
+/* What the next token makes of the expression before it; PY_OTHER if nothing. */
+static PyKind suffix_here(const PyParser *parser)
+{
+    if (py_at(parser, "("))
+        return PY_CALL;
+    if (py_at(parser, "["))
+        return PY_SUBSCRIPT;
+    if (py_at(parser, ".") && parser->at[1].kind == TOKEN_NAME)
+        return PY_ATTRIBUTE;
+    return PY_OTHER;
+}
+
 static PyNode *parse_primary(PyParser *parser)
 {
     const Token *first = parser->at;
     PyNode *node = parse_atom(parser);
-    while (node && (py_at(parser, "(") || py_at(parser, "[") ||
-                    (py_at(parser, ".") && parser->at[1].kind == TOKEN_NAME))) {
-        PyNode *outer = py_begin(parser,
-                                 py_at(parser, ".")   ? PY_ATTRIBUTE
-                                 : py_at(parser, "(") ? PY_CALL
-                                                      : PY_SUBSCRIPT,
-                                 first);
+    while (node && suffix_here(parser) != PY_OTHER) {
+        PyNode *outer = py_begin(parser, suffix_here(parser), first);
         if (!py_append(parser, outer, node))
             return NULL;
         if (outer->kind == PY_ATTRIBUTE) {
@@ -134,13 +156,18 @@ static PyNode *parse_primary(PyParser *parser)
 
 static PyNode *parse_unary(PyParser *parser)
 {
-    bool is_not = py_at(parser, "not"), is_star = py_at(parser, "*") || py_at(parser, "**");
-    if (!is_not && !is_star && !py_at(parser, "-") && !py_at(parser, "+") && !py_at(parser, "~"))
+    Level level;
+    if (py_at(parser, "not"))
+        level = LEVEL_NOT;
+    else if (py_at(parser, "*") || py_at(parser, "**"))
+        level = LEVEL_BIT_OR;
+    else if (py_at(parser, "-") || py_at(parser, "+") || py_at(parser, "~"))
+        level = LEVEL_SIGN;
+    else
         return parse_primary(parser);
     PyNode *node = py_begin(parser, PY_UNARY, parser->at);
     node->text = py_take_text(parser);
-    Level level = is_not ? LEVEL_NOT : is_star ? LEVEL_BIT_OR : LEVEL_SIGN;
-    return py_append(parser, node, parse_operation(parser, level)) ? py_finish(parser, node) : NULL;
+    return py_finish_with(parser, node, parse_operation(parser, level));
 }
 
 static Level level_here(const PyParser *parser)
@@ -156,14 +183,18 @@ static const char *take_operator(PyParser *parser)
     const char *symbol = py_take_text(parser);
     if (g_str_equal(symbol, "not") && py_take(parser, "in"))
         return "not in";
-    return g_str_equal(symbol, "is") && py_take(parser, "not") ? "is not" : symbol;
+    if (g_str_equal(symbol, "is") && py_take(parser, "not"))
+        return "is not";
+    return symbol;
 }
 
 static PyNode *join(PyParser *parser, const Token *first, const char *symbol, PyNode *left, PyNode *right)
 {
     PyNode *node = py_begin(parser, PY_BINARY, first);
     node->text = symbol;
-    return py_append(parser, node, left) && py_append(parser, node, right) ? py_finish(parser, node) : NULL;
+    if (!py_append(parser, node, left))
+        return NULL;
+    return py_finish_with(parser, node, right);
 }
 
 static PyNode *parse_operation(PyParser *parser, Level least)
@@ -171,8 +202,12 @@ static PyNode *parse_operation(PyParser *parser, Level least)
     if (!py_descend(parser))
         return NULL;
     const Token *first = parser->at;
-    PyNode *left = parse_unary(parser), *compared = NULL;
-    for (Level level; left && (level = level_here(parser)) >= least;) {
+    PyNode *left = parse_unary(parser);
+    PyNode *compared = NULL; /* the `b` of `a < b`, for a `< c` that may follow */
+    while (left) {
+        Level level = level_here(parser);
+        if (level < least)
+            break;
         const Token *place = parser->at;
         const char *symbol = take_operator(parser);
         PyNode *right = parse_operation(parser, level == LEVEL_POWER ? LEVEL_SIGN : level + 1);
@@ -192,11 +227,11 @@ static PyNode *parse_lambda(PyParser *parser)
 {
     PyNode *node = py_begin(parser, PY_LAMBDA, parser->at++);
     while (!py_take(parser, ":")) {
-        if (!py_append(parser, node, parse_item(parser, false)))
+        if (!py_append(parser, node, parse_argument(parser)))
             return NULL;
         py_take(parser, ",");
     }
-    return py_append(parser, node, py_parse_expression(parser)) ? py_finish(parser, node) : NULL;
+    return py_finish_with(parser, node, py_parse_expression(parser));
 }
 
 static PyNode *parse_conditional(PyParser *parser)
@@ -206,9 +241,11 @@ static PyNode *parse_conditional(PyParser *parser)
     if (!value || !py_take(parser, "if"))
         return value;
     PyNode *node = py_begin(parser, PY_CONDITIONAL, first);
-    bool ok = py_append(parser, node, value) && py_append(parser, node, parse_operation(parser, LEVEL_OR)) &&
-              py_take(parser, "else") && py_append(parser, node, py_parse_expression(parser));
-    return ok ? py_finish(parser, node) : NULL;
+    if (!py_append(parser, node, value) || !py_append(parser, node, parse_operation(parser, LEVEL_OR)))
+        return NULL;
+    if (!py_take(parser, "else"))
+        return NULL;
+    return py_finish_with(parser, node, py_parse_expression(parser));
 }
 
 PyNode *py_parse_expression(PyParser *parser)
@@ -229,6 +266,7 @@ PyNode *py_parse_expressions(PyParser *parser)
     PyNode *tuple = py_begin(parser, PY_TUPLE, first);
     while (py_append(parser, tuple, item) && py_take(parser, ","))
         item = py_parse_expression(parser);
-    tuple->mark = py_finish(parser, tuple)->span.end;
+    py_finish(parser, tuple);
+    tuple->mark = tuple->span.end;
     return tuple;
 }

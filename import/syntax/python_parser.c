@@ -9,19 +9,23 @@ bool py_at(const PyParser *parser, const char *text)
 
 bool py_take(PyParser *parser, const char *text)
 {
-    bool found = py_at(parser, text);
-    parser->at += found;
-    return found;
+    if (!py_at(parser, text))
+        return false;
+    parser->at++;
+    return true;
 }
 
 void py_skip(PyParser *parser)
 {
-    parser->at = (parser->at->partner ? parser->tokens + parser->at->partner : parser->at) + 1;
+    if (parser->at->partner)
+        parser->at = parser->tokens + parser->at->partner;
+    parser->at++;
 }
 
 const char *py_take_text(PyParser *parser)
 {
-    Span span = parser->at++->span;
+    Span span = parser->at->span;
+    parser->at++;
     return g_string_chunk_insert_len(parser->tree->strings, parser->tree->source + span.start,
                                      (gssize)(span.end - span.start));
 }
@@ -35,13 +39,22 @@ static bool check_height(PyParser *parser, unsigned height)
 
 bool py_descend(PyParser *parser)
 {
-    return check_height(parser, parser->depth + 1) && ++parser->depth;
+    if (!check_height(parser, parser->depth + 1))
+        return false;
+    parser->depth++;
+    return true;
 }
 
 PyNode *py_begin(PyParser *parser, PyKind kind, const Token *first)
 {
     PyNode *node = g_new(PyNode, 1);
-    *node = (PyNode){kind, "", g_ptr_array_new(), first->span, first->line};
+    *node = (PyNode){
+        .kind = kind,
+        .text = "",
+        .items = g_ptr_array_new(),
+        .span = first->span,
+        .line = first->line,
+    };
     g_ptr_array_add(parser->tree->nodes, node);
     return node;
 }
@@ -57,7 +70,18 @@ bool py_append(PyParser *parser, PyNode *node, PyNode *item)
 
 PyNode *py_finish(const PyParser *parser, PyNode *node)
 {
-    const Token *last = parser->at - (parser->at > parser->tokens);
-    node->span.end = MAX(node->span.start, (last - (last->kind == TOKEN_NEWLINE))->span.end);
+    const Token *last = parser->at;
+    if (last > parser->tokens)
+        last--;
+    if (last->kind == TOKEN_NEWLINE)
+        last--;
+    node->span.end = MAX(node->span.start, last->span.end);
     return node;
+}
+
+PyNode *py_finish_with(PyParser *parser, PyNode *node, PyNode *last_item)
+{
+    if (!py_append(parser, node, last_item))
+        return NULL;
+    return py_finish(parser, node);
 }

@@ -20,7 +20,8 @@ void py_skip(PyParser *parser);
 /* Steps over a token, and lends its text. */
 const char *py_take_text(PyParser *parser);
 
-/* False, and for good, past the limit on nesting. Pair a true with `parser->depth--`. */
+/* Goes one level deeper; come back with `parser->depth--`. Once the limit on nesting has been passed, it
+ * always returns false and stays where it is. */
 bool py_descend(PyParser *parser);
 
 PyNode *py_begin(PyParser *parser, PyKind kind, const Token *first);
@@ -28,6 +29,8 @@ PyNode *py_begin(PyParser *parser, PyKind kind, const Token *first);
 bool py_append(PyParser *parser, PyNode *node, PyNode *item);
 /* Ends its span at the last token taken. */
 PyNode *py_finish(const PyParser *parser, PyNode *node);
+/* Appends the item and finishes the node. NULL if the item could not be appended. */
+PyNode *py_finish_with(PyParser *parser, PyNode *node, PyNode *last_item);
 
 /* NULL if the tokens are no expression. The second also takes a tuple without parentheses. */
 PyNode *py_parse_expression(PyParser *parser);

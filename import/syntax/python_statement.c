@@ -7,6 +7,12 @@ static bool at_line_end(const PyParser *parser)
     return parser->at->kind >= TOKEN_NEWLINE;
 }
 
+static void skip_newline(PyParser *parser)
+{
+    if (parser->at->kind == TOKEN_NEWLINE)
+        parser->at++;
+}
+
 static size_t indent_here(const PyParser *parser)
 {
     return parser->at->span.start - span_line(parser->tree->source, parser->at->span.start).start;
@@ -21,16 +27,19 @@ static PyNode *parse_import(PyParser *parser)
     node->text = g_string_chunk_insert(parser->tree->strings, module->str);
     bool is_bracketed = py_take(parser, "(");
     while (parser->at->kind == TOKEN_NAME || py_at(parser, "*")) {
-        PyNode *local = py_begin(parser, PY_KEYWORD, parser->at),
-               *name = py_begin(parser, PY_NAME, parser->at);
+        PyNode *local = py_begin(parser, PY_KEYWORD, parser->at);
+        PyNode *name = py_begin(parser, PY_NAME, parser->at);
         name->text = py_take_text(parser);
-        local->text =
-            py_take(parser, "as") && parser->at->kind == TOKEN_NAME ? py_take_text(parser) : name->text;
+        local->text = name->text;
+        if (py_take(parser, "as") && parser->at->kind == TOKEN_NAME)
+            local->text = py_take_text(parser);
         py_append(parser, local, name);
         py_append(parser, node, py_finish(parser, local));
         py_take(parser, ",");
     }
-    return !is_bracketed || py_take(parser, ")") ? py_finish(parser, node) : NULL;
+    if (is_bracketed && !py_take(parser, ")"))
+        return NULL;
+    return py_finish(parser, node);
 }
 
 static PyNode *parse_assignment(PyParser *parser)
@@ -43,9 +52,9 @@ static PyNode *parse_assignment(PyParser *parser)
         return target;
     PyNode *node = py_begin(parser, PY_ASSIGN, first);
     node->text = py_take_text(parser);
-    return py_append(parser, node, target) && py_append(parser, node, py_parse_expressions(parser))
-               ? py_finish(parser, node)
-               : NULL;
+    if (!py_append(parser, node, target))
+        return NULL;
+    return py_finish_with(parser, node, py_parse_expressions(parser));
 }
 
 static void parse_simple_line(PyParser *parser, PyNode *block)
@@ -54,13 +63,14 @@ static void parse_simple_line(PyParser *parser, PyNode *block)
         const Token *first = parser->at;
         PyNode *node = py_at(parser, "from") ? parse_import(parser) : parse_assignment(parser);
         if (!node || !(at_line_end(parser) || py_at(parser, ";"))) {
-            for (parser->at = first; !at_line_end(parser) && !py_at(parser, ";");)
+            parser->at = first;
+            while (!at_line_end(parser) && !py_at(parser, ";"))
                 py_skip(parser);
             node = py_finish(parser, py_begin(parser, PY_OTHER, first));
         }
         py_append(parser, block, node);
     } while (py_take(parser, ";") && !at_line_end(parser));
-    parser->at += parser->at->kind == TOKEN_NEWLINE;
+    skip_newline(parser);
 }
 
 /* Steps over the rest of a heading, and parses what is under it. */
@@ -69,7 +79,7 @@ static PyNode *parse_body(PyParser *parser, size_t indent)
     while (!at_line_end(parser) && !py_take(parser, ":"))
         py_skip(parser);
     if (at_line_end(parser)) {
-        parser->at += parser->at->kind == TOKEN_NEWLINE;
+        skip_newline(parser);
         return parse_block(parser, indent + 1);
     }
     PyNode *block = py_begin(parser, PY_BLOCK, parser->at);
@@ -83,7 +93,8 @@ static PyNode *parse_if(PyParser *parser, size_t indent)
     const Token *first = parser->at;
     PyNode *condition = py_parse_expression(parser);
     if (!condition || !py_at(parser, ":")) {
-        for (parser->at = first; !at_line_end(parser) && !py_at(parser, ":");)
+        parser->at = first;
+        while (!at_line_end(parser) && !py_at(parser, ":"))
             py_skip(parser);
         condition = py_finish(parser, py_begin(parser, PY_OTHER, first));
     }
@@ -106,18 +117,19 @@ static PyNode *parse_decorator(PyParser *parser)
     const Token *first = parser->at;
     PyNode *node = py_parse_expression(parser);
     if (!node || !at_line_end(parser)) {
-        for (parser->at = first; !at_line_end(parser);)
+        parser->at = first;
+        while (!at_line_end(parser))
             py_skip(parser);
         node = py_finish(parser, py_begin(parser, PY_OTHER, first));
     }
-    parser->at += parser->at->kind == TOKEN_NEWLINE;
+    skip_newline(parser);
     return node;
 }
 
 static PyNode *parse_definition(PyParser *parser, size_t indent)
 {
-    PyNode *node = py_begin(parser, PY_FUNCTION, parser->at),
-           *decorators = py_begin(parser, PY_LIST, parser->at);
+    PyNode *node = py_begin(parser, PY_FUNCTION, parser->at);
+    PyNode *decorators = py_begin(parser, PY_LIST, parser->at);
     while (py_take(parser, "@"))
         py_append(parser, decorators, parse_decorator(parser));
     py_append(parser, node, py_finish(parser, decorators));
@@ -182,8 +194,12 @@ PyTree *python_parse(const char *path, const char *text, GError **error)
     if (!tokens)
         return NULL;
     g_autoptr(PyTree) tree = g_new(PyTree, 1);
-    *tree = (PyTree){text, NULL, g_ptr_array_new_with_free_func(g_free), g_string_chunk_new(4096)};
-    PyParser parser = {tree, (Token *)tokens->data, (Token *)tokens->data};
+    *tree = (PyTree){
+        .source = text,
+        .nodes = g_ptr_array_new_with_free_func(g_free),
+        .strings = g_string_chunk_new(4096),
+    };
+    PyParser parser = {.tree = tree, .tokens = (Token *)tokens->data, .at = (Token *)tokens->data};
     tree->root = parse_block(&parser, 0);
     if (!parser.too_deep_line)
         return g_steal_pointer(&tree);

@@ -18,9 +18,9 @@ static size_t number_length(const char *at)
 {
     size_t length = strspn(at, WORD_BYTES ".");
     bool has_exponent = g_ascii_tolower(at[length - 1]) == 'e' && g_ascii_tolower(at[1]) != 'x';
-    return has_exponent && (at[length] == '-' || at[length] == '+')
-               ? length + 1 + word_length(at + length + 1)
-               : length;
+    if (has_exponent && (at[length] == '-' || at[length] == '+'))
+        return length + 1 + word_length(at + length + 1);
+    return length;
 }
 
 static size_t prefix_length(const char *at)
@@ -53,17 +53,24 @@ static size_t symbol_length(const char *at)
     static const char *const pairs[] = {"**", "//", ">>", "<<", "->", NULL};
     if (text_starts_with_any(at, triples))
         return 3;
-    return text_starts_with_any(at, pairs) || (at[1] == '=' && strchr("+-*/%&|^@<>=!:", *at)) ? 2 : 1;
+    if (text_starts_with_any(at, pairs) || (at[1] == '=' && strchr("+-*/%&|^@<>=!:", *at)))
+        return 2;
+    return 1;
 }
 
-static size_t measure(const char *at, TokenKind *kind)
+static TokenKind kind_at(const char *at)
 {
     size_t prefix = prefix_length(at);
-    *kind = prefix <= 2 && (at[prefix] == '"' || at[prefix] == '\'') ? TOKEN_STRING
-            : g_ascii_isdigit(at[*at == '.'])                        ? TOKEN_NUMBER
-            : word_length(at)                                        ? TOKEN_NAME
-                                                                     : TOKEN_SYMBOL;
-    switch (*kind) {
+    if (prefix <= 2 && (at[prefix] == '"' || at[prefix] == '\''))
+        return TOKEN_STRING;
+    if (g_ascii_isdigit(at[0]) || (at[0] == '.' && g_ascii_isdigit(at[1])))
+        return TOKEN_NUMBER;
+    return word_length(at) > 0 ? TOKEN_NAME : TOKEN_SYMBOL;
+}
+
+static size_t token_length(const char *at, TokenKind kind)
+{
+    switch (kind) {
     case TOKEN_STRING: return string_length(at);
     case TOKEN_NUMBER: return number_length(at);
     case TOKEN_NAME: return word_length(at);
@@ -94,7 +101,7 @@ static bool pair_bracket(GArray *tokens, GArray *open, const char *text, GError 
 static void end_statement(GArray *tokens, size_t at, unsigned line)
 {
     if (tokens->len && g_array_index(tokens, Token, tokens->len - 1).kind != TOKEN_NEWLINE)
-        g_array_append_vals(tokens, &(Token){TOKEN_NEWLINE, {at, at}, line}, 1);
+        g_array_append_vals(tokens, &(Token){.kind = TOKEN_NEWLINE, .span = {at, at}, .line = line}, 1);
 }
 
 static bool scan(const char *path, const char *text, GArray *tokens, GError **error)
@@ -112,7 +119,9 @@ static bool scan(const char *path, const char *text, GArray *tokens, GError **er
             if (text_is_line_end(text + at) && !open->len)
                 end_statement(tokens, at, token.line);
         } else {
-            if (!(length = measure(text + at, &token.kind)))
+            token.kind = kind_at(text + at);
+            length = token_length(text + at, token.kind);
+            if (length == 0)
                 return fail_at(error, path, token.line, "bad Python: the string is not closed");
             token.span = (Span){at, at + length};
             g_array_append_val(tokens, token);
@@ -127,7 +136,7 @@ static bool scan(const char *path, const char *text, GArray *tokens, GError **er
                        g_array_index(tokens, Token, g_array_index(open, guint, open->len - 1)).line,
                        "bad Python: a bracket on this line is not closed");
     end_statement(tokens, at, token.line);
-    g_array_append_vals(tokens, &(Token){TOKEN_END, {at, at}, token.line}, 1);
+    g_array_append_vals(tokens, &(Token){.kind = TOKEN_END, .span = {at, at}, .line = token.line}, 1);
     return true;
 }
 
@@ -146,16 +155,23 @@ bool python_decode_string(const char *text, Span token, GString *value)
     for (const char *at = open + quote_length(open); at < end; at++) {
         if (*at == '{' && strpbrk(prefix, "ft"))
             return false;
-        if (*at != '\\' || strchr(prefix, 'r'))
-            g_string_append_len(value, at, !g_str_has_prefix(at, "\r\n"));
-        else if (strchr(escapes, at[1]))
-            g_string_append_c(value, meanings[strchr(escapes, *++at) - escapes]);
-        else if (at[1] == '\r' || at[1] == '\n')
-            at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
-        else if (strchr("abfvxuUN01234567", at[1]))
-            return false;
-        else
+        if (g_str_has_prefix(at, "\r\n"))
+            continue;
+        if (*at != '\\' || strchr(prefix, 'r')) {
             g_string_append_c(value, *at);
+            continue;
+        }
+        const char *escape = strchr(escapes, at[1]);
+        if (escape) {
+            g_string_append_c(value, meanings[escape - escapes]);
+            at++;
+        } else if (at[1] == '\r' || at[1] == '\n') {
+            at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
+        } else if (strchr("abfvxuUN01234567", at[1])) {
+            return false;
+        } else {
+            g_string_append_c(value, *at);
+        }
     }
     return true;
 }

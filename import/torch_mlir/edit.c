@@ -73,6 +73,21 @@ static const PyNode *display_to_subtract_in(const Sets *sets, const Variable *se
     return NULL;
 }
 
+static char *python_string(const char *text)
+{
+    GString *string = g_string_new("\"");
+    for (const char *at = text; *at; at++) {
+        if (g_ascii_iscntrl(*at))
+            g_string_append_printf(string, "\\x%02x", *at);
+        else if (*at == '"' || *at == '\\')
+            g_string_append_printf(string, "\\%c", *at);
+        else
+            g_string_append_c(string, *at);
+    }
+    g_string_append_c(string, '"');
+    return g_string_free(string, FALSE);
+}
+
 /* Without a display, a statement at the end does it: no other set can inherit from that. */
 static void plan_name(SetEditPlan *plan, const Variable *set, char sign, const char *name)
 {
@@ -88,16 +103,9 @@ static void plan_name(SetEditPlan *plan, const Variable *set, char sign, const c
         else
             g_tree_insert(plan->statements, g_steal_pointer(&opening), strings);
     }
-    g_autoptr(GString) string = g_string_new("\"");
-    for (const char *at = name; *at; at++)
-        g_string_append_printf(string,
-                               g_ascii_iscntrl(*at)  ? "\\x%02x"
-                               : strchr("\"\\", *at) ? "\\%c"
-                                                     : "%c",
-                               *at);
-    g_string_append_c(string, '"');
-    if (!g_ptr_array_find_with_equal_func(strings, string->str, g_str_equal, NULL))
-        g_ptr_array_add(strings, g_strdup(string->str));
+    g_autofree char *string = python_string(name);
+    if (!g_ptr_array_find_with_equal_func(strings, string, g_str_equal, NULL))
+        g_ptr_array_add(strings, g_steal_pointer(&string));
 }
 
 /* The values of `key` that the edit frees; NULL, with a refusal, if a point that stays has one of them. */
@@ -217,9 +225,12 @@ static void write_display(const SetEditPlan *plan, const PyNode *display)
     const GPtrArray *added = g_hash_table_lookup(plan->additions, display);
     g_auto(Listing) listing = py_listing(display);
     guint going = 0;
-    for (guint i = 0; i < listing.items->len; i++)
-        going += g_array_index(listing.items, ListingItem, i).goes =
-            g_hash_table_contains(plan->going, py_item(display, i));
+    for (guint i = 0; i < listing.items->len; i++) {
+        if (g_hash_table_contains(plan->going, py_item(display, i))) {
+            g_array_index(listing.items, ListingItem, i).goes = true;
+            going++;
+        }
+    }
     if (!going && !added)
         return;
     listing_edit(&listing, added ? (const char *const *)added->pdata : NULL, plan->splices);
@@ -255,7 +266,13 @@ bool torch_mlir_edit(const char *path, const GPtrArray *edits, Splices *splices,
     g_autoptr(GHashTable) additions =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GTree) statements = text_tree_new((GDestroyNotify)g_ptr_array_unref);
-    SetEditPlan plan = {sets, splices, going, additions, statements};
+    SetEditPlan plan = {
+        .sets = sets,
+        .splices = splices,
+        .going = going,
+        .additions = additions,
+        .statements = statements,
+    };
     for (guint i = 0; i < edits->len; i++)
         plan_edit(&plan, edits->pdata[i]);
     for (guint i = 0; i < sets->terms->len; i++)

@@ -7,26 +7,37 @@ GArray *members_new(void)
 
 void members_add(GArray *members, const SetTerm *term, Guard when)
 {
-    g_array_append_vals(members, &(Member){term, false, when}, 1);
+    g_array_append_vals(members, &(Member){.term = term, .when = when}, 1);
 }
 
+/* Members are in the order of their terms, and a term's subtraction comes after its addition. */
 static guint rank_at(const GArray *members, guint index)
 {
     if (index == members->len)
         return G_MAXUINT;
-    return 2 * member_at(members, index)->term->index + member_at(members, index)->is_subtracted;
+    const Member *member = member_at(members, index);
+    return 2 * member->term->index + (member->is_subtracted ? 1 : 0);
+}
+
+/* Steps over the member at `index` if it has this rank, and gives its guard. */
+static Guard take_if_ranked(const GArray *members, guint *index, guint rank)
+{
+    if (rank_at(members, *index) != rank)
+        return guard_never();
+    Guard when = member_at(members, *index)->when;
+    (*index)++;
+    return when;
 }
 
 /* Without a condition, the union. */
 static GArray *merge(const Guard *condition, const GArray *a, const GArray *b)
 {
     GArray *merged = members_new();
-    const Guard never = guard_never();
     for (guint i = 0, j = 0; i < a->len || j < b->len;) {
         guint rank = MIN(rank_at(a, i), rank_at(b, j));
         Member member = rank_at(a, i) == rank ? *member_at(a, i) : *member_at(b, j);
-        Guard in_a = rank_at(a, i) == rank ? member_at(a, i++)->when : never;
-        Guard in_b = rank_at(b, j) == rank ? member_at(b, j++)->when : never;
+        Guard in_a = take_if_ranked(a, &i, rank);
+        Guard in_b = take_if_ranked(b, &j, rank);
         member.when = condition ? guard_choose(*condition, in_a, in_b) : guard_or(in_a, in_b);
         g_array_append_val(merged, member);
     }
@@ -68,7 +79,9 @@ GArray *members_subtract(const GArray *a, const GArray *b)
     for (guint i = 0; i < b->len; i++) {
         const Member *member = member_at(b, i);
         if (!i || member_at(b, i - 1)->term != member->term)
-            g_array_append_vals(subtracted, &(Member){member->term, true, guard_always()}, 1);
+            g_array_append_vals(
+                subtracted, &(Member){.term = member->term, .is_subtracted = true, .when = guard_always()},
+                1);
         if (!member_is_name(member))
             continue;
         const Guard *before = g_hash_table_lookup(taken, member->term->text);

@@ -20,7 +20,7 @@ static Role role_of(const char *name, char **config)
 static Variable *declare(Module *module, const char *name, const PyNode *node)
 {
     Variable *variable = g_new(Variable, 1);
-    *variable = (Variable){g_intern_string(name), .first = node, .object = ++module->sets->objects};
+    *variable = (Variable){.name = g_intern_string(name), .first = node, .object = ++module->sets->objects};
     variable->role = role_of(name, &variable->config);
     g_ptr_array_add(module->variables, variable);
     g_hash_table_insert(module->by_name, (char *)variable->name, variable);
@@ -101,9 +101,11 @@ static bool run_change(Module *module, const PyNode *statement, const PyNode *ta
         return false;
     g_autoptr(GArray) operand = module_evaluate(module, variable->name, py_item(statement, 1));
     g_autoptr(GArray) value = module_operate(module, operation, variable->members, operand);
-    if (value)
-        blur_aliases(module, assign(module, variable->name, statement, path, value), statement, path);
-    return value;
+    if (!value)
+        return false;
+    const Variable *changed = assign(module, variable->name, statement, path, value);
+    blur_aliases(module, changed, statement, path);
+    return true;
 }
 
 static void run_import(Module *module, const PyNode *statement, Guard path)
@@ -172,8 +174,13 @@ static Module *run_module(Sets *sets, const char *path, const char *text, GError
     if (!tree)
         return NULL;
     Module *module = g_new(Module, 1);
-    *module = (Module){sets, g_intern_string(path), tree, g_ptr_array_new_with_free_func(variable_free),
-                       g_hash_table_new(g_str_hash, g_str_equal)};
+    *module = (Module){
+        .sets = sets,
+        .path = g_intern_string(path),
+        .tree = tree,
+        .variables = g_ptr_array_new_with_free_func(variable_free),
+        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+    };
     g_ptr_array_add(sets->modules, module);
     run_block(module, tree->root, guard_always());
     return module;

@@ -35,7 +35,7 @@ static void buckets_add(GArray *buckets, Guard when, char *value)
     while (i < buckets->len && g_array_index(buckets, Bucket, i).when.holds != when.holds)
         i++;
     if (i == buckets->len)
-        g_array_append_vals(buckets, &(Bucket){when, g_ptr_array_new()}, 1);
+        g_array_append_vals(buckets, &(Bucket){.when = when, .values = g_ptr_array_new()}, 1);
     g_ptr_array_add(g_array_index(buckets, Bucket, i).values, value);
 }
 
@@ -166,7 +166,7 @@ static GPtrArray *find_uses(const Sets *sets)
     for (guint i = 0; i < sets->config_sets->len; i++) {
         const Variable *set = sets->config_sets->pdata[i];
         for (guint j = 0; j < set->members->len; j++) {
-            Use use = {set, member_at(set->members, j)};
+            Use use = {.set = set, .member = member_at(set->members, j)};
             g_array_append_val(uses->pdata[use.member->term->index], use);
         }
     }

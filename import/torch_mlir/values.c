@@ -7,7 +7,8 @@ enum { MOST_MODULES = 16, MOST_QUOTED = 100, FOLDERS_SEARCHED = 3 };
 static SetTerm *add_term(Module *module, TermKind kind, const char *set, const PyNode *node)
 {
     SetTerm *term = g_new(SetTerm, 1);
-    *term = (SetTerm){kind, module->sets->terms->len, .set = set, .file = module->path, .node = node};
+    *term = (SetTerm){
+        .kind = kind, .index = module->sets->terms->len, .set = set, .file = module->path, .node = node};
     g_ptr_array_add(module->sets->terms, term);
     return term;
 }

@@ -14,22 +14,36 @@ static bool is_line_end(char c)
     return !c || c == '\r' || c == '\n';
 }
 
+static bool take(Table *table, char symbol)
+{
+    if (*table->at != symbol)
+        return false;
+    table->at++;
+    return true;
+}
+
+/* Starts after the opening quote. A quote inside is written twice. */
+static bool read_quoted(Table *table, GString *cell, GError **error)
+{
+    for (;;) {
+        if (take(table, '"') && *table->at != '"')
+            return true;
+        if (!*table->at)
+            return fail_at(error, table->path, table->line, "a quote is never closed");
+        if (text_is_line_end(table->at))
+            table->next_line++;
+        g_string_append_c(cell, *table->at);
+        table->at++;
+    }
+}
+
 static bool read_cell(Table *table, GString *cell, GError **error)
 {
     table->at += strspn(table->at, " ");
-    bool quoted = *table->at == '"';
-    for (table->at += quoted; quoted || (!is_line_end(*table->at) && *table->at != table->separator);
-         table->at++) {
-        if (!*table->at)
-            return fail_at(error, table->path, table->line, "a quote is never closed");
-        table->next_line += text_is_line_end(table->at);
-        if (quoted && *table->at == '"' && table->at[1] != '"') {
-            quoted = false;
-            continue;
-        }
-        table->at += quoted && *table->at == '"';
+    if (take(table, '"') && !read_quoted(table, cell, error))
+        return false;
+    for (; !is_line_end(*table->at) && *table->at != table->separator; table->at++)
         g_string_append_c(cell, *table->at);
-    }
     return true;
 }
 
@@ -52,9 +66,9 @@ static bool read_row(Table *table, GPtrArray *cells, GError **error)
         if (!read_cell(table, cell, error))
             return false;
         g_ptr_array_add(cells, strip(cell->str));
-    } while (*table->at == table->separator && table->at++);
-    table->at += *table->at == '\r';
-    table->at += *table->at == '\n';
+    } while (take(table, table->separator));
+    take(table, '\r');
+    take(table, '\n');
     while (cells->len && !*(char *)cells->pdata[cells->len - 1])
         g_ptr_array_set_size(cells, (gint)cells->len - 1);
     return true;
@@ -63,10 +77,14 @@ static bool read_row(Table *table, GPtrArray *cells, GError **error)
 static char separator_of(const char *text)
 {
     text += strspn(text, " \r\n");
-    while (*text == '#')
-        text += strcspn(text, "\r\n"), text += strspn(text, " \r\n");
+    while (*text == '#') {
+        text += strcspn(text, "\r\n");
+        text += strspn(text, " \r\n");
+    }
     size_t header = strcspn(text, "\r\n");
-    return memchr(text, '\t', header) ? '\t' : memchr(text, ';', header) ? ';' : ',';
+    if (memchr(text, '\t', header))
+        return '\t';
+    return memchr(text, ';', header) ? ';' : ',';
 }
 
 static bool read_header(Table *table, GPtrArray *header, GError **error)
@@ -112,7 +130,8 @@ static void add_row(FacetRules *rules, const GPtrArray *header, const GPtrArray 
 
 bool catalog_load(FacetRules *rules, const char *path, const char *text, GError **error)
 {
-    Table table = {path, text_skip_bom(text), 1, 1, separator_of(text_skip_bom(text))};
+    text = text_skip_bom(text);
+    Table table = {.path = path, .at = text, .line = 1, .next_line = 1, .separator = separator_of(text)};
     g_autoptr(GPtrArray) header = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     if (!read_header(&table, header, error))

@@ -4,15 +4,21 @@
 #include "registry/yaml_anchors.h"
 #include "registry/yaml_splice.h"
 
+static bool is_same_pattern(const Pattern *a, const Pattern *b)
+{
+    return a->kind == b->kind && g_str_equal(a->text, b->text);
+}
+
 /* Marks the alternatives of `old` that `new` lacks. False if it has others. */
 static bool find_dropped(const Clause *old, const Clause *new, bool *goes)
 {
     guint kept = 0;
     for (guint i = 0; i < old->patterns->len; i++) {
-        const Pattern *was = old->patterns->pdata[i],
-                      *is = kept < new->patterns->len ? new->patterns->pdata[kept] : NULL;
-        goes[i] = !is || is->kind != was->kind || !g_str_equal(is->text, was->text);
-        kept += !goes[i];
+        bool stays =
+            kept < new->patterns->len &&is_same_pattern(old->patterns->pdata[i], new->patterns->pdata[kept]);
+        goes[i] = !stays;
+        if (stays)
+            kept++;
     }
     return kept == new->patterns->len;
 }
@@ -49,15 +55,19 @@ static void edit_match(const YamlNode *entry, const Edit *edit, Splices *splices
         yaml_set(entry, "match", is->str, NULL, splices);
 }
 
+typedef enum { ITEMS_SHARE_LINES, ITEMS_HAVE_OWN_LINES } ItemLayout;
+
 /* In a list that has no lines of its own, a long exception starts a new one. */
-static void add_written(GPtrArray *texts, const GPtrArray *selectors, const char *indent, bool shares_line)
+static void add_written(GPtrArray *texts, const GPtrArray *selectors, const char *indent, ItemLayout layout)
 {
     const size_t long_text = 60;
     for (guint i = 0; i < selectors->len; i++) {
         GString *text = g_string_new(NULL);
         write_selector(text, selectors->pdata[i], indent);
-        if (shares_line && (text->len > long_text || texts->len > 1))
-            g_string_prepend_c(g_string_prepend(text, indent), '\n');
+        if (layout == ITEMS_SHARE_LINES && (text->len > long_text || texts->len > 1)) {
+            g_string_prepend(text, indent);
+            g_string_prepend_c(text, '\n');
+        }
         g_ptr_array_add(texts, g_string_free(text, FALSE));
     }
 }
@@ -65,25 +75,26 @@ static void add_written(GPtrArray *texts, const GPtrArray *selectors, const char
 static void add_excepts(const YamlNode *entry, const Edit *edit, Splices *splices)
 {
     const YamlNode *list = yaml_own_value(entry, "except");
-    bool appends = list && list->kind == YAML_LIST;
     g_autofree char *indent = yaml_folding_indent(entry, splices->text);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    if (appends) {
+    if (list && list->kind == YAML_LIST) {
+        bool has_own_lines = !list->is_flow || span_starts_line(splices->text, list->span.end - 1);
         add_written(texts, edit->narrowing.excepts, indent,
-                    list->is_flow && !span_starts_line(splices->text, list->span.end - 1));
+                    has_own_lines ? ITEMS_HAVE_OWN_LINES : ITEMS_SHARE_LINES);
         yaml_edit_list(list, NULL, (const char *const *)texts->pdata, splices);
         return;
     }
-    add_written(texts, edit->entry->excepts, indent, true);
-    add_written(texts, edit->narrowing.excepts, indent, true);
+    add_written(texts, edit->entry->excepts, indent, ITEMS_SHARE_LINES);
+    add_written(texts, edit->narrowing.excepts, indent, ITEMS_SHARE_LINES);
     g_autoptr(GString) value = g_string_new("[");
-    for (guint i = 0; i < texts->len; i++)
-        g_string_append_printf(value, "%s%s",
-                               !i                                 ? ""
-                               : *(char *)texts->pdata[i] == '\n' ? ","
-                                                                  : ", ",
-                               (char *)texts->pdata[i]);
-    yaml_set(entry, "except", g_string_append_c(value, ']')->str, "match", splices);
+    for (guint i = 0; i < texts->len; i++) {
+        const char *text = texts->pdata[i];
+        if (i > 0)
+            g_string_append(value, *text == '\n' ? "," : ", ");
+        g_string_append(value, text);
+    }
+    g_string_append_c(value, ']');
+    yaml_set(entry, "except", value->str, "match", splices);
 }
 
 /* The old condition keeps its layout if the new text can be written around it. */
@@ -153,10 +164,12 @@ static void add_entries(const YamlNode *root, const GPtrArray *edits, Splices *s
     } else if (in_flow) {
         yaml_set(root, "entries", flow, NULL, splices);
     } else {
-        if (!yaml_find_value(root, "entries", &old))
-            g_string_prepend(g_string_prepend(lines, "entries:\n"), indent + 2);
-        else if (!has_items && old.end > old.start)
+        if (!yaml_find_value(root, "entries", &old)) {
+            g_string_prepend(lines, "entries:\n");
+            g_string_prepend(lines, indent + 2);
+        } else if (!has_items && old.end > old.start) {
             splices_delete(splices, (Span){old.start - 1, old.end});
+        }
         yaml_insert_lines(old.end, lines->str, splices);
     }
 }

@@ -84,16 +84,21 @@ static bool load_fails_with(const Fields *fields, Entry *entry, const YamlNode *
 static bool load_when(const Fields *fields, Entry *entry, const YamlNode *node)
 {
     g_autofree char *when = NULL;
-    return fields_text(fields, node, "when", &when) && (!when || entry_set_when(entry, when, fields->error) ||
-                                                        fields_locate(fields, yaml_get(node, "when")));
+    if (!fields_text(fields, node, "when", &when))
+        return false;
+    if (when && !entry_set_when(entry, when, fields->error))
+        return fields_locate(fields, yaml_get(node, "when"));
+    return true;
 }
 
 static bool load_day(const Fields *fields, const YamlNode *node, const char *key, char **day, gint64 *time)
 {
-    return fields_text(fields, node, key, day) &&
-           (!*day || clock_parse_day(*day, time) ||
-            fields_fail(fields, yaml_get(node, key), "'%s' must be a date written YYYY-MM-DD, not '%s'", key,
-                        *day));
+    if (!fields_text(fields, node, key, day))
+        return false;
+    if (*day && !clock_parse_day(*day, time))
+        return fields_fail(fields, yaml_get(node, key), "'%s' must be a date written YYYY-MM-DD, not '%s'",
+                           key, *day);
+    return true;
 }
 
 static bool load_relax(const Fields *fields, Entry *entry, const YamlNode *node)

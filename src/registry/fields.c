@@ -30,11 +30,14 @@ bool fields_check_text(const Fields *fields, const YamlNode *node, const char *w
 bool fields_text(const Fields *fields, const YamlNode *map, const char *key, char **text)
 {
     const YamlNode *node = map ? yaml_get(map, key) : NULL;
-    if (node && !fields_check_text(fields, node, key))
+    if (!node)
+        return true;
+    if (!fields_check_text(fields, node, key))
         return false;
-    if (node)
-        *text = g_strstrip(g_strdup(node->text));
-    return !node || **text || fields_fail(fields, node, "'%s' is empty", key);
+    *text = g_strstrip(g_strdup(node->text));
+    if (**text == '\0')
+        return fields_fail(fields, node, "'%s' is empty", key);
+    return true;
 }
 
 bool fields_bool(const Fields *fields, const YamlNode *map, const char *key, bool *truth)
@@ -69,13 +72,17 @@ bool fields_choice(const Fields *fields, const YamlNode *map, const char *key, c
     g_autofree char *text = NULL;
     if (!fields_text(fields, map, key, &text))
         return false;
-    return !text || (*choice = choose_word(key, text, words, fields->error)) >= 0 ||
-           fields_locate(fields, yaml_get(map, key));
+    if (!text)
+        return true;
+    *choice = choose_word(key, text, words, fields->error);
+    return *choice >= 0 || fields_locate(fields, yaml_get(map, key));
 }
 
 guint fields_count(const YamlNode *node)
 {
-    return !node ? 0 : node->kind == YAML_LIST ? node->items->len : 1;
+    if (!node)
+        return 0;
+    return node->kind == YAML_LIST ? node->items->len : 1;
 }
 
 const YamlNode *fields_item(const YamlNode *node, guint index)

@@ -24,13 +24,15 @@ static char *identity_of(const char *path)
     return g_strdup(real ? real : path);
 }
 
-static bool load_included(RegistryLoader *loader, const Fields *fields, const YamlNode *node, Include include,
-                          bool by_wildcard)
+static bool is_being_read(const RegistryLoader *loader, const char *path)
+{
+    g_autofree char *identity = identity_of(path);
+    return g_ptr_array_find_with_equal_func(loader->open_files, identity, g_str_equal, NULL);
+}
+
+static bool load_included(RegistryLoader *loader, const Fields *fields, const YamlNode *node, Include include)
 {
     g_autofree char *identity = identity_of(include.path);
-    if (g_ptr_array_find_with_equal_func(loader->open_files, identity, g_str_equal, NULL))
-        return by_wildcard ||
-               fields_fail(fields, node, "include cycle: '%s' is already being read", include.path);
     if (loader->open_files->len > MOST_INCLUDE_DEPTH)
         return fields_fail(fields, node, "includes nest deeper than the limit of %d", MOST_INCLUDE_DEPTH);
     char *use = g_strdup_printf("%s\n%s\n%d", identity, include.config ? include.config : "", include.expect);
@@ -54,14 +56,16 @@ static bool load_matches(RegistryLoader *loader, const Fields *fields, const Yam
     g_autofree char *path = path_beside(fields->path, include.path);
     if (!strchr(include.path, '*')) {
         include.path = path;
-        return load_included(loader, fields, node, include, false);
+        if (is_being_read(loader, path))
+            return fields_fail(fields, node, "include cycle: '%s' is already being read", path);
+        return load_included(loader, fields, node, include);
     }
     g_autoptr(GPtrArray) found = sources_find(loader->sources, path);
     if (!found->len)
         registry_warn(loader->registry, fields->path, node->line, "no file matches '%s'", include.path);
     for (guint i = 0; i < found->len; i++) {
         include.path = found->pdata[i];
-        if (!load_included(loader, fields, node, include, true))
+        if (!is_being_read(loader, include.path) && !load_included(loader, fields, node, include))
             return false;
     }
     return true;
@@ -106,15 +110,14 @@ static bool load_entries(RegistryLoader *loader, const Fields *fields, const Yam
     return true;
 }
 
-static bool check_version(const Fields *fields, const YamlNode *root, bool required)
+static bool check_version(const Fields *fields, const YamlNode *root)
 {
     g_autofree char *version = NULL;
     if (!fields_text(fields, root, "version", &version))
         return false;
-    if (!version)
-        return !required || fields_fail(fields, root, "the registry has no 'version: 1'");
-    return g_str_equal(version, "1") || fields_fail(fields, yaml_get(root, "version"),
-                                                    "this unskip reads version 1, not version '%s'", version);
+    return !version || g_str_equal(version, "1") ||
+           fields_fail(fields, yaml_get(root, "version"), "this unskip reads version 1, not version '%s'",
+                       version);
 }
 
 static bool load_document(RegistryLoader *loader, const Fields *fields, const YamlNode *root, bool is_main)
@@ -127,15 +130,21 @@ static bool load_document(RegistryLoader *loader, const Fields *fields, const Ya
                                    "the registry is empty; it needs at least 'version: 1'");
     if (!is_main && root->kind == YAML_LIST)
         return load_entries(loader, fields, root);
-    if ((root->kind == YAML_MAP && !check_version(fields, root, false)) ||
-        !fields_check_map(fields, root, "a registry", keys) || !check_version(fields, root, is_main))
+    /* The version comes first, as a later one may have other keys. */
+    if (root->kind == YAML_MAP && !check_version(fields, root))
         return false;
+    if (!fields_check_map(fields, root, "a registry", keys))
+        return false;
+    if (is_main && !yaml_get(root, "version"))
+        return fields_fail(fields, root, "the registry has no 'version: 1'");
     for (guint i = 0; !is_main && i < yaml_length(root); i++)
         if (g_strv_contains(settings, yaml_key_at(root, i)->text))
             return fields_fail(fields, yaml_key_at(root, i),
                                "'%s' belongs in the main registry, not in an included file",
                                yaml_key_at(root, i)->text);
-    if (!(is_main ? settings_load : settings_load_facets)(fields, root, loader->sources, loader->registry))
+    if (is_main && !settings_load(fields, root, loader->sources, loader->registry))
+        return false;
+    if (!is_main && !settings_load_facets(fields, root, loader->sources, loader->registry))
         return false;
     const YamlNode *includes = fields_section(root, "include");
     for (guint i = 0; i < fields_count(includes); i++)
@@ -151,7 +160,8 @@ static bool load_yaml(RegistryLoader *loader, const char *path, GError **error)
     if (!tree)
         return false;
     g_ptr_array_add(loader->open_files, identity_of(path));
-    bool ok = load_document(loader, &(Fields){tree->path, error}, tree->root, loader->open_files->len == 1);
+    bool ok = load_document(loader, &(Fields){.path = tree->path, .error = error}, tree->root,
+                            loader->open_files->len == 1);
     g_ptr_array_set_size(loader->open_files, (gint)loader->open_files->len - 1);
     return ok;
 }
@@ -161,7 +171,14 @@ Registry *registry_load(const char *path, Sources *sources, const Importer *impo
     g_autoptr(Registry) registry = registry_new();
     g_autoptr(GPtrArray) open_files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!load_yaml(&(RegistryLoader){registry, sources, importer, open_files, loaded}, path, error))
+    RegistryLoader loader = {
+        .registry = registry,
+        .sources = sources,
+        .importer = importer,
+        .open_files = open_files,
+        .loaded = loaded,
+    };
+    if (!load_yaml(&loader, path, error))
         return NULL;
     registry_assign_ids(registry);
     return g_steal_pointer(&registry);

@@ -23,25 +23,58 @@ static bool is_plain(const char *text)
            !g_str_has_suffix(text, " ") && !g_strv_contains(constants, lower);
 }
 
-void write_scalar(GString *out, const char *text)
+static bool needs_escapes(const char *text)
 {
-    bool hides_hashes = strchr(text, '#') && log_guard_objects(text), needs_escapes = hides_hashes;
     for (const char *at = text; *at; at = g_utf8_next_char(at))
-        needs_escapes |= !is_printable(g_utf8_get_char(at));
-    const char *quote = needs_escapes ? "\"" : is_plain(text) ? "" : "'";
-    g_string_append(out, quote);
+        if (!is_printable(g_utf8_get_char(at)))
+            return true;
+    return false;
+}
+
+static bool must_hide_hashes(const char *text)
+{
+    return strchr(text, '#') && log_guard_objects(text);
+}
+
+static void write_double_quoted(GString *out, const char *text)
+{
+    bool hides_hashes = must_hide_hashes(text);
+    g_string_append_c(out, '"');
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        if (*at == *quote || (needs_escapes && *at == '\\'))
-            g_string_append_c(out, needs_escapes ? '\\' : '\'');
+        if (character == '"' || character == '\\')
+            g_string_append_c(out, '\\');
         if (is_printable(character) && !(hides_hashes && character == '#'))
             g_string_append_unichar(out, character);
         else if (character == '\n')
             g_string_append(out, "\\n");
+        else if (character > 0xFFFF)
+            g_string_append_printf(out, "\\U%08x", character);
         else
-            g_string_append_printf(out, character > 0xFFFF ? "\\U%08x" : "\\u%04x", character);
+            g_string_append_printf(out, "\\u%04x", character);
     }
-    g_string_append(out, quote);
+    g_string_append_c(out, '"');
+}
+
+static void write_single_quoted(GString *out, const char *text)
+{
+    g_string_append_c(out, '\'');
+    for (const char *at = text; *at; at++) {
+        if (*at == '\'')
+            g_string_append_c(out, '\'');
+        g_string_append_c(out, *at);
+    }
+    g_string_append_c(out, '\'');
+}
+
+void write_scalar(GString *out, const char *text)
+{
+    if (needs_escapes(text) || must_hide_hashes(text))
+        write_double_quoted(out, text);
+    else if (is_plain(text))
+        g_string_append(out, text);
+    else
+        write_single_quoted(out, text);
 }
 
 /* YAML has no caseless text, takes a glob that starts with `<` for a range, and rewords a test that looks
@@ -57,26 +90,37 @@ static bool needs_regex(const char *key, const Pattern *pattern)
 
 static char *as_regex(const Pattern *pattern)
 {
-    g_auto(GStrv) parts = pattern->kind == PATTERN_GLOB ? g_strsplit(pattern->text, "*", -1)
-                                                        : g_strdupv((char *[]){pattern->text, NULL});
-    GString *regex = g_string_new(pattern->kind == PATTERN_CASELESS ? "(?i)^" : "(?s)^");
-    for (char **part = parts; *part; part++) {
-        g_autofree char *escaped = g_regex_escape_string(*part, -1);
-        g_string_append_printf(regex, "%s%s", escaped, part[1] ? ".*" : "$");
-    }
+    g_autofree char *escaped = g_regex_escape_string(pattern->text, -1);
+    if (pattern->kind == PATTERN_CASELESS)
+        return g_strconcat("(?i)^", escaped, "$", NULL);
+    if (pattern->kind == PATTERN_EXACT)
+        return g_strconcat("(?s)^", escaped, "$", NULL);
+    /* Each star has been escaped, so a backslash before one is never the glob's own. */
+    GString *regex = g_string_new(NULL);
+    g_string_printf(regex, "(?s)^%s$", escaped);
+    g_string_replace(regex, "\\*", ".*", 0);
     return g_string_free(regex, FALSE);
+}
+
+static void write_wrapped(GString *out, const char *wrapper, const char *text)
+{
+    g_string_append_printf(out, "{%s: ", wrapper);
+    write_scalar(out, text);
+    g_string_append_c(out, '}');
 }
 
 static void write_pattern(GString *out, const char *key, const Pattern *pattern)
 {
-    g_autofree char *regex = needs_regex(key, pattern) ? as_regex(pattern) : NULL;
-    const char *wrapper = pattern->regex || regex ? "{regex: "
-                          : pattern->kind == PATTERN_EXACT && pattern_kind_of(pattern->text) != PATTERN_EXACT
-                              ? "{exact: "
-                              : "";
-    g_string_append(out, wrapper);
-    write_scalar(out, text_or(regex, pattern->text));
-    g_string_append(out, *wrapper ? "}" : "");
+    if (needs_regex(key, pattern)) {
+        g_autofree char *regex = as_regex(pattern);
+        write_wrapped(out, "regex", regex);
+    } else if (pattern->regex) {
+        write_wrapped(out, "regex", pattern->text);
+    } else if (pattern->kind == PATTERN_EXACT && pattern_kind_of(pattern->text) != PATTERN_EXACT) {
+        write_wrapped(out, "exact", pattern->text);
+    } else {
+        write_scalar(out, pattern->text);
+    }
 }
 
 /* Breaks the line at the space before `start`, if what follows has made it too long. */
@@ -90,29 +134,56 @@ static void fold(GString *out, size_t start, const char *indent)
 
 void write_patterns(GString *out, const char *key, const GPtrArray *patterns, const char *indent)
 {
-    g_string_append(out, patterns->len > 1 ? "[" : "");
-    for (guint i = 0; i < patterns->len; i++) {
-        size_t start = g_string_append(out, i ? ", " : "")->len;
-        write_pattern(out, key, patterns->pdata[i]);
-        fold(out, start, i ? indent : NULL);
+    if (patterns->len == 1) {
+        write_pattern(out, key, patterns->pdata[0]);
+        return;
     }
-    g_string_append(out, patterns->len > 1 ? "]" : "");
+    g_string_append_c(out, '[');
+    for (guint i = 0; i < patterns->len; i++) {
+        if (i > 0)
+            g_string_append(out, ", ");
+        size_t start = out->len;
+        write_pattern(out, key, patterns->pdata[i]);
+        if (i > 0)
+            fold(out, start, indent);
+    }
+    g_string_append_c(out, ']');
 }
 
 void write_selector(GString *out, const Selector *selector, const char *indent)
 {
+    g_string_append_c(out, '{');
     for (guint i = 0; i < selector->clauses->len; i++) {
-        write_scalar(g_string_append(out, i ? ", " : "{"), selector_at(selector, i)->key);
-        write_patterns(g_string_append(out, ": "), selector_at(selector, i)->key,
-                       selector_at(selector, i)->patterns, indent);
+        const Clause *clause = selector_at(selector, i);
+        if (i > 0)
+            g_string_append(out, ", ");
+        write_scalar(out, clause->key);
+        g_string_append(out, ": ");
+        write_patterns(out, clause->key, clause->patterns, indent);
     }
     g_string_append_c(out, '}');
 }
 
+static void write_selectors(GString *out, const GPtrArray *selectors, const char *indent)
+{
+    g_string_append_c(out, '[');
+    for (guint i = 0; i < selectors->len; i++) {
+        if (i > 0)
+            g_string_append(out, ", ");
+        size_t start = out->len;
+        write_selector(out, selectors->pdata[i], indent);
+        if (i > 0)
+            fold(out, start, indent);
+    }
+    g_string_append_c(out, ']');
+}
+
 static GString *begin_field(GString *out, const char *indent, const char *key)
 {
-    g_string_append_printf(out, "%s%s%s%s: ", indent ? "\n" : ", ", text_or(indent, ""), indent ? "  " : "",
-                           key);
+    if (indent)
+        g_string_append_printf(out, "\n%s  %s: ", indent, key);
+    else
+        g_string_append_printf(out, ", %s: ", key);
     return out;
 }
 
@@ -120,8 +191,11 @@ static void write_relax(GString *out, const Relaxation *relax, const char *inden
 {
     const char *const keys[] = {"rtol", "atol", "mismatch_fraction"};
     const double amounts[] = {relax->rtol, relax->atol, relax->mismatch_fraction};
-    g_autoptr(GString) parts = g_string_new(relax->ignore_dtype ? ", dtype: false" : "");
-    g_string_append(parts, relax->ignore_shape ? ", shape: false" : "");
+    g_autoptr(GString) parts = g_string_new(NULL);
+    if (relax->ignore_dtype)
+        g_string_append(parts, ", dtype: false");
+    if (relax->ignore_shape)
+        g_string_append(parts, ", shape: false");
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (amounts[i] >= 0)
             g_string_append_printf(parts, ", %s: %.15g", keys[i], amounts[i]);
@@ -132,15 +206,14 @@ static void write_relax(GString *out, const Relaxation *relax, const char *inden
 void write_entry(GString *out, const Entry *entry, const char *indent)
 {
     g_autofree char *deeper = indent ? g_strconcat(indent, "      ", NULL) : NULL;
-    g_string_append_printf(out, "%s%sexpect: %s", text_or(indent, ""), indent ? "- " : "{",
-                           expect_names[entry->expect]);
+    if (indent)
+        g_string_append_printf(out, "%s- ", indent);
+    else
+        g_string_append_c(out, '{');
+    g_string_append_printf(out, "expect: %s", expect_names[entry->expect]);
     write_selector(begin_field(out, indent, "match"), entry->match, deeper);
-    for (guint i = 0; i < entry->excepts->len; i++) {
-        size_t start = g_string_append(i ? out : begin_field(out, indent, "except"), i ? ", " : "[")->len;
-        write_selector(out, entry->excepts->pdata[i], deeper);
-        fold(out, start, i ? deeper : NULL);
-    }
-    g_string_append(out, entry->excepts->len ? "]" : "");
+    if (entry->excepts->len > 0)
+        write_selectors(begin_field(out, indent, "except"), entry->excepts, deeper);
     if (entry->when)
         write_scalar(begin_field(out, indent, "when"), entry->when_text);
     if (entry->fails_with->len)
@@ -161,19 +234,31 @@ void write_entry(GString *out, const Entry *entry, const char *indent)
     g_string_append_c(out, indent ? '\n' : '}');
 }
 
+static void write_ops(GString *out, const FacetRules *rules)
+{
+    g_autoptr(GPtrArray) ops = facet_rules_list_ops(rules);
+    if (ops->len == 0)
+        return;
+    g_string_append(out, "  ops: [");
+    write_scalar(out, ops->pdata[0]);
+    for (guint i = 1; i < ops->len; i++) {
+        g_string_append(out, ", ");
+        size_t start = out->len;
+        write_scalar(out, ops->pdata[i]);
+        fold(out, start, "    ");
+    }
+    g_string_append(out, "]\n");
+}
+
 char *write_registry(const Registry *registry)
 {
     GString *out = g_string_new("version: 1\n");
     const char *preset = g_array_index(registry->accounts, Account, 0).preset;
-    g_autoptr(GPtrArray) ops = facet_rules_list_ops(registry->rules);
-    if (preset)
+    if (preset) {
         g_string_append_printf(out, "facets:\n  presets: [%s]\n", preset);
-    for (guint i = 0; preset && i < ops->len; i++) {
-        size_t start = g_string_append(out, i ? ", " : "  ops: [")->len;
-        write_scalar(out, ops->pdata[i]);
-        fold(out, start, i ? "    " : NULL);
+        write_ops(out, registry->rules);
     }
-    g_string_append_printf(out, "%sentries:\n", preset && ops->len ? "]\n" : "");
+    g_string_append(out, "entries:\n");
     for (guint i = 0; i < registry->entries->len; i++)
         write_entry(out, registry->entries->pdata[i], "  ");
     return g_string_free(out, FALSE);

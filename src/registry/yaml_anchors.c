@@ -14,8 +14,14 @@ static void write_flow(GString *out, const YamlNode *node)
     }
     bool is_map = node->kind == YAML_MAP;
     g_string_append_c(out, is_map ? '{' : '[');
-    for (guint i = 0; i < node->items->len; i++)
-        write_flow(g_string_append(out, !i ? "" : is_map && i % 2 ? ": " : ", "), node->items->pdata[i]);
+    for (guint i = 0; i < node->items->len; i++) {
+        bool follows_key = is_map && i % 2 == 1;
+        if (follows_key)
+            g_string_append(out, ": ");
+        else if (i > 0)
+            g_string_append(out, ", ");
+        write_flow(out, node->items->pdata[i]);
+    }
     g_string_append_c(out, is_map ? '}' : ']');
 }
 

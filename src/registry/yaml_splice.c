@@ -18,17 +18,19 @@ static int find_own_key(const YamlNode *map, const char *key)
 bool yaml_find_value(const YamlNode *map, const char *key, Span *span)
 {
     int index = find_own_key(map, key);
-    if (index >= 0)
-        *span = span_at(map, 2 * (guint)index + 1);
-    return index >= 0;
+    if (index < 0)
+        return false;
+    *span = span_at(map, 2 * (guint)index + 1);
+    return true;
 }
 
 const YamlNode *yaml_own_value(const YamlNode *map, const char *key)
 {
-    Span span;
-    return yaml_find_value(map, key, &span) && span.start == yaml_get(map, key)->span.start
-               ? yaml_get(map, key)
-               : NULL;
+    Span written;
+    if (!yaml_find_value(map, key, &written))
+        return NULL;
+    const YamlNode *value = yaml_get(map, key);
+    return value->span.start == written.start ? value : NULL;
 }
 
 static char *spaces_up_to(const char *text, size_t at)
@@ -110,13 +112,14 @@ void yaml_set(const YamlNode *map, const char *key, const char *value, const cha
     }
     Span before = {0, map->last_end};
     yaml_find_value(map, neighbour, &before);
-    g_autofree char *indent = key_indent(map, splices->text);
-    g_autofree char *pair = map->is_flow ? g_strdup_printf(", %s: %s", key, value)
-                                         : g_strdup_printf("%s%s: %s\n", indent, key, value);
-    if (map->is_flow)
+    if (map->is_flow) {
+        g_autofree char *pair = g_strdup_printf(", %s: %s", key, value);
         splices_insert(splices, before.end, pair);
-    else
-        yaml_insert_lines(before.end, pair, splices);
+    } else {
+        g_autofree char *indent = key_indent(map, splices->text);
+        g_autofree char *line = g_strdup_printf("%s%s: %s\n", indent, key, value);
+        yaml_insert_lines(before.end, line, splices);
+    }
 }
 
 /* `style` is the first byte of a scalar. */
@@ -174,20 +177,35 @@ char *yaml_list_indent(const YamlNode *list, const char *text)
     return spaces_up_to(text, find_dash(text, span_at(list, 0).start));
 }
 
-void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices)
+static void edit_flow_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices)
 {
-    g_auto(Listing) listing =
-        list->is_flow ? listing_with_commas("#", list->span.end - 1) : listing_of_lines("#");
+    g_auto(Listing) listing = listing_with_commas("#", list->span.end - 1);
+    for (guint i = 0; i < list->spans->len; i++)
+        listing_add(&listing, span_at(list, i), goes && goes[i]);
+    listing_edit(&listing, added, splices);
+}
+
+static void edit_block_list(const YamlNode *list, const bool *goes, const char *const *added,
+                            Splices *splices)
+{
+    g_auto(Listing) listing = listing_of_lines("#");
     for (guint i = 0; i < list->spans->len; i++) {
         Span span = span_at(list, i);
-        listing_add(&listing,
-                    (Span){list->is_flow ? span.start : find_dash(splices->text, span.start), span.end},
-                    goes && goes[i]);
+        span.start = find_dash(splices->text, span.start);
+        listing_add(&listing, span, goes && goes[i]);
     }
-    listing_edit(&listing, list->is_flow ? added : NULL, splices);
-    for (; !list->is_flow && added && *added; added++) {
-        g_autofree char *indent = yaml_list_indent(list, splices->text),
-                        *line = g_strdup_printf("%s- %s\n", indent, *added);
+    listing_edit(&listing, NULL, splices);
+    for (; added && *added; added++) {
+        g_autofree char *indent = yaml_list_indent(list, splices->text);
+        g_autofree char *line = g_strdup_printf("%s- %s\n", indent, *added);
         yaml_insert_lines(list->span.end, line, splices);
     }
+}
+
+void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices)
+{
+    if (list->is_flow)
+        edit_flow_list(list, goes, added, splices);
+    else
+        edit_block_list(list, goes, added, splices);
 }

@@ -86,10 +86,12 @@ static void node_free(void *data)
 static YamlNode *node_new(Builder *builder, YamlKind kind)
 {
     YamlNode *node = g_new(YamlNode, 1);
-    *node = (YamlNode){kind, event_line(builder), .items = kind == YAML_TEXT ? NULL : g_ptr_array_new(),
-                       .weight = 1};
-    node->span = builder->written = event_span(builder);
-    node->spans = builder->offsets && node->items ? g_array_new(FALSE, FALSE, sizeof(Span)) : NULL;
+    *node = (YamlNode){.kind = kind, .line = event_line(builder), .weight = 1, .span = event_span(builder)};
+    builder->written = node->span;
+    if (kind != YAML_TEXT)
+        node->items = g_ptr_array_new();
+    if (kind != YAML_TEXT && builder->offsets)
+        node->spans = g_array_new(FALSE, FALSE, sizeof(Span));
     g_ptr_array_add(builder->tree->nodes, node);
     return node;
 }
@@ -159,17 +161,21 @@ static YamlNode *build_collection(Builder *builder, YamlKind kind, bool is_flow,
             /* A block's end mark lies after the comments of whatever follows. */
             node->span.end = is_flow ? event_span(builder).end : node->last_end;
             builder->written = node->span;
-            return kind == YAML_LIST || finish_map(builder, node) ? node : NULL;
+            if (kind == YAML_MAP && !finish_map(builder, node))
+                return NULL;
+            return node;
         }
         YamlNode *item = build_node(builder, depth + 1);
         if (!item)
             return NULL;
-        node->first_item = node->items->len ? node->first_item : builder->written.start;
+        if (node->items->len == 0)
+            node->first_item = builder->written.start;
         node->last_end = builder->written.end;
         if (node->spans)
             g_array_append_val(node->spans, builder->written);
         g_ptr_array_add(node->items, item);
-        if ((node->weight += item->weight) > MOST_NODES) {
+        node->weight += item->weight;
+        if (node->weight > MOST_NODES) {
             fail_at(builder->error, builder->tree->path, node->line,
                     "with its aliases expanded, the file is over the limit of %d values", MOST_NODES);
             return NULL;
@@ -212,13 +218,19 @@ static YamlNode *build_node(Builder *builder, int depth)
     const yaml_event_t *event = &builder->event;
     if (event->type == YAML_ALIAS_EVENT)
         return build_alias(builder);
-    bool is_scalar = event->type == YAML_SCALAR_EVENT, is_list = event->type == YAML_SEQUENCE_START_EVENT;
-    const yaml_char_t *tag = is_scalar ? event->data.scalar.tag
-                             : is_list ? event->data.sequence_start.tag
-                                       : event->data.mapping_start.tag;
-    const yaml_char_t *anchor = is_scalar ? event->data.scalar.anchor
-                                : is_list ? event->data.sequence_start.anchor
-                                          : event->data.mapping_start.anchor;
+    bool is_scalar = event->type == YAML_SCALAR_EVENT;
+    bool is_list = event->type == YAML_SEQUENCE_START_EVENT;
+    const yaml_char_t *tag, *anchor;
+    if (is_scalar) {
+        tag = event->data.scalar.tag;
+        anchor = event->data.scalar.anchor;
+    } else if (is_list) {
+        tag = event->data.sequence_start.tag;
+        anchor = event->data.sequence_start.anchor;
+    } else {
+        tag = event->data.mapping_start.tag;
+        anchor = event->data.mapping_start.anchor;
+    }
     g_autofree char *anchor_name = g_strdup((const char *)anchor);
     YamlNode *node = NULL;
     if (depth > MOST_DEPTH)
@@ -263,8 +275,12 @@ static bool build_document(Builder *builder)
 static YamlTree *parse(const char *path, const char *text, GArray *offsets, GError **error)
 {
     g_autoptr(YamlTree) tree = g_new(YamlTree, 1);
-    *tree = (YamlTree){g_intern_string(path), NULL, g_ptr_array_new_with_free_func(node_free),
-                       g_string_chunk_new(4096), g_array_new(FALSE, FALSE, sizeof(YamlAlias))};
+    *tree = (YamlTree){
+        .path = g_intern_string(path),
+        .nodes = g_ptr_array_new_with_free_func(node_free),
+        .strings = g_string_chunk_new(4096),
+        .aliases = g_array_new(FALSE, FALSE, sizeof(YamlAlias)),
+    };
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Builder builder = {.text = text, .tree = tree, .anchors = anchors, .error = error, .offsets = offsets};
     yaml_parser_initialize(&builder.parser);

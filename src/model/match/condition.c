@@ -6,22 +6,30 @@ typedef Truth (*LeafJudge)(const Condition *leaf, const void *data);
 
 static Truth evaluate(const Condition *condition, LeafJudge judge, const void *data)
 {
+    if (condition->kind == CONDITION_OPAQUE)
+        return TRUTH_UNKNOWN;
     if (!condition->operands)
-        return condition->kind == CONDITION_OPAQUE ? TRUTH_UNKNOWN : judge(condition, data);
-    Truth truth = evaluate(condition->operands->pdata[0], judge, data);
+        return judge(condition, data);
+    Truth truth = evaluate(condition_operand(condition, 0), judge, data);
+    if (condition->kind == CONDITION_NOT)
+        return truth_not(truth);
     for (guint i = 1; i < condition->operands->len; i++) {
-        Truth next = evaluate(condition->operands->pdata[i], judge, data);
+        Truth next = evaluate(condition_operand(condition, i), judge, data);
         truth = condition->kind == CONDITION_AND ? truth_and(truth, next) : truth_or(truth, next);
     }
-    return condition->kind == CONDITION_NOT ? truth_not(truth) : truth;
+    return truth;
 }
 
 /* Python writes True where a registry writes true. */
 static bool is_same_text(const char *a, const char *b)
 {
-    bool is_constant =
-        !g_ascii_strcasecmp(a, "true") || !g_ascii_strcasecmp(a, "false") || !g_ascii_strcasecmp(a, "none");
-    return (is_constant ? g_ascii_strcasecmp(a, b) : strcmp(a, b)) == 0;
+    if (g_ascii_strcasecmp(a, b) != 0)
+        return false;
+    static const char *const constants[] = {"true", "false", "none"};
+    for (size_t i = 0; i < G_N_ELEMENTS(constants); i++)
+        if (g_ascii_strcasecmp(a, constants[i]) == 0)
+            return true;
+    return g_str_equal(a, b);
 }
 
 static Truth judge_value(const Condition *leaf, const char *value)
@@ -31,16 +39,22 @@ static Truth judge_value(const Condition *leaf, const char *value)
     int order;
     if (version_compare(leaf->key, value, leaf->value, &order))
         return truth_of(relation_holds(leaf->relation, order));
-    return leaf->relation == RELATION_EQUAL ? truth_of(is_same_text(value, leaf->value)) : TRUTH_UNKNOWN;
+    if (leaf->relation == RELATION_EQUAL)
+        return truth_of(is_same_text(value, leaf->value));
+    return TRUTH_UNKNOWN;
 }
 
 static Truth judge_on_subject(const Condition *leaf, const void *subject)
 {
     ValueCursor cursor;
     const char *value = subject_first(subject, leaf->key, &cursor);
+    if (!value) {
+        bool is_undefined = leaf->kind == CONDITION_DEFINED && !subject_may_have(subject, leaf->key);
+        return is_undefined ? TRUTH_FALSE : TRUTH_UNKNOWN;
+    }
     if (leaf->kind == CONDITION_DEFINED)
-        return !value && subject_may_have(subject, leaf->key) ? TRUTH_UNKNOWN : truth_of(value);
-    Truth truth = value ? TRUTH_FALSE : TRUTH_UNKNOWN;
+        return TRUTH_TRUE;
+    Truth truth = TRUTH_FALSE;
     for (; value; value = subject_next(&cursor))
         truth = truth_or(truth, judge_value(leaf, value));
     return truth;
@@ -96,12 +110,14 @@ static Truth judge_probe(const char *key, const Probe *probe, Relation relation,
     int order;
     if (!version_compare(key, probe->version, limit, &order))
         return TRUTH_UNKNOWN;
-    return truth_of(relation_holds(relation, order ? order : probe->nudge));
+    if (order == 0)
+        order = probe->nudge;
+    return truth_of(relation_holds(relation, order));
 }
 
 static void axis_add_probes(Axis *axis, const char *version)
 {
-    for (Probe probe = {version, -1}; probe.nudge <= 1; probe.nudge++) {
+    for (Probe probe = {.version = version, .nudge = -1}; probe.nudge <= 1; probe.nudge++) {
         Truth supported = TRUTH_TRUE;
         for (guint i = 0; i < axis->range->len; i++) {
             const Bound *bound = &g_array_index(axis->range, Bound, i);
@@ -123,12 +139,13 @@ static Axis *space_axis(const Space *space, const char *key)
 static void space_add_leaf(const Condition *leaf, void *data)
 {
     Space *space = data;
-    const GArray *range =
-        leaf->kind == CONDITION_COMPARE ? g_hash_table_lookup(space->supported, leaf->key) : NULL;
+    if (leaf->kind != CONDITION_COMPARE)
+        return;
+    const GArray *range = g_hash_table_lookup(space->supported, leaf->key);
     if (!range)
         return;
     if (!space_axis(space, leaf->key)) {
-        Axis axis = {leaf->key, range, g_array_new(FALSE, FALSE, sizeof(Probe))};
+        Axis axis = {.key = leaf->key, .range = range, .probes = g_array_new(FALSE, FALSE, sizeof(Probe))};
         for (guint i = 0; i < range->len; i++)
             axis_add_probes(&axis, g_array_index(range, Bound, i).limit);
         g_array_append_val(space->axes, axis);
@@ -154,7 +171,7 @@ bool condition_is_ruled_out(const Condition *condition, GHashTable *supported)
 {
     g_autoptr(GArray) axes = g_array_new(FALSE, FALSE, sizeof(Axis));
     g_array_set_clear_func(axes, axis_clear);
-    Space space = {supported, axes};
+    Space space = {.supported = supported, .axes = axes};
     condition_visit_leaves(condition, space_add_leaf, &space);
     guint64 points = 1;
     for (guint i = 0; i < axes->len && points <= MOST_PROBES; i++)

@@ -93,19 +93,28 @@ char *entry_describe_effect(const Entry *entry)
     return g_string_free(text, FALSE);
 }
 
+static void append_dash(GString *slug)
+{
+    if (slug->len > 0 && slug->str[slug->len - 1] != '-')
+        g_string_append_c(slug, '-');
+}
+
 static void append_slug(GString *slug, const char *text)
 {
     const char *separator = strstr(text, "::");
-    text = separator ? separator + 2 : text + (*text == '^');
-    for (text += g_str_has_prefix(text, "test_") ? strlen("test_") : 0; *text && slug->len < SLUG_LENGTH;
-         text++) {
+    if (separator)
+        text = separator + strlen("::");
+    else if (*text == '^')
+        text++;
+    if (g_str_has_prefix(text, "test_"))
+        text += strlen("test_");
+    for (; *text && slug->len < SLUG_LENGTH; text++) {
         if (g_ascii_isalnum(*text) || *text == '_')
             g_string_append_c(slug, *text);
-        else if (slug->len && slug->str[slug->len - 1] != '-')
-            g_string_append_c(slug, '-');
+        else
+            append_dash(slug);
     }
-    if (slug->len && slug->str[slug->len - 1] != '-')
-        g_string_append_c(slug, '-');
+    append_dash(slug);
 }
 
 char *entry_derive_id(const Entry *entry)
@@ -133,8 +142,9 @@ Truth entry_selects(const Entry *entry, const Subject *subject)
 Truth entry_applies(const Entry *entry, const Subject *subject)
 {
     Truth truth = entry_selects(entry, subject);
-    return truth == TRUTH_FALSE || !entry->when ? truth
-                                                : truth_and(truth, condition_evaluate(entry->when, subject));
+    if (truth == TRUTH_FALSE || !entry->when)
+        return truth;
+    return truth_and(truth, condition_evaluate(entry->when, subject));
 }
 
 const char *entry_missing_key(const Entry *entry, const Subject *subject)

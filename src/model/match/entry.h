@@ -15,7 +15,7 @@ typedef struct {
     double rtol, atol, mismatch_fraction;
 } Relaxation;
 
-#define RELAXATION_NONE ((Relaxation){false, false, -1, -1, -1})
+#define RELAXATION_NONE ((Relaxation){.rtol = -1, .atol = -1, .mismatch_fraction = -1})
 
 /* Where an entry is written. */
 typedef struct {

@@ -78,19 +78,25 @@ void facet_rules_free(FacetRules *rules)
 static GArray *find_groups(const GRegex *regex)
 {
     GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
-    for (const char *at = g_regex_get_pattern(regex); (at = strstr(at, "(?"));) {
-        at += 2 + (at[2] == 'P');
-        g_autofree char *name = *at == '<' || *at == '\'' ? g_strndup(at + 1, strcspn(at + 1, ">'")) : NULL;
-        int number = name ? g_regex_get_string_number(regex, name) : 0;
-        if (number > 0)
-            g_array_append_vals(groups, &(Group){g_intern_string(name), number}, 1);
+    for (const char *at = strstr(g_regex_get_pattern(regex), "(?"); at; at = strstr(at, "(?")) {
+        at += strlen("(?");
+        if (*at == 'P')
+            at++;
+        if (*at != '<' && *at != '\'')
+            continue;
+        g_autofree char *name = g_strndup(at + 1, strcspn(at + 1, ">'"));
+        int number = g_regex_get_string_number(regex, name);
+        if (number > 0) {
+            Group group = {.key = g_intern_string(name), .number = number};
+            g_array_append_val(groups, group);
+        }
     }
     return groups;
 }
 
 bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
 {
-    Rule rule = {regex_compile(regex, G_REGEX_OPTIMIZE, error)};
+    Rule rule = {.regex = regex_compile(regex, G_REGEX_OPTIMIZE, error)};
     if (!rule.regex)
         return false;
     rule.groups = find_groups(rule.regex);
@@ -115,8 +121,9 @@ static Catalog *catalog_joined_on(FacetRules *rules, const char *join_key)
     for (guint i = 0; i < rules->catalogs->len; i++)
         if (g_str_equal(g_array_index(rules->catalogs, Catalog, i).join_key, join_key))
             return &g_array_index(rules->catalogs, Catalog, i);
-    Catalog catalog = {g_strdup(join_key),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)facets_free)};
+    Catalog catalog = {
+        .join_key = g_strdup(join_key),
+        .rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)facets_free)};
     g_array_append_val(rules->catalogs, catalog);
     return &g_array_index(rules->catalogs, Catalog, rules->catalogs->len - 1);
 }
@@ -129,8 +136,10 @@ void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const
                                   ? test_id_parse(row)
                                   : g_strdup(dtype_is_facet(join_key) ? dtype_unify(row) : row);
     Facets *facets = g_hash_table_lookup(rows, joined);
-    if (!facets)
-        g_hash_table_insert(rows, g_steal_pointer(&joined), facets = facets_new());
+    if (!facets) {
+        facets = facets_new();
+        g_hash_table_insert(rows, g_steal_pointer(&joined), facets);
+    }
     facets_add(facets, key, value);
     const char *fields[] = {join_key, row, key, value};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
@@ -146,8 +155,16 @@ char *facet_rules_fingerprint(const FacetRules *rules)
 Deriver *deriver_new(const FacetRules *rules)
 {
     Deriver *deriver = g_new(Deriver, 1);
-    *deriver = (Deriver){rules,        g_string_new(NULL),           facets_new(),      facets_new(),
-                         facets_new(), g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_string_new(NULL)};
+    *deriver = (Deriver){
+        .rules = rules,
+        .test = g_string_new(NULL),
+        .from_rules = facets_new(),
+        .from_catalogs = facets_new(),
+        .scratch = facets_new(),
+        .unwanted = g_hash_table_new(NULL, NULL),
+        .open_groups = g_ptr_array_new(),
+        .value = g_string_new(NULL),
+    };
     return deriver;
 }
 
@@ -175,10 +192,17 @@ size_t facet_rules_op_length(const FacetRules *rules, const char *whole)
 static void add_op_and_variant(const FacetRules *rules, Facets *facets, const char *whole, bool gives_variant)
 {
     size_t length = g_hash_table_size(rules->ops) ? facet_rules_op_length(rules, whole) : 0;
-    g_autofree char *op = length ? g_strndup(whole, length) : NULL;
-    facets_add(facets, "op", length ? op : whole);
-    if (length && gives_variant)
-        facets_add(facets, "variant", whole + length + (whole[length] == '_'));
+    if (length == 0) {
+        facets_add(facets, "op", whole);
+        return;
+    }
+    g_autofree char *op = g_strndup(whole, length);
+    facets_add(facets, "op", op);
+    const char *variant = whole + length;
+    if (*variant == '_')
+        variant++;
+    if (gives_variant)
+        facets_add(facets, "variant", variant);
 }
 
 void deriver_focus(Deriver *deriver, GHashTable *wanted, GHashTable *known)

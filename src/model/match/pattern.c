@@ -28,7 +28,9 @@ const char *regex_text(const GRegex *regex)
 
 PatternKind pattern_kind_of(const char *text)
 {
-    return range_is_meant(text) ? PATTERN_RANGE : strchr(text, '*') ? PATTERN_GLOB : PATTERN_EXACT;
+    if (range_is_meant(text))
+        return PATTERN_RANGE;
+    return strchr(text, '*') ? PATTERN_GLOB : PATTERN_EXACT;
 }
 
 Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
@@ -92,9 +94,10 @@ static Truth regex_matches(const Pattern *pattern, const char *value)
         return TRUTH_UNKNOWN;
     g_autoptr(GError) gave_up = NULL;
     bool found = g_regex_match_full(pattern->regex, value, -1, 0, 0, NULL, &gave_up);
-    if (gave_up)
-        ((Pattern *)pattern)->give_ups++;
-    return gave_up ? TRUTH_UNKNOWN : truth_of(found);
+    if (!gave_up)
+        return truth_of(found);
+    ((Pattern *)pattern)->give_ups++;
+    return TRUTH_UNKNOWN;
 }
 
 Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
@@ -110,23 +113,39 @@ Truth pattern_matches(const Pattern *pattern, const char *key, const char *value
     return TRUTH_UNKNOWN;
 }
 
+/* A class such as [a-z_], which holds no bracket and no `|`. */
+static bool is_simple_class(const char *at)
+{
+    size_t length = strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-^");
+    return length > 0 && at[length + 1] == ']' && at[length] != '^';
+}
+
+/* Whether syntax starts here in which a parenthesis may be plain text. */
+static bool may_hide_parentheses(const char *at)
+{
+    switch (at[0]) {
+    case '\\': return at[1] == '\0' || at[1] == 'Q' || at[1] == 'c';
+    case '[': return !is_simple_class(at);
+    case '(': return at[1] == '*' || (at[1] == '?' && at[2] != ':');
+    default: return false;
+    }
+}
+
 /* Whether a `|` may stand outside every group. */
 static bool may_fork_at_top(const char *regex)
 {
     int depth = 0;
     for (const char *at = regex; *at; at++) {
-        /* In these a bracket may not be what it seems. */
-        if (*at == '[' || *at == '\\' || (*at == '(' && (at[1] == '*' || (at[1] == '?' && at[2] != ':')))) {
-            size_t simple = *at == '[' ? strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-^") : 0;
-            if (*at == '\\' && at[1] && !strchr("Qc", at[1]))
-                at++;
-            else if (!simple || at[simple + 1] != ']' || at[simple] == '^')
-                return strchr(at, '|');
-        } else if (*at == '|' && !depth) {
+        if (may_hide_parentheses(at))
+            return strchr(at, '|') != NULL;
+        if (*at == '\\')
+            at++;
+        else if (*at == '(')
+            depth++;
+        else if (*at == ')')
+            depth--;
+        else if (*at == '|' && depth == 0)
             return true;
-        } else {
-            depth += (*at == '(') - (*at == ')');
-        }
     }
     return false;
 }

@@ -18,33 +18,59 @@ static bool is_quote(char c)
 
 char *sample_unquote(const char *text)
 {
+    char quote = text[0];
     GString *value = g_string_new(NULL);
-    for (const char *at = text + 1; *at && *at != *text; at++) {
-        if (*at == '\\' && at[1] == 'n')
-            g_string_append_c(value, (at++, '\n'));
-        else
-            g_string_append_c(value, *(at += *at == '\\' && (at[1] == '\\' || is_quote(at[1]))));
+    for (const char *at = text + 1; *at && *at != quote; at++) {
+        if (at[0] == '\\' && at[1] == 'n') {
+            g_string_append_c(value, '\n');
+            at++;
+        } else if (at[0] == '\\' && (at[1] == '\\' || is_quote(at[1]))) {
+            g_string_append_c(value, at[1]);
+            at++;
+        } else {
+            g_string_append_c(value, at[0]);
+        }
     }
     return g_string_free(value, FALSE);
 }
 
-/* The first of `stops`, or closing bracket, that is outside all strings and brackets; else the end. */
-static const char *find_outside(const char *at, const char *stops)
+static bool is_opening_bracket(char c)
 {
-    for (int depth = 0; *at; at++) {
-        if (is_quote(*at)) {
-            for (char quote = *at++; *at && *at != quote; at++)
-                at += *at == '\\' && at[1];
-            at -= !*at;
-        } else if (g_str_has_prefix(at, "Tensor<")) {
-            /* Elsewhere '<' may be an operator, so it does not count as a bracket. */
-            at += strcspn(at, ">");
-            at -= !*at;
-        } else if (strchr("([{", *at)) {
-            depth++;
-        } else if (strchr(")]}", *at) ? depth-- == 0 : !depth && strchr(stops, *at)) {
+    return c == '(' || c == '[' || c == '{';
+}
+
+static bool is_closing_bracket(char c)
+{
+    return c == ')' || c == ']' || c == '}';
+}
+
+/* Steps over a whole string, a whole Tensor<...>, or else one byte. */
+static const char *step_over(const char *at)
+{
+    if (is_quote(*at)) {
+        char quote = *at;
+        for (at++; *at && *at != quote; at++)
+            if (at[0] == '\\' && at[1])
+                at++;
+    } else if (g_str_has_prefix(at, "Tensor<")) {
+        /* Elsewhere '<' may be an operator, so it does not count as a bracket. */
+        at += strcspn(at, ">");
+    }
+    return *at ? at + 1 : at;
+}
+
+/* Finds where the item at `at` ends: at `separator`, at the bracket that closes its list, or at the end of
+ * the text. Strings and brackets inside the item are passed over. */
+static const char *find_item_end(const char *at, char separator)
+{
+    int depth = 0;
+    for (; *at; at = step_over(at)) {
+        if (depth == 0 && (*at == separator || is_closing_bracket(*at)))
             break;
-        }
+        if (is_opening_bracket(*at))
+            depth++;
+        else if (is_closing_bracket(*at))
+            depth--;
     }
     return at;
 }
@@ -56,11 +82,11 @@ static GPtrArray *split_items(const char *text, bool *whole)
     const char *end = text;
     do {
         const char *start = end + 1 + strspn(end + 1, " \n");
-        end = find_outside(start, ",");
+        end = find_item_end(start, ',');
         if (*end && end > start)
             g_ptr_array_add(items, g_strchomp(g_strndup(start, (size_t)(end - start))));
     } while (*end == ',');
-    *whole = *end;
+    *whole = *end != '\0';
     return items;
 }
 
@@ -79,9 +105,11 @@ static void add_count(Facets *facets, const char *key, const char *part, guint64
 /* `text` is "Tensor<torch.Size([2, 3]), dtype=torch.float16>", or torch's own "tensor([...])". */
 static void add_tensor(Facets *facets, const char *key, const char *text)
 {
-    const char *dtype = strstr(text, "dtype="), *shape = *text == 'T' ? strchr(text, '[') : NULL;
+    const char *dtype = strstr(text, "dtype=");
+    const char *shape = g_str_has_prefix(text, "Tensor<") ? strchr(text, '[') : NULL;
     if (dtype) {
-        g_autofree char *name = g_strndup(dtype + strlen("dtype="), strcspn(dtype, ",)>") - strlen("dtype="));
+        dtype += strlen("dtype=");
+        g_autofree char *name = g_strndup(dtype, strcspn(dtype, ",)>"));
         add_part(facets, key, "dtype", name);
     }
     if (!dtype || !shape)
@@ -123,11 +151,14 @@ static const char *type_of(const char *text)
         return "complex";
     if (g_str_has_prefix(text, "torch.") && !strchr(text, '('))
         return "constant";
-    return is_quote(*text) ? "str"
-           : *text == '('  ? "tuple"
-           : *text == '['  ? "list"
-           : *text == '{'  ? "dict"
-                           : NULL;
+    switch (*text) {
+    case '\'':
+    case '"': return "str";
+    case '(': return "tuple";
+    case '[': return "list";
+    case '{': return "dict";
+    default: return NULL;
+    }
 }
 
 static char *plain_value(const char *text)
@@ -140,24 +171,45 @@ static char *plain_value(const char *text)
     if (is_quote(*text))
         return sample_unquote(text);
     /* The values inside a tensor are random, and would make each run's samples new ones. */
-    return strstr(text, "ensor") ? g_strdup(text_or(type, "object"))
-                                 : text_summary(text, MOST_VALUE_CHARACTERS);
+    if (strstr(text, "ensor"))
+        return g_strdup(text_or(type, "object"));
+    return text_summary(text, MOST_VALUE_CHARACTERS);
 }
 
 static void add_argument(Facets *facets, const char *key, const char *text, int depth);
+
+/* An item of a dict, such as `'dim': 1`, goes by its name if that is a string. */
+static void add_dict_item(Facets *facets, const char *key, const char *item, guint position, int depth)
+{
+    const char *colon = find_item_end(item, ':');
+    g_autofree char *name = NULL;
+    if (*colon && is_quote(*item))
+        name = sample_unquote(item);
+    else
+        name = g_strdup_printf("%u", position);
+    const char *value = item;
+    if (*colon)
+        value = colon + 1 + strspn(colon + 1, " ");
+    g_autofree char *dotted = g_strconcat(key, ".", name, NULL);
+    add_argument(facets, dotted, value, depth);
+}
+
+static void add_list_item(Facets *facets, const char *key, const char *item, guint position, int depth)
+{
+    g_autofree char *dotted = g_strdup_printf("%s.%u", key, position);
+    add_argument(facets, dotted, item, depth);
+}
 
 /* Adds the items from `first` on, as key.0, key.1 or, for a dict, by their names. */
 static void add_items(Facets *facets, const char *key, const char *text, guint first, int depth)
 {
     bool whole = false;
-    g_autoptr(GPtrArray) items =
-        *text && strchr("([{", *text) ? split_items(text, &whole) : g_ptr_array_new();
+    g_autoptr(GPtrArray) items = is_opening_bracket(*text) ? split_items(text, &whole) : g_ptr_array_new();
     for (guint i = first; i < MIN(items->len, MOST_ELEMENTS) && depth < MOST_DEPTH; i++) {
-        const char *item = items->pdata[i], *colon = *text == '{' ? find_outside(item, ":") : "";
-        g_autofree char *name =
-            *colon && is_quote(*item) ? sample_unquote(item) : g_strdup_printf("%u", i - first);
-        g_autofree char *dotted = g_strconcat(key, ".", name, NULL);
-        add_argument(facets, dotted, *colon ? colon + 1 + strspn(colon + 1, " ") : item, depth + 1);
+        if (*text == '{')
+            add_dict_item(facets, key, items->pdata[i], i - first, depth + 1);
+        else
+            add_list_item(facets, key, items->pdata[i], i - first, depth + 1);
     }
     guint from_end = whole && g_str_equal(key, "args") ? SAMPLE_MOST_FROM_END : 0;
     for (guint back = 1; back <= from_end && first + back <= items->len; back++) {
@@ -184,8 +236,8 @@ static void add_argument(Facets *facets, const char *key, const char *text, int 
     if (!g_str_equal(type, "dict"))
         add_part(facets, key, "type", type);
     if (g_str_equal(type, "tensor"))
-        add_tensor(facets, key, text + is_quote(*text));
-    else if (strchr("([{", *text) && !g_str_equal(type, "complex"))
+        add_tensor(facets, key, is_quote(*text) ? text + 1 : text);
+    else if (is_opening_bracket(*text) && !g_str_equal(type, "complex"))
         add_items(facets, key, text, 0, depth);
 }
 
@@ -208,8 +260,10 @@ static char *unwrap(Json *parameter, bool *was_cut)
 static void add_inputs(Facets *facets, const char *text)
 {
     bool whole;
-    g_autoptr(GPtrArray) items = *text && strchr("([", *text) ? split_items(text, &whole) : g_ptr_array_new();
-    if (items->len)
+    g_autoptr(GPtrArray) items = NULL;
+    if (*text == '(' || *text == '[')
+        items = split_items(text, &whole);
+    if (items && items->len > 0)
         add_argument(facets, "input", items->pdata[0], 1);
     else
         facets_add(facets, UNREAD_KEY, "input");
@@ -254,9 +308,12 @@ void sample_add_label(Facets *facets, const char *label, guint index)
 
 bool sample_is_unread(const Facets *facets, const char *key)
 {
-    FACETS_EACH (facet, facets)
-        if (g_str_equal(facet.key, UNREAD_KEY) && g_str_has_prefix(key, facet.value) &&
-            strchr(".", key[strlen(facet.value)]))
+    FACETS_EACH (facet, facets) {
+        if (!g_str_equal(facet.key, UNREAD_KEY) || !g_str_has_prefix(key, facet.value))
+            continue;
+        char next = key[strlen(facet.value)];
+        if (next == '\0' || next == '.')
             return true;
+    }
     return false;
 }

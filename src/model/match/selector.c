@@ -36,7 +36,8 @@ static bool add_pattern(Selector *selector, const char *key, PatternKind kind, c
     if (!pattern)
         return false;
     if (!selector_clause(selector, key)) {
-        Clause clause = {g_intern_string(key), g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free)};
+        Clause clause = {.key = g_intern_string(key),
+                         .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free)};
         g_array_append_val(selector->clauses, clause);
     }
     g_ptr_array_add(selector_clause(selector, key)->patterns, pattern);
@@ -103,17 +104,28 @@ Truth selector_matches(const Selector *selector, const Subject *subject)
     return truth;
 }
 
+static void describe_clause(GString *text, const Clause *clause)
+{
+    g_string_append(text, clause->key);
+    for (guint i = 0; i < clause->patterns->len; i++) {
+        const Pattern *pattern = clause->patterns->pdata[i];
+        if (i > 0)
+            g_string_append_c(text, '|');
+        if (pattern->kind == PATTERN_REGEX)
+            g_string_append_c(text, '~');
+        else if (i == 0 && !pattern->range)
+            g_string_append_c(text, '=');
+        g_string_append(text, pattern->text);
+    }
+}
+
 char *selector_describe(const Selector *selector)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < selector->clauses->len; i++) {
-        const Clause *clause = selector_at(selector, i);
-        g_string_append(g_string_append(text, i ? " " : ""), clause->key);
-        for (guint j = 0; j < clause->patterns->len; j++) {
-            const Pattern *pattern = clause->patterns->pdata[j];
-            const char *sign = pattern->kind == PATTERN_REGEX ? "~" : j || pattern->range ? "" : "=";
-            g_string_append(g_string_append(g_string_append(text, j ? "|" : ""), sign), pattern->text);
-        }
+        if (i > 0)
+            g_string_append_c(text, ' ');
+        describe_clause(text, selector_at(selector, i));
     }
     return g_string_free(text, FALSE);
 }

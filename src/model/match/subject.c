@@ -54,9 +54,11 @@ const char *subject_get(const Subject *subject, const char *key)
 
 bool subject_may_have(const Subject *subject, const char *key)
 {
-    return is_in(subject->hidden_keys, key) || is_in(subject->open_keys, key) ||
-           (subject->is_sample ? sample_is_unread(subject->layers[LAYER_SAMPLE], key)
-                               : facet_key_is_sample(key));
+    if (is_in(subject->hidden_keys, key) || is_in(subject->open_keys, key))
+        return true;
+    if (subject->is_sample)
+        return sample_is_unread(subject->layers[LAYER_SAMPLE], key);
+    return facet_key_is_sample(key);
 }
 
 Facets *subject_flatten(const Subject *subject)

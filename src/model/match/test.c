@@ -10,9 +10,10 @@ void test_name_clear(TestName *name)
 
 void test_format_id(GString *id, const char *suite, const char *name)
 {
-    size_t suite_length = strlen(suite), gap = *suite ? strlen("::") : 0, name_length = strlen(name);
-    char *out = g_string_set_size(id, suite_length + gap + name_length)->str;
-    memcpy(mempcpy(mempcpy(out, suite, suite_length), "::", gap), name, name_length + 1);
+    g_string_assign(id, suite);
+    if (*suite)
+        g_string_append(id, "::");
+    g_string_append(id, name);
 }
 
 bool test_is_node_id(const char *text)

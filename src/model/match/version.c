@@ -55,18 +55,27 @@ static guint64 take_number(const char **text)
     return g_ascii_isdigit(**text) ? g_ascii_strtoull(*text, (char **)text, 10) : 0;
 }
 
+static bool is_separator(char c)
+{
+    return c == '.' || c == '-' || c == '_';
+}
+
 static bool take_stage(const char **text, Stage *stage, guint64 *number)
 {
-    const char *word = *text + (**text && strchr(".-_", **text));
+    const char *at = *text;
+    if (is_separator(*at))
+        at++;
     for (size_t i = 0; i < G_N_ELEMENTS(stage_words); i++) {
         size_t length = strlen(stage_words[i].word);
-        if (g_ascii_strncasecmp(word, stage_words[i].word, length) == 0) {
-            *text = word + length;
-            *text += **text && strchr(".-_", **text) && g_ascii_isdigit((*text)[1]);
-            *stage = stage_words[i].stage;
-            *number = take_number(text);
-            return true;
-        }
+        if (g_ascii_strncasecmp(at, stage_words[i].word, length) != 0)
+            continue;
+        at += length;
+        if (is_separator(at[0]) && g_ascii_isdigit(at[1]))
+            at++;
+        *stage = stage_words[i].stage;
+        *number = take_number(&at);
+        *text = at;
+        return true;
     }
     return false;
 }
@@ -74,7 +83,8 @@ static bool take_stage(const char **text, Stage *stage, guint64 *number)
 static bool version_parse(const char *text, Version *version)
 {
     *version = (Version){.stage = STAGE_FINAL, .dev_number = G_MAXUINT64};
-    text += *text == 'v';
+    if (*text == 'v')
+        text++;
     if (!g_ascii_isdigit(*text))
         return false;
     version->release[0] = take_number(&text);
@@ -97,17 +107,24 @@ static int order_of(guint64 a, guint64 b)
     return (a > b) - (a < b);
 }
 
+static int order_of_versions(const Version *a, const Version *b)
+{
+    for (size_t i = 0; i < MOST_PARTS; i++)
+        if (a->release[i] != b->release[i])
+            return order_of(a->release[i], b->release[i]);
+    if (a->stage != b->stage)
+        return order_of(a->stage, b->stage);
+    if (a->stage_number != b->stage_number)
+        return order_of(a->stage_number, b->stage_number);
+    return order_of(a->dev_number, b->dev_number);
+}
+
 static bool compare_versions(const char *a, const char *b, int *order)
 {
     Version x, y;
     if (!version_parse(a, &x) || !version_parse(b, &y))
         return false;
-    *order = 0;
-    for (size_t i = 0; i < MOST_PARTS && !*order; i++)
-        *order = order_of(x.release[i], y.release[i]);
-    *order = *order ? *order : order_of(x.stage, y.stage);
-    *order = *order ? *order : order_of(x.stage_number, y.stage_number);
-    *order = *order ? *order : order_of(x.dev_number, y.dev_number);
+    *order = order_of_versions(&x, &y);
     return true;
 }
 
@@ -165,7 +182,7 @@ GArray *range_parse(const char *text, GError **error)
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
     for (char **part = parts; *part; part++) {
         const char *rest = g_strstrip(*part);
-        Bound bound = {RELATION_EQUAL};
+        Bound bound = {.relation = RELATION_EQUAL};
         relation_parse(&rest, &bound.relation);
         bound.limit = g_strchug(g_strdup(rest));
         g_array_append_val(range, bound);
