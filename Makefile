@@ -31,6 +31,7 @@ deps:
 
 include packaging/package.mk
 include tests/fuzz/fuzz.mk
+include tests/git/git.mk
 
 $(BUILD)/unskip: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/src/cli/main.o $(filter-out %/main.o,$^) $(LIB_LDLIBS)
@@ -91,7 +92,7 @@ test-sanitized:
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 PYTHON_FOLDERS := scripts demo tests $(wildcard src/adapters)
-C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(DESCRIBE_SOURCES) \
+C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES) \
     $(shell find src import tui packaging tests -name "*.h")
 
 lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
@@ -100,14 +101,14 @@ lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
 	$(PYTHON) scripts/check_layers.py $(BUILD)
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
-	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests
+	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests scripts/with-new-git
 	shellcheck packaging/build-deb packaging/prerm tests/fuzz/run $(BUILD)/share/unskip.bash
 
 .PHONY: lint-workflows
 lint-workflows:
 	scripts/lint-workflows $(BUILD)
 
-tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(DESCRIBE_SOURCES))
+tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES))
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }

@@ -15,6 +15,7 @@ def isolated_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
     # A sanitizer's report must not pass for "findings".
     monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99")
+    monkeypatch.setenv("LSAN_OPTIONS", "")
     monkeypatch.setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
 
 

@@ -28,6 +28,7 @@ typedef struct {
      * where a filter program would decide it. */
     bool (*hash_files)(void *self, GArray *files);
     bool (*is_ignored)(void *self, const char *path);
+    bool (*is_partial)(void *self);
     /* The commit that wrote this line of HEAD's file, and its author's time in seconds. */
     bool (*blame)(void *self, const char *path, unsigned line, ObjectId *commit, gint64 *at);
     void (*free)(void *self);
@@ -39,8 +40,20 @@ typedef struct {
     char *top;           /* NULL in a bare repository */
     char *common_folder; /* the .git that all worktrees share */
     GChecksumType hash;
-    bool is_partial;
 } Backend;
 
-/* `folder` is NULL for the repository that the environment names, as in a hook. */
+/* `folder` is NULL for the repository that the environment names, as in a hook. `backend` may be filled in
+ * even if they fail. */
 bool backend_open_library(const char *folder, Backend *backend, GError **error);
+bool backend_open_program(const char *folder, Backend *backend, GError **error);
+
+static inline void backend_clear(Backend *backend)
+{
+    if (backend->ops)
+        backend->ops->free(backend->self);
+    g_free(backend->top);
+    g_free(backend->common_folder);
+    *backend = (Backend){0};
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Backend, backend_clear)

@@ -22,8 +22,7 @@ static bool check(int status, GError **error)
     if (status >= 0)
         return true;
     const git_error *cause = git_error_last();
-    return fail(error, "libgit2 cannot read this repository: %s",
-                cause ? cause->message : "no cause was given");
+    return fail(error, "%s", cause ? cause->message : "no cause was given");
 }
 
 static ObjectId id_of(const git_oid *oid)
@@ -111,11 +110,13 @@ static bool list_staged(void *self, const ObjectId *tree_id, GArray *staged, GEr
     for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
         const git_diff_delta *delta = git_diff_get_delta(diff, i);
         const git_diff_file *file = &delta->new_file;
-        if (delta->status == GIT_DELTA_CONFLICTED ||
-            is_only_intended(git_index_get_bypath(library->index, file->path, 0)))
+        if (delta->status == GIT_DELTA_CONFLICTED)
             continue;
         ObjectId id = id_of(&file->id);
-        file_states_add(staged, file->path, file->mode, &id);
+        if (!is_only_intended(git_index_get_bypath(library->index, file->path, 0)))
+            file_states_add(staged, file->path, file->mode, &id);
+        else if (delta->old_file.mode != MODE_ABSENT)
+            file_states_add(staged, file->path, MODE_ABSENT, NULL);
     }
     return true;
 }
@@ -191,6 +192,21 @@ static bool is_ignored(void *self, const char *path)
     return ignored;
 }
 
+static int marks_partial_clone(const git_config_entry *entry, void *data G_GNUC_UNUSED)
+{
+    return g_str_equal(entry->name, "extensions.partialclone") ||
+           g_pattern_match_simple("remote.*.promisor", entry->name);
+}
+
+/* Not git_config_foreach_match(): in libgit2 1.5 it leaks for each key that does not match. */
+static bool is_partial(void *self)
+{
+    LibraryBackend *library = self;
+    g_autoptr(git_config) config = NULL;
+    return git_repository_config(&config, library->repository) != 0 ||
+           git_config_foreach(config, marks_partial_clone, NULL) != 0;
+}
+
 static bool blame(void *self, const char *path, unsigned line, ObjectId *commit, gint64 *at)
 {
     LibraryBackend *library = self;
@@ -226,22 +242,20 @@ static const BackendOps OPS = {
     .list_suspects = list_suspects,
     .hash_files = hash_files,
     .is_ignored = is_ignored,
+    .is_partial = is_partial,
     .blame = blame,
     .free = free_backend,
 };
 
-static int marks_partial_clone(const git_config_entry *entry, void *data G_GNUC_UNUSED)
-{
-    return g_str_equal(entry->name, "extensions.partialclone") ||
-           g_pattern_match_simple("remote.*.promisor", entry->name);
-}
-
-/* Not git_config_foreach_match(): in libgit2 1.5 it leaks for each key that does not match. */
-static bool is_partial_clone(git_repository *repository)
+/* libgit2 1.5 may open such a repository, and then misses the settings in config.worktree. */
+static bool check_settings(git_repository *repository, GError **error)
 {
     g_autoptr(git_config) config = NULL;
-    return git_repository_config(&config, repository) != 0 ||
-           git_config_foreach(config, marks_partial_clone, NULL) != 0;
+    if (!check(git_repository_config(&config, repository), error))
+        return false;
+    int has_own_settings = 0;
+    git_config_get_bool(&has_own_settings, config, "extensions.worktreeconfig");
+    return !has_own_settings || fail(error, "its worktrees have settings of their own");
 }
 
 bool backend_open_library(const char *folder, Backend *backend, GError **error)
@@ -251,6 +265,7 @@ bool backend_open_library(const char *folder, Backend *backend, GError **error)
     unsigned flags = folder ? GIT_REPOSITORY_OPEN_CROSS_FS : GIT_REPOSITORY_OPEN_FROM_ENV;
     const char *ceilings = g_getenv("GIT_CEILING_DIRECTORIES");
     if (!check(git_repository_open_ext(&library->repository, folder, flags, ceilings), error) ||
+        !check_settings(library->repository, error) ||
         !check(git_repository_odb(&library->objects, library->repository), error) ||
         !check(git_repository_index(&library->index, library->repository), error)) {
         free_backend(library);
@@ -262,7 +277,6 @@ bool backend_open_library(const char *folder, Backend *backend, GError **error)
         .top = g_strdup(git_repository_workdir(library->repository)),
         .common_folder = g_strdup(git_repository_commondir(library->repository)),
         .hash = G_CHECKSUM_SHA1,
-        .is_partial = is_partial_clone(library->repository),
     };
     return true;
 }

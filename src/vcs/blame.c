@@ -4,15 +4,28 @@
 #include "vcs/objects.h"
 #include "vcs/repository.h"
 
-/* 0 if HEAD lacks the line. */
-static unsigned committed_line(Vcs *vcs, const char *path, const char *text, unsigned line)
+/* Leaves `number` alone if HEAD has no such file. False if a partial clone lacks its text. */
+static bool find_committed_line(Vcs *vcs, const char *path, const char *text, unsigned line, unsigned *number)
 {
     ObjectId tree = vcs_head_tree(vcs);
     ObjectId blob;
-    vcs_find_file(vcs, &tree, path, &blob);
+    if (vcs_find_file(vcs, &tree, path, &blob) != TRUTH_TRUE)
+        return true;
     g_autoptr(GBytes) committed = vcs_read_object(vcs, &blob, OBJECT_BLOB);
+    if (!committed)
+        return false;
     g_autoptr(GBytes) current = g_bytes_new_static(text, strlen(text));
-    return committed ? line_diff_trace(committed, current, line) : 0;
+    *number = line_diff_trace(committed, current, line);
+    return true;
+}
+
+static Blame ask(const Backend *backend, const char *path, unsigned line, const char *why_unknown)
+{
+    ObjectId commit;
+    gint64 seconds;
+    if (!backend->ops->blame(backend->self, path, line, &commit, &seconds))
+        return (Blame){.why_unknown = why_unknown};
+    return (Blame){.commit = g_strdup(commit.hex), .at = seconds * G_USEC_PER_SEC};
 }
 
 Blame vcs_blame(Vcs *vcs, const char *path, const char *text, unsigned line)
@@ -25,14 +38,17 @@ Blame vcs_blame(Vcs *vcs, const char *path, const char *text, unsigned line)
     /* There git gives a date, and a wrong one. */
     if (vcs_is_shallow(vcs))
         return (Blame){.why_unknown = "this is a shallow clone"};
-    if (vcs->backend.is_partial)
-        return (Blame){.why_unknown = "this is a partial clone"};
-    unsigned committed = committed_line(vcs, inside, text, line);
+    unsigned committed = 0;
+    if (!find_committed_line(vcs, inside, text, line, &committed))
+        return (Blame){.why_unknown = "this clone lacks the file's committed text"};
     if (!committed)
         return (Blame){.why_unknown = "it is not committed"};
-    ObjectId commit;
-    gint64 seconds;
-    if (!vcs->backend.ops->blame(vcs->backend.self, inside, committed, &commit, &seconds))
-        return (Blame){.why_unknown = "git cannot follow the file's history"};
-    return (Blame){.commit = g_strdup(commit.hex), .at = seconds * G_USEC_PER_SEC};
+    if (!vcs->backend.ops->is_partial(vcs->backend.self))
+        return ask(&vcs->backend, inside, committed, "git cannot follow the file's history");
+    /* Where an old text is missing, libgit2 gives a wrong date, and the git program fails. */
+    const char *why_unknown = "this is a partial clone";
+    g_auto(Backend) program = {0};
+    if (!backend_open_program(vcs_top_folder(vcs), &program, NULL))
+        return (Blame){.why_unknown = why_unknown};
+    return ask(&program, inside, committed, why_unknown);
 }

@@ -16,12 +16,18 @@ static bool is_ceiling(const char *folder)
     return false;
 }
 
+static bool holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 /* An empty .git is no repository, to git either. One that cannot be listed may well be one. */
 static bool has_repository(const char *folder)
 {
+    if (!holds(folder, ".git"))
+        return holds(folder, "HEAD") && holds(folder, "objects") && holds(folder, "refs");
     g_autofree char *path = g_build_filename(folder, ".git", NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return false;
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     return !listing || g_dir_read_name(listing);
 }

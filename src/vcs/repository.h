@@ -6,8 +6,9 @@
 struct Vcs {
     char *fault;
     Backend backend;
-    GHashTable *edges;      /* the ids of the commits at which a shallow clone ends */
-    GHashTable *below_head; /* the ids of HEAD and its ancestors, once needed */
+    GHashTable *own_branches; /* the current and the default one, once needed */
+    GHashTable *edges;        /* the ids of the commits at which a shallow clone ends */
+    GHashTable *below_head;   /* the ids of HEAD and its ancestors, once needed */
 };
 
 static inline bool vcs_is_readable(const struct Vcs *vcs)

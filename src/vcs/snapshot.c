@@ -14,6 +14,7 @@ struct Snapshot {
     Vcs *vcs;
     ObjectId tree;  /* empty before the first commit */
     GArray *staged; /* of FileState, sorted: what lies over the tree */
+    bool met_a_gap;
 };
 
 static Snapshot *snapshot_new(Vcs *vcs, const ObjectId *tree, GError **error)
@@ -112,7 +113,7 @@ static bool governs(void *data, const char *path)
 
 static char *read_text(void *data, const char *path, GError **error)
 {
-    const Snapshot *snapshot = data;
+    Snapshot *snapshot = data;
     FileState file;
     if (find_file(snapshot, path, &file) == TRUTH_FALSE) {
         error_set(error, "it is not in the commit; stage it with `git add`");
@@ -121,6 +122,7 @@ static char *read_text(void *data, const char *path, GError **error)
     }
     g_autoptr(GBytes) blob = vcs_read_object(snapshot->vcs, &file.id, OBJECT_BLOB);
     if (!blob) {
+        snapshot->met_a_gap = true;
         error_set(error, "this clone lacks its text");
         error_locate(error, path, 0);
         return NULL;
@@ -179,6 +181,11 @@ static void find(void *data, const char *pattern, GPtrArray *paths)
         if (file->mode != MODE_ABSENT && fnmatch(inside, file->path, GLOB_FLAGS) == 0)
             add_if_not_on_disk(snapshot, file->path, paths);
     }
+}
+
+bool snapshot_met_a_gap(const Snapshot *snapshot)
+{
+    return snapshot->met_a_gap;
 }
 
 Origin snapshot_origin(Snapshot *snapshot)

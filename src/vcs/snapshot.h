@@ -15,6 +15,8 @@ void snapshot_free(Snapshot *snapshot);
 
 /* Files that git ignores, that are in a submodule or that lie outside the checkout come from the disk. */
 Origin snapshot_origin(Snapshot *snapshot);
+/* Whether a file could not be read because this clone lacks its text. */
+bool snapshot_met_a_gap(const Snapshot *snapshot);
 
 typedef struct {
     /* Returns whether its lines are wanted. The path starts at the top of the checkout. */

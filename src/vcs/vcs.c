@@ -22,13 +22,24 @@ static bool read_edges(Vcs *vcs, GError **error)
     return true;
 }
 
+static bool open_backend(const char *folder, Backend *backend, GError **error)
+{
+    g_autoptr(GError) library_fault = NULL;
+    g_autoptr(GError) program_fault = NULL;
+    if (backend_open_library(folder, backend, &library_fault) ||
+        backend_open_program(folder, backend, &program_fault))
+        return true;
+    return fail(error, "the git repository cannot be read by libgit2 (%s) or by the git program (%s)",
+                library_fault->message, program_fault->message);
+}
+
 /* `folder` is NULL for the repository that the environment names. */
 static Vcs *open_repository(const char *folder)
 {
     Vcs *vcs = g_new0(Vcs, 1);
     vcs->edges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GError) fault = NULL;
-    if (!backend_open_library(folder, &vcs->backend, &fault) || !read_edges(vcs, &fault))
+    if (!open_backend(folder, &vcs->backend, &fault) || !read_edges(vcs, &fault))
         vcs->fault = g_strdup(fault->message);
     return vcs;
 }
@@ -53,10 +64,8 @@ void vcs_free(Vcs *vcs)
 {
     if (!vcs)
         return;
-    if (vcs->backend.ops)
-        vcs->backend.ops->free(vcs->backend.self);
-    g_free(vcs->backend.top);
-    g_free(vcs->backend.common_folder);
+    backend_clear(&vcs->backend);
+    g_clear_pointer(&vcs->own_branches, g_hash_table_unref);
     g_hash_table_unref(vcs->edges);
     g_clear_pointer(&vcs->below_head, g_hash_table_unref);
     g_free(vcs->fault);
@@ -110,15 +119,30 @@ char *vcs_branch_of(Vcs *vcs, const char *revision)
     return end_of_remote ? g_strdup(end_of_remote + 1) : NULL;
 }
 
+static GHashTable *find_own_branches(Vcs *vcs)
+{
+    GHashTable *branches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char *current = vcs_branch_of(vcs, "HEAD");
+    if (current)
+        g_hash_table_add(branches, current);
+    char *remote_default = vcs_branch_of(vcs, "refs/remotes/origin/HEAD");
+    if (remote_default) {
+        g_hash_table_add(branches, remote_default);
+    } else {
+        g_hash_table_add(branches, g_strdup("main"));
+        g_hash_table_add(branches, g_strdup("master"));
+    }
+    return branches;
+}
+
 bool vcs_is_current_or_default(Vcs *vcs, const char *branch)
 {
     if (!branch || vcs_fault(vcs))
         return false;
-    g_autofree char *current = vcs_branch_of(vcs, "HEAD");
-    if (g_strcmp0(branch, current) == 0)
-        return true;
-    g_autofree char *remote_default = vcs_branch_of(vcs, "refs/remotes/origin/HEAD");
-    if (remote_default)
-        return g_str_equal(branch, remote_default);
-    return g_str_equal(branch, "main") || g_str_equal(branch, "master");
+    if (!vcs)
+        return g_str_equal(branch, "main") || g_str_equal(branch, "master");
+    /* This is asked for every run, and the answer can cost two calls of git. */
+    if (!vcs->own_branches)
+        vcs->own_branches = find_own_branches(vcs);
+    return g_hash_table_contains(vcs->own_branches, branch);
 }

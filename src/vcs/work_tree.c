@@ -1,5 +1,6 @@
 #include "vcs/work_tree.h"
 
+#include "vcs/lfs.h"
 #include "vcs/object_format.h"
 #include "vcs/objects.h"
 #include "vcs/repository.h"
@@ -66,6 +67,29 @@ static bool is_on_disk(Vcs *vcs, const char *path)
     return g_lstat(whole, &status) == 0;
 }
 
+static bool hash_regular_files(DiskReading *reading)
+{
+    Vcs *vcs = reading->vcs;
+    g_autoptr(GArray) hashed = file_states_new();
+    for (guint i = 0; i < reading->unhashed->len; i++) {
+        const FileState *indexed = file_states_at(reading->unhashed, i);
+        file_states_add(hashed, indexed->path, indexed->mode, &indexed->id);
+    }
+    if (!vcs->backend.ops->hash_files(vcs->backend.self, hashed))
+        return false;
+    for (guint i = 0; i < hashed->len; i++) {
+        const FileState *indexed = file_states_at(reading->unhashed, i);
+        const FileState *file = file_states_at(hashed, i);
+        g_autofree char *whole = g_build_filename(vcs_top_folder(vcs), file->path, NULL);
+        /* A fresh checkout makes suspects of its newest files, and those of Git LFS would all seem changed.
+         */
+        if (!object_id_is_set(&file->id) && lfs_points_to_file(vcs, &indexed->id, whole))
+            file = indexed;
+        file_states_add(reading->known, file->path, file->mode, &file->id);
+    }
+    return true;
+}
+
 static bool read_unstaged(DiskReading *reading)
 {
     const Backend *backend = &reading->vcs->backend;
@@ -81,13 +105,7 @@ static bool read_unstaged(DiskReading *reading)
     for (guint i = 0; i < files->len; i++)
         if (!read_suspect(reading, file_states_at(files, i)))
             return false;
-    if (reading->unhashed->len > 0 && !backend->ops->hash_files(backend->self, reading->unhashed))
-        return false;
-    for (guint i = 0; i < reading->unhashed->len; i++) {
-        const FileState *file = file_states_at(reading->unhashed, i);
-        file_states_add(reading->known, file->path, file->mode, &file->id);
-    }
-    return true;
+    return reading->unhashed->len == 0 || hash_regular_files(reading);
 }
 
 /* The last known state of each path, where it is not HEAD's. */

@@ -123,7 +123,7 @@ def test_another_op_is_not_taken_for_a_masked_one(project, line, speaks):
     assert ("unskip verify" in commit(project, "-a")) == speaks
 
 
-@pytest.mark.parametrize("trouble", ["no history", "damaged history", "split index", "no registry"])
+@pytest.mark.parametrize("trouble", ["no history", "damaged history", "no registry"])
 def test_the_commit_goes_through_in_one_line(project, trouble):
     start(project, STALE, flags=["--strict"])
     if trouble == "no history":
@@ -131,7 +131,7 @@ def test_the_commit_goes_through_in_one_line(project, trouble):
     elif trouble == "damaged history":
         project.write(".unskip/history.db", "not a database" * 100)
     else:
-        project.git(*(["update-index", "--split-index"] if trouble == "split index" else ["rm", "unskip.yaml"]))
+        project.git("rm", "unskip.yaml")
     (line,) = commit(project).splitlines()
     assert "not checked" in line
 

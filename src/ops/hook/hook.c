@@ -24,6 +24,9 @@ static bool open_staged(Review *review, const char *path, const char *db_path, G
     g_autoptr(GError) fault = NULL, old_fault = NULL;
     if ((review->project = project_open(&(ProjectOptions){path, db_path, .origin = origin}, &fault)))
         return true;
+    /* What a partial clone lacks is no fault of the commit. */
+    if (snapshot_met_a_gap(review->staged))
+        return fail(error, "%s", fault->message);
     g_autoptr(Registry) old = load_committed(review->vcs, path, &old_fault);
     if (!old_fault || !g_str_equal(old_fault->message, fault->message))
         review->invalid = g_strdup(fault->message);
