@@ -4,6 +4,7 @@
 #include "vcs/backend.h"
 
 struct Vcs {
+    grefcount owners;
     char *fault;
     Backend backend;
     GHashTable *own_branches; /* the current and the default one, once needed */

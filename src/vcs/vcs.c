@@ -37,6 +37,7 @@ static bool open_backend(const char *folder, Backend *backend, GError **error)
 static Vcs *open_repository(const char *folder)
 {
     Vcs *vcs = g_new0(Vcs, 1);
+    g_ref_count_init(&vcs->owners);
     vcs->edges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GError) fault = NULL;
     if (!open_backend(folder, &vcs->backend, &fault) || !read_edges(vcs, &fault))
@@ -60,9 +61,16 @@ Vcs *vcs_open_for_hook(GError **error)
     return g_steal_pointer(&vcs);
 }
 
+Vcs *vcs_share(Vcs *vcs)
+{
+    if (vcs)
+        g_ref_count_inc(&vcs->owners);
+    return vcs;
+}
+
 void vcs_free(Vcs *vcs)
 {
-    if (!vcs)
+    if (!vcs || !g_ref_count_dec(&vcs->owners))
         return;
     backend_clear(&vcs->backend);
     g_clear_pointer(&vcs->own_branches, g_hash_table_unref);

@@ -9,6 +9,8 @@ typedef struct Vcs Vcs;
 Vcs *vcs_open(const char *folder);
 /* The one that git runs a hook for, with the index that is being committed. */
 Vcs *vcs_open_for_hook(GError **error);
+/* Adds an owner, who calls vcs_free() too. */
+Vcs *vcs_share(Vcs *vcs);
 void vcs_free(Vcs *vcs);
 
 /* Why the repository cannot be read, or NULL. With a fault, the other functions answer nothing. */

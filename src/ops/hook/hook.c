@@ -19,14 +19,24 @@ static Registry *load_committed(Vcs *vcs, const char *path, GError **error)
 static bool open_staged(Review *review, const char *path, const char *db_path, GError **error)
 {
     Origin origin = snapshot_origin(review->staged);
-    if (origin.governs(origin.data, path) && !origin.has(origin.data, path))
+    bool is_staged = origin.has(origin.data, path);
+    if (!is_staged && origin.governs(origin.data, path))
         return fail_at(error, path, 0, "it is not in the commit");
-    g_autoptr(GError) fault = NULL, old_fault = NULL;
-    if ((review->project = project_open(&(ProjectOptions){path, db_path, .origin = origin}, &fault)))
+    g_autoptr(GError) fault = NULL;
+    ProjectOptions options = {.registry_path = path, .db_path = db_path, .origin = origin};
+    review->project = project_open(&options, &fault);
+    if (review->project) {
+        /* Opening the repository again can cost three calls of git. */
+        if (is_staged && !review->project->looked_for_vcs) {
+            review->project->vcs = vcs_share(review->vcs);
+            review->project->looked_for_vcs = true;
+        }
         return true;
+    }
     /* What a partial clone lacks is no fault of the commit. */
     if (snapshot_met_a_gap(review->staged))
         return fail(error, "%s", fault->message);
+    g_autoptr(GError) old_fault = NULL;
     g_autoptr(Registry) old = load_committed(review->vcs, path, &old_fault);
     if (!old_fault || !g_str_equal(old_fault->message, fault->message))
         review->invalid = g_strdup(fault->message);
@@ -153,17 +163,29 @@ static void name_program(Project *project)
     project->program = g_string_free(program, FALSE);
 }
 
+static bool make_review(Review *review, const char *registry_path, const char *db_path, GError **error)
+{
+    g_autofree char *path = project_find_registry(registry_path, error);
+    if (!path)
+        return false;
+    review->vcs = vcs_open_for_hook(error);
+    if (!review->vcs)
+        return false;
+    review->staged = snapshot_of_index(review->vcs, error);
+    return review->staged && open_staged(review, path, db_path, error) && judge(review, error);
+}
+
 Review *hook_review(const char *registry_path, const char *db_path)
 {
     Review *review = g_new(Review, 1);
-    *review =
-        (Review){NULL, NULL, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    *review = (Review){
+        .stale = g_ptr_array_new(),
+        .expired = g_ptr_array_new(),
+        .passing = g_ptr_array_new(),
+        .touched = g_ptr_array_new(),
+    };
     g_autoptr(GError) fault = NULL;
-    g_autofree char *path = project_find_registry(registry_path, &fault);
-    bool ok = path && (review->vcs = vcs_open_for_hook(&fault)) &&
-              (review->staged = snapshot_of_index(review->vcs, &fault)) &&
-              open_staged(review, path, db_path, &fault) && judge(review, &fault);
-    if (ok)
+    if (make_review(review, registry_path, db_path, &fault))
         name_program(review->project);
     else if (!review->invalid)
         review->excuse = g_strdup(fault->message);

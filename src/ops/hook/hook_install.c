@@ -15,7 +15,8 @@
 static char *ask_git(const char *folder, const char *option, const char *value, GError **error)
 {
     const char *words[] = {"git", "rev-parse", option, value, NULL};
-    g_autofree char *answer = NULL, *complaint = NULL;
+    g_autofree char *answer = NULL;
+    g_autofree char *complaint = NULL;
     int status;
     if (!g_spawn_sync(folder, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &answer, &complaint,
                       &status, error))
@@ -24,7 +25,8 @@ static char *ask_git(const char *folder, const char *option, const char *value, 
         error_set(error, "git cannot find its hooks here: %s", g_strchomp(complaint));
         return NULL;
     }
-    answer[strlen(answer) - g_str_has_suffix(answer, "\n")] = '\0';
+    if (g_str_has_suffix(answer, "\n"))
+        answer[strlen(answer) - 1] = '\0';
     g_autofree char *base = g_canonicalize_filename(folder, NULL);
     return g_canonicalize_filename(answer, base);
 }
@@ -49,15 +51,16 @@ static bool check_done(int status, const char *path, GError **error)
 /* A hook runs at the top of whichever worktree commits. */
 static void append_path(GString *script, const char *flag, const char *top, const char *path)
 {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL), *inside = path_under(top, whole);
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *inside = path_under(top, whole);
     g_autofree char *quoted = text_shell_word(text_or(inside, whole));
     g_string_append_printf(script, " %s=%s", flag, quoted);
 }
 
 static char *write_script(const Project *project, const char *top, bool strict)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL),
-                    *quoted = text_shell_word(text_or(program, "unskip"));
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *quoted = text_shell_word(text_or(program, "unskip"));
     GString *script = g_string_new(embedded_text("src/adapters/git/pre-commit"));
     g_string_append_printf(script, "\nrun_unskip %s", quoted);
     append_path(script, "--registry", top, project->paths.registry);
@@ -70,11 +73,15 @@ static char *write_script(const Project *project, const char *top, bool strict)
 bool hook_install(const Project *project, bool strict, Installed *installed, GError **error)
 {
     g_autofree char *top = ask_git(".", "--show-toplevel", NULL, error);
-    const char *path = installed->path = top ? ask_git(top, "--git-path", "hooks/pre-commit", error) : NULL;
+    if (!top)
+        return false;
+    installed->path = ask_git(top, "--git-path", "hooks/pre-commit", error);
+    const char *path = installed->path;
     if (!path)
         return false;
-    g_autofree char *folder = g_path_get_dirname(path), *kept = g_strconcat(path, KEPT_SUFFIX, NULL),
-                    *script = write_script(project, top, strict);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *kept = g_strconcat(path, KEPT_SUFFIX, NULL);
+    g_autofree char *script = write_script(project, top, strict);
     bool moves = exists(path) && !is_ours(path);
     if (moves && exists(kept))
         return fail_at(error, path, 0, "it is another hook, and %s is taken too; remove one of them", kept);
@@ -90,11 +97,15 @@ bool hook_install(const Project *project, bool strict, Installed *installed, GEr
 
 bool hook_uninstall(Installed *installed, GError **error)
 {
-    const char *path = installed->path = ask_git(".", "--git-path", "hooks/pre-commit", error);
-    if (!path || !is_ours(path))
-        return path;
+    installed->path = ask_git(".", "--git-path", "hooks/pre-commit", error);
+    const char *path = installed->path;
+    if (!path)
+        return false;
+    if (!is_ours(path))
+        return true;
     g_autofree char *kept = g_strconcat(path, KEPT_SUFFIX, NULL);
     installed->has_other = exists(kept);
-    return installed->changed =
-               check_done(installed->has_other ? g_rename(kept, path) : g_unlink(path), path, error);
+    int status = installed->has_other ? g_rename(kept, path) : g_unlink(path);
+    installed->changed = check_done(status, path, error);
+    return installed->changed;
 }
