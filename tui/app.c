@@ -50,9 +50,14 @@ void app_reload(App *app)
         app->fault = g_strdup(fault->message);
         return;
     }
+    g_autoptr(Judgement) judgement = status_judge(project);
+    if (!project_end_reading(project, &fault)) {
+        app->fault = g_strdup(fault->message);
+        return;
+    }
     app->project = g_steal_pointer(&project);
-    app->judgement = status_judge(app->project);
-    app->lookup = cell_lookup_new(app->project);
+    app->judgement = g_steal_pointer(&judgement);
+    app->lookup = cell_lookup_new(app->project, app->judgement);
 }
 
 bool app_refresh(App *app)
@@ -68,6 +73,15 @@ bool app_refresh(App *app)
         app_say(app, STYLE_WARN, "%s changed outside and was reloaded%s.",
                 files_changed ? "A file" : "The history", had_patch ? ", so the patch is not written" : "");
     return true;
+}
+
+void app_end_reading(App *app)
+{
+    g_autoptr(GError) fault = NULL;
+    if (!app->project || project_end_reading(app->project, &fault) || app_refresh(app))
+        return;
+    app_unload(app);
+    app->fault = g_strdup(fault->message);
 }
 
 void app_say(App *app, Style style, const char *format, ...)

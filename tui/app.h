@@ -68,6 +68,8 @@ void app_unload(App *app);
 void app_reload(App *app);
 /* Reloads if a file or the history has changed outside. Returns whether it did. */
 bool app_refresh(App *app);
+/* Lets other processes write the history. If results could not be read, it reloads and says so. */
+void app_end_reading(App *app);
 
 void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Takes the page. */

@@ -1,5 +1,6 @@
 #include "tui/cells_view.h"
 
+#include "report/evidence_phrases.h"
 #include "report/phrases.h"
 #include "tui/details.h"
 
@@ -21,7 +22,11 @@ static void load_cells(App *app, View *view)
             (Item){.key = g_strdup(headings[order[turn]]), .is_heading = true, .assessment = assessment});
         for (guint i = 0; i < assessment->cells->len; i++) {
             const Cell *cell = assessment_cell(assessment, i);
-            Item item = {.data = cell, .assessment = assessment, .test = cell->test, .config = cell->config};
+            Item item = {.data = cell,
+                         .assessment = assessment,
+                         .test = cell->test,
+                         .config = cell->environment->config,
+                         .environment = cell->environment};
             if (cell->state == order[turn])
                 add_cell_item(app, view, item, NULL);
         }
@@ -42,7 +47,7 @@ static void describe_cell_item(App *app, View *view G_GNUC_UNUSED, const Item *i
         describe_entry(app, item->assessment, page);
         return;
     }
-    g_autofree char *state = phrase_cell(item->assessment, item->data);
+    g_autofree char *state = phrase_cell(item->data);
     page_field(page, "evidence", state);
     describe_cell(app, item, page);
 }

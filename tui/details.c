@@ -1,10 +1,13 @@
 #include "tui/details.h"
 
 #include "base/text.h"
+#include "report/advice.h"
+#include "report/evidence_phrases.h"
 #include "report/phrases.h"
 
 enum {
     MOST_CELLS = 100,
+    MOST_HOLDUPS = 6,
     MOST_TEXT_LINES = 200,
     STRIP_LENGTH = 10,
     COUNTS_WIDTH = 12,
@@ -26,10 +29,15 @@ void add_entry_item(View *view, const Assessment *assessment)
                     .assessment = assessment});
 }
 
+static CellPlace place_of(const Item *item)
+{
+    return (CellPlace){.test = item->test, .config = item->config, .environment = item->environment};
+}
+
 void add_cell_item(App *app, View *view, Item item, const char *group)
 {
     const char *id = history_test(app->project->history, item.test)->id;
-    item.key = g_strjoin("\n", id, item.config, group, NULL);
+    item.key = g_strjoin("\n", id, item.environment ? item.environment->name : item.config, group, NULL);
     item.text = g_strdup(item.key);
     view_add(view, item);
 }
@@ -61,9 +69,9 @@ void draw_entry(const Assessment *assessment, Pen *pen)
 
 void draw_cell(App *app, const Item *item, Pen *pen)
 {
-    const Row *row = cell_lookup_result(app->lookup, item->test, item->config, NULL);
-    g_autofree char *name = phrase_cell_name(app->project->history, app->judgement,
-                                             &(Cell){.test = item->test, .config = item->config});
+    CellPlace place = place_of(item);
+    const Row *row = cell_lookup_result(app->lookup, &place);
+    g_autofree char *name = phrase_test_in(app->judgement, item->test, item->config, item->environment);
     pen_column(pen, STYLE_PLAIN, name, name_width(pen) + CELL_NAME_EXTRA);
     pen_column(pen, row ? outcome_style(row->outcome) : STYLE_DIM,
                row && row->outcome ? outcome_names[row->outcome] : "-", (int)strlen("error "));
@@ -86,16 +94,16 @@ static void put_strip(Page *page, const char *recent, int width)
     page_put(page, STYLE_DIM, "%-*s", width + 1 - (int)strlen(shown), *shown ? "" : "?");
 }
 
-static void list_cell(App *app, const Assessment *assessment, const Cell *cell, int strip_width, Page *page)
+static void list_cell(App *app, const Cell *cell, int strip_width, Page *page)
 {
-    g_autofree char *name = phrase_cell_name(app->project->history, app->judgement, cell);
-    g_autofree char *state = phrase_cell(assessment, cell);
+    g_autofree char *name = phrase_cell_name(app->judgement, cell);
+    g_autofree char *state = phrase_cell(cell);
     page_line(page, strip_width + 3);
     put_strip(page, cell->recent, strip_width);
     page_put(page, STYLE_PLAIN, "%s  ", name);
     page_put(page, STYLE_DIM, "%s", state);
     if (cell->state == CELL_FAILING)
-        page_put(page, STYLE_DIM, ": %s", cell_lookup_headline(app->lookup, cell->failure));
+        page_put(page, STYLE_DIM, ": %s", cell_lookup_headline(app->lookup, cell->failure.text));
 }
 
 /* Cells that keep the entry from being removed are listed first. */
@@ -112,7 +120,7 @@ static void list_cells(App *app, const Assessment *assessment, Page *page)
             const Cell *cell = assessment_cell(assessment, i);
             if (cell->state != order[turn])
                 continue;
-            list_cell(app, assessment, cell, strip_width, page);
+            list_cell(app, cell, strip_width, page);
             listed++;
         }
     }
@@ -120,11 +128,31 @@ static void list_cells(App *app, const Assessment *assessment, Page *page)
         page_say(page, STYLE_DIM, "Enter lists all the tests.");
 }
 
+/* Where tags make several environments: which hold the entry back, and what would settle that. */
+static void describe_holdups(App *app, const Assessment *assessment, Page *page)
+{
+    g_autoptr(GArray) holdups = holdups_of(assessment);
+    bool is_held = false;
+    for (guint i = 0; i < MIN(holdups->len, MOST_HOLDUPS); i++) {
+        const Holdup *holdup = &g_array_index(holdups, Holdup, i);
+        if (environments_in(app->judgement->index->environments, holdup->environment->config)->len == 1)
+            continue;
+        g_autofree char *why = phrase_holdup(holdup);
+        g_autofree char *text = g_strdup_printf("%s: %s", holdup->environment->name, why);
+        page_field(page, "held by", text);
+        is_held = true;
+    }
+    const char *purpose;
+    g_autofree char *command =
+        is_held ? advice_next_command(app->project, app->judgement, assessment, &purpose) : NULL;
+    page_field(page, "next", command);
+}
+
 void describe_entry(App *app, const Assessment *assessment, Page *page)
 {
     const Entry *entry = assessment->entry;
     const Blame *blame = cell_lookup_age(app->lookup, entry);
-    g_autofree char *why = phrase_argument(app->project->history, app->judgement, assessment);
+    g_autofree char *why = phrase_argument(app->judgement, assessment);
     g_autofree char *whole = entry_describe(entry);
     g_autofree char *covers = text_summary(whole, MOST_COVERS);
     g_autofree char *place = phrase_place(entry);
@@ -132,6 +160,7 @@ void describe_entry(App *app, const Assessment *assessment, Page *page)
     page_line(page, 2);
     page_put(page, verdict_style(assessment->verdict), "%s", verdict_names[assessment->verdict]);
     page_put(page, STYLE_PLAIN, ": %s", why);
+    describe_holdups(app, assessment, page);
     page_field(page, expect_names[entry->expect], covers);
     page_field(page, "reason", entry->notes.reason);
     for (guint i = 0; i < entry->fails_with->len; i++)
@@ -146,7 +175,8 @@ void describe_entry(App *app, const Assessment *assessment, Page *page)
 
 static void describe_results(App *app, const Item *item, Page *page)
 {
-    g_autoptr(GPtrArray) results = cell_lookup_results(app->lookup, item->test, item->config);
+    CellPlace place = place_of(item);
+    g_autoptr(GPtrArray) results = cell_lookup_results(app->lookup, &place);
     g_autoptr(GString) outcomes = g_string_new(NULL);
     guint32 failure = 0;
     for (guint i = results->len - MIN(results->len, STRIP_LENGTH); i < results->len; i++) {
@@ -167,7 +197,8 @@ static void describe_results(App *app, const Item *item, Page *page)
 
 void describe_cell(App *app, const Item *item, Page *page)
 {
-    Subject subject = cell_lookup_subject(app->lookup, item->test, item->config);
+    CellPlace place = place_of(item);
+    Subject subject = cell_lookup_subject(app->lookup, &place);
     g_autoptr(Facets) facets = subject_flatten(&subject);
     g_autofree char *described = facets_describe(facets);
     page_say(page, STYLE_BOLD, subject.test->id);

@@ -67,11 +67,10 @@ static void add_pair(FacetIndex *index, const char *key, const char *value)
     *last_item = this_item;
 }
 
-static void add_cell(void *data, guint32 test, const char *config)
+static void add_place(FacetIndex *index, const CellPlace *place)
 {
-    FacetIndex *index = data;
-    Subject subject = cell_lookup_subject(index->lookup, test, config);
-    add_pair(index, "config", config);
+    Subject subject = cell_lookup_subject(index->lookup, place);
+    add_pair(index, "config", place->config);
     add_pair(index, "suite", subject.test->suite);
     add_pair(index, "name", subject.test->name);
     /* A key takes its values from the first layer that has it. */
@@ -80,6 +79,11 @@ static void add_cell(void *data, guint32 test, const char *config)
             if (subject_first(&subject, facet.key, &(ValueCursor){0}) ==
                 facets_get(subject.layers[layer], facet.key))
                 add_pair(index, facet.key, facet.value);
+}
+
+static void add_cell(void *index, guint32 test, const char *config)
+{
+    add_place(index, &(CellPlace){.test = test, .config = config});
 }
 
 static void add_named_values(FacetIndex *index, const Selector *match)
@@ -114,11 +118,15 @@ bool facet_index_advance(FacetIndex *index, gint64 deadline)
         if (!item->test && item->assessment && index->next_cell < item->assessment->cells->len) {
             const Cell *cell = assessment_cell(item->assessment, index->next_cell);
             index->next_cell++;
-            add_cell(index, cell->test, cell->config);
+            add_place(index, &(CellPlace){.test = cell->test,
+                                          .config = cell->environment->config,
+                                          .environment = cell->environment});
             continue;
         }
         if (item->test)
-            add_cell(index, item->test, item->config);
+            add_place(
+                index,
+                &(CellPlace){.test = item->test, .config = item->config, .environment = item->environment});
         else if (item->assessment)
             add_entry(index, item->assessment);
         else if (index->item_cells)

@@ -12,7 +12,8 @@ typedef struct {
     const Assessment *assessment; /* the entry that the row shows or belongs to; may be NULL */
     guint32 test;                 /* with `config`, the cell that the row shows; may be 0 */
     const char *config;
-    guint members;       /* how many items follow a heading */
-    guint shown_members; /* how many of those pass the filter */
-    char *folded_text;   /* `text` in lower case, made when a filter needs it */
+    const Environment *environment; /* if the row is about just one of the config's */
+    guint members;                  /* how many items follow a heading */
+    guint shown_members;            /* how many of those pass the filter */
+    char *folded_text;              /* `text` in lower case, made when a filter needs it */
 } Item;

@@ -39,7 +39,7 @@ static const char *counts_of(const View *view, const Item *item)
 static void draw_run(App *app, View *view, const Item *item, Pen *pen)
 {
     const Run *run = item->data;
-    g_autofree char *at = clock_format(run->at);
+    g_autofree char *at = clock_format(run->times.first);
     g_autofree char *traits = phrase_run_traits(run);
     pen_column(pen, STYLE_BOLD, item->key + 1, NUMBER_WIDTH);
     pen_column(pen, STYLE_PLAIN, at, TIME_WIDTH);
@@ -57,7 +57,7 @@ static void describe_run(App *app G_GNUC_UNUSED, View *view, const Item *item, P
 {
     const Run *run = item->data;
     g_autofree char *label = run_label(run);
-    g_autofree char *at = clock_format(run->at);
+    g_autofree char *at = clock_format(run->times.first);
     g_autofree char *traits = phrase_run_traits(run);
     page_say(page, STYLE_BOLD, label);
     page_field(page, "results", counts_of(view, item));

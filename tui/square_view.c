@@ -13,7 +13,7 @@ static void add_covering(App *app, View *view, const Square *square, const char 
         const Assessment *assessment = judgement_at(app->judgement, e);
         for (guint i = 0; i < assessment->cells->len; i++) {
             const Cell *cell = assessment_cell(assessment, i);
-            if (is_inside[cell->test] && cell->config == config) {
+            if (is_inside[cell->test] && cell->environment->config == config) {
                 add_entry_item(view, assessment);
                 break;
             }

@@ -35,6 +35,7 @@ static void loop(App *app)
     gint64 looked_at = g_get_monotonic_time();
     while (!app->quits && !children_stop_signal() && isatty(STDIN_FILENO)) {
         layout_draw(app);
+        app_end_reading(app);
         gunichar key = screen_read_key(wait_ms(app));
         if (key)
             input_handle_key(app, key);

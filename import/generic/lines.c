@@ -298,7 +298,8 @@ static bool edit(G_GNUC_UNUSED const char *path, const GPtrArray *edits, Splices
         ListingItem *item = &g_array_index(listing.items, ListingItem, i);
         Edit *change = edits_find(edits, item->span.start);
         item->goes = change && (change->kind == EDIT_REMOVE ||
-                                (change->kind == EDIT_NARROW && !change->narrowing.kept->len));
+                                (change->kind == EDIT_NARROW && !change->narrowing.kept->len &&
+                                 !change->narrowing.spares_unseen));
         if (change && change->kind == EDIT_NARROW && !item->goes)
             narrow(change, item->span, splices);
         if (change && change->kind == EDIT_DEMOTE)

@@ -61,6 +61,7 @@ static bool load_list(const Include *include, const JsoncNode *section, Registry
         g_autoptr(Entry) entry = entry_new(list->expect, include->path, item->line);
         entry->source.offset = item->start;
         entry->in_part = list->in_part;
+        entry->names_one_test = true;
         entry->source.group = g_intern_string(list->key);
         entry->notes.reason = g_strdup(text_or(jsonc_reason(item, &group_comment), list->key));
         if (!select_folder(entry->match, item->text, error))

@@ -72,8 +72,7 @@ static char *with_missed_names(const char *regex, const GPtrArray *kept)
     return names ? g_strconcat(regex, "|^", names, NULL) : g_strdup(regex);
 }
 
-static void add_variants(GPtrArray *candidates, const char *regex, const GPtrArray *kept,
-                         const GPtrArray *freed)
+static void add_device_variants(GPtrArray *candidates, const char *regex, const GPtrArray *kept)
 {
     static const char *const devices[] = {"_cuda", "_cpu"};
     g_autofree char *whole = g_strdup_printf(strchr(regex, '|') ? "(?:%s)" : "%s", regex);
@@ -82,11 +81,16 @@ static void add_variants(GPtrArray *candidates, const char *regex, const GPtrArr
             g_strconcat(whole, g_str_has_suffix(whole, ".*") ? "" : ".*", devices[i], "$", NULL);
         g_ptr_array_add(candidates, with_missed_names(limited, kept));
     }
+}
+
+/* It is the only form that keeps the tests which no run has had. */
+static char *without_names(const char *regex, const GPtrArray *freed)
+{
+    g_autofree char *whole = g_strdup_printf(strchr(regex, '|') ? "(?:%s)" : "%s", regex);
     g_autofree char *names = regex_of_names(freed);
     if (*whole == '^')
-        g_ptr_array_add(candidates, g_strdup_printf("^(?!%s)%s", names, whole + 1));
-    else
-        g_ptr_array_add(candidates, g_strdup_printf("^(?!%s).*%s", names, whole));
+        return g_strdup_printf("^(?!%s)%s", names, whole + 1);
+    return g_strdup_printf("^(?!%s).*%s", names, whole);
 }
 
 static bool is_exact(const char *regex, const GPtrArray *kept, const GPtrArray *freed)
@@ -100,14 +104,21 @@ static bool is_exact(const char *regex, const GPtrArray *kept, const GPtrArray *
     return exact;
 }
 
-static char *shortest_regex(const char *regex, const GPtrArray *kept, const GPtrArray *freed)
+static char *shortest_regex(const char *regex, const Narrowing *narrowing, const GPtrArray *kept,
+                            const GPtrArray *freed)
 {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
+    bool may_restrict = kept->len && !narrowing->spares_unseen;
     /* Python takes flags such as (?i) only at the very start. */
-    if (!g_regex_match_simple("\\(\\?[a-zA-Z]+\\)", regex, 0, 0))
-        add_variants(candidates, regex, kept, freed);
-    g_autofree char *names = regex_of_names(kept);
-    g_ptr_array_add(candidates, g_strconcat("^", names, NULL));
+    bool can_be_wrapped = !g_regex_match_simple("\\(\\?[a-zA-Z]+\\)", regex, 0, 0);
+    if (can_be_wrapped && may_restrict)
+        add_device_variants(candidates, regex, kept);
+    if (can_be_wrapped)
+        g_ptr_array_add(candidates, without_names(regex, freed));
+    if (may_restrict) {
+        g_autofree char *names = regex_of_names(kept);
+        g_ptr_array_add(candidates, g_strconcat("^", names, NULL));
+    }
     const char *best = NULL;
     for (guint i = 0; i < candidates->len; i++)
         if ((!best || strlen(candidates->pdata[i]) < strlen(best)) &&
@@ -127,7 +138,8 @@ void onnxruntime_narrow(Edit *change, const JsoncNode *regex, Splices *splices)
             return;
         }
     }
-    g_autofree char *narrowed = kept->len && freed->len ? shortest_regex(regex->text, kept, freed) : NULL;
+    g_autofree char *narrowed =
+        freed->len ? shortest_regex(regex->text, &change->narrowing, kept, freed) : NULL;
     if (!narrowed) {
         edit_refuse(change, "no regex over names tells the tests to keep from those to free");
         return;

@@ -232,6 +232,11 @@ static void narrow(PyTree *tree, const Mask *mask, Edit *edit, Splices *splices)
         device = devices->pdata[0];
     if (frees_all(edit->narrowing.freed, NULL, device))
         dtypes = NULL;
+    bool only_drops_dtypes = written && dtypes && !device;
+    if (edit->narrowing.spares_unseen && !only_drops_dtypes) {
+        edit_refuse(edit, "the tests that must stay are known only from a complete run");
+        return;
+    }
     if (!frees_all(edit->narrowing.freed, dtypes, device)) {
         edit_refuse(edit, "dtypes and device_type cannot tell the tests to free from those to keep");
         return;

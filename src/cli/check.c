@@ -32,7 +32,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!judged)
         return EXIT_BAD_INPUT;
     g_autoptr(Check) check = check_run(project, judged, error);
-    if (!check)
+    if (!check || !project_end_reading(project, error))
         return EXIT_BAD_INPUT;
     g_autofree char *run_words = invocation_run_words(invocation);
     CheckReport report = {.project = project,

@@ -11,6 +11,8 @@ static ExitCode run(const Invocation *invocation, GError **error)
         return EXIT_BAD_INPUT;
     g_autofree char *today = clock_format_day(g_get_real_time());
     g_autoptr(GArray) flaws = lint_registry(project->registry, project->history, today);
+    if (!project_end_reading(project, error))
+        return EXIT_BAD_INPUT;
     if (invocation_wants(invocation, "json"))
         lint_print_json(flaws);
     else

@@ -22,7 +22,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
             return EXIT_BAD_INPUT;
     }
     g_autoptr(Matrix) matrix = matrix_new(project, &query, error);
-    if (!matrix)
+    if (!matrix || !project_end_reading(project, error))
         return EXIT_BAD_INPUT;
     if (invocation_wants(invocation, "json"))
         matrix_print_json(matrix);

@@ -8,6 +8,8 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project)
         return EXIT_BAD_INPUT;
     g_autoptr(Overview) overview = overview_new(project);
+    if (!project_end_reading(project, error))
+        return EXIT_BAD_INPUT;
     if (invocation_wants(invocation, "html"))
         overview_print_html(overview);
     else if (invocation_wants(invocation, "json"))

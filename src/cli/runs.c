@@ -5,7 +5,7 @@
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Project) project = invocation_project_with_history(invocation, error);
-    if (!project)
+    if (!project || !project_end_reading(project, error))
         return EXIT_BAD_INPUT;
     if (invocation_wants(invocation, "json"))
         runs_print_json(project->history);

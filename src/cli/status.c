@@ -50,6 +50,8 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project || !status_load(project, invocation->arguments, &flags->run, invocation_progress(), error))
         return EXIT_BAD_INPUT;
     g_autoptr(Judgement) judgement = status_judge(project);
+    if (!project_end_reading(project, error))
+        return EXIT_BAD_INPUT;
     g_autoptr(GPtrArray) ranked = status_ranked(judgement);
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
     bool fails = false;

@@ -19,7 +19,8 @@ char *project_find_registry(const char *given, GError **error)
         g_autofree char *path = g_strconcat(folder, "/" REGISTRY_NAME, NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             return path_tidy(path);
-        if ((slash = strrchr(folder, '/')))
+        slash = strrchr(folder, '/');
+        if (slash)
             *slash = '\0';
     }
     error_set(error,
@@ -76,10 +77,10 @@ void project_free(Project *project)
     g_autoptr(GError) overrun = NULL;
     if (project->registry && !facet_rules_check(project->registry->rules, &overrun))
         project_note(project, "facets are missing, so no entry counts as stale: %s", overrun->message);
+    g_clear_pointer(&project->placing, placing_free);
     g_clear_pointer(&project->registry, registry_free);
     history_free(project->history);
     sources_free(project->sources);
-    g_clear_pointer(&project->test_numbers, test_numbers_free);
     spool_free(project->spool);
     store_free(project->store);
     vcs_free(project->vcs);
@@ -119,13 +120,19 @@ char *project_path_from_top(Project *project, const char *path)
     return g_strdup(path + strspn(path, "/"));
 }
 
-void project_mark_foreign_runs(Project *project)
+void project_place_runs(Project *project)
 {
-    for (guint i = 0; i < project->history->runs->len; i++) {
-        Run *run = history_run(project->history, i);
-        run->foreign =
-            (run->commit || run->branch) && vcs_is_foreign(project_vcs(project), run->commit, run->branch);
-    }
+    LoadedRegistry loaded = {
+        .path = project->paths.registry, .registry = project->registry, .sources = project->sources};
+    g_clear_pointer(&project->placing, placing_free);
+    Vcs *vcs = history_run_count(project->history) ? project_vcs(project) : NULL;
+    project->placing = placing_new(project->history, vcs, &loaded);
+}
+
+bool project_end_reading(Project *project, GError **error)
+{
+    store_pause_reading(project->store);
+    return history_check(project->history, error);
 }
 
 bool project_load_history(Project *project, GError **error)
@@ -142,7 +149,7 @@ bool project_load_history_from(Project *project, Store *store, GError **error)
         return false;
     history_free(project->history);
     project->history = history;
-    project_mark_foreign_runs(project);
+    project_place_runs(project);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/spool.h"
 #include "model/history/history.h"
 #include "model/match/registry.h"
+#include "ops/proof/placing.h"
 #include "store/store.h"
 #include "vcs/vcs.h"
 
@@ -30,13 +31,14 @@ typedef struct {
     Registry *registry;
     GPtrArray *notes;
 
-    History *history;          /* empty until project_load_history() */
-    FailureSource failures;    /* for the stored runs, and for files read into the history */
-    TestNumbers *test_numbers; /* during an ingest it takes the tests that are read, in place of `history` */
+    History *history;       /* empty until project_load_history() */
+    FailureSource failures; /* for the stored runs, and for files read into the history */
     Store *store;
     Spool *spool;
-    Vcs *vcs;
+
+    Vcs *vcs; /* see project_vcs() */
     bool looked_for_vcs;
+    Placing *placing; /* NULL until the runs are placed */
 } Project;
 
 /* `given` may be NULL. */
@@ -50,11 +52,15 @@ void project_note(Project *project, const char *format, ...) G_GNUC_PRINTF(2, 3)
 Vcs *project_vcs(Project *project);
 /* As `git apply` and CI systems want it: from the top of the checkout, and behind any symlink. */
 char *project_path_from_top(Project *project, const char *path);
-/* Replaces `history` with what is stored, and marks the runs that say nothing about HEAD. */
+/* Replaces `history` with what is stored, and places its runs in the checkout. Writers of the history wait
+ * from now until project_end_reading(). */
 bool project_load_history(Project *project, GError **error);
 /* The same from a store that is open already, which the project takes. A NULL store fails. */
 bool project_load_history_from(Project *project, Store *store, GError **error);
-void project_mark_foreign_runs(Project *project);
+/* Call it after runs were added to the history. */
+void project_place_runs(Project *project);
+/* Fails if results could not be read. Call it before anything is printed or written, or waited for. */
+bool project_end_reading(Project *project, GError **error);
 /* The store, for writing. Makes the default folder, which ignores itself in git. */
 Store *project_open_store(Project *project, GError **error);
 /* Keeps a failure that is not stored yet, under a number that `failures` can load. */

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/log_guard.h"
+#include "report/advice.h"
+#include "report/evidence_phrases.h"
 #include "report/phrases.h"
 
 #include <stdio.h>
@@ -33,10 +35,47 @@ void json_describe_entry(Json *object, const Entry *entry)
     json_set_int(object, "line", entry->source.line);
 }
 
-Json *json_from_assessment(const History *history, const Judgement *judgement, const Assessment *assessment)
+static void describe_environment(Json *object, const Environment *environment)
+{
+    json_set_text(object, "environment", environment->name);
+    json_set_text(object, "config", environment->config);
+    json_object_object_add(object, "tags", facets_to_json(environment->tags));
+}
+
+Json *json_from_environments(const Judgement *judgement)
+{
+    const GPtrArray *all = environments_all(judgement->index->environments);
+    Json *array = json_object_new_array();
+    for (guint i = 0; i < all->len; i++) {
+        const Environment *environment = all->pdata[i];
+        if (!environment->heard_at)
+            continue;
+        g_autofree char *heard_at = clock_format(environment->heard_at);
+        Json *object = json_append_object(array);
+        describe_environment(object, environment);
+        json_set_text(object, "state", environment_state_names[environment->state]);
+        json_set_text(object, "upgraded_to", environment->successor ? environment->successor->name : NULL);
+        json_set_text(object, "last_run", heard_at);
+    }
+    return array;
+}
+
+static void add_holdups(Json *array, const Assessment *assessment)
+{
+    g_autoptr(GArray) holdups = holdups_of(assessment);
+    for (guint i = 0; i < holdups->len; i++) {
+        const Holdup *holdup = &g_array_index(holdups, Holdup, i);
+        g_autofree char *why = phrase_holdup(holdup);
+        Json *object = json_append_object(array);
+        describe_environment(object, holdup->environment);
+        json_set_text(object, "why", why);
+    }
+}
+
+Json *json_from_assessment(const Project *project, const Judgement *judgement, const Assessment *assessment)
 {
     Json *object = json_object_new_object();
-    g_autofree char *why = phrase_argument(history, judgement, assessment);
+    g_autofree char *why = phrase_argument(judgement, assessment);
     g_autofree char *covers = entry_describe(assessment->entry);
     json_describe_entry(object, assessment->entry);
     json_set_text(object, "verdict", verdict_names[assessment->verdict]);
@@ -46,6 +85,10 @@ Json *json_from_assessment(const History *history, const Judgement *judgement, c
     json_set_bool(object, "dirty", assessment->on_dirty_tree);
     json_set_text(object, "covers", covers);
     json_set_text(object, "why", why);
+    add_holdups(json_add_array(object, "held_back_by"), assessment);
+    const char *purpose;
+    g_autofree char *command = advice_next_command(project, judgement, assessment, &purpose);
+    json_set_text(object, "command", command);
     return object;
 }
 
@@ -53,7 +96,7 @@ Json *json_from_run(const Run *run)
 {
     Json *object = json_object_new_object();
     Json *outcomes = json_object_new_object();
-    g_autofree char *at = clock_format(run->at);
+    g_autofree char *at = clock_format(run->times.first);
     guint counts[OUTCOME_COUNT];
     json_object_object_add(object, "number", run->number ? json_object_new_int64(run->number) : NULL);
     json_set_text(object, "name", run->name);
@@ -61,12 +104,12 @@ Json *json_from_run(const Run *run)
     json_set_text(object, "at", at);
     json_set_text(object, "config", run->config);
     json_object_object_add(object, "tags", facets_to_json(run->tags));
-    json_set_text(object, "commit", run->commit);
-    json_set_text(object, "branch", run->branch);
-    json_set_bool(object, "dirty", run->dirty);
+    json_set_text(object, "commit", run->code.commit);
+    json_set_text(object, "branch", run->code.branch);
+    json_set_bool(object, "dirty", run->code.dirty);
     json_set_bool(object, "lifted", run->lifted);
     json_set_bool(object, "complete", run_is_complete(run));
-    json_set_bool(object, "trimmed", run->trimmed);
+    json_set_bool(object, "trimmed", run->extent.trimmed);
     json_set_text(object, "broken", run_why_broken(run));
     json_set_int(object, "tests", run_count(run, counts));
     for (int outcome = OUTCOME_SKIP; outcome < OUTCOME_COUNT; outcome++)

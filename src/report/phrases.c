@@ -110,22 +110,29 @@ char *phrase_run_counts(const Run *run)
 
 char *phrase_run_traits(const Run *run)
 {
+    static const char *const credit_words[CREDIT_COUNT] = {
+        [CREDIT_OTHER_BRANCH] = "not in HEAD",
+        [CREDIT_UNPLACED] = "not known to be in HEAD",
+        [CREDIT_CHANGES_GONE] = "not known to be here now",
+        [CREDIT_GIT_UNREADABLE] = "git cannot be read",
+    };
     g_autofree char *tags = facets_describe(run->tags);
     g_autofree char *commit = NULL;
-    if (run->commit)
-        commit = g_strdup_printf("%s%s%.8s", text_or(run->branch, ""), run->branch ? "@" : "", run->commit);
+    if (run->code.commit)
+        commit = g_strdup_printf("%s%s%.8s", text_or(run->code.branch, ""), run->code.branch ? "@" : "",
+                                 run->code.commit);
     g_autofree char *shard = NULL;
     if (run_missing_shard(run))
-        shard = g_strdup_printf("lacks shard %u/%u", run_missing_shard(run), run->shard_count);
+        shard = g_strdup_printf("lacks shard %u/%u", run_missing_shard(run), run->extent.shard_count);
     const char *traits[] = {
         run->kind == RUN_RESULTS ? NULL : run_kind_names[run->kind],
         run_is_complete(run) ? "complete" : NULL,
         shard,
         run->lifted ? "lifted" : NULL,
-        run->trimmed ? "trimmed" : NULL,
+        run->extent.trimmed ? "trimmed" : NULL,
         commit,
-        run->dirty ? "uncommitted changes" : NULL,
-        run->foreign ? "not in HEAD" : NULL,
+        run->code.dirty ? "uncommitted changes" : NULL,
+        credit_words[run->standing.credit],
         tags,
     };
     GString *text = g_string_new(NULL);
@@ -142,92 +149,5 @@ char *phrase_changes(const Diff *diff)
         if (change <= CHANGE_REMOVED || diff->tests[change]->len)
             g_string_append_printf(text, "%s%u %s", change ? ", " : "", diff->tests[change]->len,
                                    change_names[change]);
-    return g_string_free(text, FALSE);
-}
-
-static char *phrase_gap(const Cell *cell)
-{
-    static const char *const gaps[] = {
-        [GAP_NEVER_RAN] = "never ran",
-        [GAP_SKIPPED] = "never ran: it was skipped",
-        [GAP_MASKED_SINCE] = "passed only before it was skipped",
-        [GAP_BEFORE_ADDED] = "passed only before the entry was added",
-        [GAP_UNKNOWN] = "is unknown: the condition cannot be decided",
-        [GAP_NEEDS_LIFTED] = "needs a lifted run, in which no part of the test is skipped",
-        [GAP_NEEDS_STRICT] = "needs a strict run, with no check relaxed",
-        [GAP_STRICT_FAILURE] = "failed only under a strict check",
-        [GAP_DOUBTFUL] = "passed only after a retry",
-        [GAP_SAMPLES_CUT_SHORT] = "failed outside its samples",
-    };
-    if (cell->gap == GAP_UNKNOWN && cell->missing_key)
-        return g_strdup_printf("is unknown: the facet '%s' is missing", cell->missing_key);
-    return g_strdup(gaps[cell->gap]);
-}
-
-char *phrase_cell(const Assessment *assessment, const Cell *cell)
-{
-    if (cell->state == CELL_UNTESTED)
-        return phrase_gap(cell);
-    if (cell->unstable)
-        return g_strdup(strchr(cell->recent, 'M') ? "both passed and failed in one run"
-                                                  : "failed, passed and failed again");
-    if (cell->state == CELL_FAILING)
-        return g_strdup("fails");
-    if (cell->streak < assessment->needed_streak)
-        return g_strdup_printf("passed %u of the %u runs in a row that prove it", cell->streak,
-                               assessment->needed_streak);
-    return g_strdup_printf("passed %u %s", cell->streak, text_plural(cell->streak, "run", "runs in a row"));
-}
-
-char *phrase_cell_name(const History *history, const Judgement *judgement, const Cell *cell)
-{
-    const char *name = history_test(history, cell->test)->name;
-    bool plain = judgement->configs->len == 1 && judgement->configs->pdata[0] == cell->config;
-    return plain ? g_strdup(name) : g_strdup_printf("%s on %s", name, cell->config);
-}
-
-const Cell *phrase_obstacle(const Assessment *assessment)
-{
-    const Cell *found = NULL;
-    for (guint i = 0; i < assessment->cells->len; i++) {
-        const Cell *cell = assessment_cell(assessment, i);
-        if (cell->unstable && cell->state != CELL_UNTESTED)
-            return cell;
-        if (cell->state != CELL_FAILING && !assessment_proves(assessment, cell) &&
-            (!found || (found->state == CELL_PASSING && cell->state == CELL_UNTESTED)))
-            found = cell;
-    }
-    return found;
-}
-
-char *phrase_argument(const History *history, const Judgement *judgement, const Assessment *assessment)
-{
-    if (assessment->why)
-        return g_strdup(assessment->why);
-    GString *text = g_string_new(assessment->verdict == VERDICT_BY_DESIGN ? "it is meant to stay; " : "");
-    g_autofree char *cells = phrase_count(assessment->cells->len, "cell", "cells");
-    guint shortest = G_MAXUINT;
-    for (guint i = 0; i < assessment->cells->len; i++)
-        if (assessment_cell(assessment, i)->state == CELL_PASSING)
-            shortest = MIN(shortest, assessment_cell(assessment, i)->streak);
-    if (assessment->passing)
-        g_string_append_printf(text, "passes on %u of %s, %u %s", assessment->passing, cells, shortest,
-                               text_plural(shortest, "run", "runs in a row"));
-    if (assessment->failing)
-        g_string_append_printf(text, "%sfails on %u of %s", assessment->passing ? "; " : "",
-                               assessment->failing, cells);
-    if (!assessment->passing && !assessment->failing)
-        g_string_append_printf(text, "no evidence on its %s", cells);
-    const Cell *cell = phrase_obstacle(assessment);
-    if (cell && assessment->verdict != VERDICT_NEEDED) {
-        g_autofree char *name = phrase_cell_name(history, judgement, cell);
-        g_autofree char *state = phrase_cell(assessment, cell);
-        g_string_append_printf(text, "; %s %s", name, state);
-        if (cell->state == CELL_UNTESTED && assessment->untested > 1)
-            g_string_append_printf(text, ", and %u more %s no evidence", assessment->untested - 1,
-                                   text_plural(assessment->untested - 1, "has", "have"));
-    }
-    if (assessment->on_dirty_tree)
-        g_string_append(text, "; some of these runs were on uncommitted changes");
     return g_string_free(text, FALSE);
 }

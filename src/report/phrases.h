@@ -31,11 +31,3 @@ char *phrase_run_counts(const Run *run);
 char *phrase_run_traits(const Run *run);
 /* "0 regressed, 310 fixed, 0 added, 0 removed" */
 char *phrase_changes(const Diff *diff);
-/* What a cell shows, or lacks: "passed 2 of 3 runs in a row", "never ran". */
-char *phrase_cell(const Assessment *assessment, const Cell *cell);
-/* The test's name, and its config if there are several. */
-char *phrase_cell_name(const History *history, const Judgement *judgement, const Cell *cell);
-/* The verdict as an argument: "passes on 2 of 4 cells, 3 runs in a row; test_x_cuda never ran". */
-char *phrase_argument(const History *history, const Judgement *judgement, const Assessment *assessment);
-/* The cell that best shows why the entry cannot go yet, or NULL. */
-const Cell *phrase_obstacle(const Assessment *assessment);

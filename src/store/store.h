@@ -14,11 +14,14 @@ Store *store_open(const char *path, StoreMode mode, GError **error);
 bool store_commit(Store *store, GError **error);
 void store_free(Store *store);
 
-/* Everything but the failure texts, numbered as in the store. */
+/* The runs, tests and facet sets, numbered as in the store. The history reads results from the store as it
+ * needs them, so the store must stay open while it is used. */
 History *store_load(Store *store, GError **error);
-/* Only the runs, without their rows. */
+/* The same without the tests and facet sets. */
 History *store_load_headers(Store *store, GError **error);
-bool store_load_rows(Store *store, Run *run, GError **error);
+/* Reading takes a lock that makes writers wait. This gives it up until results are next read, and that read
+ * fails if stored results were changed meanwhile. */
+void store_pause_reading(Store *store);
 FailureSource store_failures(Store *store);
 
 /* Runs whose rows are numbered as in another history. */

@@ -118,7 +118,7 @@ bool test_numbers_add(TestNumbers *test_numbers, const Test *test, guint32 *numb
 TestNumbers *test_numbers_of_history(const History *history, GError **error)
 {
     g_autoptr(TestNumbers) test_numbers = test_numbers_new();
-    for (guint32 number = 1, given; number < history->tests->len; number++) {
+    for (guint32 number = 1, given; number < history_test_end(history); number++) {
         const Test *test = history_test(history, number);
         if (test->id && !test_numbers_add(test_numbers, test, &given, error))
             return NULL;

@@ -9,7 +9,6 @@ struct Vcs {
     Backend backend;
     GHashTable *own_branches; /* the current and the default one, once needed */
     GHashTable *edges;        /* the ids of the commits at which a shallow clone ends */
-    GHashTable *below_head;   /* the ids of HEAD and its ancestors, once needed */
 };
 
 static inline bool vcs_is_readable(const struct Vcs *vcs)

@@ -75,7 +75,6 @@ void vcs_free(Vcs *vcs)
     backend_clear(&vcs->backend);
     g_clear_pointer(&vcs->own_branches, g_hash_table_unref);
     g_hash_table_unref(vcs->edges);
-    g_clear_pointer(&vcs->below_head, g_hash_table_unref);
     g_free(vcs->fault);
     g_free(vcs);
 }

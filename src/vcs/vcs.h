@@ -27,9 +27,5 @@ char *vcs_resolve(Vcs *vcs, const char *revision);
 char *vcs_branch_of(Vcs *vcs, const char *revision);
 /* Whether it is the checked-out branch or the default one: origin's HEAD, or without that, main or master. */
 bool vcs_is_current_or_default(Vcs *vcs, const char *branch);
-/* Whether a tracked file has uncommitted changes. */
-bool vcs_is_dirty(Vcs *vcs);
-/* Whether a run made on this commit and branch (either may be NULL) says nothing about HEAD. */
-bool vcs_is_foreign(Vcs *vcs, const char *commit, const char *branch);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vcs, vcs_free)

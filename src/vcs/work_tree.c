@@ -157,9 +157,3 @@ void work_tree_clear(WorkTree *work_tree)
 {
     g_clear_pointer(&work_tree->changes, g_array_unref);
 }
-
-bool vcs_is_dirty(Vcs *vcs)
-{
-    g_auto(WorkTree) work_tree = {0};
-    return vcs_read_work_tree(vcs, &work_tree) && work_tree.changes->len > 0;
-}

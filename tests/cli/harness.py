@@ -110,7 +110,8 @@ class Project:
         for _ in range(times):
             self.runs_made += 1
             at = datetime.datetime(2026, 1, 1) + datetime.timedelta(hours=self.runs_made)
-            self.write("run.out", cases if isinstance(cases, str) else junit(cases))
+            # The same bytes would be the same results, and add only one pass.
+            self.write("run.out", (cases if isinstance(cases, str) else junit(cases)) + "\n" * self.runs_made)
             done = self.unskip("ingest", "--at", at.isoformat(), *flags, "run.out")
         return done
 

@@ -103,7 +103,7 @@ def test_an_edit_does_not_complain_that_its_run_is_stored(project):
     [
         ("a", "pass", [], None),
         ("a*", "pass", ["--complete"], None),
-        ("a*", "pass", [], "only a part of the suite"),
+        ("a*", "pass", [], "may also cover tests that this run lacks"),
         ("a", "xpass", [], "remove the mark in its code too"),
     ],
 )

@@ -110,7 +110,7 @@ def test_a_test_that_stops_before_recording_its_properties(project, last, expect
         ([("1.16", "ppp"), ("1.20", "f")], "removable"),
         ([(None, "ppp")], "untested"),
         ([("1.16", "pp"), (None, "p")], "passing"),
-        ([("1.16", "ppp"), (None, "f")], "untested"),
+        ([("1.16", "ppp"), (None, "f")], "needed"),
     ],
 )
 def test_a_result_counts_on_its_own_facets(project, runs, expected):

@@ -38,7 +38,7 @@ def clone(repo, *flags):
         ([], "needed"),
         ([("merge", "fix")], "removable"),
         ([("merge", "--no-ff", "-m", "merge", "fix"), ("branch", "-d", "fix")], "removable"),
-        ([("merge", "--squash", "fix"), ("commit", "-m", "squashed")], "needed"),
+        ([("merge", "--squash", "fix"), ("commit", "-m", "squashed")], "removable"),
         ([("switch", "--detach", "fix")], "removable"),
         ([("switch", "--detach", "main~")], "untested"),
     ],
@@ -53,9 +53,12 @@ def test_a_branch_counts_once_head_contains_it(repo, landing, expected):
     assert repo.verdicts() == [expected]
 
 
-def test_an_amended_commit_no_longer_counts(repo):
+def test_an_amended_commit_counts_while_its_code_stays(repo):
     repo.ingest(PASS)
     repo.git("commit", "--amend", "-m", "reworded")
+    assert repo.verdicts() == ["removable"]
+    repo.git("add", repo.write("code", "rewritten"))
+    repo.git("commit", "--amend", "-m", "changed")
     assert repo.verdicts() == ["untested"]
 
 
@@ -80,7 +83,7 @@ def test_a_config_seen_only_on_another_branch_must_agree(repo):
         (["--commit", "fix"], "untested"),
         (["--commit", "fix", "--branch", "main"], "untested"),
         (["--commit", "HEAD", "--branch", "other"], "removable"),
-        (["--commit", UNFETCHED], "removable"),
+        (["--commit", UNFETCHED], "untested"),
         (["--commit", UNFETCHED, "--branch", "main"], "removable"),
         (["--commit", UNFETCHED, "--branch", "other"], "untested"),
     ],

@@ -73,8 +73,9 @@ def test_the_folder_ignores_itself(project):
 
 def test_ingests_at_once_all_land_while_readers_go_on(project):
     project.registry(entry(), policy={"min_passes": 16})
-    project.write("r.xml", junit({"a": "pass", **{f"t{i}": "fail" for i in range(99)}}))
-    writers = [subprocess.Popen([UNSKIP, "ingest", "--run", str(i), "r.xml"], cwd=project.path) for i in range(16)]
+    cases = {"a": "pass", **{f"t{i}": "fail" for i in range(99)}}
+    files = [project.write(f"r{i}.xml", junit(cases, f'id="{i}"')) for i in range(16)]
+    writers = [subprocess.Popen([UNSKIP, "ingest", "--run", name, name], cwd=project.path) for name in files]
     counts = []
     while not counts or any(writer.poll() is None for writer in writers):
         counts.append(project.unskip("export", "--format", "jsonl").stdout.count("\n"))
@@ -226,6 +227,7 @@ def test_results_of_every_width_come_back_from_blocks_and_views(project):
 
 @pytest.mark.parametrize("change", ["states = x'3f32'", "states = x'3737'", "tests = x'3130'", "count = 3"])
 def test_a_garbled_block_is_damage(project, change):
+    project.registry(entry())
     project.ingest({"a": "pass", "b": "pass"})
     sql(project.path / ".unskip/history.db", f"UPDATE result_block SET {change}")
     assert "damaged" in project.refusal("status")

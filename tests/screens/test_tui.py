@@ -180,6 +180,8 @@ def start_held_verify(terminal, project):
 
 
 def test_verify_runs_in_the_background(terminal, project):
+    # Otherwise today's run would make the stored proof old.
+    project.write("unskip.yaml", project.read("unskip.yaml").replace("min_passes", "max_age: 36500, min_passes"))
     start_held_verify(terminal, project)
     terminal.press("4")
     terminal.shows("verifying")
@@ -272,7 +274,7 @@ def test_the_readme_shows_a_real_screen(terminal, project):
     subprocess.run([ROOT / "demo/run", UNSKIP, project.path / "demo"], check=True, capture_output=True)
     shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.S).group(1)
     terminal.start("-C", "demo")
-    terminal.press("j", "j")
+    terminal.press("j", "j", "j", "j")
     assert terminal.wait_until(lambda screen: screen == shown) == shown
 
 

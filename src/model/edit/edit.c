@@ -13,6 +13,7 @@ Edit *edit_new(EditKind kind, const Entry *entry, const char *why)
     edit->narrowing.freed = points_new();
     edit->narrowing.kept = points_new();
     edit->narrowing.excepts = g_ptr_array_new_with_free_func((GDestroyNotify)selector_free);
+    edit->narrowing.freed_cells = g_ptr_array_new();
     edit->demotion.failures = g_ptr_array_new_with_free_func(g_free);
     return edit;
 }
@@ -22,6 +23,7 @@ void edit_free(Edit *edit)
     g_ptr_array_unref(edit->narrowing.freed);
     g_ptr_array_unref(edit->narrowing.kept);
     g_ptr_array_unref(edit->narrowing.excepts);
+    g_ptr_array_unref(edit->narrowing.freed_cells);
     g_ptr_array_unref(edit->demotion.failures);
     g_clear_pointer(&edit->narrowing.match, selector_free);
     g_clear_pointer(&edit->addition.entry, entry_free);
@@ -75,27 +77,41 @@ void points_add(GPtrArray *points, guint32 test, const Subject *subject)
 {
     Subject untagged = *subject;
     untagged.layers[LAYER_TAGS] = NULL;
-    g_ptr_array_add(
-        points,
-        g_memdup2(&(Point){test, subject->test, subject->config, subject_flatten(&untagged)}, sizeof(Point)));
+    Point *point = g_new(Point, 1);
+    *point = (Point){.number = test,
+                     .test = subject->test,
+                     .config = subject->config,
+                     .facets = subject_flatten(&untagged)};
+    g_ptr_array_add(points, point);
 }
 
 Subject point_subject(const Point *point)
 {
-    return (Subject){point->test, point->config, {[LAYER_PROPERTIES] = point->facets}};
+    return (Subject){
+        .test = point->test, .config = point->config, .layers = {[LAYER_PROPERTIES] = point->facets}};
+}
+
+PointValues point_values_start(const Point *point, const char *key)
+{
+    PointValues values;
+    Subject subject = point_subject(point);
+    values.value = subject_first(&subject, key, &values.cursor);
+    return values;
+}
+
+void point_values_advance(PointValues *values)
+{
+    values->value = subject_next(&values->cursor);
 }
 
 GPtrArray *points_values(const GPtrArray *points, const char *key)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *values = g_ptr_array_new();
-    for (guint i = 0; i < points->len; i++) {
-        Subject subject = point_subject(points->pdata[i]);
-        ValueCursor cursor;
-        VALUES_EACH (value, &subject, key, &cursor)
-            if (g_hash_table_add(seen, (char *)value))
-                g_ptr_array_add(values, (char *)value);
-    }
+    for (guint i = 0; i < points->len; i++)
+        POINT_VALUES_EACH (each, points->pdata[i], key)
+            if (g_hash_table_add(seen, (char *)each.value))
+                g_ptr_array_add(values, (char *)each.value);
     g_ptr_array_sort(values, text_compare_indirect);
     return values;
 }

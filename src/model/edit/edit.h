@@ -1,6 +1,7 @@
 /* A change to one entry, as it is handed to the format of the file that holds the entry. */
 #pragma once
 
+#include "model/judge/cell.h"
 #include "model/match/entry.h"
 
 typedef enum { EDIT_REMOVE, EDIT_NARROW, EDIT_DEMOTE, EDIT_ADD } EditKind;
@@ -26,6 +27,7 @@ typedef struct {
     /* The environments in which the kept tests stay covered, or NULL for all. It must hold besides the
      * entry's `when`. Only a format that can say it is given one. */
     Condition *when;
+    GPtrArray *freed_cells; /* lent: those of kept tests that are freed in their environment */
 } Narrowing;
 
 typedef struct {
@@ -40,8 +42,9 @@ typedef struct {
 typedef struct {
     EditKind kind;
     const Entry *entry;
-    const char *why; /* its verdict, or what else calls for the edit */
-    char *refusal;   /* why the entry is left as it is */
+    const char *why;       /* its verdict, or what else calls for the edit */
+    char *refusal;         /* why the entry is left as it is */
+    const char *real_file; /* interned: the entry's file behind any link; set when the edit is proposed */
 
     /* Only the part for its kind is filled. */
     Narrowing narrowing;
@@ -64,6 +67,18 @@ bool edits_remove(const GPtrArray *edits, size_t offset);
 GPtrArray *points_new(void);
 void points_add(GPtrArray *points, guint32 test, const Subject *subject);
 Subject point_subject(const Point *point);
+
+/* Steps through a point's values for one facet. `value` is NULL after the last. */
+typedef struct {
+    const char *value;
+    ValueCursor cursor;
+} PointValues;
+
+PointValues point_values_start(const Point *point, const char *key);
+void point_values_advance(PointValues *values);
+#define POINT_VALUES_EACH(each, point, key)                                                                  \
+    for (PointValues each = point_values_start(point, key); (each).value; point_values_advance(&(each)))
+
 /* The distinct values that the points have for `key` (`name`, `test` and `config` too), sorted and lent. */
 GPtrArray *points_values(const GPtrArray *points, const char *key);
 

@@ -6,7 +6,7 @@
 /* A foreign list's reasons are guesses from nearby comments, which an edit may move. */
 static char *signature_of(const Entry *entry)
 {
-    g_autofree char *effect = entry_describe_effect(entry);
+    g_autofree char *effect = entry_effect_key(entry);
     return g_strdup_printf("%s\n%s\n%d %s\n%s\n%s\n%s\n%s", entry->source.file, effect, entry->by_design,
                            entry->source.format ? "" : entry->notes.reason, text_or(entry->notes.issue, ""),
                            text_or(entry->notes.owner, ""), text_or(entry->dates.added, ""),
@@ -21,8 +21,10 @@ static GHashTable *index_entries(const GPtrArray *entries)
     for (guint i = 0; i < entries->len; i++) {
         g_autofree char *signature = signature_of(entries->pdata[i]);
         GPtrArray *alike = g_hash_table_lookup(index, signature);
-        if (!alike)
-            g_hash_table_insert(index, g_steal_pointer(&signature), alike = g_ptr_array_new());
+        if (!alike) {
+            alike = g_ptr_array_new();
+            g_hash_table_insert(index, g_steal_pointer(&signature), alike);
+        }
         g_ptr_array_add(alike, entries->pdata[i]);
     }
     return index;
@@ -35,9 +37,29 @@ static bool take_twin(GHashTable *index, const Entry *entry)
     return alike && alike->len && g_ptr_array_steal_index(alike, alike->len - 1);
 }
 
-static char *cell_key(Expect expect, const char *config, const Test *test)
+static char *cell_key(Expect expect, const Cell *cell, const History *history)
 {
-    return g_strdup_printf("%s (%s, in config %s)", test->id, expect_names[expect], config);
+    const Environment *environment = cell->environment;
+    return g_strdup_printf("%s (%s, in %s%s)", history_test(history, cell->test)->id, expect_names[expect],
+                           facets_is_empty(environment->tags) ? "config " : "", environment->name);
+}
+
+static char *point_key(guint32 test, const char *config)
+{
+    return g_strdup_printf("%u %s", test, config);
+}
+
+/* The keys of the points and the cells that the edit frees. */
+static GHashTable *collect_freed(const Edit *edit, Expect expect, const History *history)
+{
+    GHashTable *freed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; edit && i < edit->narrowing.freed->len; i++) {
+        const Point *point = edit->narrowing.freed->pdata[i];
+        g_hash_table_add(freed, point_key(point->number, point->config));
+    }
+    for (guint i = 0; edit && i < edit->narrowing.freed_cells->len; i++)
+        g_hash_table_add(freed, cell_key(expect, edit->narrowing.freed_cells->pdata[i], history));
+    return freed;
 }
 
 /* `edit` may be NULL. */
@@ -45,14 +67,12 @@ static void add_cells(GHashTable *cells, const Assessment *assessment, const Edi
                       const History *history)
 {
     Expect expect = edit && edit->kind == EDIT_DEMOTE ? EXPECT_XFAIL : assessment->entry->expect;
-    g_autoptr(GHashTable) freed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; edit && i < edit->narrowing.freed->len; i++)
-        g_hash_table_add(freed, cell_key(expect, ((Point *)edit->narrowing.freed->pdata[i])->config,
-                                         ((Point *)edit->narrowing.freed->pdata[i])->test));
+    g_autoptr(GHashTable) freed = collect_freed(edit, expect, history);
     for (guint i = 0; i < assessment->cells->len; i++) {
-        g_autofree char *key = cell_key(expect, assessment_cell(assessment, i)->config,
-                                        history_test(history, assessment_cell(assessment, i)->test));
-        if (!g_hash_table_contains(freed, key))
+        const Cell *cell = assessment_cell(assessment, i);
+        g_autofree char *key = cell_key(expect, cell, history);
+        g_autofree char *point = point_key(cell->test, cell->environment->config);
+        if (!g_hash_table_contains(freed, key) && !g_hash_table_contains(freed, point))
             g_hash_table_add(cells, g_steal_pointer(&key));
     }
 }
@@ -79,8 +99,7 @@ static void add_excused_cells(GHashTable *cells, const Judgement *judgement, con
             continue;
         for (guint j = 0; j < other->cells->len; j++) {
             const Cell *cell = assessment_cell(other, j);
-            g_autofree char *key =
-                cell_key(other->entry->expect, cell->config, history_test(history, cell->test));
+            g_autofree char *key = cell_key(other->entry->expect, cell, history);
             if (cell->state == CELL_FAILING && g_hash_table_contains(demoted, key))
                 g_hash_table_add(cells, g_steal_pointer(&key));
         }
@@ -108,8 +127,8 @@ static bool compare_cells(const Registry *before, const GPtrArray *changed, cons
     for (guint i = before->entries->len; i < entries->len; i++)
         add_cells(found, judgement_at(judgement, i), NULL, history);
     add_excused_cells(found, judgement, changed, edits, history);
-    const char *lost = g_hash_table_find(wanted, is_missing_from, found),
-               *gained = g_hash_table_find(found, is_missing_from, wanted);
+    const char *lost = g_hash_table_find(wanted, is_missing_from, found);
+    const char *gained = g_hash_table_find(found, is_missing_from, wanted);
     return (!lost || fail(error, "the edit would uncover %s", lost)) &&
            (!gained || fail(error, "the edited list would cover %s", gained));
 }
@@ -130,8 +149,10 @@ static void extend_with(void *signature G_GNUC_UNUSED, void *entries, void *all)
 bool edits_check(const Registry *before, Registry *after, const GPtrArray *edits, const History *history,
                  GError **error)
 {
-    g_autoptr(GHashTable) unclaimed = index_entries(after->entries), edit_of = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) changed = g_ptr_array_new(), appeared = g_ptr_array_new();
+    g_autoptr(GHashTable) unclaimed = index_entries(after->entries);
+    g_autoptr(GHashTable) edit_of = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    g_autoptr(GPtrArray) appeared = g_ptr_array_new();
     /* Taking a name out of an exception rewords the entry that has it. */
     const char *reworded_format = NULL;
     for (guint i = 0; i < edits->len; i++) {

@@ -1,7 +1,7 @@
 /* What the search for a `match` and the search for exceptions share. */
 #pragma once
 
-#include "model/edit/shortest_match.h"
+#include "model/edit/edit.h"
 
 /* A name counts for more than a value that describes a kind of test. */
 enum { COST_OF_CLAUSE = 2, COST_OF_VALUE = 2, COST_OF_NAME = 3, COST_OF_EXCEPT = 1 };
@@ -14,15 +14,7 @@ int match_cost(const Selector *selector);
 void match_add_values(Selector *selector, const char *key, GHashTable *values, GHashTable *barred,
                       bool closed);
 
-/* Appends exceptions that take all of `strays`, which it empties, out of `task->inside`. Gives their cost. */
-int shortest_except_find(const MatchGoal *task, GPtrArray *strays, GPtrArray *excepts);
-
 static inline GHashTable *value_set_new(void)
 {
     return g_hash_table_new(g_str_hash, g_str_equal);
 }
-
-#define POINT_VALUES_EACH(value, point, key)                                                                 \
-    for (Subject subject_##value = point_subject(point); subject_##value.test; subject_##value.test = NULL)  \
-        for (ValueCursor cursor_##value, *once_##value = &cursor_##value; once_##value; once_##value = NULL) \
-            VALUES_EACH (value, &subject_##value, key, &cursor_##value)

@@ -1,16 +1,17 @@
 #include "model/edit/narrow.h"
 
+#include "model/edit/narrow_environments.h"
 #include "model/edit/shortest_match.h"
 
-Narrower *narrower_new(const Registry *registry, const History *history)
+Narrower *narrower_new(const Judgement *judgement)
 {
     Narrower *narrower = g_new(Narrower, 1);
-    *narrower = (Narrower){survey_new(registry, history),
-                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
-    for (guint i = 0; i < registry->entries->len; i++)
+    narrower->index = judgement->index;
+    narrower->tests = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < judgement->assessments->len; i++)
         g_ptr_array_add(narrower->tests, g_array_new(FALSE, FALSE, sizeof(guint32)));
-    for (guint32 test = 1; test < history->tests->len; test++) {
-        const GPtrArray *candidates = narrower->survey->candidates->pdata[test];
+    for (guint32 test = 1; test < history_test_end(narrower->index->history); test++) {
+        const GPtrArray *candidates = history_index_candidates(narrower->index, test);
         for (guint i = 0; candidates && i < candidates->len; i++)
             g_array_append_val(narrower->tests->pdata[((Entry *)candidates->pdata[i])->index], test);
     }
@@ -19,40 +20,67 @@ Narrower *narrower_new(const Registry *registry, const History *history)
 
 void narrower_free(Narrower *narrower)
 {
-    survey_free(narrower->survey);
     g_ptr_array_unref(narrower->tests);
     g_free(narrower);
 }
 
+typedef struct {
+    const HistoryIndex *index;
+    const NarrowRules *rules;
+    Edit *edit;
+    GPtrArray *kept_cells; /* every cell of the tests that are kept */
+} PointSorter;
+
 /* Whatever the run's tags and `when` are: a test that no run met them for is still under the entry. */
-static void add_if_selected(const Survey *survey, const TestRecord *record, const Entry *entry,
-                            Subject *subject, GPtrArray *points)
+static void add_if_selected(const TestRecord *record, const Entry *entry, Subject subject, GPtrArray *points)
 {
-    subject->hidden_keys = record->sample_keys ? survey->unsure_keys : survey->run_keys;
-    if (entry_selects(entry, subject) != TRUTH_FALSE)
-        points_add(points, record->test, subject);
+    subject.hidden_keys = test_record_unsure_keys(record);
+    if (entry_selects(entry, &subject) != TRUTH_FALSE)
+        points_add(points, record->test, &subject);
 }
 
 /* One for each set of properties that the test has had in the config. */
-static void add_points(const Survey *survey, const TestRecord *record, const Entry *entry, const char *config,
+static void add_points(const PointSorter *sorter, const TestRecord *record, const char *config,
                        GPtrArray *points)
 {
+    const Entry *entry = sorter->edit->entry;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Subject subject;
-    for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count;
-         sighting++) {
-        const Run *run = sighting_run(record->history, sighting);
-        guint count;
-        const Row *rows = sighting_rows(record->history, sighting, &count);
-        for (const Row *row = rows; run->config == config && row < rows + count; row++) {
-            if (row->marks & MARK_SAMPLE || !g_hash_table_add(seen, GUINT_TO_POINTER(row->facets)))
-                continue;
-            subject = test_record_subject(record, run, row);
-            add_if_selected(survey, record, entry, &subject, points);
+    for (guint i = 0; i < record->results->count; i++) {
+        const Sighting *sighting = &record->results->sightings[i];
+        for (guint j = 0; sighting->run->config == config && j < sighting->count; j++) {
+            const Row *row = &sighting->rows[j];
+            if (!row_is_sample(row) && g_hash_table_add(seen, GUINT_TO_POINTER(row->facets)))
+                add_if_selected(record, entry, test_record_subject(record, sighting->run, row), points);
         }
     }
-    if (!g_hash_table_size(seen) && survey_presume(survey, record, config, 0, &subject))
-        add_if_selected(survey, record, entry, &subject, points);
+    if (g_hash_table_size(seen))
+        return;
+    const Environment *any = environments_in(sorter->index->environments, config)->pdata[0];
+    add_if_selected(record, entry, test_record_presume(record, any), points);
+}
+
+/* `cells` are those of the test. It is freed in a config only if it is in each of that config's environments.
+ */
+static void sort_test(const PointSorter *sorter, const TestRecord *record, const char *config,
+                      const GPtrArray *cells)
+{
+    const Entry *entry = sorter->edit->entry;
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    bool is_freed = true;
+    for (guint i = 0; i < cells->len; i++) {
+        const Cell *cell = cells->pdata[i];
+        if (cell->environment->config == config) {
+            g_ptr_array_add(own, (Cell *)cell);
+            is_freed &= sorter->rules->is_freed(cell, sorter->rules->data);
+        }
+    }
+    if (own->len && is_freed) {
+        add_points(sorter, record, config, sorter->edit->narrowing.freed);
+    } else if (own->len || (entry_may_apply_in(entry, config) &&
+                            history_index_has_test(sorter->index, record, entry, config))) {
+        add_points(sorter, record, config, sorter->edit->narrowing.kept);
+        g_ptr_array_extend(sorter->kept_cells, own, NULL, NULL);
+    }
 }
 
 static void add_config(GPtrArray *configs, const char *config)
@@ -61,33 +89,28 @@ static void add_config(GPtrArray *configs, const char *config)
         g_ptr_array_add(configs, (char *)config);
 }
 
-static void collect_points(const Narrower *narrower, const Assessment *assessment, const NarrowRules *rules,
-                           Edit *edit)
+static void sort_tests(const PointSorter *sorter, const Assessment *assessment, const GArray *tests)
 {
-    const Survey *survey = narrower->survey;
-    const GArray *tests = narrower->tests->pdata[edit->entry->index];
-    g_autoptr(GPtrArray) configs = g_ptr_array_copy(survey->configs, NULL, NULL);
+    g_autoptr(GPtrArray) configs =
+        g_ptr_array_copy(environments_configs(sorter->index->environments), NULL, NULL);
     for (guint i = 0; i < assessment->cells->len; i++)
-        add_config(configs, assessment_cell(assessment, i)->config);
-    if (rules->spares_default)
+        add_config(configs, assessment_cell(assessment, i)->environment->config);
+    /* A config that has been silent may run again. */
+    for (guint i = 0; sorter->rules->keeps_configs && i < history_run_count(sorter->index->history); i++)
+        if (!sorter->index->registry->configs->len)
+            add_config(configs, history_run(sorter->index->history, i)->config);
+    if (sorter->rules->spares_default)
         add_config(configs, g_intern_static_string(DEFAULT_CONFIG));
     /* Both the tests and the cells are in order. */
-    for (guint t = 0, first = 0, end = 0; t < tests->len; t++, first = end) {
-        g_auto(TestRecord) record = survey_record(survey, g_array_index(tests, guint32, t));
-        while (end < assessment->cells->len && assessment_cell(assessment, end)->test == record.test)
-            end++;
-        for (guint c = 0; c < configs->len; c++) {
-            const Cell *cell = NULL;
-            for (guint i = first; i < end; i++)
-                cell = assessment_cell(assessment, i)->config == configs->pdata[c]
-                           ? assessment_cell(assessment, i)
-                           : cell;
-            if (cell && rules->is_freed(assessment, cell, rules->data))
-                add_points(survey, &record, edit->entry, cell->config, edit->narrowing.freed);
-            else if (cell || (entry_may_apply_in(edit->entry, configs->pdata[c]) &&
-                              survey_has_cell(survey, &record, edit->entry, configs->pdata[c])))
-                add_points(survey, &record, edit->entry, configs->pdata[c], edit->narrowing.kept);
-        }
+    guint next_cell = 0;
+    for (guint i = 0; i < tests->len; i++) {
+        g_auto(TestRecord) record = history_index_record(sorter->index, g_array_index(tests, guint32, i));
+        g_autoptr(GPtrArray) cells = g_ptr_array_new();
+        while (next_cell < assessment->cells->len &&
+               assessment_cell(assessment, next_cell)->test == record.test)
+            g_ptr_array_add(cells, (Cell *)assessment_cell(assessment, next_cell++));
+        for (guint j = 0; j < configs->len; j++)
+            sort_test(sorter, &record, configs->pdata[j], cells);
     }
 }
 
@@ -100,13 +123,16 @@ static bool matches_any(const Pattern *pattern, const char *key, const GPtrArray
 }
 
 /* Leaves out the alternatives that only freed tests need, unless that is all of them. */
-static void add_trimmed(Selector *match, const Clause *clause, const GPtrArray *freed, const GPtrArray *kept)
+static void add_trimmed(Selector *match, const Clause *clause, const GPtrArray *freed,
+                        const Narrowing *narrowing)
 {
-    g_autoptr(GPtrArray) going = points_values(freed, clause->key),
-                         staying = points_values(kept, clause->key);
+    g_autoptr(GPtrArray) going = points_values(freed, clause->key);
+    g_autoptr(GPtrArray) staying = points_values(narrowing->kept, clause->key);
     for (guint i = 0; i < clause->patterns->len; i++) {
         const Pattern *pattern = clause->patterns->pdata[i];
-        if (!matches_any(pattern, clause->key, going) || matches_any(pattern, clause->key, staying))
+        bool may_cover_unseen = narrowing->spares_unseen && !pattern_names_test(pattern, clause->key);
+        if (may_cover_unseen || !matches_any(pattern, clause->key, going) ||
+            matches_any(pattern, clause->key, staying))
             selector_add_pattern(match, clause->key, pattern);
     }
     if (!selector_clause(match, clause->key))
@@ -123,35 +149,78 @@ static void drop_unmatched(GPtrArray *points, const Selector *match, GHashTable 
     }
 }
 
-Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, const NarrowRules *rules,
-                    const char *why)
+static bool is_named_exactly(const Selector *match, const Point *point)
 {
-    const Entry *entry = assessment->entry;
-    GHashTable *unsure_keys = narrower->survey->unsure_keys;
-    g_autoptr(Edit) edit = edit_new(EDIT_NARROW, entry, why);
-    edit->narrowing.spares_unseen = rules->by_name;
-    collect_points(narrower, assessment, rules, edit);
-    if (!edit->narrowing.freed->len)
-        return NULL;
+    Subject subject = point_subject(point);
+    for (guint i = 0; i < match->clauses->len; i++) {
+        const Clause *clause = selector_at(match, i);
+        for (guint j = 0; j < clause->patterns->len; j++) {
+            const Pattern *pattern = clause->patterns->pdata[j];
+            if (pattern_names_test(pattern, clause->key) &&
+                pattern_matches(pattern, clause->key, subject_get(&subject, clause->key)) == TRUTH_TRUE)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A list's line `test_a` also stands for `test_a[*]`. But a test of just that name has no parameters. */
+static bool is_line_of_freed_test(const Edit *edit)
+{
+    const Narrowing *narrowing = &edit->narrowing;
+    if (!edit->entry->source.format || narrowing->kept->len)
+        return false;
+    for (guint i = 0; i < narrowing->freed->len && !edit->entry->names_one_test; i++)
+        if (!is_named_exactly(edit->entry->match, narrowing->freed->pdata[i]))
+            return false;
+    return true;
+}
+
+static void free_whole_tests(const HistoryIndex *index, const NarrowRules *rules, Edit *edit)
+{
+    const Entry *entry = edit->entry;
+    Narrowing *narrowing = &edit->narrowing;
+    GHashTable *unsure_keys = index->keys.unsure;
     g_autoptr(GPtrArray) outside = g_ptr_array_new();
     g_autoptr(Selector) base = selector_new();
-    g_ptr_array_extend(outside, edit->narrowing.freed, NULL, NULL);
+    g_ptr_array_extend(outside, narrowing->freed, NULL, NULL);
     for (guint i = 0; i < entry->match->clauses->len; i++) {
         const Clause *clause = selector_at(entry->match, i);
         if (g_hash_table_contains(unsure_keys, clause->key))
             selector_add_clause(base, clause);
         else
-            add_trimmed(base, clause, outside, edit->narrowing.kept);
+            add_trimmed(base, clause, outside, narrowing);
         drop_unmatched(outside, base, unsure_keys);
     }
-    if (!edit->narrowing.kept->len && outside->len) {
+    bool may_cover_unseen = narrowing->spares_unseen && !selector_names_tests(base);
+    if (!narrowing->kept->len && outside->len && !may_cover_unseen) {
         edit->kind = EDIT_REMOVE;
-        return g_steal_pointer(&edit);
+        return;
     }
     g_autoptr(GPtrArray) keys =
-        rules->by_name ? g_ptr_array_new() : shortest_match_keys(edit->narrowing.kept, unsure_keys);
-    edit->narrowing.match = shortest_match_find(
-        &(MatchGoal){edit->narrowing.kept, outside, base, keys, !rules->by_name, rules->keeps_configs},
-        edit->narrowing.excepts);
-    return g_steal_pointer(&edit);
+        rules->by_name ? g_ptr_array_new() : shortest_match_keys(narrowing->kept, unsure_keys);
+    MatchGoal goal = {
+        .inside = narrowing->kept,
+        .outside = outside,
+        .base = base,
+        .keys = keys,
+        .may_restrict = !rules->by_name,
+        .keeps_configs = rules->keeps_configs,
+    };
+    narrowing->match = shortest_match_find(&goal, narrowing->excepts);
+}
+
+Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, const NarrowRules *rules,
+                    const char *why)
+{
+    g_autoptr(Edit) edit = edit_new(EDIT_NARROW, assessment->entry, why);
+    g_autoptr(GPtrArray) kept_cells = g_ptr_array_new();
+    PointSorter sorter = {.index = narrower->index, .rules = rules, .edit = edit, .kept_cells = kept_cells};
+    sort_tests(&sorter, assessment, narrower->tests->pdata[assessment->entry->index]);
+    edit->narrowing.spares_unseen = rules->by_name && !is_line_of_freed_test(edit);
+    if (edit->narrowing.freed->len)
+        free_whole_tests(narrower->index, rules, edit);
+    narrow_environments(narrower->index, kept_cells, rules, edit);
+    bool frees = edit->narrowing.freed->len || edit->narrowing.freed_cells->len;
+    return frees || edit->refusal ? g_steal_pointer(&edit) : NULL;
 }

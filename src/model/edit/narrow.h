@@ -1,25 +1,15 @@
 /* Plans the edit that frees some of an entry's cells, and keeps every other test that it may be about. */
 #pragma once
 
-#include "model/edit/edit.h"
-#include "model/judge/survey.h"
-#include "model/judge/verdict.h"
+#include "model/edit/narrow_rules.h"
 
 typedef struct {
-    Survey *survey;
+    const HistoryIndex *index;
     GPtrArray *tests; /* by entry index: a GArray of the tests that it might select */
 } Narrower;
 
-Narrower *narrower_new(const Registry *registry, const History *history);
+Narrower *narrower_new(const Judgement *judgement);
 void narrower_free(Narrower *narrower);
-
-typedef struct {
-    bool (*is_freed)(const Assessment *assessment, const Cell *cell, void *data);
-    void *data;
-    bool by_name;        /* the history may lack tests, so only named ones are freed */
-    bool keeps_configs;  /* a config that no run has had stays covered */
-    bool spares_default; /* and so does the default one */
-} NarrowRules;
 
 /* A removal if nothing is left of the entry, and NULL if no cell is freed. */
 Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, const NarrowRules *rules,

@@ -1,7 +1,7 @@
-/* Exceptions: a few by facets, chosen greedily, and then the rest by name. */
-#include "model/edit/match_cost.h"
+#include "model/edit/shortest_except.h"
 
 #include "base/text.h"
+#include "model/edit/match_cost.h"
 
 enum { MOST_BY_FACETS = 8 };
 
@@ -32,11 +32,11 @@ static Slice *slice_at(GTree *slices, const char *value)
 static void sort_into(Slice *slice, const Point *point, const char *key, bool stays)
 {
     bool found = false;
-    POINT_VALUES_EACH (value, point, key) {
+    POINT_VALUES_EACH (each, point, key) {
         if (stays) {
-            g_hash_table_add(slice->barred, (char *)value);
-        } else if (!found && !g_hash_table_contains(slice->barred, value)) {
-            g_hash_table_add(slice->free, (char *)value);
+            g_hash_table_add(slice->barred, (char *)each.value);
+        } else if (!found && !g_hash_table_contains(slice->barred, each.value)) {
+            g_hash_table_add(slice->free, (char *)each.value);
             found = true;
         }
     }
@@ -50,8 +50,8 @@ static void sort_points(GTree *slices, const GPtrArray *points, const char *firs
         if (!first)
             sort_into(slice_at(slices, ""), points->pdata[i], second, stay);
         else
-            POINT_VALUES_EACH (value, points->pdata[i], first)
-                sort_into(slice_at(slices, value), points->pdata[i], second, stay);
+            POINT_VALUES_EACH (each, points->pdata[i], first)
+                sort_into(slice_at(slices, each.value), points->pdata[i], second, stay);
     }
 }
 

@@ -1,6 +1,9 @@
 /* Each facet gives a clause that holds every point inside. A few sets of those are tried, each with the
  * exceptions that it then needs, and the shortest whole wins. */
+#include "model/edit/shortest_match.h"
+
 #include "model/edit/match_cost.h"
+#include "model/edit/shortest_except.h"
 
 enum { MOST_KEYS = 12, MOST_CLAUSES = 4, MOST_TRIED = 6, STRAYS_ALWAYS_TRIED = 2000 };
 
@@ -14,14 +17,14 @@ typedef struct {
     guint clauses; /* a bit for each of the bounds */
     guint strays;
     int estimate;
-} Attempt;
+} ClauseSet;
 
 typedef struct {
     const MatchGoal *task;
     GArray *bounds;
     guint *admitted; /* for each point outside, the bounds that let it through */
     guint useful;    /* the bounds that keep some point out */
-} Search;
+} MatchSearch;
 
 GPtrArray *shortest_match_keys(const GPtrArray *points, GHashTable *unusable)
 {
@@ -48,8 +51,8 @@ GPtrArray *shortest_match_keys(const GPtrArray *points, GHashTable *unusable)
 
 static bool has_any(const Point *point, const char *key, GHashTable *values)
 {
-    POINT_VALUES_EACH (value, point, key)
-        if (g_hash_table_contains(values, value))
+    POINT_VALUES_EACH (each, point, key)
+        if (g_hash_table_contains(values, each.value))
             return true;
     return false;
 }
@@ -59,17 +62,17 @@ static GHashTable *choose_values(const GPtrArray *points, const char *key, const
 {
     g_autoptr(GHashTable) counts = value_set_new(), chosen = value_set_new();
     for (guint i = 0; i < points->len; i++)
-        POINT_VALUES_EACH (value, points->pdata[i], key)
-            if (*value && (!allowed || clause_accepts(allowed, value) == TRUTH_TRUE))
+        POINT_VALUES_EACH (each, points->pdata[i], key)
+            if (*each.value && (!allowed || clause_accepts(allowed, each.value) == TRUTH_TRUE))
                 g_hash_table_insert(
-                    counts, (char *)value,
-                    GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, value)) + 1));
+                    counts, (char *)each.value,
+                    GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, each.value)) + 1));
     for (guint i = 0; i < points->len; i++) {
         const char *best = "";
-        POINT_VALUES_EACH (value, points->pdata[i], key)
-            if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, value)) >
+        POINT_VALUES_EACH (each, points->pdata[i], key)
+            if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, each.value)) >
                 GPOINTER_TO_UINT(g_hash_table_lookup(counts, best)))
-                best = value;
+                best = each.value;
         if (!*best)
             return NULL;
         if (!has_any(points->pdata[i], key, chosen))
@@ -78,7 +81,7 @@ static GHashTable *choose_values(const GPtrArray *points, const char *key, const
     return g_steal_pointer(&chosen);
 }
 
-static void add_bounds(Search *search, const char *key)
+static void add_bounds(MatchSearch *search, const char *key)
 {
     const MatchGoal *task = search->task;
     const Clause *old = selector_clause(task->base, key);
@@ -96,7 +99,7 @@ static void add_bounds(Search *search, const char *key)
     g_array_append_val(search->bounds, bounds);
 }
 
-static void add_clause(const Search *search, guint clauses, guint index, Selector *match)
+static void add_clause(const MatchSearch *search, guint clauses, guint index, Selector *match)
 {
     const Bounds *bounds = &g_array_index(search->bounds, Bounds, index);
     const Clause *old = selector_clause(search->task->base, bounds->key);
@@ -105,12 +108,12 @@ static void add_clause(const Search *search, guint clauses, guint index, Selecto
     g_autoptr(GHashTable) barred = takes_range ? value_set_new() : NULL;
     for (guint i = 0; barred && i < search->task->outside->len; i++)
         if ((search->admitted[i] & clauses) == (clauses & ~(1U << index)))
-            POINT_VALUES_EACH (value, search->task->outside->pdata[i], bounds->key)
-                g_hash_table_add(barred, (char *)value);
+            POINT_VALUES_EACH (each, search->task->outside->pdata[i], bounds->key)
+                g_hash_table_add(barred, (char *)each.value);
     match_add_values(match, bounds->key, bounds->values, barred, old);
 }
 
-static Selector *build_match(const Search *search, guint clauses)
+static Selector *build_match(const MatchSearch *search, guint clauses)
 {
     g_autoptr(Selector) found = selector_new();
     for (guint i = 0; i < search->bounds->len; i++)
@@ -129,10 +132,10 @@ static Selector *build_match(const Search *search, guint clauses)
 
 static int compare_estimates(const void *a, const void *b)
 {
-    return ((const Attempt *)a)->estimate - ((const Attempt *)b)->estimate;
+    return ((const ClauseSet *)a)->estimate - ((const ClauseSet *)b)->estimate;
 }
 
-static GArray *rank_attempts(const Search *search)
+static GArray *rank_attempts(const MatchSearch *search)
 {
     guint sets = 1U << search->bounds->len;
     g_autofree guint *through = g_new0(guint, sets);
@@ -142,10 +145,10 @@ static GArray *rank_attempts(const Search *search)
     for (guint bit = 1; bit < sets; bit <<= 1)
         for (guint set = 0; set < sets; set++)
             through[set] += set & bit ? 0 : through[set | bit];
-    GArray *attempts = g_array_new(FALSE, FALSE, sizeof(Attempt));
+    GArray *attempts = g_array_new(FALSE, FALSE, sizeof(ClauseSet));
     for (guint set = 1; set < sets; set++) {
-        Attempt attempt = {set, through[set],
-                           (int)g_bit_storage(through[set]) * COST_OF_NAME * !!through[set]};
+        ClauseSet attempt = {set, through[set],
+                             (int)g_bit_storage(through[set]) * COST_OF_NAME * !!through[set]};
         for (guint i = 0; i < search->bounds->len; i++) {
             const Bounds *bounds = &g_array_index(search->bounds, Bounds, i);
             int values = g_str_equal(bounds->key, "opset") ? 1 : (int)g_hash_table_size(bounds->values);
@@ -161,13 +164,13 @@ static GArray *rank_attempts(const Search *search)
     g_array_sort(attempts, compare_estimates);
     /* The estimate flatters sets that need exceptions, so the best one that needs none is always tried. */
     guint whole = 0;
-    while (whole < attempts->len && g_array_index(attempts, Attempt, whole).strays)
+    while (whole < attempts->len && g_array_index(attempts, ClauseSet, whole).strays)
         whole++;
     if (whole < attempts->len)
-        g_array_prepend_vals(attempts, (Attempt[]){g_array_index(attempts, Attempt, whole)}, 1);
+        g_array_prepend_vals(attempts, (ClauseSet[]){g_array_index(attempts, ClauseSet, whole)}, 1);
     g_array_set_size(attempts, MIN(attempts->len, MOST_TRIED));
     if (!search->task->needs_clause)
-        g_array_append_vals(attempts, &(Attempt){0}, 1);
+        g_array_append_vals(attempts, &(ClauseSet){0}, 1);
     return attempts;
 }
 
@@ -180,7 +183,7 @@ Selector *shortest_match_find(const MatchGoal *task, GPtrArray *excepts)
 {
     g_autoptr(GArray) bounds = g_array_new(FALSE, FALSE, sizeof(Bounds));
     g_autofree guint *admitted = g_new0(guint, task->outside->len + 1);
-    Search search = {task, bounds, admitted};
+    MatchSearch search = {task, bounds, admitted};
     g_array_set_clear_func(bounds, bounds_clear);
     for (guint i = 0; task->may_restrict && task->inside->len && i <= task->keys->len; i++)
         add_bounds(&search, i < task->keys->len ? task->keys->pdata[i] : "test");
@@ -189,7 +192,7 @@ Selector *shortest_match_find(const MatchGoal *task, GPtrArray *excepts)
     g_autoptr(GPtrArray) best_excepts = NULL;
     int least = G_MAXINT;
     for (guint a = 0; a < attempts->len; a++) {
-        guint clauses = g_array_index(attempts, Attempt, a).clauses;
+        guint clauses = g_array_index(attempts, ClauseSet, a).clauses;
         g_autoptr(Selector) match = build_match(&search, clauses);
         g_autoptr(GPtrArray) strays = g_ptr_array_new(),
                              needed = g_ptr_array_new_with_free_func((GDestroyNotify)selector_free);

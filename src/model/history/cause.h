@@ -1,7 +1,7 @@
 /* Failures grouped by what went wrong, whatever numbers, addresses and paths their messages hold. */
 #pragma once
 
-#include "model/history/history.h"
+#include "model/history/failure.h"
 
 /* The line that tells most about a failure. */
 char *failure_headline(const Failure *failure);

@@ -1,5 +1,7 @@
 #include "model/history/code.h"
 
+#include <stdlib.h>
+
 ObjectId object_id_from(const char *hex)
 {
     ObjectId id = {0};
@@ -24,4 +26,16 @@ void file_changes_add(GArray *changes, const char *path, const ObjectId *blob)
 {
     FileChange change = {.path = g_strdup(path), .blob = *blob};
     g_array_append_val(changes, change);
+}
+
+static int compare_path_with_change(const void *path, const void *change)
+{
+    return strcmp(path, ((const FileChange *)change)->path);
+}
+
+const FileChange *file_changes_find(const GArray *changes, const char *path)
+{
+    if (!changes->len)
+        return NULL;
+    return bsearch(path, changes->data, changes->len, sizeof(FileChange), compare_path_with_change);
 }

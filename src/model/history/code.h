@@ -31,3 +31,5 @@ typedef struct {
 /* An array of FileChange that frees their paths. */
 GArray *file_changes_new(void);
 void file_changes_add(GArray *changes, const char *path, const ObjectId *blob);
+/* In changes that are sorted by path. NULL if the file is not among them. */
+const FileChange *file_changes_find(const GArray *changes, const char *path);

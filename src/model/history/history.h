@@ -1,82 +1,73 @@
-/* Runs in memory, with the tests and facet sets that their rows refer to by number. */
+/* The runs of a project, with the tests and facet sets that their rows refer to by number. The results of
+ * stored runs stay in the store, and are handed out one test at a time. */
 #pragma once
 
-#include "base/error.h"
-#include "model/history/run.h"
+#include "model/history/failure.h"
+#include "model/history/lineage.h"
+#include "model/history/row_window.h"
+#include "model/history/test_results.h"
 #include "model/match/subject.h"
 
-typedef struct {
-    char *message;
-    char *text;
-} Failure;
-
-void failure_clear(Failure *failure);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Failure, failure_clear)
-
-/* Failure texts outweigh everything else, so they stay on disk until they are asked for. */
-typedef struct {
-    bool (*load)(void *data, guint32 number, Failure *failure, GError **error);
-    void *data;
-} FailureSource;
-
-/* Number 0 gives empty texts. */
-bool failure_load(const FailureSource *source, guint32 number, Failure *failure, GError **error);
-
-typedef struct {
-    GArray *tests;         /* of Test, by number; one with a NULL id is unused */
-    GPtrArray *facet_sets; /* by number */
-    GPtrArray *runs;       /* oldest first, after history_sort() */
-    GPtrArray *retired;    /* runs that `gc` emptied: only their files still matter */
-    GStringChunk *strings;
-    GHashTable *test_numbers; /* made on the first search */
-    GHashTable *facet_numbers;
-} History;
+typedef struct History History;
 
 History *history_new(void);
 void history_free(History *history);
-void history_sort(History *history);
 
-/* Maps the fingerprint of each file to its run, retired or not. */
+/* Runs, oldest first. */
+
+guint history_run_count(const History *history);
+Run *history_run(const History *history, guint index);
+/* Takes the run. Call history_order_runs() after the last. */
+void history_add_run(History *history, Run *run);
+/* Call it whenever runs were added, or their rows, times or standings have changed. */
+void history_order_runs(History *history);
+/* Runs that `gc` emptied are kept apart, since only their files still matter. This moves each run to where it
+ * now belongs, and orders them. */
+void history_sort_out_emptied(History *history);
+const GPtrArray *history_emptied_runs(const History *history);
+
+/* Maps the fingerprint of each file to its run, emptied or not. */
 GHashTable *history_file_owners(const History *history);
-
 /* The run that `part` continues: it has the same name and config. If there are only such runs that it cannot
- * belong to, gives NULL and says why in `conflict`. */
-Run *history_find_continued(const History *history, const Run *part, char **conflict);
+ * belong to, gives NULL and says why in `conflict`. `labels` are as for run_conflict(). */
+Run *history_find_continued(const History *history, const Run *part, GHashTable *labels, char **conflict);
 
-/* Gives the test, which is new if no test has its id, the next free number. */
-guint32 history_intern_test(History *history, const Test *test);
-guint32 history_intern_facets(History *history, const Facets *facets);
-/* For loading a stored history, whose numbers are given. */
-void history_put_test(History *history, guint32 number, const Test *test);
-void history_put_facets(History *history, guint32 number, Facets *facets);
+void history_set_lineage(History *history, const Lineage *lineage);
+const Lineage *history_lineage(const History *history);
+
+/* Tests and facet sets. */
+
+/* Numbers start at 1, and are below this. */
+guint32 history_test_end(const History *history);
+/* Its id is NULL if no test has the number. */
+const Test *history_test(const History *history, guint32 number);
 /* 0 if there is none. */
 guint32 history_find_test(const History *history, const char *id);
+/* Gives the test, which is new if no test has its id, the next free number. */
+guint32 history_intern_test(History *history, const Test *test);
 
-static inline const Test *history_test(const History *history, guint32 number)
-{
-    return &g_array_index(history->tests, Test, number);
-}
+guint32 history_facets_end(const History *history);
+/* Whether any result has facets of its own. */
+bool history_has_facets(const History *history);
+/* NULL for number 0. */
+const Facets *history_facets(const History *history, guint32 number);
+guint32 history_intern_facets(History *history, const Facets *facets);
 
-static inline const Facets *history_facets(const History *history, guint32 number)
-{
-    return history->facet_sets->pdata[number];
-}
+/* For loading a stored history, whose numbers are given. The second takes the facets. */
+void history_put_test(History *history, guint32 number, const Test *test);
+void history_put_facets(History *history, guint32 number, Facets *facets);
+void history_set_row_source(History *history, RowSource source);
 
-static inline guint history_run_count(const History *history)
-{
-    return history->runs->len;
-}
+/* Results. */
 
-/* One past the highest test number. */
-static inline guint32 history_test_end(const History *history)
-{
-    return history->tests->len;
-}
-
-static inline Run *history_run(const History *history, guint index)
-{
-    return history->runs->pdata[index];
-}
+/* Quickest if the tests are asked for in the order of their numbers. After a fault it gives no results, so
+ * call history_check() before anything is concluded from them. */
+TestResults *history_results(const History *history, guint32 test);
+bool history_check(const History *history, GError **error);
+/* All the rows of one run, as a new reference. A fault also stays for history_check(). */
+GArray *history_read_run(const History *history, const Run *run, GError **error);
+/* The same, but they stay in `run->rows`. */
+bool history_load_run(const History *history, const Run *run, GError **error);
 
 /* The subject of a result, without derived facets. */
 Subject history_subject(const History *history, const Run *run, const Row *row);

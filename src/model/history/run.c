@@ -1,7 +1,9 @@
 #include "model/history/run.h"
 
-#include "base/text.h"
 #include "model/match/subject.h"
+
+/* Clocks that are kept in step still differ by a little. */
+#define CLOCK_SLACK (5 * G_TIME_SPAN_SECOND)
 
 const char *const run_kind_names[] = {"results", "list", "verify", NULL};
 
@@ -18,15 +20,20 @@ Run *run_new(void)
     run->shared_keys = facets_new();
     run->files = g_array_new(FALSE, FALSE, sizeof(RunFile));
     g_array_set_clear_func(run->files, run_file_clear);
-    run->rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    run->rows = rows_new();
     return run;
 }
 
 void run_free(Run *run)
 {
-    char *texts[] = {run->name, run->commit, run->branch, run->broken, run->partial};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
+    g_free(run->name);
+    g_free(run->code.commit);
+    g_free(run->code.branch);
+    g_free(run->code.packages);
+    g_clear_pointer(&run->code.changes, g_array_unref);
+    g_clear_pointer(&run->code.entries, g_bytes_unref);
+    g_free(run->extent.broken);
+    g_free(run->extent.partial);
     facets_free(run->tags);
     facets_free(run->shared_keys);
     g_array_unref(run->files);
@@ -34,115 +41,139 @@ void run_free(Run *run)
     g_free(run);
 }
 
-void run_add_file(Run *run, Digest fingerprint, const char *name, guint shard)
+void run_add_file(Run *run, const RunFile *file)
 {
-    RunFile file = {fingerprint, g_utf8_make_valid(name, -1), shard};
-    g_array_append_val(run->files, file);
+    RunFile copy = *file;
+    copy.name = g_utf8_make_valid(file->name, -1);
+    g_array_append_val(run->files, copy);
 }
 
 bool run_has_file(const Run *run, Digest fingerprint)
 {
     for (guint i = 0; i < run->files->len; i++)
-        if (g_str_equal(g_array_index(run->files, RunFile, i).fingerprint.hex, fingerprint.hex))
+        if (g_str_equal(run_file(run, i)->fingerprint.hex, fingerprint.hex))
             return true;
     return false;
 }
 
-char *run_conflict(const Run *run, const Run *part)
+void run_set_times(Run *run, gint64 first, gint64 last)
 {
-    if (run->kind != part->kind)
-        return g_strdup_printf("it is a run of kind '%s'", run_kind_names[run->kind]);
-    if (run->lifted != part->lifted)
-        return g_strdup(run->lifted ? "it is lifted" : "it is not lifted");
-    if (run->commit && part->commit && !g_str_equal(run->commit, part->commit))
-        return g_strdup_printf("it ran on commit %.12s", run->commit);
-    if (run->shard_count && part->shard_count && run->shard_count != part->shard_count)
-        return g_strdup_printf("it has %u shards", run->shard_count);
-    if (facets_equal(run->tags, part->tags))
-        return NULL;
-    g_autofree char *tags = facets_describe(run->tags);
-    return g_strdup_printf("its tags are: %s", text_or(tags, "none"));
+    run->times.first = first;
+    /* Nothing ran after it was stored. */
+    run->times.last = MIN(last, run->times.stored);
+    run->times.is_ahead = last > run->times.stored + CLOCK_SLACK;
 }
 
-static void keep_first(char **kept, const char *other)
+gint64 run_earliest_time(const Run *run)
 {
-    if (!*kept)
-        *kept = g_strdup(other);
+    return run->times.is_ahead ? 0 : run_likely_time(run);
 }
 
-void run_absorb(Run *run, const Run *part)
+gint64 run_latest_time(const Run *run)
 {
-    run->at = MIN(run->at, part->at);
-    run->stored_at = MIN(run->stored_at, part->stored_at);
-    run->dirty |= part->dirty;
-    run->claimed_complete |= part->claimed_complete;
-    run->trimmed |= part->trimmed;
-    run->shard_count = MAX(run->shard_count, part->shard_count);
-    keep_first(&run->commit, part->commit);
-    keep_first(&run->branch, part->branch);
-    keep_first(&run->broken, part->broken);
-    keep_first(&run->partial, part->partial);
-    facets_fill(run->shared_keys, part->shared_keys);
-    for (guint i = 0; i < part->files->len; i++) {
-        const RunFile *file = &g_array_index(part->files, RunFile, i);
-        if (!run_has_file(run, file->fingerprint))
-            run_add_file(run, file->fingerprint, file->name, file->shard);
-    }
-    g_array_append_vals(run->rows, part->rows->data, part->rows->len);
-    rows_fold(run->rows);
+    return run->times.last;
 }
 
-bool run_correct(Run *stored, const Run *header, guint files_given)
+gint64 run_likely_time(const Run *run)
 {
-    bool same_files = stored->files->len == files_given;
-    bool now_complete = header->claimed_complete && !stored->claimed_complete && (same_files || stored->name);
-    bool now_lifted = header->lifted && !stored->lifted && same_files;
-    stored->claimed_complete |= now_complete;
-    stored->lifted |= now_lifted;
-    return now_complete || now_lifted;
+    return MIN(run->times.first, run->times.last);
+}
+
+bool run_has_same_code(const Run *run, const Run *other)
+{
+    const RunCode *code = &run->code;
+    if (object_id_is_set(&code->tree) && object_id_is_set(&other->code.tree))
+        return object_id_equal(&code->tree, &other->code.tree);
+    return code->commit && !code->dirty && !other->code.dirty &&
+           g_strcmp0(code->commit, other->code.commit) == 0;
+}
+
+bool run_has_other_packages(const Run *run, const Run *other)
+{
+    return run->code.packages && other->code.packages &&
+           !g_str_equal(run->code.packages, other->code.packages);
 }
 
 guint run_missing_shard(const Run *run)
 {
-    for (guint shard = 1; shard <= run->shard_count; shard++) {
-        guint i = 0;
-        while (i < run->files->len && g_array_index(run->files, RunFile, i).shard != shard)
-            i++;
-        if (i == run->files->len)
+    guint count = run->extent.shard_count;
+    g_autofree bool *has_arrived = g_new0(bool, count + 1);
+    for (guint i = 0; i < run->files->len; i++)
+        if (run_file(run, i)->shard <= count)
+            has_arrived[run_file(run, i)->shard] = true;
+    for (guint shard = 1; shard <= count; shard++)
+        if (!has_arrived[shard])
             return shard;
-    }
     return 0;
+}
+
+/* A shard of which another shard has every file holds no tests of its own. */
+static char *find_copied_shard(const Run *run)
+{
+    guint count = run->extent.shard_count;
+    g_autoptr(GHashTable) first_shards = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run->files->len; i++) {
+        RunFile *file = run_file(run, i);
+        void *first;
+        if (!g_hash_table_lookup_extended(first_shards, file->content.hex, NULL, &first))
+            g_hash_table_insert(first_shards, file->content.hex, GUINT_TO_POINTER(file->shard));
+        else if (*file->content.hex && GPOINTER_TO_UINT(first) != file->shard)
+            g_hash_table_add(shared, file->content.hex);
+    }
+    g_autofree bool *has_own_file = g_new0(bool, count + 1);
+    for (guint i = 0; i < run->files->len; i++)
+        if (run_file(run, i)->shard <= count && !g_hash_table_contains(shared, run_file(run, i)->content.hex))
+            has_own_file[run_file(run, i)->shard] = true;
+    for (guint shard = count; shard > 0; shard--)
+        if (!has_own_file[shard])
+            return g_strdup_printf("shard %u/%u was given the same file as another shard", shard, count);
+    return NULL;
 }
 
 const char *run_why_broken(const Run *run)
 {
-    return run->broken ? run->broken : run->rows->len ? NULL : "it has no tests";
+    if (run->extent.broken)
+        return run->extent.broken;
+    bool has_tests = run->rows ? run->rows->len : run_count(run, NULL);
+    return has_tests ? NULL : "it has no tests";
 }
 
 char *run_why_incomplete(const Run *run)
 {
-    guint shard = run_missing_shard(run);
     if (run_why_broken(run))
         return g_strdup("it is broken");
+    guint shard = run_missing_shard(run);
     if (shard)
-        return g_strdup_printf("shard %u/%u is missing", shard, run->shard_count);
-    return g_strdup(run->trimmed ? "gc trimmed it" : run->partial);
+        return g_strdup_printf("shard %u/%u is missing", shard, run->extent.shard_count);
+    char *copied = run->extent.shard_count ? find_copied_shard(run) : NULL;
+    if (copied)
+        return copied;
+    return g_strdup(run->extent.trimmed ? "gc trimmed it" : run->extent.partial);
 }
 
 bool run_is_complete(const Run *run)
 {
-    g_autofree char *why_not = run->claimed_complete ? run_why_incomplete(run) : NULL;
-    return run->claimed_complete && !why_not;
+    if (!run->extent.claimed_complete)
+        return false;
+    g_autofree char *why_not = run_why_incomplete(run);
+    return !why_not;
 }
 
 guint run_count(const Run *run, guint by_outcome[OUTCOME_COUNT])
 {
-    guint tests = 0;
-    memset(by_outcome, 0, sizeof(guint) * OUTCOME_COUNT);
-    for (guint i = 0, span; i < run->rows->len; i += span, tests++) {
-        span = rows_span(run->rows, i);
-        by_outcome[rows_worst(run_row(run, i), span)->outcome]++;
+    guint counts[OUTCOME_COUNT] = {0};
+    if (!run->rows)
+        memcpy(counts, run->stored_counts, sizeof counts);
+    for (guint start = 0, span; run->rows && start < run->rows->len; start += span) {
+        span = rows_span(run->rows, start);
+        counts[rows_worst(run_row(run, start), span)->outcome]++;
     }
+    if (by_outcome)
+        memcpy(by_outcome, counts, sizeof counts);
+    guint tests = 0;
+    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        tests += counts[outcome];
     return tests;
 }
 

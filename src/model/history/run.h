@@ -1,19 +1,11 @@
-/* A run: what is known about it, and its results as compact rows. */
+/* A run: what is known about it, and its results while they are in memory. */
 #pragma once
 
 #include "base/digest.h"
-#include "model/history/outcome.h"
+#include "model/history/code.h"
+#include "model/history/row.h"
+#include "model/history/standing.h"
 #include "model/match/facets.h"
-
-/* The numbers refer to the History that holds the run; 0 is none. */
-typedef struct {
-    guint32 test;
-    guint32 facets;
-    guint32 failure; /* also a skip's reason */
-    float duration;  /* seconds; negative if unknown */
-    guint8 outcome;
-    guint8 marks;
-} Row;
 
 typedef enum { RUN_RESULTS, RUN_LIST, RUN_VERIFY } RunKind;
 
@@ -22,57 +14,79 @@ extern const char *const run_kind_names[];
 
 typedef struct {
     Digest fingerprint; /* of its bytes and the flags that it came with */
+    Digest content;     /* of its bytes alone; empty in a run that 0.1.0 stored */
+    gint64 written_at;  /* its own timestamp, or 0 */
     char *name;
     guint shard; /* 0 if it is not one */
 } RunFile;
 
 typedef struct {
+    gint64 first, last; /* those of its oldest and its newest file */
+    gint64 stored;
+    bool is_ahead; /* a file was dated after it was stored, so its clock is wrong */
+} RunTimes;
+
+/* What a run tested. Any of it may be unknown. */
+typedef struct {
+    char *commit, *branch;
+    gint64 committed_at;
+    ObjectId tree; /* with the uncommitted changes */
+    bool dirty;
+    GArray *changes; /* of FileChange, if it is dirty; NULL in a run that 0.1.0 stored */
+    char *packages;  /* a digest of those that were installed */
+    GBytes *entries; /* see entry_set.h */
+} RunCode;
+
+/* How much of the suite a run holds. */
+typedef struct {
+    bool claimed_complete;
+    bool may_have_stopped_early; /* it ends in a failure, as a run of `pytest -x` does */
+    bool trimmed;                /* by `gc` */
+    char *broken;                /* why, or NULL */
+    char *partial;               /* why its files cannot list every test, or NULL */
+    guint shard_count;
+} RunExtent;
+
+typedef struct {
     gint64 number; /* 0 until it is stored */
+    guint index;   /* in its History */
     char *name;
     RunKind kind;
+    bool lifted;
     const char *config; /* interned */
     Facets *tags;
-    Facets *shared_keys; /* its keys are properties that files gave to a whole suite: tags in all but name */
-    gint64 at, stored_at;
-    char *commit, *branch;
-    bool dirty, lifted, claimed_complete;
-    bool trimmed;  /* by `gc` */
-    char *broken;  /* why, or NULL */
-    char *partial; /* why its files cannot list every test, or NULL */
-    guint shard_count;
-    GArray *files; /* of RunFile */
-    GArray *rows;  /* sorted by test once folded; a result's samples follow it */
-    bool foreign;  /* made on a commit that HEAD does not contain */
+    Facets *shared_keys; /* its keys are properties that files gave to a whole suite */
+    GArray *files;       /* of RunFile */
+
+    RunTimes times;
+    RunCode code;
+    RunExtent extent;
+    Standing standing;
+
+    /* Sorted by test once folded; a result's samples follow it. NULL while they are only in the store. */
+    GArray *rows;
+    guint stored_counts[OUTCOME_COUNT]; /* for run_count() while `rows` is NULL */
 } Run;
 
 Run *run_new(void);
 void run_free(Run *run);
-void run_add_file(Run *run, Digest fingerprint, const char *name, guint shard);
+/* Copies the name. */
+void run_add_file(Run *run, const RunFile *file);
 bool run_has_file(const Run *run, Digest fingerprint);
 
-/* Sorts rows by test and joins the repeats that have the same facets. */
-void rows_fold(GArray *rows);
-/* For the rows of one file whose runner writes failed attempts as passes. Call before rows_fold(). */
-void rows_doubt_repeats(GArray *rows);
-/* How many rows, from `start` on, belong to one test. */
-static inline guint rows_span(const GArray *rows, guint start)
-{
-    guint end = start + 1;
-    while (end < rows->len && g_array_index(rows, Row, end).test == g_array_index(rows, Row, start).test)
-        end++;
-    return end - start;
-}
+/* Dates a new run by the oldest and the newest time that it claims. */
+void run_set_times(Run *run, gint64 first, gint64 last);
+/* Doubt counts against removal: a pass is as old as it could be, and a failure as new. */
+gint64 run_earliest_time(const Run *run);
+gint64 run_latest_time(const Run *run);
+/* The best guess, for ages. */
+gint64 run_likely_time(const Run *run);
 
-/* The result that stands for a test's rows: the one with the highest outcome. */
-const Row *rows_worst(const Row *rows, guint count);
+/* Whether the two surely ran on one tree. */
+bool run_has_same_code(const Run *run, const Run *other);
+/* Whether they surely had different packages installed. */
+bool run_has_other_packages(const Run *run, const Run *other);
 
-/* What keeps two parts that share a name from being one run, or NULL. */
-char *run_conflict(const Run *run, const Run *part);
-/* Adds another part of the same run, whose rows use the same numbers. */
-void run_absorb(Run *run, const Run *part);
-/* Someone who forgot --complete or --lifted gives the same files again with it. Returns whether that changed
- * the stored run. */
-bool run_correct(Run *stored, const Run *header, guint files_given);
 /* The first shard that has not arrived, or 0. */
 guint run_missing_shard(const Run *run);
 /* Why the run is broken, or NULL. */
@@ -80,14 +94,31 @@ const char *run_why_broken(const Run *run);
 /* Why a run that claims to be complete is not, or NULL. */
 char *run_why_incomplete(const Run *run);
 bool run_is_complete(const Run *run);
-/* Counts each test once. */
+/* Counts each test once. `by_outcome` may be NULL. */
 guint run_count(const Run *run, guint by_outcome[OUTCOME_COUNT]);
 /* "run 3", "run 3 (nightly)", or "the given files". */
 char *run_label(const Run *run);
 
+/* Whether what passed in it, and what it lacks, says something about this checkout. */
+static inline bool run_counts(const Run *run)
+{
+    return run->standing.credit == CREDIT_FULL;
+}
+
+/* Whether even its failures say nothing about this checkout. */
+static inline bool run_is_foreign(const Run *run)
+{
+    return run->standing.failure_weight == WEIGHT_NONE;
+}
+
+static inline RunFile *run_file(const Run *run, guint index)
+{
+    return &g_array_index(run->files, RunFile, index);
+}
+
 static inline const Row *run_row(const Run *run, guint index)
 {
-    return &g_array_index(run->rows, Row, index);
+    return rows_at(run->rows, index);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

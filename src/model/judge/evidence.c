@@ -1,327 +1,286 @@
 #include "model/judge/evidence.h"
 
-static void remember_properties(TestRecord *record, const Row *row, GHashTable *run_keys)
-{
-    record->remembered = facets_new();
-    FACETS_EACH (facet, history_facets(record->history, row->facets))
-        if (!g_hash_table_contains(run_keys, facet.key))
-            facets_add(record->remembered, facet.key, facet.value);
-}
+#include "model/judge/repeats.h"
+#include "model/judge/stability.h"
 
-TestRecord test_record_open(const Timeline *timeline, Deriver *deriver, guint32 test, GHashTable *run_keys)
-{
-    TestRecord record = {timeline->history, deriver, test};
-    record.sightings = timeline_of(timeline, test, &record.count);
-    const Row *described = NULL;
-    for (guint s = 0; s < record.count; s++) {
-        guint count;
-        const Row *rows = sighting_rows(record.history, &record.sightings[s], &count);
-        for (const Row *row = rows; row < rows + count; row++) {
-            if (row->marks & MARK_SAMPLE) {
-                if (!record.sample_keys)
-                    record.sample_keys = g_hash_table_new(g_str_hash, g_str_equal);
-                FACETS_EACH (facet, history_facets(record.history, row->facets))
-                    g_hash_table_add(record.sample_keys, (char *)facet.key);
-            } else {
-                record.ever_ran |= outcome_ran(row->outcome);
-                record.has_properties |= row->facets != 0;
-                if (row->facets && (outcome_ran(row->outcome) || !record.ever_ran))
-                    described = row;
-            }
-        }
-    }
-    if (described)
-        remember_properties(&record, described, run_keys);
-    return record;
-}
+struct Scales {
+    const Lineage *lineage;
+    const Policy *policy;
+    Repeats *repeats;
 
-void test_record_clear(TestRecord *record)
-{
-    facets_free(record->remembered);
-    g_clear_pointer(&record->sample_keys, g_hash_table_unref);
-}
-
-Subject test_record_subject(const TestRecord *record, const Run *run, const Row *row)
-{
-    Subject subject = history_subject(record->history, run, row);
-    /* A test that was skipped, or that died, had no chance to record its properties. */
-    if (!outcome_ran(row->outcome) || row->outcome == OUTCOME_ERROR)
-        subject.layers[LAYER_REMEMBERED] = record->remembered;
-    subject.open_keys = record->sample_keys;
-    deriver_fill(record->deriver, &subject);
-    return subject;
-}
-
-bool test_record_is_sampled(const TestRecord *record, const Entry *entry)
-{
-    for (guint i = 0; record->sample_keys && i < entry->keys->len; i++)
-        if (g_hash_table_contains(record->sample_keys, entry->keys->pdata[i]))
-            return true;
-    return entry->names_sample_key;
-}
-
-bool subject_is_strict(const Subject *subject)
-{
-    const char *strict = subject_get(subject, "strict");
-    return strict && g_ascii_strcasecmp(strict, "true") == 0;
-}
-
-/* What the rows of one test in one run say about the entry. */
-typedef struct {
-    bool covered;
-    bool passed, failed, mixed, crashed;
-    bool blocked;    /* something that the entry covers is not proven, so passes beside it are not enough */
-    bool discredits; /* a failure that does not count against the entry, but casts doubt on its passes */
-    bool any_failure;
-    bool lost_properties; /* a failure escapes the entry only for want of properties that it once had */
-    Gap gap;
-    const char *missing_key;
-    guint32 failure;
-} Reading;
-
-typedef struct {
     const TestRecord *record;
     const Entry *entry;
-    bool sampled;
-    const Facets *usual; /* the properties with which the entry last applied */
-    /* Most results of a cell have the same facets as the one before. */
-    const Facets *cached_tags;
-    Row cached_row;
-    Truth cached_truth;
-    bool cached_strict;
-} Reader;
+    guint needed;
+    GPtrArray *pooled; /* the distinct sightings that prove the test in any environment, up to `needed` */
 
-static void block(Reading *reading, Gap gap)
+    GArray *observations; /* of the cell at hand */
+    GPtrArray *streak;    /* its observations, newest first */
+};
+
+/* What a pass must have come after. */
+typedef struct {
+    Barrier failures, doubts, masks;
+    guint newest_failing_generation;
+} Hurdles;
+
+static void hurdles_clear(Hurdles *hurdles)
 {
-    reading->blocked = true;
-    reading->gap = gap;
+    barrier_clear(&hurdles->failures);
+    barrier_clear(&hurdles->doubts);
+    barrier_clear(&hurdles->masks);
 }
 
-static void read_failure(const Entry *entry, const Row *row, bool strict, Reading *reading)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Hurdles, hurdles_clear)
+
+guint evidence_needed_passes(const Policy *policy, const Entry *entry)
 {
-    if (entry->expect == EXPECT_RELAX && !strict) {
-        block(reading, GAP_NEEDS_STRICT);
-        reading->discredits = true;
-    } else if (entry->expect != EXPECT_RELAX && strict) {
-        /* The same test may have been judged a second time, with its check relaxed. A sample never is. */
-        reading->blocked |= (row->marks & MARK_SAMPLE) != 0;
-        reading->gap = GAP_STRICT_FAILURE;
-    } else {
-        reading->failed = true;
-        reading->mixed |= (row->marks & MARK_MIXED) != 0;
-        reading->crashed |= row->marks & MARK_CRASH || row->outcome == OUTCOME_ERROR;
-        reading->failure = row->failure;
-    }
+    return MAX(policy->min_passes, entry->expect == EXPECT_FLAKY ? STABILITY_WINDOW : 1);
 }
 
-static void read_row(const Reader *reader, const Run *run, const Row *row, Truth truth, bool strict,
-                     Reading *reading)
+Scales *scales_new(const History *history, const Policy *policy)
 {
-    const Entry *entry = reader->entry;
-    bool failing = outcome_is_failing(row->outcome) || row->marks & MARK_MIXED;
-    if (truth == TRUTH_FALSE)
+    Scales *scales = g_new0(Scales, 1);
+    scales->lineage = history_lineage(history);
+    scales->policy = policy;
+    scales->repeats = repeats_new(history);
+    scales->pooled = g_ptr_array_new();
+    scales->observations = g_array_new(FALSE, FALSE, sizeof(Observation));
+    scales->streak = g_ptr_array_new();
+    return scales;
+}
+
+void scales_free(Scales *scales)
+{
+    repeats_free(scales->repeats);
+    g_ptr_array_unref(scales->pooled);
+    g_array_unref(scales->observations);
+    g_ptr_array_unref(scales->streak);
+    g_free(scales);
+}
+
+void scales_start(Scales *scales, const TestRecord *record, const Entry *entry)
+{
+    scales->record = record;
+    scales->entry = entry;
+    scales->needed = evidence_needed_passes(scales->policy, entry);
+    g_ptr_array_set_size(scales->pooled, 0);
+}
+
+static void note_failure(LastFailure *failure, const Observation *observation)
+{
+    failure->run = observation->run;
+    failure->text = observation->reading.failure;
+    failure->crashed |= observation->reading.crashed;
+    failure->failures_since_crash = observation->reading.crashed ? 0 : failure->failures_since_crash + 1;
+}
+
+/* "It is skipped" says less than whatever was the matter before. */
+static void note_gap(Cell *cell, const RunReading *reading)
+{
+    if (reading->gap == GAP_SKIPPED && cell->gap != GAP_NEVER_RAN)
         return;
-    reading->covered = true;
-    reading->any_failure |= failing;
-    if (truth == TRUTH_UNKNOWN) {
-        reading->gap = GAP_UNKNOWN;
-        reading->blocked |= failing || !outcome_ran(row->outcome);
-        reading->discredits |= failing;
-    } else if (failing) {
-        read_failure(entry, row, strict, reading);
-    } else if (!outcome_ran(row->outcome)) {
-        block(reading, GAP_SKIPPED);
-    } else if (row->marks & MARK_DOUBTFUL) {
-        block(reading, GAP_DOUBTFUL);
-    } else if (entry->expect == EXPECT_RELAX && !strict) {
-        block(reading, GAP_NEEDS_STRICT);
-    } else if (entry->expect == EXPECT_SKIP && (reader->sampled || entry->in_part) && !run->lifted) {
-        block(reading, GAP_NEEDS_LIFTED);
-    } else {
-        reading->passed = true;
+    cell->gap = reading->gap;
+    cell->missing_key = reading->missing_key;
+}
+
+static void find_hurdles(const Scales *scales, Hurdles *hurdles, Cell *cell)
+{
+    for (guint i = 0; i < scales->observations->len; i++) {
+        const Observation *observation = observation_at(scales->observations, i);
+        const RunReading *reading = &observation->reading;
+        bool ran = outcome_ran(sighting_result(observation->visit->sighting)->outcome);
+        if (reading->any_failure || (ran && observation_is_sure(observation)))
+            cell->newest_fails = reading->any_failure;
+        if (observation->starts_mask)
+            barrier_add(&hurdles->masks, scales->lineage, observation->run);
+        if (reading->failed) {
+            note_failure(&cell->failure, observation);
+            barrier_add(&hurdles->failures, scales->lineage, observation->run);
+            hurdles->newest_failing_generation =
+                MIN(hurdles->newest_failing_generation, observation->visit->leg->generation);
+        } else if (!observation_is_pass(observation) && (reading->covered || reading->lost_properties)) {
+            note_gap(cell, reading);
+            if (reading->discredits)
+                barrier_add(&hurdles->doubts, scales->lineage, observation->run);
+        }
     }
 }
 
-static void read_samples(const Reader *reader, const Run *run, const Row *result, const Row *end,
-                         Reading *reading)
+static const char *find_lacking_tag(const Observation *observation)
 {
-    Subject parent = test_record_subject(reader->record, run, result);
-    for (const Row *sample = result + 1; sample < end; sample++) {
-        Subject subject = history_sample_subject(reader->record->history, &parent, sample);
-        Truth truth = entry_applies(reader->entry, &subject);
-        if (truth == TRUTH_UNKNOWN)
-            reading->missing_key = entry_missing_key(reader->entry, &subject);
-        read_row(reader, run, sample, truth, subject_is_strict(&subject), reading);
-    }
-    /* The test broke off by itself, so samples that the entry covers may never have run. */
-    bool broke_off = outcome_is_failing(result->outcome) && !(result->marks & MARK_FROM_SAMPLES);
-    if (broke_off && entry_applies(reader->entry, &parent) != TRUTH_FALSE) {
-        block(reading, GAP_SAMPLES_CUT_SHORT);
-        reading->covered = reading->discredits = true;
+    FACETS_EACH (tag, observation->visit->leg->tags)
+        if (!facets_get(observation->run->tags, tag.key))
+            return tag.key;
+    return NULL;
+}
+
+/* Passes on a lower version answer nothing. */
+static bool follows_failures(const Scales *scales, const Hurdles *hurdles, const Observation *pass)
+{
+    return pass->visit->leg->generation <= hurdles->newest_failing_generation &&
+           barrier_is_passed_by(&hurdles->failures, scales->lineage, pass->run);
+}
+
+/* The newest pass that is set aside gives the reason. */
+static void note_discount(Cell *cell, Discount discount)
+{
+    if (cell->discount == DISCOUNT_NONE)
+        cell->discount = discount;
+}
+
+/* Only a pass that ran after the failure needs an explanation. */
+static void explain_unanswering_pass(Cell *cell, const Observation *pass)
+{
+    const Run *run = pass->run;
+    if (cell->failure.run && run_latest_time(run) < run_latest_time(cell->failure.run))
+        return;
+    if (!run_counts(run)) {
+        note_discount(cell, DISCOUNT_NOT_IN_HEAD);
+    } else if (pass->visit->fit != FIT_AMBIGUOUS) {
+        note_discount(cell, run->times.is_ahead ? DISCOUNT_CLOCK_AHEAD : DISCOUNT_BEFORE_FAILURE);
+    } else if (cell->discount == DISCOUNT_NONE) {
+        cell->discount = DISCOUNT_LACKS_TAG;
+        cell->missing_key = find_lacking_tag(pass);
     }
 }
 
-/* A test can fail before it records the properties that an entry is about. */
-static void check_lost_properties(const Reader *reader, const Run *run, const Row *row, Reading *reading)
+/* Fills the streak with the passes that answer every failure. */
+static void find_answers(const Scales *scales, const Hurdles *hurdles, Cell *cell)
 {
-    Subject subject = test_record_subject(reader->record, run, row);
-    subject.layers[LAYER_REMEMBERED] = NULL;
-    const char *missing_key = entry_missing_key(reader->entry, &subject);
-    subject.layers[LAYER_REMEMBERED] = reader->usual;
-    deriver_fill(reader->record->deriver, &subject);
-    if (missing_key && entry_applies(reader->entry, &subject) != TRUTH_FALSE) {
-        block(reading, GAP_UNKNOWN);
-        reading->missing_key = missing_key;
-        reading->lost_properties = reading->discredits = true;
+    GPtrArray *streak = scales->streak;
+    g_ptr_array_set_size(streak, 0);
+    for (guint i = scales->observations->len; i-- > 0;) {
+        const Observation *observation = observation_at(scales->observations, i);
+        if (!observation_is_pass(observation))
+            continue;
+        if (observation_is_sure(observation) && follows_failures(scales, hurdles, observation))
+            g_ptr_array_add(streak, (Observation *)observation);
+        else if (!streak->len)
+            explain_unanswering_pass(cell, observation);
+    }
+    if (!streak->len)
+        return;
+    const Observation *newest = streak->pdata[0];
+    const Observation *first = streak->pdata[streak->len - 1];
+    cell->first_pass = first->run;
+    if (lineage_fix_was_undone(scales->lineage, cell->failure.run, first->run, newest->run)) {
+        cell->discount = DISCOUNT_UNDONE;
+        g_ptr_array_set_size(streak, 0);
     }
 }
 
-static void read_result(Reader *reader, const Run *run, const Row *row, Reading *reading)
+static bool had_entry(const Scales *scales, const Observation *pass)
 {
-    bool cached = reader->cached_tags && reader->cached_row.facets == row->facets &&
-                  reader->cached_row.outcome == row->outcome && facets_equal(reader->cached_tags, run->tags);
-    if (!cached || reader->cached_truth == TRUTH_UNKNOWN) {
-        Subject subject = test_record_subject(reader->record, run, row);
-        reader->cached_tags = run->tags;
-        reader->cached_row = *row;
-        reader->cached_truth = entry_applies(reader->entry, &subject);
-        reader->cached_strict = subject_is_strict(&subject);
-        if (reader->cached_truth == TRUTH_UNKNOWN)
-            reading->missing_key = entry_missing_key(reader->entry, &subject);
-    }
-    if (reader->cached_truth == TRUTH_TRUE && row->facets)
-        reader->usual = history_facets(reader->record->history, row->facets);
-    else if (reader->cached_truth == TRUTH_FALSE && reader->usual && outcome_is_failing(row->outcome))
-        check_lost_properties(reader, run, row, reading);
-    read_row(reader, run, row, reader->cached_truth, reader->cached_strict, reading);
+    const Sighting *sighting = pass->visit->sighting;
+    Subject subject = test_record_subject(scales->record, pass->run, sighting_result(sighting));
+    return lineage_had_entry(scales->lineage, pass->run, scales->entry, &subject);
 }
 
-static bool contradicts(const Facets *some, const Facets *others)
+static bool repeats_a_kept_pass(const Scales *scales, const Observation *pass, guint kept)
 {
-    FACETS_EACH (facet, some)
-        if (g_strcmp0(facets_get(some, facet.key), facets_get(others, facet.key)) != 0)
+    if (!repeats_concern(scales->repeats, pass->run))
+        return false;
+    for (guint i = 0; i < kept; i++) {
+        const Observation *other = scales->streak->pdata[i];
+        if (repeats_are_same(scales->repeats, pass->visit->sighting, other->visit->sighting))
             return true;
+    }
     return false;
 }
 
-/* A failed attempt records fewer properties than the retry that passes, so the two were not folded. */
-static bool was_retried(const History *history, const Row *rows, guint count)
+/* `kept` newer passes are in the streak already. */
+static Discount find_discount(const Scales *scales, const Hurdles *hurdles, const Observation *pass,
+                              guint kept)
 {
-    for (const Row *failure = rows; failure < rows + count; failure++) {
-        if (failure->marks & MARK_SAMPLE || !outcome_is_failing(failure->outcome))
+    if (!barrier_is_passed_by(&hurdles->masks, scales->lineage, pass->run))
+        return DISCOUNT_MASKED_SINCE;
+    /* Asking git is slow, and the passes beyond those that are needed change no verdict. */
+    if (kept < scales->needed && !had_entry(scales, pass))
+        return pass->run->times.is_ahead ? DISCOUNT_CLOCK_AHEAD : DISCOUNT_BEFORE_ENTRY;
+    return repeats_a_kept_pass(scales, pass, kept) ? DISCOUNT_REPEATED : DISCOUNT_NONE;
+}
+
+static void sift_streak(const Scales *scales, const Hurdles *hurdles, Cell *cell)
+{
+    GPtrArray *streak = scales->streak;
+    guint kept = 0;
+    for (guint i = 0; i < streak->len; i++) {
+        Observation *pass = streak->pdata[i];
+        /* The cell's gap tells of the result that casts this doubt. */
+        if (!barrier_is_passed_by(&hurdles->doubts, scales->lineage, pass->run))
             continue;
-        for (const Row *pass = rows; pass < rows + count; pass++)
-            if (!(pass->marks & (MARK_SAMPLE | MARK_DOUBTFUL)) && outcome_is_passing(pass->outcome) &&
-                !contradicts(history_facets(history, failure->facets), history_facets(history, pass->facets)))
-                return true;
+        Discount discount = find_discount(scales, hurdles, pass, kept);
+        if (discount == DISCOUNT_NONE)
+            streak->pdata[kept++] = pass;
+        else if (!kept || discount != DISCOUNT_MASKED_SINCE)
+            note_discount(cell, discount);
     }
-    return false;
+    g_ptr_array_set_size(streak, (int)kept);
 }
 
-static Reading read_run(Reader *reader, const Run *run, const Row *rows, guint count)
+static bool applies_after_upgrade(const Scales *scales, const Environment *environment)
 {
-    Reading reading = {0};
-    for (const Row *result = rows, *end; result < rows + count; result = end) {
-        for (end = result + 1; end < rows + count && end->marks & MARK_SAMPLE;)
-            end++;
-        if (reader->sampled && end > result + 1)
-            read_samples(reader, run, result, end, &reading);
-        else
-            read_result(reader, run, result, &reading);
+    Subject subject = test_record_presume(scales->record, environment);
+    return entry_applies(scales->entry, &subject) != TRUTH_FALSE;
+}
+
+static void judge_streak(const Scales *scales, Cell *cell)
+{
+    gint64 newest_at = 0;
+    bool has_newest_versions = false;
+    for (guint i = 0; i < scales->streak->len; i++) {
+        const Observation *pass = scales->streak->pdata[i];
+        newest_at = MAX(newest_at, run_likely_time(pass->run));
+        has_newest_versions |= pass->visit->leg == cell->environment;
+        cell->on_dirty_tree |= pass->run->code.dirty;
     }
-    reading.mixed |= reading.failed && reading.passed && was_retried(reader->record->history, rows, count);
-    return reading;
+    cell->state = CELL_PASSING;
+    cell->streak = scales->streak->len;
+    if (!has_newest_versions && applies_after_upgrade(scales, cell->environment))
+        cell->discount = DISCOUNT_BEFORE_UPGRADE;
+    else if (cell->environment->newest_at - newest_at > scales->policy->max_age_days * G_TIME_SPAN_DAY)
+        cell->discount = DISCOUNT_OLD;
 }
 
-static void note_recent(Cell *cell, char letter)
+static void pool_streak(const Scales *scales)
 {
-    size_t length = strlen(cell->recent);
-    if (length == STABILITY_WINDOW)
-        memmove(cell->recent, cell->recent + 1, --length);
-    cell->recent[length] = letter;
-}
-
-static void void_passes(Cell *cell, Gap gap)
-{
-    if (cell->state == CELL_PASSING) {
-        cell->state = CELL_UNTESTED;
-        cell->gap = gap;
+    GPtrArray *pooled = scales->pooled;
+    for (guint i = 0; i < MIN(scales->streak->len, scales->needed) && pooled->len < scales->needed; i++) {
+        const Sighting *sighting = ((Observation *)scales->streak->pdata[i])->visit->sighting;
+        bool is_new = true;
+        for (guint j = 0; j < pooled->len; j++)
+            is_new &= !repeats_are_same(scales->repeats, sighting, pooled->pdata[j]);
+        if (is_new)
+            g_ptr_array_add(pooled, (Sighting *)sighting);
     }
-    cell->streak = 0;
-    cell->on_dirty_tree = false;
 }
 
-static void apply_reading(Cell *cell, const Reading *reading, const Run *run, const Entry *entry)
+Coverage scales_weigh(Scales *scales, const Environment *environment, Cell *cell)
 {
-    if (reading->failed) {
-        void_passes(cell, cell->gap);
-        note_recent(cell, reading->mixed ? 'M' : 'F');
+    *cell = (Cell){.test = scales->record->test, .environment = environment, .needed_streak = scales->needed};
+    Coverage coverage =
+        observations_collect(scales->record, scales->entry, environment, scales->observations);
+    g_auto(Hurdles) hurdles = {.newest_failing_generation = G_MAXUINT};
+    find_hurdles(scales, &hurdles, cell);
+    stability_judge(scales->observations, scales->lineage, cell);
+    find_answers(scales, &hurdles, cell);
+    if (cell->failure.run && !scales->streak->len)
         cell->state = CELL_FAILING;
-        cell->failure = reading->failure;
-        cell->crashed |= reading->crashed;
-        cell->failures_since_crash = reading->crashed ? 0 : cell->failures_since_crash + 1;
-    } else if (reading->passed && !reading->blocked) {
-        note_recent(cell, 'P');
-        cell->state = CELL_PASSING;
-        cell->streak++;
-        cell->on_dirty_tree |= run->dirty;
-        if (run->at < entry->dates.added_at)
-            void_passes(cell, GAP_BEFORE_ADDED);
-    } else {
-        if (reading->discredits)
-            void_passes(cell, reading->gap);
-        /* "It is skipped" says less than whatever was the matter before. */
-        if (reading->gap != GAP_SKIPPED || cell->gap == GAP_NEVER_RAN) {
-            cell->gap = reading->gap;
-            cell->missing_key = reading->missing_key;
-        }
-    }
-}
-
-static bool is_unstable(const char *recent)
-{
-    const char *recovery = strstr(recent, "FP");
-    return strchr(recent, 'M') || (recovery && strchr(recovery + 1, 'F'));
-}
-
-static guint count_skips(const Row *rows, guint count)
-{
-    guint skips = 0;
-    for (const Row *row = rows; row < rows + count; row++)
-        skips += !(row->marks & MARK_SAMPLE) && !outcome_ran(row->outcome);
-    return skips;
-}
-
-Coverage evidence_weigh(const TestRecord *record, const Entry *entry, const char *config, Cell *cell)
-{
-    *cell = (Cell){.test = record->test, .config = config};
-    Reader reader = {record, entry, test_record_is_sampled(record, entry), record->remembered};
-    Coverage coverage = COVERAGE_NO_RESULTS;
-    bool ran_unmasked = false;
-    guint skips_before = 0;
-    for (const Sighting *sighting = record->sightings; sighting < record->sightings + record->count;
-         sighting++) {
-        const Run *run = sighting_run(record->history, sighting);
-        if (run->config != config || run->kind == RUN_LIST)
-            continue;
-        guint count;
-        const Row *rows = sighting_rows(record->history, sighting, &count);
-        bool ran = outcome_ran(rows_worst(rows, count)->outcome);
-        if (!run->lifted) {
-            /* Results that share a name can be masked one by one, and a skip may not say which it is. */
-            guint skips = count_skips(rows, count);
-            if (ran_unmasked && (!ran || skips > skips_before))
-                void_passes(cell, GAP_MASKED_SINCE);
-            ran_unmasked = ran;
-            skips_before = skips;
-        }
-        Reading reading = read_run(&reader, run, rows, count);
-        coverage = MAX(coverage, reading.covered ? COVERAGE_SOME : COVERAGE_NONE);
-        if (ran)
-            cell->newest_fails = reading.any_failure;
-        if (reading.covered || reading.lost_properties)
-            apply_reading(cell, &reading, run, entry);
-    }
-    cell->unstable = is_unstable(cell->recent);
+    sift_streak(scales, &hurdles, cell);
+    if (scales->streak->len)
+        judge_streak(scales, cell);
+    if (environment->state == ENVIRONMENT_LIVE && !cell_is_outdated(cell))
+        pool_streak(scales);
     return coverage;
+}
+
+void scales_finish(const Scales *scales, Cell *cells, guint count)
+{
+    /* A test may be flaky in one environment alone. */
+    if (scales->entry->expect == EXPECT_FLAKY)
+        return;
+    guint missing = scales->needed - scales->pooled->len;
+    for (Cell *cell = cells; cell < cells + count; cell++)
+        if (!cell->failure.run)
+            cell->needed_streak = missing ? CLAMP(cell->streak + missing, 1, scales->needed) : 1;
 }

@@ -1,6 +1,6 @@
 #include "model/judge/gate.h"
 
-#include "model/judge/evidence.h"
+#include "model/judge/run_reading.h"
 #include "model/match/matcher.h"
 
 const char *const finding_names[] = {

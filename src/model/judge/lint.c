@@ -125,7 +125,7 @@ GArray *lint_registry(const Registry *registry, const History *history, const ch
         if (entry_has_expired(entry, today))
             report(flaws, LINT_EXPIRED, entry, "it expired on %s", entry->dates.expires);
     }
-    if (history->runs->len)
+    if (history_run_count(history))
         check_against_history(registry, history, flaws);
     g_array_sort(flaws, compare_places);
     return flaws;

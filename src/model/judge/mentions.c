@@ -129,7 +129,7 @@ void mentions_learn_other_ops(Mentions *mentions, const Registry *registry, cons
                           wanted = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(wanted, "op");
     deriver_focus(deriver, wanted, NULL);
-    for (guint32 test = 1; test < history->tests->len; test++) {
+    for (guint32 test = 1; test < history_test_end(history); test++) {
         Subject subject = {history_test(history, test)};
         if (!subject.test->id)
             continue;

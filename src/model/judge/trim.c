@@ -1,121 +1,159 @@
 #include "model/judge/trim.h"
 
-#include "model/judge/survey.h"
+typedef struct {
+    Run *run;
+    bool is_whole; /* it loses nothing */
+    GArray *kept;  /* otherwise, the rows that stay */
+    guint rows;    /* how many it has in the store */
+    bool was_trimmed;
+} RunPlan;
 
 typedef struct {
     History *history;
     const Registry *registry;
+    const Judgement *before;
     guint keep;
-    bool *is_whole; /* by run index: it loses nothing */
-    guint *depths;  /* by test: how many results that ran each of its cells keeps */
-} Plan;
+    GArray *runs;  /* of RunPlan, by the index that a run has in the whole history */
+    guint *depths; /* by test: how many results that ran each of its cells keeps */
+} TrimPlan;
 
-static void keep_newest_runs(Plan *plan)
+static RunPlan *plan_of(const TrimPlan *plan, guint index)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint i = plan->history->runs->len; i-- > 0;) {
-        const Run *run = history_run(plan->history, i);
-        guint newer = GPOINTER_TO_UINT(g_hash_table_lookup(seen, run->config));
-        plan->is_whole[i] |= newer < plan->keep;
+    return &g_array_index(plan->runs, RunPlan, index);
+}
+
+/* Runs that belong to no single environment are counted with their config. */
+static const void *group_of(const TrimPlan *plan, const Run *run)
+{
+    const Environment *home = environments_home_of(plan->before->index->environments, run);
+    return home ? (const void *)home : run->config;
+}
+
+static guint count_up(GHashTable *counts, const void *key, bool adds)
+{
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+    g_hash_table_insert(counts, (void *)key, GUINT_TO_POINTER(count + adds));
+    return count;
+}
+
+static void keep_newest_runs(TrimPlan *plan)
+{
+    g_autoptr(GHashTable) by_config = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_environment = g_hash_table_new(NULL, NULL);
+    for (guint i = plan->runs->len; i-- > 0;) {
+        const Run *run = plan_of(plan, i)->run;
+        const Environment *home = environments_home_of(plan->before->index->environments, run);
         /* `verify` makes many small runs, which must not push the real ones out. */
-        g_hash_table_insert(seen, (char *)run->config,
-                            GUINT_TO_POINTER(newer + (run->kind == RUN_RESULTS && !run->foreign)));
+        bool is_real = run->kind == RUN_RESULTS && run_counts(run);
+        guint newer = count_up(by_config, run->config, is_real);
+        if (home && !home->is_minor)
+            newer = count_up(by_environment, home, is_real);
+        plan_of(plan, i)->is_whole |= newer < plan->keep;
     }
 }
 
-static void keep_census(Plan *plan, const Survey *survey, const Entry *entry)
+static void keep_censuses(TrimPlan *plan)
 {
-    for (guint i = 0; i < survey->configs->len; i++) {
-        int census = survey_census(survey, entry, survey->configs->pdata[i]);
-        if (census >= 0)
-            plan->is_whole[census] = true;
-    }
-}
-
-static void plan_depths(Plan *plan)
-{
-    g_autoptr(Survey) survey = survey_new(plan->registry, plan->history);
+    const HistoryIndex *index = plan->before->index;
+    const GPtrArray *environments = environments_all(index->environments);
     g_autoptr(Entry) any_skip = entry_new(EXPECT_SKIP, "", 0);
-    keep_census(plan, survey, NULL);
-    keep_census(plan, survey, any_skip);
-    guint under_entry = MAX(MAX(plan->keep, STABILITY_WINDOW), plan->registry->policy.min_passes);
-    for (guint32 test = 1; test < plan->history->tests->len; test++)
-        plan->depths[test] = survey->candidates->pdata[test] ? under_entry : plan->keep;
+    const Entry *entries[] = {NULL, any_skip};
+    for (guint i = 0; i < environments->len; i++) {
+        for (size_t j = 0; environment_is_judged(environments->pdata[i]) && j < G_N_ELEMENTS(entries); j++) {
+            const Run *census = census_newest(index->censuses, entries[j], environments->pdata[i]);
+            if (census)
+                plan_of(plan, census->index)->is_whole = true;
+        }
+    }
 }
 
 /* Whether a sighting that did not run is the one that voids the passes before it. */
-static bool starts_a_mask(const History *history, const Sighting *first, const Sighting *sighting)
+static bool starts_a_mask(const TrimPlan *plan, const TestResults *results, guint at)
 {
-    const Run *run = sighting_run(history, sighting);
-    while (sighting-- > first) {
-        const Run *earlier = sighting_run(history, sighting);
-        if (earlier->config == run->config && !earlier->lifted && earlier->kind != RUN_LIST)
-            return outcome_ran(sighting_result(history, sighting)->outcome);
+    const void *group = group_of(plan, results->sightings[at].run);
+    while (at-- > 0) {
+        const Run *earlier = results->sightings[at].run;
+        if (group_of(plan, earlier) == group && !earlier->lifted && earlier->kind != RUN_LIST)
+            return outcome_ran(sighting_result(&results->sightings[at])->outcome);
     }
     return false;
 }
 
+/* The newer sightings of a cell that count for HEAD. */
 typedef struct {
-    guint seen, ran; /* newer sightings of the cell that count for HEAD */
-} Newer;
+    guint seen, ran, failed;
+} NewerResults;
 
-static void copy_kept_rows(const Plan *plan, const Timeline *timeline, guint32 test, GArray **kept)
+static void copy_kept_rows(const TrimPlan *plan, guint32 test)
 {
-    const History *history = plan->history;
-    g_autoptr(GHashTable) by_config = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    guint count;
-    const Sighting *first = timeline_of(timeline, test, &count);
-    for (const Sighting *sighting = first + count; sighting-- > first;) {
-        const Run *run = sighting_run(history, sighting);
-        Newer *newer = g_hash_table_lookup(by_config, run->config);
-        if (!newer)
-            g_hash_table_insert(by_config, (char *)run->config, newer = g_new0(Newer, 1));
-        guint span;
-        const Row *rows = sighting_rows(history, sighting, &span);
-        bool ran = outcome_ran(rows_worst(rows, span)->outcome);
+    g_autoptr(GHashTable) by_group = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(TestResults) results = history_results(plan->history, test);
+    bool is_under_entry = history_index_candidates(plan->before->index, test) != NULL;
+    guint depth = plan->depths[test];
+    for (guint i = results->count; i-- > 0;) {
+        const Sighting *sighting = &results->sightings[i];
+        NewerResults *newer = g_hash_table_lookup(by_group, group_of(plan, sighting->run));
+        if (!newer) {
+            newer = g_new0(NewerResults, 1);
+            g_hash_table_insert(by_group, (void *)group_of(plan, sighting->run), newer);
+        }
+        Outcome outcome = sighting_result(sighting)->outcome;
         bool matters =
-            ran || !newer->seen || plan->depths[test] == G_MAXUINT || starts_a_mask(history, first, sighting);
-        if (kept[sighting->run_index] && matters && newer->ran < plan->depths[test])
-            g_array_append_vals(kept[sighting->run_index], rows, span);
-        newer->seen += !run->foreign;
-        newer->ran += ran && !run->foreign;
+            outcome_ran(outcome) || !newer->seen || depth == G_MAXUINT || starts_a_mask(plan, results, i);
+        /* A cell that once failed needs a streak of its own, and fails again if its fix is undone. */
+        bool is_last_failure = is_under_entry && outcome_is_failing(outcome) && !newer->failed;
+        RunPlan *run = plan_of(plan, sighting->run->index);
+        run->rows += sighting->count;
+        if (run->kept && ((matters && newer->ran < depth) || is_last_failure))
+            g_array_append_vals(run->kept, sighting->rows, sighting->count);
+        if (run_counts(sighting->run)) {
+            newer->seen++;
+            newer->ran += outcome_ran(outcome);
+            newer->failed += outcome_is_failing(outcome);
+        }
     }
 }
 
-/* By run index: the rows that stay, or NULL for a run that stays whole. */
-static GArray **choose_rows(const Plan *plan)
+static void choose_rows(const TrimPlan *plan)
 {
-    const History *history = plan->history;
-    GArray **kept = g_new0(GArray *, history->runs->len + 1);
-    for (guint i = 0; i < history->runs->len; i++)
-        kept[i] = plan->is_whole[i] ? NULL : g_array_new(FALSE, FALSE, sizeof(Row));
-    g_autoptr(Timeline) timeline = timeline_new_with_foreign(history);
-    for (guint32 test = 1; test < history->tests->len; test++)
-        copy_kept_rows(plan, timeline, test, kept);
-    return kept;
-}
-
-static bool loses_rows(const Run *run, const GArray *kept)
-{
-    return kept && (kept->len < run->rows->len || !kept->len);
-}
-
-static Judgement *judge_trimmed(const Plan *plan, GArray **kept)
-{
-    History view = *plan->history;
-    g_autoptr(GPtrArray) runs = view.runs = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < plan->history->runs->len; i++) {
-        if (kept[i] && !kept[i]->len)
-            continue;
-        Run *run = g_memdup2(history_run(plan->history, i), sizeof(Run));
-        run->trimmed |= loses_rows(run, kept[i]);
-        run->rows = kept[i] ? kept[i] : run->rows;
-        g_ptr_array_add(runs, run);
+    for (guint i = 0; i < plan->runs->len; i++) {
+        RunPlan *run = plan_of(plan, i);
+        g_clear_pointer(&run->kept, g_array_unref);
+        run->kept = run->is_whole ? NULL : rows_new();
+        run->rows = 0;
     }
-    return judgement_new(plan->registry, &view);
+    for (guint32 test = 1; test < history_test_end(plan->history); test++)
+        copy_kept_rows(plan, test);
 }
 
-static bool protect_cells(Plan *plan, const Assessment *assessment)
+static bool loses_rows(const RunPlan *run)
+{
+    return run->kept && (run->kept->len < run->rows || !run->kept->len);
+}
+
+static void apply_plan(const TrimPlan *plan)
+{
+    for (guint i = 0; i < plan->runs->len; i++) {
+        const RunPlan *run = plan_of(plan, i);
+        if (loses_rows(run)) {
+            run->run->rows = g_array_ref(run->kept);
+            run->run->extent.trimmed = true;
+        }
+    }
+    history_sort_out_emptied(plan->history);
+}
+
+static void undo_plan(const TrimPlan *plan)
+{
+    for (guint i = 0; i < plan->runs->len; i++) {
+        const RunPlan *run = plan_of(plan, i);
+        g_clear_pointer(&run->run->rows, g_array_unref);
+        run->run->extent.trimmed = run->was_trimmed;
+    }
+    history_sort_out_emptied(plan->history);
+}
+
+static bool protect_cells(TrimPlan *plan, const Assessment *assessment)
 {
     bool grew = false;
     for (guint i = 0; i < assessment->cells->len; i++) {
@@ -126,59 +164,78 @@ static bool protect_cells(Plan *plan, const Assessment *assessment)
     return grew;
 }
 
-/* Returns whether the verdicts held. If not, the plan now keeps more. */
-static bool try_plan(Plan *plan, const Judgement *before, GArray **kept)
+static bool is_same_verdict(const Assessment *old, const Assessment *new)
 {
-    g_autoptr(Judgement) after = judge_trimmed(plan, kept);
-    bool held = true, grew = false;
-    for (guint i = 0; i < before->assessments->len; i++) {
-        const Assessment *old = judgement_at(before, i), *new = judgement_at(after, i);
-        if (old->verdict == new->verdict && old->passing == new->passing && old->failing == new->failing &&
-            old->untested == new->untested)
+    return old->verdict == new->verdict && old->passing == new->passing && old->failing == new->failing &&
+           old->untested == new->untested;
+}
+
+/* Applies the plan, and returns whether the verdicts held. If not, it is undone, and now keeps more. */
+static bool try_plan(TrimPlan *plan)
+{
+    choose_rows(plan);
+    apply_plan(plan);
+    g_autoptr(Judgement) after = judgement_new(plan->registry, plan->history);
+    bool held = true;
+    bool grew = false;
+    for (guint i = 0; i < after->assessments->len; i++) {
+        const Assessment *old = judgement_at(plan->before, i);
+        const Assessment *new = judgement_at(after, i);
+        if (is_same_verdict(old, new))
             continue;
         held = false;
         grew |= protect_cells(plan, old);
         grew |= protect_cells(plan, new);
     }
-    if (!held && !grew) {
+    /* After a fault nothing is stored, so there is no use in going on. */
+    if (held || !history_check(plan->history, NULL) || !facet_rules_check(plan->registry->rules, NULL))
+        return true;
+    undo_plan(plan);
+    if (!grew) {
         plan->keep *= 2;
         keep_newest_runs(plan);
     }
-    return held;
+    return false;
 }
 
-static void free_rows(GArray **kept, guint count)
+static void run_plan_clear(void *run)
 {
-    for (guint i = 0; i < count; i++)
-        g_clear_pointer(&kept[i], g_array_unref);
-    g_free(kept);
+    g_clear_pointer(&((RunPlan *)run)->kept, g_array_unref);
 }
 
-GPtrArray *history_trim(History *history, const Registry *registry, guint keep)
+GPtrArray *history_trim(History *history, const Registry *registry, guint keep, guint64 *dropped)
 {
-    guint run_count = history->runs->len;
-    g_autofree bool *is_whole = g_new0(bool, run_count + 1);
-    g_autofree guint *depths = g_new0(guint, history->tests->len);
-    Plan plan = {history, registry, keep, is_whole, depths};
-    keep_newest_runs(&plan);
-    plan_depths(&plan);
     g_autoptr(Judgement) before = judgement_new(registry, history);
-    GArray **kept;
-    while (!try_plan(&plan, before, kept = choose_rows(&plan)))
-        free_rows(kept, run_count);
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(RunPlan));
+    g_array_set_clear_func(runs, run_plan_clear);
+    for (guint i = 0; i < history_run_count(history); i++) {
+        RunPlan run = {.run = history_run(history, i),
+                       .was_trimmed = history_run(history, i)->extent.trimmed};
+        g_array_append_val(runs, run);
+    }
+    g_autofree guint *depths = g_new0(guint, history_test_end(history));
+    guint under_entry = MAX(MAX(keep, STABILITY_WINDOW), registry->policy.min_passes);
+    for (guint32 test = 1; test < history_test_end(history); test++)
+        depths[test] = history_index_candidates(before->index, test) ? under_entry : keep;
+    TrimPlan plan = {.history = history,
+                     .registry = registry,
+                     .before = before,
+                     .keep = keep,
+                     .runs = runs,
+                     .depths = depths};
+    keep_newest_runs(&plan);
+    keep_censuses(&plan);
+    while (!try_plan(&plan))
+        continue;
 
     GPtrArray *changed = g_ptr_array_new();
-    for (guint i = run_count; i-- > 0;) {
-        Run *run = history_run(history, i);
-        if (!loses_rows(run, kept[i]))
-            continue;
-        g_array_unref(run->rows);
-        run->rows = g_steal_pointer(&kept[i]);
-        run->trimmed = true;
-        g_ptr_array_add(changed, run);
-        if (!run->rows->len)
-            g_ptr_array_add(history->retired, g_ptr_array_steal_index(history->runs, i));
+    *dropped = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const RunPlan *run = plan_of(&plan, i);
+        if (loses_rows(run)) {
+            g_ptr_array_add(changed, run->run);
+            *dropped += run->rows - run->kept->len;
+        }
     }
-    free_rows(kept, run_count);
     return changed;
 }

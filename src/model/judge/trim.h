@@ -4,6 +4,6 @@
 
 #include "model/judge/verdict.h"
 
-/* Trims the history in place: the newest `keep` runs of each config stay whole. Runs that lose every row move
- * to `retired`. Gives the runs that changed. */
-GPtrArray *history_trim(History *history, const Registry *registry, guint keep);
+/* Trims the history in place: the newest `keep` runs of each environment stay whole. Runs that lose every row
+ * become emptied ones. Gives the runs that changed, and counts the rows that they lost. */
+GPtrArray *history_trim(History *history, const Registry *registry, guint keep, guint64 *dropped);

@@ -1,8 +1,8 @@
 /* Judges every entry of a registry against a history. */
 #pragma once
 
-#include "model/judge/evidence.h"
-#include "model/match/registry.h"
+#include "model/judge/cell.h"
+#include "model/judge/history_index.h"
 
 /* Most useful first, which is the order of reports and not the order of precedence. */
 typedef enum {
@@ -32,22 +32,25 @@ typedef struct {
     Verdict verdict;
     GArray *cells; /* those that it covers or may cover */
     guint passing, failing, untested;
-    guint needed_streak;
     bool on_dirty_tree;
     bool misses_narrowly;   /* it would match a known test but for `when`, a run tag or a sample's facet */
     char *why;              /* for a verdict that the cells do not explain */
     const char *absent_key; /* a facet that it names and no test has */
+    const Environment *lacks_census; /* one that needs a complete run before the entry can be dead */
 } Assessment;
 
 typedef struct {
     GArray *assessments; /* by entry index */
-    GPtrArray *configs;  /* those that must agree */
+    HistoryIndex *index;
+    GPtrArray *configs; /* those that must agree */
     guint counts[VERDICT_COUNT];
     guint hidden_tests; /* passing tests under a skip or xfail entry */
 } Judgement;
 
+/* If the history cannot be read, no entry is stale, and history_check() says why. */
 Judgement *judgement_new(const Registry *registry, const History *history);
-/* The same for the names that lists take out of their entries. Only `dead` means something for them. */
+/* The same for the names that lists take out of their entries. Only the verdict `dead` means something for
+ * them, and there is no index. */
 Judgement *judgement_of_exemptions(const Registry *registry, const History *history);
 void judgement_free(Judgement *judgement);
 
@@ -65,11 +68,6 @@ static inline guint judgement_stale_count(const Judgement *judgement)
 static inline const Cell *assessment_cell(const Assessment *assessment, guint index)
 {
     return &g_array_index(assessment->cells, Cell, index);
-}
-
-static inline bool assessment_proves(const Assessment *assessment, const Cell *cell)
-{
-    return cell->streak >= assessment->needed_streak && !cell->unstable;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)

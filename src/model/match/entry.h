@@ -47,8 +47,9 @@ typedef struct {
     GPtrArray *fails_with; /* of Pattern; any will do, and none accepts every failure */
     Relaxation relax;
     bool by_design;
-    bool in_part;      /* a skip of only a part of the test, which still reports a pass */
-    bool is_exemption; /* see Registry.exemptions */
+    bool in_part;        /* a skip of only a part of the test, which still reports a pass */
+    bool names_one_test; /* although its `match` needs a pattern for that */
+    bool is_exemption;   /* see Registry.exemptions */
 
     EntrySource source;
     EntryNotes notes;

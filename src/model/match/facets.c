@@ -96,6 +96,14 @@ const char *facets_get(const Facets *facets, const char *key)
     return NULL;
 }
 
+bool facets_have(const Facets *facets, const char *key, const char *value)
+{
+    FACETS_EACH (facet, facets)
+        if (g_str_equal(facet.key, key) && g_str_equal(facet.value, value))
+            return true;
+    return false;
+}
+
 const char *facets_clash(const Facets *facets, const Facets *others)
 {
     FACETS_EACH (other, others) {

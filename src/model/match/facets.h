@@ -25,6 +25,7 @@ void facets_add_json(Facets *facets, const char *key, Json *value);
 bool facets_is_empty(const Facets *facets);
 /* The first value, or NULL. */
 const char *facets_get(const Facets *facets, const char *key);
+bool facets_have(const Facets *facets, const char *key, const char *value);
 /* A key that both have, with different first values; lent from `others`. NULL if there is none. */
 const char *facets_clash(const Facets *facets, const Facets *others);
 /* Steps a zeroed cursor through the pairs. */

@@ -119,6 +119,25 @@ static void describe_clause(GString *text, const Clause *clause)
     }
 }
 
+bool pattern_names_test(const Pattern *pattern, const char *key)
+{
+    bool is_literal = pattern->kind == PATTERN_EXACT || pattern->kind == PATTERN_CASELESS;
+    return is_literal && (g_str_equal(key, "test") || g_str_equal(key, "name"));
+}
+
+bool selector_names_tests(const Selector *selector)
+{
+    for (guint i = 0; i < selector->clauses->len; i++) {
+        const Clause *clause = selector_at(selector, i);
+        bool names_all = true;
+        for (guint j = 0; j < clause->patterns->len; j++)
+            names_all &= pattern_names_test(clause->patterns->pdata[j], clause->key);
+        if (names_all)
+            return true;
+    }
+    return false;
+}
+
 char *selector_describe(const Selector *selector)
 {
     GString *text = g_string_new(NULL);

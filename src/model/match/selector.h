@@ -25,6 +25,10 @@ const Clause *selector_clause(const Selector *selector, const char *key);
 
 Truth clause_accepts(const Clause *clause, const char *value);
 Truth selector_matches(const Selector *selector, const Subject *subject);
+/* Whether the pattern stands for one test, by its name or its identity. */
+bool pattern_names_test(const Pattern *pattern, const char *key);
+/* Whether it matches only tests that it names one by one. */
+bool selector_names_tests(const Selector *selector);
 /* For people: "op=Cast dtype=float16|bfloat16 name~^test_cast". */
 char *selector_describe(const Selector *selector);
 

@@ -8,28 +8,21 @@
 typedef struct {
     const Project *project;
     const Run *run;
+    const Environment *environment;
     const Narrower *narrower;
     GHashTable *passes; /* by test: the findings of the entry at hand */
 } Acceptance;
 
-static const Row *end_of_samples(const Run *run, const Row *result)
-{
-    const Row *end = result + 1;
-    while (end < run_row(run, run->rows->len) && end->marks & MARK_SAMPLE)
-        end++;
-    return end;
-}
-
 /* The labels of the samples that passed, if the entry may cover another that did not; else NULL. */
 static GPtrArray *find_lone_samples(const Acceptance *acceptance, const Finding *finding)
 {
-    g_auto(TestRecord) record = survey_record(acceptance->narrower->survey, finding->result->test);
+    g_auto(TestRecord) record = history_index_record(acceptance->narrower->index, finding->result->test);
     Subject parent = test_record_subject(&record, acceptance->run, finding->result);
     g_autoptr(GPtrArray) passed = g_ptr_array_new();
     bool has_others = false;
-    for (const Row *row = finding->result + 1, *end = end_of_samples(acceptance->run, finding->result);
-         finding->row != finding->result && row < end; row++) {
-        Subject sample = history_sample_subject(record.history, &parent, row);
+    const Row *end = row_skip_samples(finding->result, run_row(acceptance->run, acceptance->run->rows->len));
+    for (const Row *row = finding->result + 1; finding->row != finding->result && row < end; row++) {
+        Subject sample = history_sample_subject(acceptance->project->history, &parent, row);
         Truth truth = entry_applies(finding->entry, &sample);
         if (truth == TRUTH_TRUE && outcome_is_passing(row->outcome))
             g_ptr_array_add(passed, (char *)subject_get(&sample, "sample"));
@@ -39,10 +32,10 @@ static GPtrArray *find_lone_samples(const Acceptance *acceptance, const Finding 
     return has_others ? g_steal_pointer(&passed) : NULL;
 }
 
-static bool passed_whole(const Assessment *assessment G_GNUC_UNUSED, const Cell *cell, void *data)
+static bool passed_whole(const Cell *cell, void *data)
 {
     const Acceptance *acceptance = data;
-    const Finding *finding = cell->config == acceptance->run->config
+    const Finding *finding = cell->environment == acceptance->environment
                                  ? g_hash_table_lookup(acceptance->passes, GUINT_TO_POINTER(cell->test))
                                  : NULL;
     g_autoptr(GPtrArray) lone = finding ? find_lone_samples(acceptance, finding) : NULL;
@@ -61,6 +54,10 @@ static void except_samples(const Acceptance *acceptance, const Finding *finding,
     selector_add(except, "test", PATTERN_EXACT,
                  history_test(acceptance->project->history, finding->result->test)->id, NULL);
     selector_add(except, "config", PATTERN_EXACT, acceptance->run->config, NULL);
+    bool has_siblings =
+        environments_in(acceptance->narrower->index->environments, acceptance->run->config)->len > 1;
+    FACETS_EACH (tag, has_siblings ? acceptance->environment->tags : NULL)
+        selector_add(except, tag.key, PATTERN_EXACT, tag.value, NULL);
     for (guint i = 0; i < labels->len; i++)
         selector_add(except, "sample", PATTERN_EXACT, text_or(labels->pdata[i], ""), NULL);
     if (finding->entry->source.format)
@@ -78,9 +75,10 @@ static Edit *plan_edit(Acceptance *acceptance, const Assessment *assessment, con
     Edit *edit = narrower_plan(acceptance->narrower, assessment, rules, WHY);
     for (guint i = 0; i < findings->len; i++)
         except_samples(acceptance, findings->pdata[i], &edit);
-    if (!edit)
-        edit_refuse(edit = edit_new(EDIT_NARROW, assessment->entry, WHY),
-                    "a newer complete run lacks the tests that passed");
+    if (!edit) {
+        edit = edit_new(EDIT_NARROW, assessment->entry, WHY);
+        edit_refuse(edit, "a newer complete run lacks the tests that passed");
+    }
     return edit;
 }
 
@@ -110,64 +108,102 @@ static GPtrArray *group_passes(Project *project, const Check *check)
 
 static bool has_stored_run(const History *history)
 {
-    for (guint i = 0; i < history->runs->len; i++)
+    for (guint i = 0; i < history_run_count(history); i++)
         if (history_run(history, i)->number)
             return true;
     return false;
 }
 
-static bool names_its_tests(const Entry *entry)
+static void note_what_is_left(Project *project, const Proposal *proposal)
 {
-    const Clause *clause = selector_clause(entry->match, "test");
-    clause = clause ? clause : selector_clause(entry->match, "name");
-    for (guint i = 0; clause && i < clause->patterns->len; i++)
-        if (((Pattern *)clause->patterns->pdata[i])->kind != PATTERN_EXACT)
-            return false;
-    return clause;
-}
-
-static void note_what_is_left(Project *project, const Proposal *proposal, bool may_lack_tests)
-{
-    guint open = 0, refused = proposal->edits->len - proposal->made;
-    for (guint i = 0; may_lack_tests && i < proposal->edits->len; i++) {
+    guint spared = 0;
+    for (guint i = 0; i < proposal->edits->len; i++) {
         const Edit *edit = proposal->edits->pdata[i];
-        open += edit->kind == EDIT_REMOVE && !edit->refusal && !names_its_tests(edit->entry);
+        if (edit->kind == EDIT_NARROW && edit->narrowing.spares_unseen && !edit->narrowing.kept->len &&
+            !selector_names_tests(edit->entry->match))
+            spared++;
     }
-    if (open)
+    if (spared)
         project_note(project,
-                     "%u removed %s may also cover tests that no run has had; if this run was only a part of "
-                     "the suite, keep %s and accept a whole one, with --complete",
-                     open, text_plural(open, "entry", "entries"), text_plural(open, "it", "them"));
+                     "%u %s may also cover tests that this run lacks, and so %s; if the run has the whole "
+                     "suite, accept it with --complete",
+                     spared, text_plural(spared, "entry", "entries"), text_plural(spared, "stays", "stay"));
+    guint refused = proposal->edits->len - proposal->made;
     if (refused)
         project_note(project, "the gate stays red until %u %s edited by hand", refused,
                      text_plural(refused, "entry is", "entries are"));
 }
 
-Proposal *accept_propose(Project *project, const Check *check, GError **error)
+static const Environment *find_environment(const Judgement *judgement, const Run *run, GError **error)
 {
-    const Run *run = check->run;
-    Registry *registry = project->registry;
-    if (!check_config_is_listed(project, check, error))
+    const Membership *membership = environments_membership(judgement->index->environments, run);
+    if (membership->legs->len == 1 && ((Environment *)membership->legs->pdata[0])->state == ENVIRONMENT_LIVE)
+        return membership->legs->pdata[0];
+    if (membership->legs->len > 1)
+        error_set(error,
+                  "the run fits several environments, such as '%s' and '%s'; say which one ran with --tag",
+                  ((Environment *)membership->legs->pdata[0])->name,
+                  ((Environment *)membership->legs->pdata[1])->name);
+    else
+        error_set(error, "the run's environment '%s' is %s, so its passes free nothing",
+                  membership->own->name, environment_state_names[membership->own->state]);
+    return NULL;
+}
+
+/* Whether the history knows every test that the run's code has. */
+static bool knows_every_test(const Judgement *judgement, const Run *run, const Environment *environment)
+{
+    const Run *census = census_newest(judgement->index->censuses, NULL, environment);
+    if (!census)
+        return false;
+    return census == run || run_has_same_code(census, run) || (!census->code.commit && !run->code.commit);
+}
+
+static Proposal *propose(Project *project, const Check *check, GError **error)
+{
+    g_autoptr(Judgement) judgement = judgement_new(project->registry, project->history);
+    const Environment *environment = find_environment(judgement, check->run, error);
+    if (!environment)
         return NULL;
-    /* Whoever accepts a run means it, whichever commit it was made on. */
-    bool is_foreign = run->foreign;
-    ((Run *)run)->foreign = false;
-    g_autoptr(Judgement) judgement = judgement_new(registry, project->history);
-    g_autoptr(Narrower) narrower = narrower_new(registry, project->history);
-    g_autoptr(GPtrArray) groups = group_passes(project, check), edits = edits_new();
+    g_autoptr(Narrower) narrower = narrower_new(judgement);
     g_autoptr(GHashTable) passes = g_hash_table_new(NULL, NULL);
-    Acceptance acceptance = {project, run, narrower, passes};
-    NarrowRules rules = {passed_whole, &acceptance,
-                         .by_name = survey_census(narrower->survey, NULL, run->config) < 0,
-                         .keeps_configs = true,
-                         .spares_default = !registry->configs->len && !has_stored_run(project->history)};
+    Acceptance acceptance = {.project = project,
+                             .run = check->run,
+                             .environment = environment,
+                             .narrower = narrower,
+                             .passes = passes};
+    NarrowRules rules = {
+        .is_freed = passed_whole,
+        .data = &acceptance,
+        .can_say = proposal_can_say,
+        .project = project,
+        .by_name = !knows_every_test(judgement, check->run, environment),
+        .keeps_configs = true,
+        .spares_default = !project->registry->configs->len && !has_stored_run(project->history),
+    };
+    g_autoptr(GPtrArray) groups = group_passes(project, check);
+    g_autoptr(GPtrArray) edits = edits_new();
     for (guint i = 0; i < groups->len; i++)
         if (((GPtrArray *)groups->pdata[i])->len)
             g_ptr_array_add(edits,
                             plan_edit(&acceptance, judgement_at(judgement, i), groups->pdata[i], &rules));
-    Proposal *proposal = proposal_new(project, g_steal_pointer(&edits), error);
-    ((Run *)run)->foreign = is_foreign;
+    return proposal_new(project, g_steal_pointer(&edits), error);
+}
+
+Proposal *accept_propose(Project *project, const Check *check, GError **error)
+{
+    if (!check_config_is_listed(project, check, error))
+        return NULL;
+    /* Whoever accepts a run means it, whichever commit it was made on. */
+    Standing *standing = &((Run *)check->run)->standing;
+    Standing placed = *standing;
+    if (!run_counts(check->run))
+        *standing = (Standing){0};
+    history_order_runs(project->history);
+    Proposal *proposal = propose(project, check, error);
+    *standing = placed;
+    history_order_runs(project->history);
     if (proposal)
-        note_what_is_left(project, proposal, rules.by_name);
+        note_what_is_left(project, proposal);
     return proposal;
 }

@@ -1,4 +1,4 @@
-/* Chooses the edits that free exactly the tests which passed unexpectedly in one run, in its config. */
+/* Chooses the edits that free exactly the tests which passed unexpectedly in one run, in its environment. */
 #pragma once
 
 #include "ops/edit/proposal.h"

@@ -20,26 +20,30 @@ static void add_keys(GHashTable *keys, const Facets *facets)
         g_hash_table_add(keys, (char *)facet.key);
 }
 
+static Point *add_point(Adder *adder, Deriver *deriver, const Row *row)
+{
+    Subject subject = history_subject(adder->project->history, adder->run, row);
+    deriver_fill(deriver, &subject);
+    points_add(adder->points, row->test, &subject);
+    return adder->points->pdata[adder->points->len - 1];
+}
+
 static void collect_points(Adder *adder, Deriver *deriver)
 {
     const History *history = adder->project->history;
-    g_autofree bool *is_in_run = g_new0(bool, history->tests->len);
+    g_autofree bool *is_in_run = g_new0(bool, history_test_end(history));
     g_hash_table_add(adder->unusable, "strict");
     g_hash_table_add(adder->unusable, "config");
     add_keys(adder->unusable, adder->run->shared_keys);
-    for (guint i = 0; i < adder->run->rows->len + history->tests->len; i++) {
-        bool is_result = i < adder->run->rows->len;
-        const Row *row = is_result ? run_row(adder->run, i) : &(Row){i - adder->run->rows->len};
-        if (row->marks & MARK_SAMPLE || !history_test(history, row->test)->id ||
-            (!is_result && is_in_run[row->test]))
-            continue;
+    for (guint i = 0; i < adder->run->rows->len; i++) {
+        const Row *row = run_row(adder->run, i);
         is_in_run[row->test] = true;
-        Subject subject = history_subject(history, adder->run, row);
-        deriver_fill(deriver, &subject);
-        points_add(adder->points, row->test, &subject);
-        if (is_result)
-            g_hash_table_insert(adder->point_of, (Row *)row, adder->points->pdata[adder->points->len - 1]);
+        if (!row_is_sample(row))
+            g_hash_table_insert(adder->point_of, (Row *)row, add_point(adder, deriver, row));
     }
+    for (guint32 test = 1; test < history_test_end(history); test++)
+        if (!is_in_run[test] && history_test(history, test)->id)
+            add_point(adder, deriver, &(Row){.test = test});
 }
 
 static bool is_wanted(const void *data, const Finding *finding)
@@ -80,14 +84,15 @@ static bool has_other_configs(const Adder *adder)
     const History *history = adder->project->history;
     bool found =
         !g_str_equal(adder->run->config, DEFAULT_CONFIG) || adder->project->registry->configs->len > 1;
-    for (guint i = 0; i < history->runs->len; i++)
+    for (guint i = 0; i < history_run_count(history); i++)
         found |= history_run(history, i)->config != adder->run->config;
     return found;
 }
 
 static void set_match(const Adder *adder, const Cause *cause, Entry *entry)
 {
-    g_autoptr(GPtrArray) inside = g_ptr_array_new(), outside = g_ptr_array_new();
+    g_autoptr(GPtrArray) inside = g_ptr_array_new();
+    g_autoptr(GPtrArray) outside = g_ptr_array_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < cause->members->len; i++) {
         const Finding *finding = cause->members->pdata[i];
@@ -199,9 +204,11 @@ Proposal *add_propose(Project *project, const Check *check, const AddOptions *op
     }
     if (project->registry->configs->len > 1 && !check_config_is_listed(project, check, error))
         return NULL;
-    g_autoptr(GPtrArray) points = points_new(), edits = edits_new();
-    g_autoptr(GHashTable) point_of = g_hash_table_new(NULL, NULL), handled = g_hash_table_new(NULL, NULL),
-                          unusable = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) points = points_new();
+    g_autoptr(GPtrArray) edits = edits_new();
+    g_autoptr(GHashTable) point_of = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) handled = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) unusable = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
     Adder adder = {project, check->run, options, points, point_of, handled, unusable};
     collect_points(&adder, deriver);

@@ -1,6 +1,7 @@
 #include "ops/edit/proposal.h"
 
 #include "base/file.h"
+#include "base/order.h"
 #include "base/replace.h"
 #include "import/import.h"
 #include "model/edit/edit_check.h"
@@ -23,14 +24,55 @@ static void rewrite_clear(void *data)
     g_free(rewrite->after);
 }
 
+bool proposal_can_say(const Entry *entry, const Condition *when, void *project)
+{
+    return import_can_say(entry, sources_read(((Project *)project)->sources, entry->source.file, NULL), when);
+}
+
+/* Interned. A file may be included under several names, through links. */
+static const char *real_path_of(const char *path)
+{
+    g_autofree char *resolved = realpath(path, NULL);
+    return g_intern_string(resolved ? resolved : path);
+}
+
+/* Of the first `end` edits. `file` may be NULL, for all. */
 static GPtrArray *not_refused(const GPtrArray *edits, guint end, const char *file)
 {
     GPtrArray *some = g_ptr_array_new();
-    for (guint i = 0; i < end; i++)
-        if (!((Edit *)edits->pdata[i])->refusal &&
-            (!file || ((Edit *)edits->pdata[i])->entry->source.file == file))
-            g_ptr_array_add(some, edits->pdata[i]);
+    const char *real_file = file ? real_path_of(file) : NULL;
+    for (guint i = 0; i < end; i++) {
+        Edit *edit = edits->pdata[i];
+        if (!edit->refusal && (!file || edit->real_file == real_file))
+            g_ptr_array_add(some, edit);
+    }
     return some;
+}
+
+/* The project's sources as they would be, under each name of a rewritten file. */
+static Sources *rewritten_sources(const Project *project, const GArray *rewrites)
+{
+    Sources *sources = sources_copy(project->sources);
+    g_autofree const char **paths = sources_paths(project->sources);
+    for (guint i = 0; i < rewrites->len; i++) {
+        const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
+        for (const char **path = paths; *path; path++)
+            if (real_path_of(*path) == real_path_of(rewrite->path))
+                sources_put(sources, *path, rewrite->after);
+    }
+    return sources;
+}
+
+/* An edited entry is new to git, which must not make it look as if it covered other tests. */
+static bool check_without_ages(Project *project, Registry *after, const GPtrArray *edits, GError **error)
+{
+    Lineage lineage = *history_lineage(project->history);
+    Lineage ageless = lineage;
+    ageless.had_entry = NULL;
+    history_set_lineage(project->history, &ageless);
+    bool ok = edits_check(project->registry, after, edits, project->history, error);
+    history_set_lineage(project->history, &lineage);
+    return ok;
 }
 
 static bool rewrite_file(Project *project, const GPtrArray *edits, const char *file, AnchorPolicy anchors,
@@ -56,24 +98,19 @@ static GArray *rewrite_and_check(Project *project, const GPtrArray *all, guint e
     g_autoptr(GPtrArray) edits = not_refused(all, end, NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < edits->len; i++) {
-        const char *file = ((Edit *)edits->pdata[i])->entry->source.file;
-        if (g_hash_table_add(files, (char *)file) &&
-            !rewrite_file(project, edits, file, anchors, rewrites, error))
+        const Edit *edit = edits->pdata[i];
+        if (g_hash_table_add(files, (char *)edit->real_file) &&
+            !rewrite_file(project, edits, edit->entry->source.file, anchors, rewrites, error))
             return NULL;
     }
     g_autoptr(GPtrArray) made = not_refused(all, end, NULL);
     if (!made->len && !rewrites->len)
         return g_steal_pointer(&rewrites);
-    g_autoptr(Sources) sources = sources_copy(project->sources);
-    for (guint i = 0; i < rewrites->len; i++)
-        sources_put(sources, g_array_index(rewrites, Rewrite, i).path,
-                    g_array_index(rewrites, Rewrite, i).after);
+    g_autoptr(Sources) sources = rewritten_sources(project, rewrites);
     g_autoptr(Registry) after = registry_load(project->paths.registry, sources, importer_get(), error);
     if (!after)
         g_prefix_error(error, "the edited file would not load: ");
-    return after && edits_check(project->registry, after, made, project->history, error)
-               ? g_steal_pointer(&rewrites)
-               : NULL;
+    return after && check_without_ages(project, after, made, error) ? g_steal_pointer(&rewrites) : NULL;
 }
 
 static bool may_move_anchors(Project *project, const GPtrArray *edits, guint end)
@@ -100,7 +137,7 @@ static GArray *try_edits(Project *project, const GPtrArray *edits, guint end, GE
 
 static bool is_same_place(const Edit *a, const Edit *b)
 {
-    return a->kind != EDIT_ADD && a->entry->source.file == b->entry->source.file &&
+    return a->kind != EDIT_ADD && a->real_file == b->real_file &&
            a->entry->source.offset == b->entry->source.offset;
 }
 
@@ -132,10 +169,11 @@ static GArray *sift(Project *project, const GPtrArray *edits, guint from, guint 
 
 static int compare_places(const void *a, const void *b)
 {
-    const Entry *x = (*(Edit *const *)a)->entry, *y = (*(Edit *const *)b)->entry;
-    return x->source.file != y->source.file
-               ? strcmp(x->source.file, y->source.file)
-               : (x->source.offset > y->source.offset) - (x->source.offset < y->source.offset);
+    const Edit *x = *(Edit *const *)a;
+    const Edit *y = *(Edit *const *)b;
+    if (x->real_file != y->real_file)
+        return strcmp(x->real_file, y->real_file);
+    return order_numbers((gint64)x->entry->source.offset, (gint64)y->entry->source.offset);
 }
 
 char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error)
@@ -153,12 +191,18 @@ char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError
 
 Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
 {
+    for (guint i = 0; i < edits->len; i++) {
+        Edit *edit = edits->pdata[i];
+        edit->real_file = real_path_of(edit->entry->source.file);
+    }
     g_ptr_array_sort(edits, compare_places);
     g_autoptr(Proposal) proposal = g_new(Proposal, 1);
     *proposal = (Proposal){edits, 0, sift(project, edits, 0, edits->len)};
     if (!facet_rules_check(project->registry->rules, error))
         return NULL;
-    if (!proposal->rewrites && !(proposal->rewrites = try_edits(project, edits, edits->len, error)))
+    if (!proposal->rewrites)
+        proposal->rewrites = try_edits(project, edits, edits->len, error);
+    if (!proposal->rewrites || !project_end_reading(project, error))
         return NULL;
     g_autoptr(GPtrArray) made = not_refused(edits, edits->len, NULL);
     proposal->made = made->len;

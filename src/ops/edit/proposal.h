@@ -16,6 +16,8 @@ typedef struct {
 } Proposal;
 
 GPtrArray *edits_new(void);
+/* For NarrowRules.can_say. */
+bool proposal_can_say(const Entry *entry, const Condition *when, void *project);
 
 /* Takes the edits. One that its format cannot say, or whose result is not just what is meant, gets a refusal.
  */

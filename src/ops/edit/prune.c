@@ -3,10 +3,11 @@
 #include "base/text.h"
 #include "model/edit/narrow.h"
 #include "ops/query/status.h"
+#include "ops/query/status_notes.h"
 
-static bool is_proven(const Assessment *assessment, const Cell *cell, void *data G_GNUC_UNUSED)
+static bool is_proven(const Cell *cell, void *data G_GNUC_UNUSED)
 {
-    return cell->state == CELL_PASSING && assessment_proves(assessment, cell);
+    return cell_is_proven(cell);
 }
 
 static const char *why_not_demoted(const Project *project, const Assessment *assessment)
@@ -19,7 +20,8 @@ static const char *why_not_demoted(const Project *project, const Assessment *ass
         return "some of its tests never ran, and may crash";
     for (guint i = 0; i < assessment->cells->len; i++) {
         const Cell *cell = assessment_cell(assessment, i);
-        if (cell->crashed && cell->failures_since_crash < project->registry->policy.min_passes)
+        if (cell->failure.crashed &&
+            cell->failure.failures_since_crash < project->registry->policy.min_passes)
             return "one of its tests crashed, hung or had an error";
     }
     return NULL;
@@ -33,15 +35,18 @@ static Edit *plan_edit(const Project *project, const Narrower *narrower, const A
     bool can_narrow = assessment->verdict == VERDICT_PARTIAL || assessment->verdict == VERDICT_PASSING;
     if (verdict_is_stale(assessment->verdict) && !options->spares_stale)
         return edit_new(EDIT_REMOVE, assessment->entry, verdict);
-    Edit *edit = narrower && can_narrow
-                     ? narrower_plan(narrower, assessment, &(NarrowRules){is_proven}, verdict)
-                     : NULL;
+    NarrowRules rules = {.is_freed = is_proven, .can_say = proposal_can_say, .project = (Project *)project};
+    Edit *edit = narrower && can_narrow ? narrower_plan(narrower, assessment, &rules, verdict) : NULL;
     if (edit)
         return edit;
-    *obstacle = options->demote ? why_not_demoted(project, assessment)
-                : !narrower     ? "only a removable, dead or obsolete entry is deleted without --force"
-                : can_narrow    ? "none of its tests is proven yet"
-                                : "only a partial or passing entry can be narrowed";
+    if (options->demote)
+        *obstacle = why_not_demoted(project, assessment);
+    else if (!narrower)
+        *obstacle = "only a removable, dead or obsolete entry is deleted without --force";
+    else if (can_narrow)
+        *obstacle = "none of its tests is proven yet";
+    else
+        *obstacle = "only a partial or passing entry can be narrowed";
     if (!*obstacle)
         return edit_new(EDIT_DEMOTE, assessment->entry, "its tests fail cleanly");
     return options->force && !narrower && !options->demote
@@ -53,7 +58,7 @@ static bool attach_failures(const Project *project, const Assessment *assessment
 {
     for (guint i = 0; i < assessment->cells->len; i++) {
         g_auto(Failure) failure = {0};
-        if (!failure_load(&project->failures, assessment_cell(assessment, i)->failure, &failure, error))
+        if (!failure_load(&project->failures, assessment_cell(assessment, i)->failure.text, &failure, error))
             return false;
         g_ptr_array_add(edit->demotion.failures, g_strconcat(failure.message, "\n", failure.text, NULL));
     }
@@ -96,13 +101,20 @@ static bool choose_entries(const Project *project, const PruneOptions *options, 
     return true;
 }
 
+static EditKind asked_kind(const PruneOptions *options)
+{
+    if (options->demote)
+        return EDIT_DEMOTE;
+    return options->narrow ? EDIT_NARROW : EDIT_REMOVE;
+}
+
 Proposal *prune_propose(Project *project, const Judgement *judgement, const PruneOptions *options,
                         GError **error)
 {
     g_autofree bool *named = g_new0(bool, judgement->assessments->len + 1);
     if (!choose_entries(project, options, named, error))
         return NULL;
-    g_autoptr(Narrower) narrower = options->narrow ? narrower_new(project->registry, project->history) : NULL;
+    g_autoptr(Narrower) narrower = options->narrow ? narrower_new(judgement) : NULL;
     g_autoptr(GPtrArray) edits = edits_new();
     for (guint i = 0; i < judgement->assessments->len; i++) {
         const Assessment *assessment = judgement_at(judgement, i);
@@ -115,10 +127,8 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
             return NULL;
         if (edit || !named[i])
             continue;
-        g_ptr_array_add(edits, edit = edit_new(options->demote ? EDIT_DEMOTE
-                                               : narrower      ? EDIT_NARROW
-                                                               : EDIT_REMOVE,
-                                               assessment->entry, NULL));
+        edit = edit_new(asked_kind(options), assessment->entry, NULL);
+        g_ptr_array_add(edits, edit);
         edit_refuse(edit, "its verdict is %s (%u passing, %u failing, %u untested), and %s",
                     verdict_names[assessment->verdict], assessment->passing, assessment->failing,
                     assessment->untested, obstacle);
@@ -128,6 +138,8 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
         }
     }
     note_dirty_proof(project, judgement, edits);
+    if (edits->len)
+        g_ptr_array_extend_and_steal(project->notes, status_describe_ended(judgement));
     if (!*options->ids && !options->spares_stale)
         add_dead_names(project, edits);
     return proposal_new(project, g_steal_pointer(&edits), error);

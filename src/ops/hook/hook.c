@@ -48,11 +48,11 @@ typedef struct {
     GHashTable *registry_files; /* from the top of the checkout */
     bool changes_registry;
     guint files;
-} Scan;
+} ChangeScan;
 
 static bool note_file(void *data, const char *path)
 {
-    Scan *scan = data;
+    ChangeScan *scan = data;
     scan->changes_registry |= g_hash_table_contains(scan->registry_files, path);
     scan->files++;
     return false;
@@ -60,7 +60,7 @@ static bool note_file(void *data, const char *path)
 
 static bool scan_file(void *data, const char *path)
 {
-    Scan *scan = data;
+    ChangeScan *scan = data;
     bool is_code = !g_hash_table_contains(scan->registry_files, path) &&
                    !g_regex_match_simple("(?i)\\.(?:md|rst|txt|adoc|lock|csv|tsv|xml|jsonl|svg)$|^docs?/",
                                          path, G_REGEX_RAW, 0);
@@ -71,7 +71,7 @@ static bool scan_file(void *data, const char *path)
 
 static void scan_line(void *data, const char *text, size_t length)
 {
-    mentions_scan_line(((Scan *)data)->review->mentions, text, length);
+    mentions_scan_line(((ChangeScan *)data)->review->mentions, text, length);
 }
 
 /* What each of HEAD's entries does. */
@@ -80,7 +80,7 @@ static GHashTable *committed_effects(Review *review)
     GHashTable *effects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Registry) old = load_committed(review->vcs, review->project->paths.registry, NULL);
     for (guint i = 0; old && i < old->entries->len; i++)
-        g_hash_table_add(effects, entry_describe_effect(old->entries->pdata[i]));
+        g_hash_table_add(effects, entry_effect_key(old->entries->pdata[i]));
     return effects;
 }
 
@@ -91,7 +91,7 @@ static GPtrArray *sort_entries(Review *review, GHashTable *committed)
     GPtrArray *masking = g_ptr_array_new();
     for (guint i = 0; i < review->judgement->assessments->len; i++) {
         Assessment *assessment = judgement_at(review->judgement, i);
-        g_autofree char *effect = committed ? entry_describe_effect(assessment->entry) : NULL;
+        g_autofree char *effect = committed ? entry_effect_key(assessment->entry) : NULL;
         /* Every stored run is older than an entry that this commit adds. */
         bool is_judged = !committed || g_hash_table_contains(committed, effect);
         if (is_judged && verdict_is_stale(assessment->verdict))
@@ -106,7 +106,7 @@ static GPtrArray *sort_entries(Review *review, GHashTable *committed)
     return masking;
 }
 
-static GPtrArray *scan_change(Scan *scan)
+static GPtrArray *scan_change(ChangeScan *scan)
 {
     ChangeVisitor visitor = {.file = scan_file, .line = scan_line, .data = scan};
     snapshot_visit_changes(scan->review->staged, &visitor);
@@ -114,7 +114,7 @@ static GPtrArray *scan_change(Scan *scan)
 }
 
 /* Most changes name no masked op, and need no second, careful look. */
-static void find_touched(Scan *scan)
+static void find_touched(ChangeScan *scan)
 {
     Review *review = scan->review;
     g_autoptr(GPtrArray) suspected = scan_change(scan);
@@ -131,7 +131,7 @@ static bool judge(Review *review, GError **error)
     Project *project = review->project;
     if (!project_load_history(project, error))
         return false;
-    if (!project->history->runs->len)
+    if (!history_run_count(project->history))
         return fail(error, "there is no history yet (`unskip ingest FILE` starts one)");
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree const char **paths = sources_paths(project->sources);
@@ -140,7 +140,7 @@ static bool judge(Review *review, GError **error)
         if (inside)
             g_hash_table_add(files, inside);
     }
-    Scan scan = {review, files};
+    ChangeScan scan = {.review = review, .registry_files = files};
     snapshot_visit_changes(review->staged, &(ChangeVisitor){.file = note_file, .data = &scan});
     review->judgement = judgement_new(project->registry, project->history);
     g_autoptr(GHashTable) committed = scan.changes_registry ? committed_effects(review) : NULL;
@@ -148,7 +148,7 @@ static bool judge(Review *review, GError **error)
     review->mentions = mentions_new(project->registry, project->history, masking);
     if (scan.files <= MOST_SCANNED_FILES)
         find_touched(&scan);
-    return true;
+    return project_end_reading(project, error);
 }
 
 /* The installed hook always names the registry, which a command needs to do only if it is elsewhere. */

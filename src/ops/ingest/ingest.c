@@ -1,55 +1,69 @@
 #include "ops/ingest/ingest.h"
 
+#include "model/history/run_parts.h"
+#include "ops/ingest/placement.h"
+
 void ingested_clear(Ingested *ingested)
 {
     g_clear_pointer(&ingested->stored, history_free);
 }
 
-static bool adopt(Project *project, Store *store, Run *run, GError **error)
+/* `numbers` is NULL if the project's history has the run's tests. */
+static bool adopt(Project *project, Store *store, TestNumbers *numbers, Run *run, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, run);
-    return store_adopt(store, &(Arrivals){runs, project->history, project->test_numbers, &project->failures},
-                       project->registry->rules, error);
+    Arrivals arrivals = {
+        .runs = runs, .history = project->history, .test_numbers = numbers, .failures = &project->failures};
+    return store_adopt(store, &arrivals, project->registry->rules, error);
+}
+
+static bool save(Store *store, Run *run, GError **error)
+{
+    return store_save_header(store, run, error) && store_save_rows(store, run, error) &&
+           store_commit(store, error);
 }
 
 bool ingest_run(Project *project, Run *run, GError **error)
 {
+    /* A write would wait for this process's own reading. */
+    store_pause_reading(project->store);
     g_autoptr(Store) store = project_open_store(project, error);
-    return store && adopt(project, store, run, error) && store_save_header(store, run, error) &&
-           store_save_rows(store, run, error) && store_commit(store, error);
+    return store && adopt(project, store, NULL, run, error) && save(store, run, error);
 }
 
-static bool store_part(Project *project, Store *store, Placement *placement, Ingested *ingested,
-                       GError **error)
+static bool store_part(Store *store, Placement *placement, Ingested *ingested, GError **error)
 {
-    if (!adopt(project, store, placement->part, error))
-        return false;
     Run *run = placement->target;
     ingested->effect = run ? INGEST_EXTENDED : INGEST_STORED;
-    if (run)
+    if (run) {
         run_absorb(run, placement->part);
-    else
-        g_ptr_array_add(ingested->stored->runs, run = g_steal_pointer(&placement->part));
+    } else {
+        run = g_steal_pointer(&placement->part);
+        history_add_run(ingested->stored, run);
+    }
     ingested->run = run;
-    return store_save_header(store, run, error) && store_save_rows(store, run, error);
+    return save(store, run, error);
 }
 
 bool ingest_files(Project *project, const char *const *paths, const RunOptions *options,
                   const Progress *progress, Ingested *ingested, GError **error)
 {
-    project->test_numbers = test_numbers_new();
-    g_autoptr(GivenFiles) given_files = given_files_read(project, paths, options, progress, error);
-    g_autoptr(Store) store =
-        given_files && given_files_stamp(given_files, error) ? project_open_store(project, error) : NULL;
-    g_auto(Placement) placement = {0};
-    if (!store || !(ingested->stored = store_load_headers(store, error)) ||
-        !given_files_place(given_files, ingested->stored, &placement, error))
+    g_autoptr(TestNumbers) numbers = test_numbers_new();
+    FileRequest request = {.paths = paths, .options = options, .progress = progress, .numbers = numbers};
+    g_autoptr(GivenFiles) given_files = given_files_read(project, &request, error);
+    if (!given_files || !given_files_stamp(given_files, error))
         return false;
-    if (placement.target && !store_load_rows(store, placement.target, error))
+    g_autoptr(Store) store = project_open_store(project, error);
+    ingested->stored = store ? store_load_headers(store, error) : NULL;
+    g_auto(Placement) placement = {0};
+    if (!ingested->stored || !placement_find(given_files, ingested->stored, &placement, error))
+        return false;
+    if (placement.part && placement.target && !history_load_run(ingested->stored, placement.target, error))
         return false;
     if (placement.part)
-        return store_part(project, store, &placement, ingested, error) && store_commit(store, error);
+        return adopt(project, store, numbers, placement.part, error) &&
+               store_part(store, &placement, ingested, error);
     ingested->run = placement.target;
     ingested->effect = placement.corrected ? INGEST_CORRECTED : INGEST_UNCHANGED;
     return !placement.corrected ||

@@ -7,8 +7,8 @@ typedef enum { INGEST_STORED, INGEST_EXTENDED, INGEST_CORRECTED, INGEST_UNCHANGE
 
 typedef struct {
     IngestEffect effect;
-    const Run *run; /* with all its rows, which are numbered as in the store */
-    History *stored;
+    const Run *run;
+    History *stored; /* owns the run; its store is closed */
 } Ingested;
 
 void ingested_clear(Ingested *ingested);

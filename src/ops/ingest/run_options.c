@@ -2,6 +2,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "model/history/entry_set.h"
+#include "vcs/objects.h"
+#include "vcs/work_tree.h"
 
 enum { MOST_SHARDS = 100000, SHORTEST_COMMIT_ID = 7 };
 
@@ -54,12 +57,12 @@ bool shard_parse(const char *text, guint *index, guint *count, GError **error)
 
 static bool apply_flags(const RunOptions *options, Run *run, guint *shard, GError **error)
 {
-    if (options->at && !clock_parse(options->at, &run->at))
+    if (options->at && !clock_parse(options->at, &run->times.first))
         return fail(error, "bad --at '%s': write a time as 2026-03-07T14:30:00Z, or a day as 2026-03-07",
                     options->at);
     if (options->name && !*options->name)
         return fail(error, "bad --run: the name is empty");
-    return shard_parse(options->shard, shard, &run->shard_count, error) &&
+    return shard_parse(options->shard, shard, &run->extent.shard_count, error) &&
            run_options_apply_tags(options, run, error);
 }
 
@@ -68,9 +71,9 @@ Run *run_options_header(const RunOptions *options, guint *shard, GError **error)
     g_autoptr(Run) run = run_new();
     run->name = g_strdup(options->name);
     run->kind = options->list ? RUN_LIST : RUN_RESULTS;
-    run->claimed_complete = options->complete;
+    run->extent.claimed_complete = options->complete;
     run->lifted = options->lifted;
-    run->stored_at = g_get_real_time();
+    run->times.stored = g_get_real_time();
     return apply_flags(options, run, shard, error) ? g_steal_pointer(&run) : NULL;
 }
 
@@ -79,18 +82,69 @@ static bool is_commit_id(const char *text)
     return strlen(text) >= SHORTEST_COMMIT_ID && !text[strspn(text, "0123456789abcdefABCDEF")];
 }
 
+static void describe_commit(Vcs *vcs, RunCode *code)
+{
+    g_auto(CommitFacts) facts = {0};
+    ObjectId id = object_id_from(code->commit);
+    if (!vcs_read_commit(vcs, &id, &facts))
+        return;
+    code->tree = facts.tree;
+    code->committed_at = facts.at * G_USEC_PER_SEC;
+}
+
+static void describe_work_tree(Project *project, RunCode *code)
+{
+    g_auto(WorkTree) work_tree = {0};
+    bool is_read = vcs_read_work_tree(project_vcs(project), &work_tree);
+    if (is_read && !work_tree.changes->len)
+        return;
+    code->dirty = true;
+    code->tree = work_tree.tree;
+    if (is_read)
+        code->changes = g_array_ref(work_tree.changes);
+    else
+        project_note(project, "git cannot tell which files are changed, so this run's passes prove nothing; "
+                              "if it ran on HEAD as it is committed, give it with --commit HEAD");
+}
+
+static void note_unknown_commit(Project *project, const RunCode *code)
+{
+    const char *counts = "its passes count only because it names this branch or the default one";
+    if (!code->branch || !vcs_is_current_or_default(project_vcs(project), code->branch))
+        counts = "its passes do not count until it is fetched and HEAD contains it";
+    project_note(project, "git lacks commit %s, so %s", code->commit, counts);
+}
+
 bool run_options_apply_checkout(const RunOptions *options, Project *project, Run *run, GError **error)
 {
     Vcs *vcs = project_vcs(project);
+    RunCode *code = &run->code;
     const char *revision = options->commit ? options->commit : "HEAD";
-    run->commit = vcs_resolve(vcs, revision);
+    g_autofree char *resolved = vcs_resolve(vcs, revision);
+    code->commit = g_strdup(resolved ? resolved : options->commit);
+    code->branch = options->branch ? g_strdup(options->branch) : vcs_branch_of(vcs, revision);
+    if (!vcs)
+        return true;
+    if (vcs_fault(vcs)) {
+        /* Its code is unknown, unless the user has named it. */
+        code->dirty = !options->commit;
+        project_note(project, "the repository cannot be read, so this run proves nothing: %s",
+                     vcs_fault(vcs));
+        return true;
+    }
     /* The results may come from a commit that this clone has not fetched. */
-    if (!run->commit && options->commit && vcs && !is_commit_id(revision))
+    if (!resolved && options->commit && !is_commit_id(revision))
         return fail(error, "bad --commit '%s': it is neither a revision of this repository nor a commit id",
                     revision);
-    if (!run->commit)
-        run->commit = g_strdup(options->commit);
-    run->branch = options->branch ? g_strdup(options->branch) : vcs_branch_of(vcs, revision);
-    run->dirty = !options->commit && vcs_is_dirty(vcs);
+    if (resolved)
+        describe_commit(vcs, code);
+    else if (options->commit)
+        note_unknown_commit(project, code);
+    if (resolved && !options->commit && vcs_top_folder(vcs))
+        describe_work_tree(project, code);
+    /* Today's registry says nothing about another commit, whose own registry git can show. */
+    g_autofree char *head = vcs_resolve(vcs, "HEAD");
+    if (!resolved || g_strcmp0(resolved, head) == 0)
+        code->entries = entry_set_of(project->registry);
     return true;
 }

@@ -3,12 +3,11 @@
 #include "base/text.h"
 #include "model/edit/shortest_match.h"
 #include "model/history/cause.h"
-#include "model/history/timeline.h"
 #include "vcs/library.h"
 
 enum { HEADLINE_LENGTH = 200, SAMPLED_TESTS = 2000 };
 
-/* Shared with its thread, which may outlive the browser. */
+/* Shared with its thread, which may outlive the lookup. */
 typedef struct {
     char *path, *text;
     unsigned line;
@@ -18,7 +17,8 @@ typedef struct {
 
 struct CellLookup {
     Project *project;
-    Timeline *timeline;
+    const Environments *environments;
+    TestResults *results; /* of the test that was last asked about */
     Deriver *deriver;
     GHashTable *headlines;
     GHashTable *inquiries; /* by entry */
@@ -39,19 +39,22 @@ static void inquiry_release(void *inquiry)
     g_atomic_rc_box_release_full(inquiry, inquiry_clear);
 }
 
-CellLookup *cell_lookup_new(Project *project)
+CellLookup *cell_lookup_new(Project *project, const Judgement *judgement)
 {
     /* Left to a blame thread, libgit2 could start up while the program exits. */
     vcs_need_library();
-    return g_memdup2(&(CellLookup){project, NULL, deriver_new(project->registry->rules),
-                                   g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                                   g_hash_table_new_full(NULL, NULL, NULL, inquiry_release)},
-                     sizeof(CellLookup));
+    CellLookup *lookup = g_new0(CellLookup, 1);
+    lookup->project = project;
+    lookup->environments = judgement->index->environments;
+    lookup->deriver = deriver_new(project->registry->rules);
+    lookup->headlines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    lookup->inquiries = g_hash_table_new_full(NULL, NULL, NULL, inquiry_release);
+    return lookup;
 }
 
 void cell_lookup_free(CellLookup *lookup)
 {
-    g_clear_pointer(&lookup->timeline, timeline_free);
+    g_free(lookup->results);
     g_clear_pointer(&lookup->keys, g_ptr_array_unref);
     deriver_free(lookup->deriver);
     g_hash_table_unref(lookup->headlines);
@@ -59,47 +62,60 @@ void cell_lookup_free(CellLookup *lookup)
     g_free(lookup);
 }
 
-static const Sighting *sightings_of(CellLookup *lookup, guint32 test, guint *count)
+static const TestResults *results_of(CellLookup *lookup, guint32 test)
 {
-    if (!lookup->timeline)
-        lookup->timeline = timeline_new(lookup->project->history);
-    return timeline_of(lookup->timeline, test, count);
+    if (!lookup->results || lookup->results->test != test) {
+        g_free(lookup->results);
+        lookup->results = results_in_turn(lookup->project->history, test);
+    }
+    return lookup->results;
 }
 
-static bool is_result_in(const History *history, const Sighting *sighting, const char *config)
+static bool is_result_in(const CellLookup *lookup, const Run *run, const CellPlace *place)
 {
-    return sighting_run(history, sighting)->config == config &&
-           sighting_run(history, sighting)->kind != RUN_LIST;
+    if (run->config != place->config || run->kind == RUN_LIST)
+        return false;
+    const GPtrArray *legs = environments_membership(lookup->environments, run)->legs;
+    for (guint i = 0; place->environment && i < legs->len; i++)
+        if (((Environment *)legs->pdata[i])->current == place->environment)
+            return true;
+    return !place->environment;
 }
 
-GPtrArray *cell_lookup_results(CellLookup *lookup, guint32 test, const char *config)
+GPtrArray *cell_lookup_results(CellLookup *lookup, const CellPlace *place)
 {
-    GPtrArray *results = g_ptr_array_new();
-    guint count;
-    for (const Sighting *sighting = sightings_of(lookup, test, &count); count--; sighting++)
-        if (is_result_in(lookup->project->history, sighting, config))
-            g_ptr_array_add(results, (Row *)sighting_result(lookup->project->history, sighting));
-    return results;
+    const TestResults *results = results_of(lookup, place->test);
+    GPtrArray *rows = g_ptr_array_new();
+    for (guint i = 0; i < results->count; i++)
+        if (is_result_in(lookup, results->sightings[i].run, place))
+            g_ptr_array_add(rows, (Row *)sighting_result(&results->sightings[i]));
+    return rows;
 }
 
-const Row *cell_lookup_result(CellLookup *lookup, guint32 test, const char *config, const Run **run)
+static const Sighting *find_newest(CellLookup *lookup, const CellPlace *place)
+{
+    const TestResults *results = results_of(lookup, place->test);
+    for (guint i = results->count; i-- > 0;)
+        if (is_result_in(lookup, results->sightings[i].run, place))
+            return &results->sightings[i];
+    return NULL;
+}
+
+const Row *cell_lookup_result(CellLookup *lookup, const CellPlace *place)
+{
+    const Sighting *newest = find_newest(lookup, place);
+    return newest ? sighting_result(newest) : NULL;
+}
+
+Subject cell_lookup_subject(CellLookup *lookup, const CellPlace *place)
 {
     const History *history = lookup->project->history;
-    guint count;
-    const Sighting *sightings = sightings_of(lookup, test, &count);
-    while (count && !is_result_in(history, &sightings[count - 1], config))
-        count--;
-    if (count && run)
-        *run = sighting_run(history, &sightings[count - 1]);
-    return count ? sighting_result(history, &sightings[count - 1]) : NULL;
-}
-
-Subject cell_lookup_subject(CellLookup *lookup, guint32 test, const char *config)
-{
-    const Run *run = NULL;
-    const Row *row = cell_lookup_result(lookup, test, config, &run);
-    Subject subject = row ? history_subject(lookup->project->history, run, row)
-                          : (Subject){history_test(lookup->project->history, test), config};
+    const Sighting *newest = find_newest(lookup, place);
+    Subject subject = {.test = history_test(history, place->test), .config = place->config};
+    if (newest)
+        subject = history_subject(history, newest->run, sighting_result(newest));
+    else if (place->environment)
+        subject.layers[LAYER_TAGS] = place->environment->tags;
     deriver_fill(lookup->deriver, &subject);
     return subject;
 }
@@ -122,8 +138,8 @@ const char *cell_lookup_headline(CellLookup *lookup, guint32 number)
     g_autofree char *whole = failure_load(&lookup->project->failures, number, &failure, &fault)
                                  ? failure_headline(&failure)
                                  : g_strdup(fault->message);
-    g_hash_table_insert(lookup->headlines, GUINT_TO_POINTER(number),
-                        headline = text_summary(without_module(whole), HEADLINE_LENGTH));
+    headline = text_summary(without_module(whole), HEADLINE_LENGTH);
+    g_hash_table_insert(lookup->headlines, GUINT_TO_POINTER(number), headline);
     return headline;
 }
 
@@ -133,11 +149,17 @@ const GPtrArray *cell_lookup_keys(CellLookup *lookup)
     if (lookup->keys)
         return lookup->keys;
     g_autoptr(GPtrArray) points = points_new();
-    for (guint r = history->runs->len; r-- > 0 && points->len < 2 * SAMPLED_TESTS;) {
+    for (guint r = history_run_count(history); r-- > 0 && points->len < 2 * SAMPLED_TESTS;) {
         const Run *run = history_run(history, r);
-        for (guint i = 0; i < run->rows->len; i += run->rows->len / SAMPLED_TESTS + 1) {
-            Subject subject = cell_lookup_subject(lookup, run_row(run, i)->test, run->config);
-            points_add(points, run_row(run, i)->test, &subject);
+        g_autoptr(GArray) rows = history_read_run(history, run, NULL);
+        for (guint i = 0; rows && i < rows->len; i += rows->len / SAMPLED_TESTS + 1) {
+            /* The first row is never a sample. */
+            const Row *row = rows_at(rows, i);
+            while (row_is_sample(row))
+                row--;
+            Subject subject = history_subject(history, run, row);
+            deriver_fill(lookup->deriver, &subject);
+            points_add(points, row->test, &subject);
         }
     }
     g_autoptr(GHashTable) unfit = g_hash_table_new(g_str_hash, g_str_equal);

@@ -1,16 +1,13 @@
 #include "ops/query/check.h"
 
 #include "base/clock.h"
+#include "ops/ingest/placement.h"
 
 static bool has_tags(const Run *run, const Run *wanted, bool config_given)
 {
-    FACETS_EACH (tag, wanted->tags) {
-        bool found = false;
-        FACETS_EACH (own, run->tags)
-            found |= g_str_equal(own.key, tag.key) && g_str_equal(own.value, tag.value);
-        if (!found)
+    FACETS_EACH (tag, wanted->tags)
+        if (!facets_have(run->tags, tag.key, tag.value))
             return false;
-    }
     return !config_given || run->config == wanted->config;
 }
 
@@ -20,17 +17,17 @@ const Run *check_newest_run(Project *project, const RunOptions *options, GError 
     wanted->config = NULL;
     if (!run_options_apply_tags(options, wanted, error))
         return NULL;
-    for (guint i = project->history->runs->len; i-- > 0;) {
+    for (guint i = history_run_count(project->history); i-- > 0;) {
         const Run *run = history_run(project->history, i);
         if (run->kind != RUN_RESULTS || !has_tags(run, wanted, wanted->config))
             continue;
         g_autofree char *label = run_label(run);
-        if (run->foreign)
+        if (run->standing.credit == CREDIT_OTHER_BRANCH)
             project_note(project, "%s ran on a commit that HEAD does not contain", label);
         if (run_missing_shard(run))
             project_note(project, "%s lacks shard %u/%u, whose tests are not judged", label,
-                         run_missing_shard(run), run->shard_count);
-        return run;
+                         run_missing_shard(run), run->extent.shard_count);
+        return history_load_run(project->history, run, error) ? run : NULL;
     }
     error_set(error, "%s has no run%s; give result files, or store them with `unskip ingest FILE`",
               project->paths.db, options->tags ? " with those tags" : " of results");
@@ -42,10 +39,12 @@ const Run *check_choose_run(Project *project, const char *const *paths, const Ru
 {
     if (!*paths)
         return project_load_history(project, error) ? check_newest_run(project, options, error) : NULL;
-    g_autoptr(GivenFiles) given_files = given_files_read(project, paths, options, progress, error);
-    if (!given_files)
+    FileRequest request = {.paths = paths, .options = options, .progress = progress};
+    g_autoptr(GivenFiles) given_files = given_files_read(project, &request, error);
+    /* Beside stored runs, it matters which code they tested. */
+    if (!given_files || (history_run_count(project->history) && !given_files_stamp(given_files, error)))
         return NULL;
-    given_files_welcome_repeats(given_files);
+    given_files->welcomes_repeats = true;
     return given_files_join_history(given_files, error);
 }
 

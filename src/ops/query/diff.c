@@ -11,7 +11,7 @@ const Run *diff_find_run(Project *project, const char *name, GError **error)
     g_ascii_string_to_signed(name + (*name == '#'), 10, 1, G_MAXINT64, &number, NULL);
     const Run *named = NULL, *numbered = NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < project->history->runs->len; i++) {
+    for (guint i = 0; i < history_run_count(project->history); i++) {
         const Run *run = history_run(project->history, i);
         numbered = run->number == number ? run : numbered;
         if (run->name)
@@ -52,40 +52,47 @@ static Change change_between(const Row *before, const Row *after)
 }
 
 /* The run's result for `test`, if that is the next one at `cursor`. */
-static const Row *take_result(const Run *run, guint *cursor, guint32 test)
+static const Row *take_result(const GArray *rows, guint *cursor, guint32 test)
 {
-    if (*cursor == run->rows->len || run_row(run, *cursor)->test != test)
+    if (*cursor == rows->len || rows_at(rows, *cursor)->test != test)
         return NULL;
     guint start = *cursor;
-    *cursor += rows_span(run->rows, start);
-    return rows_worst(run_row(run, start), *cursor - start);
+    *cursor += rows_span(rows, start);
+    return rows_worst(rows_at(rows, start), *cursor - start);
 }
 
 static void note_gaps(Project *project, const Run *run)
 {
-    g_autofree char *label = run_label(run), *why = run_why_incomplete(run);
+    g_autofree char *label = run_label(run);
+    g_autofree char *why = run_why_incomplete(run);
     if (why)
         project_note(project, "%s may lack tests that still exist: %s", label, why);
 }
 
 Diff *diff_runs(Project *project, const Run *before, const Run *after, GError **error)
 {
+    g_autoptr(GArray) old_rows = history_read_run(project->history, before, error);
+    g_autoptr(GArray) new_rows = old_rows ? history_read_run(project->history, after, error) : NULL;
+    if (!new_rows || !project_end_reading(project, error))
+        return NULL;
     g_autoptr(Diff) diff = g_new(Diff, 1);
     *diff =
         (Diff){before, after, .causes = {[CHANGE_REGRESSED] = causes_new(), [CHANGE_FIXED] = causes_new()}};
     for (Change change = 0; change < CHANGE_COUNT; change++)
         diff->tests[change] = g_ptr_array_new();
-    guint before_cursor = 0, after_cursor = 0;
-    for (guint32 test = 1; test < project->history->tests->len; test++) {
-        const Row *old = take_result(before, &before_cursor, test),
-                  *new = take_result(after, &after_cursor, test);
+    guint before_cursor = 0;
+    guint after_cursor = 0;
+    for (guint32 test = 1; test < history_test_end(project->history); test++) {
+        const Row *old = take_result(old_rows, &before_cursor, test);
+        const Row *new = take_result(new_rows, &after_cursor, test);
         Change change = old || new ? change_between(old, new) : CHANGE_COUNT;
         if (change == CHANGE_COUNT)
             continue;
         const char *id = history_test(project->history, test)->id;
-        const Row *failed = change == CHANGE_FIXED ? old : change == CHANGE_REGRESSED ? new : NULL;
+        const Row *failed = change == CHANGE_FIXED ? old : new;
         g_ptr_array_add(diff->tests[change], (char *)id);
-        if (failed && !causes_add(diff->causes[change], &project->failures, failed->failure, id, error))
+        if (diff->causes[change] && failed &&
+            !causes_add(diff->causes[change], &project->failures, failed->failure, id, error))
             return NULL;
     }
     for (Change change = 0; change < CHANGE_COUNT; change++) {

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+enum { MOST_COMMITS = 100 };
+
 static void story_clear(void *data)
 {
     TestStory *story = data;
@@ -11,37 +13,72 @@ static void story_clear(void *data)
     failure_clear(&story->last_failure);
 }
 
-static void find_covering(const Judgement *judgement, guint32 test, GPtrArray *covering)
+static void fix_range_clear(void *range)
 {
+    g_array_unref(((FixRange *)range)->commits);
+}
+
+static void note_fix(Project *project, GArray *fixes, const Cell *cell)
+{
+    if (cell->state != CELL_PASSING || !cell->failure.run)
+        return;
+    for (guint i = 0; i < fixes->len; i++) {
+        FixRange *known = &g_array_index(fixes, FixRange, i);
+        if (known->failure == cell->failure.run && known->first_pass == cell->first_pass) {
+            known->cells++;
+            return;
+        }
+    }
+    FixRange range = {.failure = cell->failure.run, .first_pass = cell->first_pass, .cells = 1};
+    range.commits =
+        placing_list_commits(project->placing, range.failure, range.first_pass, MOST_COMMITS, &range.total);
+    if (range.commits && range.total)
+        g_array_append_val(fixes, range);
+    else if (range.commits)
+        fix_range_clear(&range);
+}
+
+static void find_covering(Project *project, Explanation *explanation, guint32 test, GPtrArray *covering)
+{
+    const Judgement *judgement = explanation->judgement;
     for (guint i = 0; i < judgement->assessments->len; i++) {
         Assessment *assessment = judgement_at(judgement, i);
-        guint cell = 0;
-        while (cell < assessment->cells->len && assessment_cell(assessment, cell)->test != test)
-            cell++;
-        if (cell < assessment->cells->len)
+        bool covers = false;
+        for (guint j = 0; j < assessment->cells->len; j++) {
+            const Cell *cell = assessment_cell(assessment, j);
+            if (cell->test == test) {
+                covers = true;
+                note_fix(project, explanation->fixes, cell);
+            }
+        }
+        if (covers)
             g_ptr_array_add(covering, assessment);
     }
 }
 
-static bool add_story(Project *project, Explanation *explanation, const Timeline *timeline, guint32 test,
-                      GError **error)
+static bool add_story(Project *project, Explanation *explanation, guint32 test, GError **error)
 {
     const History *history = project->history;
-    TestStory story = {history_test(history, test), NULL, g_array_new(FALSE, FALSE, sizeof(PastResult)),
-                       g_ptr_array_new()};
+    TestStory story = {
+        .test = history_test(history, test),
+        .results = g_array_new(FALSE, FALSE, sizeof(PastResult)),
+        .covering = g_ptr_array_new(),
+    };
     Subject newest = {.test = story.test};
     const Row *failed = NULL;
-    guint count;
-    for (const Sighting *sighting = timeline_of(timeline, test, &count); count--; sighting++) {
-        PastResult past = {sighting_run(history, sighting), sighting_result(history, sighting)};
+    g_autoptr(TestResults) results = results_in_turn(history, test);
+    for (guint i = 0; i < results->count; i++) {
+        const Row *result = sighting_result(&results->sightings[i]);
+        PastResult past = {.run = results->sightings[i].run, .result = *result};
         g_array_append_val(story.results, past);
-        newest = history_subject(history, past.run, past.result);
-        failed = outcome_is_failing(past.result->outcome) ? past.result : failed;
+        newest = history_subject(history, past.run, result);
+        if (outcome_is_failing(result->outcome))
+            failed = result;
     }
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
     deriver_fill(deriver, &newest);
     story.facets = subject_flatten(&newest);
-    find_covering(explanation->judgement, test, story.covering);
+    find_covering(project, explanation, test, story.covering);
     bool ok = !failed || failure_load(&project->failures, failed->failure, &story.last_failure, error);
     g_array_append_val(explanation->stories, story);
     return ok;
@@ -52,7 +89,7 @@ static bool fail_unknown_subject(const Project *project, const char *what, GErro
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (guint i = 0; i < project->registry->entries->len; i++)
         g_ptr_array_add(known, ((Entry *)project->registry->entries->pdata[i])->id);
-    for (guint32 number = 1; number < project->history->tests->len; number++) {
+    for (guint32 number = 1; number < history_test_end(project->history); number++) {
         const Test *test = history_test(project->history, number);
         if (test->id)
             g_ptr_array_add(known, (char *)(strstr(what, "::") ? test->id : test->name));
@@ -64,13 +101,13 @@ static bool fail_unknown_subject(const Project *project, const char *what, GErro
 static bool explain_tests(Project *project, Explanation *explanation, const char *what, GError **error)
 {
     const History *history = project->history;
-    g_autoptr(Timeline) timeline = timeline_new(history);
     g_autofree char *id = test_id_parse(what);
-    guint32 exact =
-        history_find_test(history, what) ? history_find_test(history, what) : history_find_test(history, id);
-    for (guint32 test = 1; test < history->tests->len; test++) {
+    guint32 exact = history_find_test(history, what);
+    if (!exact)
+        exact = history_find_test(history, id);
+    for (guint32 test = 1; test < history_test_end(history); test++) {
         bool named = exact ? test == exact : g_strcmp0(history_test(history, test)->name, what) == 0;
-        if (named && !add_story(project, explanation, timeline, test, error))
+        if (named && !add_story(project, explanation, test, error))
             return false;
     }
     return explanation->stories->len || fail_unknown_subject(project, what, error);
@@ -86,15 +123,19 @@ Blame explain_age(Project *project, const Entry *entry)
 
 static bool explain_entry(Project *project, Explanation *explanation, const Entry *entry, GError **error)
 {
-    const Assessment *assessment = explanation->assessment =
-        judgement_at(explanation->judgement, entry->index);
+    const Assessment *assessment = judgement_at(explanation->judgement, entry->index);
+    explanation->assessment = assessment;
     for (guint i = 0; i < assessment->cells->len; i++) {
         const Cell *cell = assessment_cell(assessment, i);
+        note_fix(project, explanation->fixes, cell);
         if (cell->state == CELL_FAILING &&
-            !causes_add(explanation->causes, &project->failures, cell->failure, cell, error))
+            !causes_add(explanation->causes, &project->failures, cell->failure.text, cell, error))
             return false;
     }
     causes_sort(explanation->causes);
+    /* Blame can take seconds. */
+    if (!project_end_reading(project, error))
+        return false;
     explanation->age = explain_age(project, entry);
     return true;
 }
@@ -105,12 +146,17 @@ Explanation *explain(Project *project, const char *what, GError **error)
         return NULL;
     g_autoptr(Explanation) explanation = g_new(Explanation, 1);
     *explanation = (Explanation){
-        status_judge(project), NULL, {0}, causes_new(), g_array_new(FALSE, FALSE, sizeof(TestStory))};
+        .judgement = status_judge(project),
+        .causes = causes_new(),
+        .stories = g_array_new(FALSE, FALSE, sizeof(TestStory)),
+        .fixes = g_array_new(FALSE, FALSE, sizeof(FixRange)),
+    };
+    g_array_set_clear_func(explanation->fixes, fix_range_clear);
     g_array_set_clear_func(explanation->stories, story_clear);
     const Entry *entry = registry_find(project->registry, what);
     bool ok = entry ? explain_entry(project, explanation, entry, error)
                     : explain_tests(project, explanation, what, error);
-    return ok ? g_steal_pointer(&explanation) : NULL;
+    return ok && project_end_reading(project, error) ? g_steal_pointer(&explanation) : NULL;
 }
 
 void explanation_free(Explanation *explanation)
@@ -118,6 +164,7 @@ void explanation_free(Explanation *explanation)
     judgement_free(explanation->judgement);
     causes_free(explanation->causes);
     g_array_unref(explanation->stories);
+    g_array_unref(explanation->fixes);
     g_free(explanation->age.commit);
     g_free(explanation);
 }

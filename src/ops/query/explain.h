@@ -7,7 +7,7 @@
 
 typedef struct {
     const Run *run;
-    const Row *result;
+    Row result;
 } PastResult;
 
 typedef struct {
@@ -18,12 +18,21 @@ typedef struct {
     Failure last_failure; /* NULL texts if it never failed */
 } TestStory;
 
+/* The commits between the last failure of some cells and their first pass. */
+typedef struct {
+    const Run *failure, *first_pass;
+    guint cells;
+    GArray *commits; /* of CommitTitle: the newest few */
+    guint total;
+} FixRange;
+
 typedef struct {
     Judgement *judgement;
     const Assessment *assessment; /* NULL if tests were asked for */
     Blame age;
     Causes *causes;  /* its failing cells */
     GArray *stories; /* of TestStory */
+    GArray *fixes;   /* of FixRange, for the entry or the tests */
 } Explanation;
 
 /* From `added`, which gives no commit, else by blame. The caller frees the commit. */

@@ -3,10 +3,13 @@
 static bool export_run(Project *project, const ExportQuery *query, const Run *run, Deriver *deriver,
                        GError **error)
 {
+    g_autoptr(GArray) rows = history_read_run(project->history, run, error);
+    if (!rows || !project_end_reading(project, error))
+        return false;
     Subject result = {0};
     int sample = -1;
-    for (guint i = 0; i < run->rows->len; i++) {
-        const Row *row = run_row(run, i);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows_at(rows, i);
         sample = row->marks & MARK_SAMPLE ? sample + 1 : -1;
         if (sample < 0) {
             result = history_subject(project->history, run, row);
@@ -26,7 +29,7 @@ static bool export_run(Project *project, const ExportQuery *query, const Run *ru
 bool export_results(Project *project, const ExportQuery *query, GError **error)
 {
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
-    for (guint i = 0; i < project->history->runs->len; i++) {
+    for (guint i = 0; i < history_run_count(project->history); i++) {
         const Run *run = history_run(project->history, i);
         if ((!query->run || run == query->run) && !export_run(project, query, run, deriver, error))
             return false;

@@ -1,14 +1,14 @@
 #include "ops/query/matrix.h"
 
 #include "base/text.h"
-#include "model/judge/survey.h"
+#include "model/judge/history_index.h"
 
 typedef struct {
     Matrix *matrix;
-    const Survey *survey;
+    const HistoryIndex *index;
     GHashTable *column_values;
     bool accepted, placed;
-} Tally;
+} MatrixTally;
 
 /* A square with what is needed while it is counted. */
 typedef struct {
@@ -31,9 +31,9 @@ const Square *matrix_find_square(const Matrix *matrix, const char *row, const ch
     return squares ? g_hash_table_lookup(squares, column) : NULL;
 }
 
-static bool is_masked(const Tally *tally, const Row *row, const Subject *subject)
+static bool is_masked(const MatrixTally *tally, const Row *row, const Subject *subject)
 {
-    const GPtrArray *candidates = tally->survey->candidates->pdata[row->test];
+    const GPtrArray *candidates = history_index_candidates(tally->index, row->test);
     for (guint i = 0; candidates && i < candidates->len; i++)
         if (((Entry *)candidates->pdata[i])->expect == EXPECT_SKIP &&
             entry_applies(candidates->pdata[i], subject) == TRUTH_TRUE)
@@ -41,7 +41,7 @@ static bool is_masked(const Tally *tally, const Row *row, const Subject *subject
     return false;
 }
 
-static Counter *square_for(Tally *tally, const char *row, const char *column)
+static Counter *square_for(MatrixTally *tally, const char *row, const char *column)
 {
     GHashTable *squares = g_hash_table_lookup(tally->matrix->squares, row);
     if (!squares)
@@ -58,7 +58,8 @@ static Counter *square_for(Tally *tally, const char *row, const char *column)
     return counter;
 }
 
-static void count_in(Tally *tally, Counter *counter, const Run *run, const Row *row, const Subject *subject)
+static void count_in(MatrixTally *tally, Counter *counter, const Run *run, const Row *row,
+                     const Subject *subject)
 {
     Square *square = &counter->square;
     if (counter->test != row->test) {
@@ -75,12 +76,16 @@ static void count_in(Tally *tally, Counter *counter, const Run *run, const Row *
     square->passing += outcome_is_passing(row->outcome);
     square->failing += outcome_is_failing(row->outcome);
     square->skipped += row->outcome == OUTCOME_SKIP;
-    if (!outcome_ran(row->outcome))
-        (*(is_masked(tally, row, subject) ? &square->masked : &square->never_run))++;
+    if (outcome_ran(row->outcome))
+        return;
+    if (is_masked(tally, row, subject))
+        square->masked++;
+    else
+        square->never_run++;
 }
 
 /* Returns whether the subject has both facets and passes the filter. */
-static bool count_subject(Tally *tally, const Run *run, const Row *row, const Subject *subject)
+static bool count_subject(MatrixTally *tally, const Run *run, const Row *row, const Subject *subject)
 {
     const MatrixQuery *query = &tally->matrix->query;
     if (query->filter && !filter_accepts(query->filter, subject))
@@ -98,19 +103,17 @@ static bool count_subject(Tally *tally, const Run *run, const Row *row, const Su
     return placed;
 }
 
-static void count_sighting(Tally *tally, const TestRecord *record, const Sighting *sighting)
+static void count_sighting(MatrixTally *tally, const TestRecord *record, const Sighting *sighting)
 {
-    const Run *run = sighting_run(record->history, sighting);
-    guint count;
-    const Row *rows = sighting_rows(record->history, sighting, &count);
+    const Run *run = sighting->run;
     Subject result = {0};
     bool placed = false;
-    for (const Row *row = rows; row < rows + count; row++) {
+    for (const Row *row = sighting->rows; row < sighting->rows + sighting->count; row++) {
         if (!(row->marks & MARK_SAMPLE)) {
             result = test_record_subject(record, run, row);
             placed = count_subject(tally, run, row, &result);
         } else if (!placed) {
-            Subject sample = history_sample_subject(record->history, &result, row);
+            Subject sample = history_sample_subject(record->source->history, &result, row);
             count_subject(tally, run, row, &sample);
         }
     }
@@ -119,31 +122,41 @@ static void count_sighting(Tally *tally, const TestRecord *record, const Sightin
 /* With the facets of a newer result, it would only meet the same squares again. */
 static bool adds_nothing(const TestRecord *record, const Sighting *older, const Sighting *newer)
 {
-    const Run *old_run = sighting_run(record->history, older),
-              *new_run = sighting_run(record->history, newer);
-    return !record->has_properties && !record->sample_keys && old_run->config == new_run->config &&
-           facets_equal(old_run->tags, new_run->tags);
+    return !record->has_properties && !record->sample_keys && older->run->config == newer->run->config &&
+           facets_equal(older->run->tags, newer->run->tags);
 }
 
-static void count_test(Tally *tally, guint32 test)
+static bool is_asked_for(const MatrixQuery *query, const Run *run)
+{
+    return (!query->run || run == query->run) && (!query->config || run->config == query->config);
+}
+
+/* Newest first. */
+static void count_runs(MatrixTally *tally, const TestRecord *record, bool takes_lists)
 {
     const MatrixQuery *query = &tally->matrix->query;
-    g_auto(TestRecord) record = survey_record(tally->survey, test);
     const Sighting *counted = NULL;
-    tally->accepted = tally->placed = false;
-    /* Lists come last: they say that a test exists, not that it stopped running. */
-    for (int lists = 0; lists <= 1; lists++) {
-        for (const Sighting *sighting = record.sightings + record.count; sighting-- > record.sightings;) {
-            const Run *run = sighting_run(record.history, sighting);
-            if ((run->kind == RUN_LIST) != lists || (query->run && run != query->run) ||
-                (query->config && run->config != query->config) ||
-                (counted && adds_nothing(&record, sighting, counted)))
-                continue;
-            if (query->run || survey_has_cell(tally->survey, &record, NULL, run->config))
-                count_sighting(tally, &record, sighting);
-            counted = sighting;
-        }
+    for (guint i = record->results->count; i-- > 0;) {
+        const Sighting *sighting = &record->results->sightings[i];
+        const Run *run = sighting->run;
+        if ((run->kind == RUN_LIST) != takes_lists || !is_asked_for(query, run) ||
+            (counted && adds_nothing(record, sighting, counted)))
+            continue;
+        if (query->run || history_index_has_test(tally->index, record, NULL, run->config))
+            count_sighting(tally, record, sighting);
+        counted = sighting;
     }
+}
+
+static void count_test(MatrixTally *tally, guint32 test)
+{
+    g_auto(TestRecord) record = history_index_record(tally->index, test);
+    tally->accepted = false;
+    tally->placed = false;
+    /* Lists come last: they say that a test exists, not that it stopped running. */
+    const bool takes_lists = true;
+    count_runs(tally, &record, !takes_lists);
+    count_runs(tally, &record, takes_lists);
 }
 
 /* Numbers and versions in their order, then words with the numbers in them in order. */
@@ -167,11 +180,11 @@ static GPtrArray *sorted_values(GHashTable *values)
     return sorted;
 }
 
-static bool check_key(const Survey *survey, const char *key, GError **error)
+static bool check_key(const HistoryIndex *index, const char *key, GError **error)
 {
-    if (facet_key_is_built_in(key) || g_hash_table_contains(survey->known_keys, key))
+    if (facet_key_is_built_in(key) || g_hash_table_contains(index->keys.known, key))
         return true;
-    g_autofree const char **known = (const char **)g_hash_table_get_keys_as_array(survey->known_keys, NULL);
+    g_autofree const char **known = (const char **)g_hash_table_get_keys_as_array(index->keys.known, NULL);
     const char *nearest = text_nearest(key, known);
     if (nearest)
         return fail(error, "no test has the facet '%s'; did you mean '%s'?", key, nearest);
@@ -182,20 +195,21 @@ static bool check_key(const Survey *survey, const char *key, GError **error)
 
 Matrix *matrix_new(Project *project, const MatrixQuery *query, GError **error)
 {
-    if (!project->history->runs->len) {
+    if (!history_run_count(project->history)) {
         error_set(error, "the history has no runs; store one with `unskip ingest FILE`");
         return NULL;
     }
-    g_autoptr(Survey) survey = survey_new(project->registry, project->history);
-    if (!check_key(survey, query->row_key, error) || !check_key(survey, query->column_key, error))
+    g_autoptr(HistoryIndex) index = history_index_new(project->registry, project->history);
+    if (!check_key(index, query->row_key, error) || !check_key(index, query->column_key, error))
         return NULL;
     Matrix *matrix = g_new(Matrix, 1);
     *matrix = (Matrix){*query, .squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                                 (GDestroyNotify)g_hash_table_unref)};
     g_autoptr(GHashTable) column_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Tally tally = {matrix, survey, column_values};
-    guint accepted = 0, placed = 0;
-    for (guint32 test = 1; test < project->history->tests->len; test++) {
+    MatrixTally tally = {.matrix = matrix, .index = index, .column_values = column_values};
+    guint accepted = 0;
+    guint placed = 0;
+    for (guint32 test = 1; test < history_test_end(project->history); test++) {
         count_test(&tally, test);
         accepted += tally.accepted;
         placed += tally.placed;

@@ -8,7 +8,7 @@ static HeatMap heat_map_of(Project *project, const char *column_key, const Filte
     guint notes = project->notes->len;
     g_autoptr(Matrix) matrix = matrix_new(project, &map.query, &error);
     map.note = project->notes->len > notes ? project->notes->pdata[notes] : NULL;
-    if (!project->history->runs->len)
+    if (!history_run_count(project->history))
         map.why_empty = g_strdup("the history has no runs");
     else if (!matrix)
         map.why_empty = g_strdup(error->message);

@@ -1,6 +1,8 @@
 #include "ops/query/status.h"
 
 #include "base/text.h"
+#include "ops/ingest/placement.h"
+#include "ops/query/status_notes.h"
 
 bool status_load(Project *project, const char *const *paths, const RunOptions *options,
                  const Progress *progress, GError **error)
@@ -9,56 +11,23 @@ bool status_load(Project *project, const char *const *paths, const RunOptions *o
         return false;
     if (!*paths)
         return true;
-    g_autoptr(GivenFiles) given_files = given_files_read(project, paths, options, progress, error);
+    FileRequest request = {.paths = paths, .options = options, .progress = progress};
+    g_autoptr(GivenFiles) given_files = given_files_read(project, &request, error);
     return given_files && given_files_stamp(given_files, error) &&
            given_files_join_history(given_files, error);
-}
-
-static void note_left_out_runs(Project *project, const Judgement *judgement)
-{
-    guint foreign = 0, unlisted = 0;
-    const char *config = NULL;
-    for (guint i = 0; i < project->history->runs->len; i++) {
-        const Run *run = history_run(project->history, i);
-        foreign += run->foreign;
-        if (!run->foreign && !g_ptr_array_find(judgement->configs, run->config, NULL)) {
-            unlisted++;
-            config = run->config;
-        }
-    }
-    if (foreign)
-        project_note(project, "%u %s not count: made on a commit or branch that HEAD does not contain",
-                     foreign, text_plural(foreign, "run does", "runs do"));
-    if (unlisted)
-        project_note(project, "%u %s not count: the registry's configs do not list '%s'", unlisted,
-                     text_plural(unlisted, "run does", "runs do"), config);
-}
-
-static void note_absent_keys(Project *project, const Judgement *judgement)
-{
-    g_autoptr(GHashTable) noted = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < judgement->assessments->len; i++) {
-        const Assessment *assessment = judgement_at(judgement, i);
-        if (assessment->absent_key && !verdict_is_stale(assessment->verdict) &&
-            g_hash_table_add(noted, (char *)assessment->absent_key))
-            project_note(
-                project,
-                "%s:%u: no test has the facet '%s'; it can come from --tag, a rule, a catalog or a property",
-                assessment->entry->source.file, assessment->entry->source.line, assessment->absent_key);
-    }
 }
 
 Judgement *status_judge(Project *project)
 {
     Judgement *judgement = judgement_new(project->registry, project->history);
-    note_left_out_runs(project, judgement);
-    note_absent_keys(project, judgement);
+    status_note_set_up(project, judgement);
     return judgement;
 }
 
 static int compare_usefulness(const void *a, const void *b)
 {
-    const Assessment *x = *(Assessment *const *)a, *y = *(Assessment *const *)b;
+    const Assessment *x = *(Assessment *const *)a;
+    const Assessment *y = *(Assessment *const *)b;
     return (int)x->verdict - (int)y->verdict;
 }
 

@@ -26,7 +26,7 @@ Facets *used_tags_of_history(const Project *project)
     g_autoptr(History) headers = store ? store_load_headers(store, NULL) : NULL;
     if (!headers)
         return used;
-    for (guint i = headers->runs->len; i > 0; i--)
+    for (guint i = history_run_count(headers); i > 0; i--)
         add_run_tags(used, history_run(headers, i - 1), &project->registry->policy);
     return used;
 }

@@ -2,14 +2,6 @@
 
 #include "model/judge/trim.h"
 
-static guint64 count_rows(const History *history)
-{
-    guint64 count = 0;
-    for (guint i = 0; i < history->runs->len; i++)
-        count += history_run(history, i)->rows->len;
-    return count;
-}
-
 bool gc_history(Project *project, guint keep, bool dry_run, Collected *collected, GError **error)
 {
     /* The lock is taken before reading, so that nothing arrives between the choice and the deletion. */
@@ -18,13 +10,13 @@ bool gc_history(Project *project, guint keep, bool dry_run, Collected *collected
             project, store_open(project->paths.db, writes ? STORE_WRITE : STORE_READ, error), error))
         return false;
     History *history = project->history;
-    guint64 rows = count_rows(history);
-    guint runs = history->runs->len;
-    g_autoptr(GPtrArray) changed = history_trim(history, project->registry, keep);
-    if (!facet_rules_check(project->registry->rules, error))
+    guint runs = history_run_count(history);
+    guint64 dropped;
+    g_autoptr(GPtrArray) changed = history_trim(history, project->registry, keep, &dropped);
+    if (!facet_rules_check(project->registry->rules, error) || !project_end_reading(project, error))
         return false;
-    guint removed = runs - history->runs->len;
-    *collected = (Collected){removed, changed->len - removed, history->runs->len, rows - count_rows(history)};
+    guint removed = runs - history_run_count(history);
+    *collected = (Collected){removed, changed->len - removed, history_run_count(history), dropped};
     if (!writes || !changed->len)
         return true;
     for (guint i = 0; i < changed->len; i++)

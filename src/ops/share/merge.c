@@ -1,5 +1,7 @@
 #include "ops/share/merge.h"
 
+#include "model/history/run_parts.h"
+
 typedef struct {
     Project *project;
     Store *store;
@@ -13,7 +15,7 @@ static Run *find_owner(GHashTable *owners, const Run *run, bool *has_all)
     Run *owner = NULL;
     *has_all = true;
     for (guint i = 0; i < run->files->len; i++) {
-        Run *found = g_hash_table_lookup(owners, g_array_index(run->files, RunFile, i).fingerprint.hex);
+        Run *found = g_hash_table_lookup(owners, run_file(run, i)->fingerprint.hex);
         owner = found ? found : owner;
         *has_all &= found != NULL;
     }
@@ -23,18 +25,21 @@ static Run *find_owner(GHashTable *owners, const Run *run, bool *has_all)
 static bool merge_new_run(Merge *merge, Run *run, Run *target, GError **error)
 {
     g_autofree char *conflict = NULL;
-    target = target ? target : history_find_continued(merge->stored, run, &conflict);
+    if (!target)
+        target =
+            history_find_continued(merge->stored, run, merge->project->registry->policy.labels, &conflict);
     if (conflict)
         project_note(merge->project,
                      "two runs are named '%s', and stay apart: for the one that was here first, %s",
                      run->name, conflict);
-    (*(target ? &merge->merged->extended : &merge->merged->added))++;
     if (target) {
-        if (!store_load_rows(merge->store, target, error))
+        merge->merged->extended++;
+        if (!history_load_run(merge->stored, target, error))
             return false;
         run_absorb(target, run);
         run = target;
     } else {
+        merge->merged->added++;
         run->number = 0;
     }
     return store_save_header(merge->store, run, error) && store_save_rows(merge->store, run, error);
@@ -45,12 +50,17 @@ static bool merge_source(Merge *merge, Store *source_store, History *source, GEr
     g_autoptr(GHashTable) owners = history_file_owners(merge->stored);
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    for (guint i = 0; i < source->retired->len + source->runs->len; i++) {
-        Run *run = i < source->retired->len ? source->retired->pdata[i]
-                                            : history_run(source, i - source->retired->len);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_extend(runs, (GPtrArray *)history_emptied_runs(source), NULL, NULL);
+    for (guint i = 0; i < history_run_count(source); i++)
+        g_ptr_array_add(runs, history_run(source, i));
+    for (guint i = 0; i < runs->len; i++) {
+        Run *run = runs->pdata[i];
         bool has_all;
         Run *owner = find_owner(owners, run, &has_all);
         if (!has_all) {
+            if (!history_load_run(source, run, error))
+                return false;
             g_ptr_array_add(fresh, run);
             g_ptr_array_add(targets, owner);
             continue;
@@ -60,6 +70,8 @@ static bool merge_source(Merge *merge, Store *source_store, History *source, GEr
             !store_save_header(merge->store, owner, error))
             return false;
     }
+    /* The source may be the very file that is written. */
+    store_pause_reading(source_store);
     FailureSource failures = store_failures(source_store);
     if (fresh->len && !store_adopt(merge->store, &(Arrivals){fresh, source, NULL, &failures},
                                    merge->project->registry->rules, error))

@@ -1,7 +1,7 @@
 #include "ops/verify/round.h"
 
 #include "base/text.h"
-#include "ops/ingest/given_files.h"
+#include "ops/ingest/result_rows.h"
 #include "ops/verify/batch_report.h"
 
 enum { MOST_ARGUMENT_BYTES = 48 * 1024, MOST_SILENT_TRIES = 8, OUTPUT_LINES_SHOWN = 30 };
@@ -93,6 +93,8 @@ static void keep_results(Round *round, const BatchReport *report, bool only_fail
         if (keeps)
             g_array_append_vals(round->run->rows, row, 1);
     }
+    if (!round->run->code.packages)
+        round->run->code.packages = g_strdup(report->results->code.packages);
     facets_fill(round->run->tags, report->results->tags);
     facets_fill(round->run->shared_keys, report->results->shared_keys);
 }
@@ -111,7 +113,7 @@ static bool blame(Round *round, const Target *target, const Job *job, const Batc
     g_autofree char *end = describe_end(job, report), *output = job_output(job);
     g_autofree char *message = g_strconcat("the runner ", end, NULL);
     Result result = {target->test, OUTCOME_ERROR, MARK_CRASH, -1, message, output};
-    return given_files_append_rows(round->project, &result, round->run->rows, error);
+    return result_rows_append(round->project, NULL, &result, round->run->rows, error);
 }
 
 /* A silent harness times out on a batch that is merely long, so a timeout casts no doubt. */
@@ -177,8 +179,8 @@ static bool narrow(Round *round, const Batch *batch, const Job *job, const Batch
 static void take_whole_report(Round *round, const Batch *batch, const BatchReport *report)
 {
     keep_results(round, report, false);
-    if (report->results->broken && !round->run->broken)
-        round->run->broken = g_strdup(report->results->broken);
+    if (report->results->extent.broken && !round->run->extent.broken)
+        round->run->extent.broken = g_strdup(report->results->extent.broken);
     if (report->reported)
         enqueue(round, report->missing, 0, report->missing->len, batch->incident);
     else if (!round->runner->banner && report->missing->len > 1)
@@ -208,11 +210,12 @@ static bool finish(Round *round, const Batch *batch, Job **job, GError **error)
         ok = narrow(round, batch, *job, &report, error);
     else
         g_ptr_array_extend(round->missing, batch->targets, NULL, NULL);
-    bool went_wrong = is_whole ? report.results->broken != NULL : (*job)->child.status || (*job)->report_size;
+    bool went_wrong =
+        is_whole ? report.results->extent.broken != NULL : (*job)->child.status || (*job)->report_size;
     round->silent_tries += !got_to_tests && !is_whole && batch->targets->len == 1;
     if (!got_to_tests && state != JOB_STOPPED && went_wrong && !round->failed_start) {
         round->start_fault =
-            g_strdup(text_or(report.unreadable, state == JOB_EXITED ? report.results->broken : NULL));
+            g_strdup(text_or(report.unreadable, state == JOB_EXITED ? report.results->extent.broken : NULL));
         round->failed_start = g_steal_pointer(job);
     }
     return ok;
@@ -304,8 +307,8 @@ static bool conclude(Round *round, GError **error)
     for (guint i = 0; round->has_run_tests && i < round->incidents->len; i++)
         if (!((Incident *)round->incidents->pdata[i])->is_explained)
             doubt_suspects(round, round->incidents->pdata[i]);
-    if (round->run->broken)
-        project_note(round->project, "the runner's report is broken: %s", round->run->broken);
+    if (round->run->extent.broken)
+        project_note(round->project, "the runner's report is broken: %s", round->run->extent.broken);
     if (round->missing->len)
         project_note(round->project, "%u %s missing from the runner's report, such as %s",
                      round->missing->len, text_plural(round->missing->len, "test is", "tests are"),

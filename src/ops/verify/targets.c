@@ -16,16 +16,41 @@ GPtrArray *targets_default_entries(const Judgement *judgement)
     return entries;
 }
 
-static void mark_cells(const Assessment *assessment, const Selection *selection, bool is_chosen,
-                       guint8 *marks)
+/* A runner may fill in more tags, so a run may land in any environment that its own do not rule out. */
+static bool may_run_in(const Run *header, const Environment *environment)
 {
+    return environment->config == header->config && !facets_clash(header->tags, environment->tags);
+}
+
+static bool is_new_environment(const Judgement *judgement, const Run *header)
+{
+    const GPtrArray *all = environments_all(judgement->index->environments);
+    for (guint i = 0; i < all->len; i++)
+        if (environment_is_judged(all->pdata[i]) && may_run_in(header, all->pdata[i]))
+            return false;
+    return true;
+}
+
+static void mark_xfails(const Assessment *assessment, const Selection *selection, guint8 *marks)
+{
+    for (guint i = 0; assessment->entry->expect == EXPECT_XFAIL && i < assessment->cells->len; i++) {
+        const Cell *cell = assessment_cell(assessment, i);
+        if (cell->environment->config == selection->header->config)
+            marks[cell->test] |= UNDER_XFAIL;
+    }
+}
+
+/* In a new environment, whatever its config has not proven is worth a run. */
+static void mark_unproven(const Assessment *assessment, const Selection *selection, bool is_new,
+                          guint8 *marks)
+{
+    const Run *header = selection->header;
     for (guint i = 0; i < assessment->cells->len; i++) {
         const Cell *cell = assessment_cell(assessment, i);
-        if (cell->config != selection->header->config)
-            continue;
-        if (assessment->entry->expect == EXPECT_XFAIL)
-            marks[cell->test] |= UNDER_XFAIL;
-        if (is_chosen && (selection->were_named || !assessment_proves(assessment, cell)))
+        bool is_near =
+            is_new ? cell->environment->config == header->config : may_run_in(header, cell->environment);
+        bool needs_run = selection->only_outdated ? cell_is_outdated(cell) : !cell_is_proven(cell);
+        if (is_near && (selection->were_named || needs_run))
             marks[cell->test] |= WANTED;
     }
 }
@@ -35,7 +60,7 @@ static void mark_newly_active(const Project *project, const GPtrArray *entries, 
                               guint8 *marks)
 {
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
-    for (guint32 number = 1; entries->len && number < project->history->tests->len; number++) {
+    for (guint32 number = 1; entries->len && number < history_test_end(project->history); number++) {
         Subject subject = history_subject(project->history, selection->header, &(Row){number});
         if (!subject.test->id)
             continue;
@@ -69,21 +94,22 @@ GPtrArray *targets_find(Project *project, const Judgement *judgement, const Sele
 {
     const History *history = project->history;
     const VerifySettings *settings = &project->registry->verify;
-    g_autofree guint8 *marks = g_new0(guint8, history->tests->len);
+    g_autofree guint8 *marks = g_new0(guint8, history_test_end(history));
     g_autoptr(GPtrArray) inactive = g_ptr_array_new();
+    bool is_new = is_new_environment(judgement, selection->header);
     bool config_is_new = !g_ptr_array_find(judgement->configs, selection->header->config, NULL);
     for (guint i = 0; i < judgement->assessments->len; i++)
-        mark_cells(judgement_at(judgement, i), selection, false, marks);
+        mark_xfails(judgement_at(judgement, i), selection, marks);
     for (guint i = 0; i < selection->entries->len; i++) {
         const Assessment *assessment =
             judgement_at(judgement, ((Entry *)selection->entries->pdata[i])->index);
-        mark_cells(assessment, selection, true, marks);
-        if (assessment->misses_narrowly || config_is_new)
+        mark_unproven(assessment, selection, is_new, marks);
+        if ((assessment->misses_narrowly || config_is_new) && !selection->only_outdated)
             g_ptr_array_add(inactive, (Entry *)assessment->entry);
     }
     mark_newly_active(project, inactive, selection, marks);
     GPtrArray *targets = g_ptr_array_new_with_free_func(target_free);
-    for (guint32 number = 1; number < history->tests->len; number++) {
+    for (guint32 number = 1; number < history_test_end(history); number++) {
         const Test *test = history_test(history, number);
         if (!(marks[number] & WANTED) || !is_in_shard(test, selection))
             continue;
@@ -102,12 +128,14 @@ GPtrArray *targets_find(Project *project, const Judgement *judgement, const Sele
     return targets;
 }
 
-/* Cells are in the order of their tests. */
+/* Cells are in the order of their tests. `cursor` stops at the first cell of this one. */
 static guint streak_before(const Assessment *before, const Cell *cell, guint *cursor)
 {
-    for (; *cursor < before->cells->len && assessment_cell(before, *cursor)->test <= cell->test; ++*cursor) {
-        const Cell *old = assessment_cell(before, *cursor);
-        if (old->test == cell->test && old->config == cell->config)
+    while (*cursor < before->cells->len && assessment_cell(before, *cursor)->test < cell->test)
+        (*cursor)++;
+    for (guint i = *cursor; i < before->cells->len && assessment_cell(before, i)->test == cell->test; i++) {
+        const Cell *old = assessment_cell(before, i);
+        if (g_str_equal(old->environment->name, cell->environment->name))
             return old->streak;
     }
     return 0;
@@ -116,13 +144,14 @@ static guint streak_before(const Assessment *before, const Cell *cell, guint *cu
 void targets_keep_promising(GPtrArray *targets, const History *history, const Judgement *before,
                             const Judgement *after, const Selection *selection)
 {
-    g_autofree bool *is_promising = g_new0(bool, history->tests->len);
+    g_autofree bool *is_promising = g_new0(bool, history_test_end(history));
     for (guint e = 0; e < selection->entries->len; e++) {
-        guint index = ((Entry *)selection->entries->pdata[e])->index, cursor = 0;
+        guint index = ((Entry *)selection->entries->pdata[e])->index;
+        guint cursor = 0;
         const Assessment *assessment = judgement_at(after, index);
         for (guint i = 0; i < assessment->cells->len; i++) {
             const Cell *cell = assessment_cell(assessment, i);
-            if (cell->config == selection->header->config && cell->streak < assessment->needed_streak)
+            if (may_run_in(selection->header, cell->environment) && cell->streak < cell->needed_streak)
                 is_promising[cell->test] |=
                     cell->streak > streak_before(judgement_at(before, index), cell, &cursor);
         }

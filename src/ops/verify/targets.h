@@ -8,6 +8,7 @@
 typedef struct {
     GPtrArray *entries;
     bool were_named; /* then proven cells run once too */
+    bool only_outdated;
     const Run *header;
     guint shard, shard_count;
 } Selection;

@@ -3,8 +3,10 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "ops/ingest/ingest.h"
+#include "ops/query/used_tags.h"
 #include "ops/verify/round.h"
 #include "ops/verify/targets.h"
+#include "rerun/machine_tags.h"
 
 typedef struct {
     Project *project;
@@ -19,6 +21,7 @@ void verified_clear(Verified *verified)
     g_clear_pointer(&verified->judgement, judgement_free);
     g_clear_pointer(&verified->entries, g_ptr_array_unref);
     g_clear_pointer(&verified->tests, g_ptr_array_unref);
+    g_clear_pointer(&verified->tags, facets_free);
 }
 
 static bool choose_config(const Verifier *verifier, Run *header, GError **error)
@@ -34,6 +37,13 @@ static bool choose_config(const Verifier *verifier, Run *header, GError **error)
     g_autofree char *all = g_strjoinv(", ", (char **)names->pdata);
     return known->len == 1 ||
            fail(error, "say which config this machine tests, with --tag config=NAME: %s", all);
+}
+
+static void fill_machine_tags(const Project *project, Run *header)
+{
+    g_autoptr(Facets) used = used_tags_of_history(project);
+    g_autoptr(GHashTable) named = used_tags_of_registry(project->registry);
+    machine_tags_fill(header->tags, used, named);
 }
 
 static char **tag_words(const Run *header)
@@ -70,13 +80,14 @@ static Run *start_run(const Verifier *verifier, RunKind kind, GError **error)
     run->kind = kind;
     run->lifted = true;
     run->config = header->config;
-    run->at = run->stored_at = g_get_real_time();
+    run->times.stored = g_get_real_time();
+    run_set_times(run, run->times.stored, run->times.stored);
     facets_fill(run->tags, header->tags);
     /* `merge` knows a run by its files, and no two rounds are the same. */
     g_autofree char *unique = g_uuid_string_random();
     g_autoptr(Hasher) hasher = hasher_new();
     hasher_add_field(hasher, unique);
-    run_add_file(run, hasher_digest(hasher), "verify", 0);
+    run_add_file(run, &(RunFile){.fingerprint = hasher_digest(hasher), .name = "verify"});
     return run_options_apply_checkout(verifier->options->run, verifier->project, run, error)
                ? g_steal_pointer(&run)
                : NULL;
@@ -88,9 +99,10 @@ static Judgement *store_and_judge(Verifier *verifier, Run *run, GError **error)
     Project *project = verifier->project;
     if (!ingest_run(project, run, error) || !project_load_history(project, error))
         return NULL;
-    Judgement *before = verifier->verified->judgement;
+    g_autoptr(Judgement) before = verifier->verified->judgement;
     verifier->verified->judgement = judgement_new(project->registry, project->history);
-    return before;
+    facets_fill(verifier->verified->tags, run->tags);
+    return project_end_reading(project, error) ? g_steal_pointer(&before) : NULL;
 }
 
 typedef struct {
@@ -115,7 +127,7 @@ static bool lacks_tests(const Verifier *verifier)
         if (!assessment->cells->len && assessment->verdict == VERDICT_UNTESTED)
             return true;
     }
-    return !verifier->project->history->runs->len && verifier->selection.entries->len;
+    return !history_run_count(verifier->project->history) && verifier->selection.entries->len;
 }
 
 /* The list is not complete: the command may cover only a part of the suite. */
@@ -166,6 +178,20 @@ static bool run_rounds(Verifier *verifier, GPtrArray *targets, GError **error)
     return true;
 }
 
+/* A new run can make the proof of other entries old, which one more pass mends. */
+static bool renew_old_proof(Verifier *verifier, GError **error)
+{
+    if (verifier->selection.were_named || !verifier->verified->rounds)
+        return true;
+    const Judgement *judgement = verifier->verified->judgement;
+    g_autoptr(GPtrArray) entries = targets_default_entries(judgement);
+    Selection outdated = verifier->selection;
+    outdated.entries = entries;
+    outdated.only_outdated = true;
+    g_autoptr(GPtrArray) targets = targets_find(verifier->project, judgement, &outdated);
+    return run_rounds(verifier, targets, error);
+}
+
 static bool find_and_run(Verifier *verifier, GError **error)
 {
     Project *project = verifier->project;
@@ -181,7 +207,9 @@ static bool find_and_run(Verifier *verifier, GError **error)
     g_autoptr(GPtrArray) targets = targets_find(project, verifier->verified->judgement, &verifier->selection);
     for (guint i = 0; i < targets->len; i++)
         g_ptr_array_add(verifier->verified->tests, g_strdup(((Target *)targets->pdata[i])->test.id));
-    return verifier->options->dry_run || run_rounds(verifier, targets, error);
+    if (verifier->options->dry_run)
+        return true;
+    return run_rounds(verifier, targets, error) && renew_old_proof(verifier, error);
 }
 
 bool verify_entries(Project *project, const VerifyOptions *options, Verified *verified, GError **error)
@@ -198,24 +226,32 @@ bool verify_entries(Project *project, const VerifyOptions *options, Verified *ve
         return false;
     verified->judgement = judgement_new(project->registry, project->history);
     verified->tests = g_ptr_array_new_with_free_func(g_free);
-    if (!choose_config(&verifier, header, error) || !choose_entries(&verifier, error))
+    if (!project_end_reading(project, error) || !choose_config(&verifier, header, error) ||
+        !choose_entries(&verifier, error))
         return false;
+    fill_machine_tags(project, header);
+    g_autofree char *db =
+        project->paths.db_is_default ? NULL : g_canonicalize_filename(project->paths.db, NULL);
     g_autofree char *registry = g_canonicalize_filename(project->paths.registry, NULL);
     g_auto(GStrv) tags = tag_words(header);
     verified->config = header->config;
+    verified->tags = facets_copy(header->tags);
     verifier.selection.header = header;
-    verifier.selection.shard_count = header->shard_count;
-    verifier.setup = (RunnerSetup){settings,
-                                   project->paths.folder,
-                                   registry,
-                                   program,
-                                   tags,
-                                   options->lift_skipif,
-                                   options->timeout > 0 ? options->timeout : settings->timeout};
+    verifier.selection.shard_count = header->extent.shard_count;
+    verifier.setup = (RunnerSetup){
+        .settings = settings,
+        .folder = project->paths.folder,
+        .registry = registry,
+        .program = program,
+        .tags = tags,
+        .lift_skipif = options->lift_skipif,
+        .timeout = options->timeout > 0 ? options->timeout : settings->timeout,
+        .db = db,
+    };
     children_supervise();
     if (!find_and_run(&verifier, error))
         return false;
     judgement_free(verified->judgement);
     verified->judgement = status_judge(project);
-    return true;
+    return project_end_reading(project, error);
 }

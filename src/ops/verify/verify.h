@@ -23,6 +23,7 @@ typedef struct {
     GPtrArray *tests;   /* the ids of the first round's tests */
     guint rounds;
     const char *config;
+    Facets *tags; /* of its runs */
 } Verified;
 
 void verified_clear(Verified *verified);

@@ -1,15 +1,16 @@
 #include "report/ci/annotate.h"
 
 #include "base/text.h"
+#include "report/advice.h"
+#include "report/evidence_phrases.h"
 #include "report/phrases.h"
-#include "report/text/advice.h"
 
 static void add_entry(Annotations *annotations, const StatusReport *report, const Assessment *assessment,
                       AnnotationLevel level)
 {
     const Project *project = report->project;
     const char *purpose;
-    g_autofree char *why = phrase_argument(project->history, report->judgement, assessment);
+    g_autofree char *why = phrase_argument(report->judgement, assessment);
     g_autofree char *command = advice_next_command(project, report->judgement, assessment, &purpose);
     g_autofree char *message = phrase_with_reason(why, assessment->entry);
     AnnotationDraft draft = {

@@ -1,5 +1,6 @@
 #include "report/html/entries_table.h"
 
+#include "report/evidence_phrases.h"
 #include "report/html/html.h"
 #include "report/phrases.h"
 
@@ -42,7 +43,7 @@ static void print_cells(const Overview *overview, const Assessment *assessment)
     const Entry *entry = assessment->entry;
     g_autofree char *place = phrase_place(entry);
     g_autofree char *covers = entry_describe(entry);
-    g_autofree char *why = phrase_argument(overview->project->history, overview->judgement, assessment);
+    g_autofree char *why = phrase_argument(overview->judgement, assessment);
     html_put("<td><span class='chip %s' title='%s'>%s</span></td>", html_verdict_class(assessment->verdict),
              verdict_gloss(assessment->verdict), verdict_names[assessment->verdict]);
     html_put("<td><b>%s</b> <small>%s at %s</small> <small><code>%s</code></small></td><td>%s", entry->id,

@@ -31,7 +31,7 @@ static void print_trend(const Trend *trend)
     for (guint i = trend->points->len; i-- > left_out;) {
         const TrendPoint *point = trend_point(trend, i);
         g_autofree char *label = run_label(point->run);
-        g_autofree char *day = clock_format_day(point->run->at);
+        g_autofree char *day = clock_format_day(point->run->times.first);
         g_autofree char *run = markdown_escape(label);
         printf("| %s%s | %s | %u | %u | %u | %u |\n", run, point->run->lifted ? ", lifted" : "", day,
                point->tests, point->masked, point->passing, point->by_runner);

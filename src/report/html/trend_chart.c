@@ -60,7 +60,7 @@ static int y_of(guint64 value, guint64 tick)
 static void print_run_label(const Trend *trend, guint index, const char *anchor)
 {
     const Run *run = trend_point(trend, index)->run;
-    g_autofree char *day = clock_format_day(run->at);
+    g_autofree char *day = clock_format_day(run->times.first);
     html_put("<text x='%d' y='%d' text-anchor='%s'>run %u, %s</text>", x_of(trend, index), HEIGHT - 6, anchor,
              (guint)run->number, day);
 }
@@ -106,7 +106,7 @@ static void print_numbers(const Trend *trend)
     for (guint i = trend->points->len; i-- > 0;) {
         const TrendPoint *point = trend_point(trend, i);
         g_autofree char *label = run_label(point->run);
-        g_autofree char *day = clock_format_day(point->run->at);
+        g_autofree char *day = clock_format_day(point->run->times.first);
         html_put("<tr><td>%s%s</td><td>%s</td><td>%u</td><td>%u</td><td>%u</td><td>%u</td></tr>\n", label,
                  point->run->lifted ? ", lifted" : "", day, point->tests, point->masked, point->passing,
                  point->by_runner);

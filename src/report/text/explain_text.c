@@ -1,7 +1,9 @@
 #include "base/clock.h"
 #include "base/text.h"
+#include "ops/query/status_notes.h"
+#include "report/advice.h"
+#include "report/evidence_phrases.h"
 #include "report/phrases.h"
-#include "report/text/advice.h"
 #include "report/text/explain_report.h"
 
 enum {
@@ -9,6 +11,8 @@ enum {
     MOST_CELLS = 20,
     MOST_RESULTS = 10,
     MOST_CAUSES = 5,
+    MOST_FIXES = 3,
+    MOST_COMMITS = 10,
     MOST_TEXT_LINES = 15,
     STRIP_LENGTH = 10
 };
@@ -46,8 +50,7 @@ static void print_fields(const Entry *entry, const Blame *blame)
 
 static void print_verdict(const ExplainReport *report, const Assessment *assessment)
 {
-    g_autofree char *why =
-        phrase_argument(report->project->history, report->explanation->judgement, assessment);
+    g_autofree char *why = phrase_argument(report->explanation->judgement, assessment);
     term_put(verdict_style(assessment->verdict), "%s", verdict_names[assessment->verdict]);
     term_line(STYLE_PLAIN, ": %s", why);
 }
@@ -79,14 +82,13 @@ static void print_cells(const ExplainReport *report, const Assessment *assessmen
     size_t name_width = 0;
     size_t strip_width = 0;
     for (guint i = 0; i < at_most(report, cells->len, MOST_CELLS); i++) {
-        g_ptr_array_add(names, phrase_cell_name(report->project->history, report->explanation->judgement,
-                                                cells->pdata[i]));
+        g_ptr_array_add(names, phrase_cell_name(report->explanation->judgement, cells->pdata[i]));
         name_width = MAX(name_width, text_width(names->pdata[i]));
         strip_width = MAX(strip_width, strlen(strip_of(cells->pdata[i])));
     }
     for (guint i = 0; i < names->len; i++) {
         const Cell *cell = cells->pdata[i];
-        g_autofree char *state = phrase_cell(assessment, cell);
+        g_autofree char *state = phrase_cell(cell);
         term_put(STYLE_PLAIN, "  ");
         term_pad(styles[cell->state], strip_of(cell), strip_width + 2);
         term_pad(STYLE_PLAIN, names->pdata[i], name_width + 2);
@@ -109,13 +111,53 @@ static void print_causes(const ExplainReport *report)
         term_line(STYLE_DIM, "  and %u more causes", groups->len - MOST_CAUSES);
 }
 
+static void print_fix(const ExplainReport *report, const FixRange *range)
+{
+    g_autofree char *failure = run_label(range->failure);
+    g_autofree char *pass = run_label(range->first_pass);
+    term_newline();
+    term_line(STYLE_BOLD, "Between the last failure, in %s, and the first pass, in %s:", failure, pass);
+    guint shown = at_most(report, range->commits->len, MOST_COMMITS);
+    for (guint i = 0; i < shown; i++) {
+        const CommitTitle *title = &g_array_index(range->commits, CommitTitle, i);
+        term_put(STYLE_DIM, "  %.10s  ", title->id.hex);
+        term_finish_with(STYLE_PLAIN, text_or(title->subject, ""));
+    }
+    if (shown < range->total)
+        term_line(STYLE_DIM, "  and %u more commits", range->total - shown);
+}
+
+static void print_fixes(const ExplainReport *report)
+{
+    const GArray *fixes = report->explanation->fixes;
+    for (guint i = 0; i < at_most(report, fixes->len, MOST_FIXES); i++)
+        print_fix(report, &g_array_index(fixes, FixRange, i));
+}
+
+static void print_environments(const ExplainReport *report, const Assessment *assessment)
+{
+    const Judgement *judgement = report->explanation->judgement;
+    g_autoptr(GArray) holdups = holdups_of(assessment);
+    for (guint i = 0; i < at_most(report, holdups->len, MOST_CELLS); i++) {
+        const Holdup *holdup = &g_array_index(holdups, Holdup, i);
+        g_autofree char *why = phrase_holdup(holdup);
+        if (environments_in(judgement->index->environments, holdup->environment->config)->len > 1)
+            term_line(STYLE_PLAIN, "Held back by %s: %s.", holdup->environment->name, why);
+    }
+    g_autoptr(GPtrArray) ended = status_describe_ended(judgement);
+    for (guint i = 0; i < ended->len; i++)
+        term_line(STYLE_DIM, "%s", (char *)ended->pdata[i]);
+}
+
 static void print_entry(const ExplainReport *report, const Assessment *assessment)
 {
     print_fields(assessment->entry, &report->explanation->age);
     term_newline();
     print_verdict(report, assessment);
     print_cells(report, assessment);
+    print_environments(report, assessment);
     print_causes(report);
+    print_fixes(report);
     const char *purpose;
     g_autofree char *command =
         advice_next_command(report->project, report->explanation->judgement, assessment, &purpose);
@@ -134,15 +176,15 @@ static void print_results(const ExplainReport *report, const GArray *results)
         term_line(STYLE_DIM, "  %u earlier runs; --all lists them", first);
     for (guint i = first; i < results->len; i++) {
         const PastResult *past = &g_array_index(results, PastResult, i);
-        g_autofree char *at = clock_format(past->run->at);
+        g_autofree char *at = clock_format(past->run->times.first);
         g_autofree char *label = run_label(past->run);
         g_autofree char *tags = facets_describe(past->run->tags);
         term_put(STYLE_PLAIN, "  ");
-        term_pad(outcome_style(past->result->outcome), outcome_names[past->result->outcome], 7);
+        term_pad(outcome_style(past->result.outcome), outcome_names[past->result.outcome], 7);
         term_put(STYLE_PLAIN, "%s  %s  %s", at, label, past->run->config);
         term_line(STYLE_DIM, "%s%s%s%s%s", *tags ? " " : "", tags, past->run->lifted ? ", lifted" : "",
-                  past->run->dirty ? ", uncommitted changes" : "",
-                  past->result->marks & MARK_MIXED ? ", both passed and failed" : "");
+                  past->run->code.dirty ? ", uncommitted changes" : "",
+                  past->result.marks & MARK_MIXED ? ", both passed and failed" : "");
     }
 }
 
@@ -184,4 +226,6 @@ void explain_print_text(const ExplainReport *report)
             term_newline();
         print_story(report, &g_array_index(explanation->stories, TestStory, i));
     }
+    if (!explanation->assessment)
+        print_fixes(report);
 }

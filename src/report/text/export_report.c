@@ -26,7 +26,7 @@ static Json *record_of(const ExportedResult *result)
     const Run *run = result->run;
     const Test *test = result->subject->test;
     /* "2026-03-07 14:30:00" is the one form that both PostgreSQL and ClickHouse read by default. */
-    g_autofree char *at = g_strchomp(g_strdelimit(clock_format(run->at), "TZ", ' '));
+    g_autofree char *at = g_strchomp(g_strdelimit(clock_format(run->times.first), "TZ", ' '));
     g_autoptr(Facets) facets = subject_flatten(result->subject);
     g_autoptr(Json) facets_object = facets_to_json(facets);
     Json *record = json_object_new_object();
@@ -34,7 +34,7 @@ static Json *record_of(const ExportedResult *result)
     json_set_text(record, "run_name", run->name);
     json_set_text(record, "run_at", at);
     json_set_text(record, "config", run->config);
-    json_set_text(record, "commit_id", run->commit);
+    json_set_text(record, "commit_id", run->code.commit);
     json_set_int(record, "lifted", run->lifted);
     json_set_text(record, "test", test->id);
     json_set_text(record, "suite", test->suite);

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "report/advice.h"
 #include "report/phrases.h"
-#include "report/text/advice.h"
 
 enum { MOST_LISTED = 3, MOST_NAMED = 6 };
 

@@ -7,8 +7,8 @@ static const char *const effect_names[] = {"stored", "extended", "corrected", "u
 
 void ingest_note_faults(Project *project, const Run *run)
 {
-    g_autofree char *incomplete = run->claimed_complete ? run_why_incomplete(run) : NULL;
-    if (run_why_broken(run) && !run->trimmed)
+    g_autofree char *incomplete = run->extent.claimed_complete ? run_why_incomplete(run) : NULL;
+    if (run_why_broken(run) && !run->extent.trimmed)
         project_note(project, "the run is broken: %s", run_why_broken(run));
     if (incomplete)
         project_note(project, "the run is not complete: %s", incomplete);
@@ -30,7 +30,7 @@ void ingest_print_text(const Ingested *ingested)
         term_put(STYLE_PLAIN, ", complete");
     if (run->lifted)
         term_put(STYLE_PLAIN, ", lifted");
-    if (run->dirty)
+    if (run->code.dirty)
         term_put(STYLE_PLAIN, ", on uncommitted changes");
     term_line(STYLE_PLAIN, ", with %s", counts);
 }

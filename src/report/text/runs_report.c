@@ -23,7 +23,7 @@ void runs_print_text(const History *history, bool all)
         term_line(STYLE_DIM, "%u earlier runs; --all lists them", first);
     for (guint i = first; i < history_run_count(history); i++) {
         const Run *run = history_run(history, i);
-        g_autofree char *at = clock_format(run->at);
+        g_autofree char *at = clock_format(run->times.first);
         g_autofree char *counts = phrase_run_counts(run);
         g_autofree char *traits = phrase_run_traits(run);
         term_put(STYLE_BOLD, "%4" G_GINT64_FORMAT "  ", run->number);

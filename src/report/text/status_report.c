@@ -1,18 +1,20 @@
 #include "report/text/status_report.h"
 
 #include "base/text.h"
+#include "ops/query/status_notes.h"
+#include "report/advice.h"
+#include "report/evidence_phrases.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
-#include "report/text/advice.h"
 
-enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, VERDICT_WIDTH = 11 };
+enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, MOST_ENVIRONMENTS_LISTED = 8, VERDICT_WIDTH = 11 };
 
 char *status_describe_basis(const History *history, const Judgement *judgement)
 {
     guint runs = 0;
     for (guint i = 0; i < history_run_count(history); i++) {
         const Run *run = history_run(history, i);
-        if (!run->foreign && g_ptr_array_find(judgement->configs, run->config, NULL))
+        if (run_counts(run) && g_ptr_array_find(judgement->configs, run->config, NULL))
             runs++;
     }
     GString *text = g_string_new(NULL);
@@ -67,7 +69,7 @@ static void print_entries(const StatusReport *report, Assessment *const *assessm
         term_pad(STYLE_BOLD, assessment->entry->id, id_width + 2);
         term_finish_with(STYLE_DIM, assessment->entry->notes.reason);
         if (report->listed && !verdict_is_stale(assessment->verdict)) {
-            g_autofree char *why = phrase_argument(report->project->history, report->judgement, assessment);
+            g_autofree char *why = phrase_argument(report->judgement, assessment);
             term_line(STYLE_PLAIN, "%*s%s", VERDICT_WIDTH + 1, "", why);
         }
     }
@@ -98,14 +100,82 @@ char *status_describe_dirty(const Judgement *judgement)
                            text_plural(dirty, "entry", "entries"));
 }
 
-/* One for each config that lacks proof. */
+typedef struct {
+    const Environment *environment;
+    guint failing, unproven; /* entries */
+} HeldEntries;
+
+/* By environment index. An entry whose tests fail or lack proof everywhere is held back by no one place. */
+static GArray *count_held_entries(const Judgement *judgement)
+{
+    GArray *held = g_array_new(FALSE, TRUE, sizeof(HeldEntries));
+    g_array_set_size(held, environments_all(judgement->index->environments)->len);
+    for (guint i = 0; i < judgement->assessments->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, i);
+        if (!assessment->passing && !assessment->lacks_census)
+            continue;
+        g_autoptr(GArray) holdups = holdups_of(assessment);
+        for (guint j = 0; j < holdups->len; j++) {
+            const Holdup *holdup = &g_array_index(holdups, Holdup, j);
+            HeldEntries *entries = &g_array_index(held, HeldEntries, holdup->environment->index);
+            entries->environment = holdup->environment;
+            if (holdup->failing || holdup->unstable)
+                entries->failing++;
+            else
+                entries->unproven++;
+        }
+    }
+    return held;
+}
+
+static bool has_several_legs(const Judgement *judgement)
+{
+    for (guint i = 0; i < judgement->configs->len; i++)
+        if (environments_in(judgement->index->environments, judgement->configs->pdata[i])->len > 1)
+            return true;
+    return false;
+}
+
+static void print_held_entries(const HeldEntries *entries)
+{
+    g_autofree char *count = phrase_count(entries->failing + entries->unproven, "entry", "entries");
+    term_put(STYLE_BOLD, "%s", entries->environment->name);
+    term_put(STYLE_PLAIN, " holds back %s", count);
+    if (entries->failing && entries->unproven)
+        term_line(STYLE_PLAIN, ": %u by failures, %u for want of proof.", entries->failing,
+                  entries->unproven);
+    else
+        term_line(STYLE_PLAIN, entries->failing ? ": tests fail there." : ": tests lack proof there.");
+}
+
+static void print_environments(const Judgement *judgement)
+{
+    g_autoptr(GArray) held = has_several_legs(judgement) ? count_held_entries(judgement) : NULL;
+    guint holders = 0;
+    for (guint i = 0; held && i < held->len; i++) {
+        const HeldEntries *entries = &g_array_index(held, HeldEntries, i);
+        if (!entries->environment)
+            continue;
+        holders++;
+        if (holders <= MOST_ENVIRONMENTS_LISTED)
+            print_held_entries(entries);
+    }
+    if (holders > MOST_ENVIRONMENTS_LISTED)
+        term_line(STYLE_DIM, "So do %u more environments.", holders - MOST_ENVIRONMENTS_LISTED);
+    g_autoptr(GPtrArray) ended = status_describe_ended(judgement);
+    for (guint i = 0; i < ended->len; i++)
+        term_line(STYLE_DIM, "%s", (char *)ended->pdata[i]);
+}
+
+/* One for each environment that lacks proof. */
 static void print_proof_steps(const StatusReport *report, const GPtrArray *ranked)
 {
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < ranked->len && g_hash_table_size(shown) < MOST_PROOF_STEPS; i++) {
-        const char *config = advice_config_to_prove(report->judgement, ranked->pdata[i]);
+        const Environment *place = advice_place_to_prove(report->judgement, ranked->pdata[i]);
         const char *purpose;
-        if (!config || config == report->verified_config)
+        if (!place ||
+            (place->config == report->verified_config && !facets_clash(place->tags, report->verified_tags)))
             continue;
         char *command = advice_proof_command(report->project, report->judgement, ranked->pdata[i], &purpose);
         if (g_hash_table_add(shown, command))
@@ -155,6 +225,7 @@ void status_print_text(const StatusReport *report)
         print_entries(report, (Assessment *const *)report->listed->pdata, report->listed->len);
     else
         print_stale(report, ranked);
+    print_environments(report->judgement);
     g_autofree char *dirty = status_describe_dirty(report->judgement);
     if (dirty)
         term_line(STYLE_WARN, "%s", dirty);
@@ -170,12 +241,13 @@ Json *status_to_json(const StatusReport *report)
     Json *entries = json_add_array(root, "entries");
     Json *counts = json_object_new_object();
     for (guint i = 0; i < listed->len; i++)
-        json_object_array_add(
-            entries, json_from_assessment(report->project->history, report->judgement, listed->pdata[i]));
+        json_object_array_add(entries,
+                              json_from_assessment(report->project, report->judgement, listed->pdata[i]));
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         json_set_int(counts, verdict_names[verdict], report->judgement->counts[verdict]);
     json_object_object_add(root, "counts", counts);
     json_set_int(root, "hidden", report->judgement->hidden_tests);
+    json_object_object_add(root, "environments", json_from_environments(report->judgement));
     Json *lists = json_add_array(root, "lists");
     for (guint i = 0; i < report->project->registry->accounts->len; i++) {
         const Account *account = &g_array_index(report->project->registry->accounts, Account, i);

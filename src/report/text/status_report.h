@@ -6,8 +6,10 @@
 typedef struct {
     Project *project;
     const Judgement *judgement;
-    GPtrArray *listed;           /* the assessments to list; NULL for the usual ones */
-    const char *verified_config; /* where `verify` has just done all that it can, or NULL */
+    GPtrArray *listed; /* the assessments to list; NULL for the usual ones */
+    /* Where `verify` has just done all that it can, or NULL. */
+    const char *verified_config;
+    const Facets *verified_tags;
 } StatusReport;
 
 /* Usually lists the stale entries. */

@@ -92,7 +92,8 @@ void verify_print_text(Project *project, const VerifyOptions *options, const Ver
     status_print_text(&(StatusReport){.project = project,
                                       .judgement = verified->judgement,
                                       .listed = named,
-                                      .verified_config = verified->config});
+                                      .verified_config = verified->config,
+                                      .verified_tags = verified->tags});
 }
 
 void verify_print_json(Project *project, const VerifyOptions *options, const Verified *verified)

@@ -1,10 +1,11 @@
-/* A run's rows in the table `result_block`, whose layout schema/001-history.sql describes. */
-#include "store/sqlite/sql.h"
+#include "store/sqlite/blocks.h"
 
 #include <math.h>
 
 enum { BLOCK_ROWS = 256, MOST_DIGITS = 16, MARK_STEP = 8 };
 enum { COLUMN_TEST, COLUMN_STATE, COLUMN_FACETS, COLUMN_FAILURE, COLUMN_TIME, COLUMN_COUNT };
+
+enum { FIELD_POSITION, FIELD_COUNT, FIELD_FIRST_TEST, FIELD_FIRST_COLUMN };
 
 typedef guint64 Column[BLOCK_ROWS];
 
@@ -50,6 +51,8 @@ static void save_block(Store *store, const Run *run, guint first, guint count)
 bool store_save_rows(Store *store, const Run *run, GError **error)
 {
     sql_run(store, "DELETE FROM result_block WHERE run = ?", "i", run->number);
+    if (sqlite3_changes(store->db))
+        sql_script(store, "UPDATE setting SET value = value + 1 WHERE name = 'rewrites'");
     for (guint first = 0; first < run->rows->len; first += BLOCK_ROWS)
         save_block(store, run, first, MIN(BLOCK_ROWS, run->rows->len - first));
     return sql_check(store, error);
@@ -69,7 +72,8 @@ static inline guint64 parse_eight(guint64 digits, guint64 *strays)
 /* The `width` digits, at most eight, that end at `end`; the eight bytes before `end` can be read. */
 static inline guint64 parse_digits(const char *end, size_t width, guint64 *strays)
 {
-    guint64 bytes, wanted = width ? G_MAXUINT64 << 8 * (sizeof bytes - width) : 0;
+    guint64 bytes;
+    guint64 wanted = width ? G_MAXUINT64 << 8 * (sizeof bytes - width) : 0;
     memcpy(&bytes, end - sizeof bytes, sizeof bytes);
     return parse_eight((GUINT64_FROM_LE(bytes) & wanted) | (0x3030303030303030 & ~wanted), strays);
 }
@@ -78,7 +82,8 @@ static bool decode(sqlite3_stmt *block, int index, guint count, Column numbers)
 {
     const size_t word = sizeof(guint64);
     const void *stored = sqlite3_column_blob(block, index);
-    size_t size = (size_t)sqlite3_column_bytes(block, index), width = size / count;
+    size_t size = (size_t)sqlite3_column_bytes(block, index);
+    size_t width = size / count;
     if (width * count != size || width > MOST_DIGITS)
         return false;
     memset(numbers, 0, sizeof(Column));
@@ -95,43 +100,78 @@ static bool decode(sqlite3_stmt *block, int index, guint count, Column numbers)
     return !strays;
 }
 
-static bool load_block(sqlite3_stmt *block, GArray *rows)
+static Row decode_row(Column *columns, guint index, gint64 first_test)
 {
-    gint64 count = sqlite3_column_int64(block, 1), first_test = sqlite3_column_int64(block, 2);
-    guint position = rows->len;
-    Column columns[COLUMN_COUNT];
-    bool ok = sqlite3_column_int64(block, 0) == position && count > 0 && count <= BLOCK_ROWS &&
-              first_test > 0 && first_test < SQL_MOST_NUMBER;
-    for (int column = 0; ok && column < COLUMN_COUNT; column++)
-        ok = decode(block, 3 + column, (guint)count, columns[column]);
-    if (!ok)
-        return false;
-    Row *row = &g_array_index(g_array_set_size(rows, position + (guint)count), Row, position);
-    for (guint i = 0; i < count; i++, row++) {
-        guint64 state = columns[COLUMN_STATE][i];
-        *row = (Row){(guint32)(first_test + columns[COLUMN_TEST][i]),
-                     (guint32)columns[COLUMN_FACETS][i],
-                     (guint32)columns[COLUMN_FAILURE][i],
-                     columns[COLUMN_TIME][i] ? (float)((double)(gint64)(columns[COLUMN_TIME][i] - 1) * 1e-6)
-                                             : -1,
-                     state % MARK_STEP,
-                     (guint8)(state / MARK_STEP)};
-        ok &= (columns[COLUMN_TEST][i] | columns[COLUMN_FACETS][i]) < SQL_MOST_NUMBER &&
-              columns[COLUMN_FAILURE][i] < G_MAXINT32 && row->outcome < OUTCOME_COUNT &&
-              (position + i ? row[-1].test <= row->test : !(row->marks & MARK_SAMPLE));
-    }
-    return ok;
+    guint64 state = columns[COLUMN_STATE][index];
+    gint64 microseconds = (gint64)columns[COLUMN_TIME][index] - 1;
+    return (Row){
+        .test = (guint32)(first_test + columns[COLUMN_TEST][index]),
+        .facets = (guint32)columns[COLUMN_FACETS][index],
+        .failure = (guint32)columns[COLUMN_FAILURE][index],
+        .duration = microseconds < 0 ? -1 : (float)((double)microseconds * 1e-6),
+        .outcome = state % MARK_STEP,
+        .marks = (guint8)(state / MARK_STEP),
+    };
 }
 
-bool store_load_rows(Store *store, Run *run, GError **error)
+/* Appends the block's rows. Returns whether they make sense. */
+static bool load_block(sqlite3_stmt *block, GArray *rows)
 {
-    sqlite3_stmt *block = sql_query(store,
-                                    "SELECT position, count, first_test, tests, states, facets, failures, "
-                                    "times FROM result_block WHERE run = ? ORDER BY position",
-                                    "i", run->number);
-    g_array_set_size(run->rows, 0);
-    while (sql_step(store, block))
-        if (!load_block(block, run->rows))
+    gint64 count = sqlite3_column_int64(block, FIELD_COUNT);
+    gint64 first_test = sqlite3_column_int64(block, FIELD_FIRST_TEST);
+    if (count <= 0 || count > BLOCK_ROWS || first_test <= 0 || first_test >= SQL_MOST_NUMBER)
+        return false;
+    Column columns[COLUMN_COUNT];
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        if (!decode(block, FIELD_FIRST_COLUMN + column, (guint)count, columns[column]))
+            return false;
+    guint start = rows->len;
+    guint32 previous_test = start ? rows_at(rows, start - 1)->test : 0;
+    g_array_set_size(rows, start + (guint)count);
+    Row *loaded = rows_at(rows, start);
+    bool is_sound = true;
+    for (guint i = 0; i < count; i++) {
+        loaded[i] = decode_row(columns, i, first_test);
+        is_sound &= (columns[COLUMN_TEST][i] | columns[COLUMN_FACETS][i]) < SQL_MOST_NUMBER;
+        is_sound &= columns[COLUMN_FAILURE][i] < G_MAXINT32;
+        is_sound &= loaded[i].outcome < OUTCOME_COUNT && previous_test <= loaded[i].test;
+        previous_test = loaded[i].test;
+    }
+    bool starts_run = sqlite3_column_int64(block, FIELD_POSITION) == 0;
+    return is_sound && !(starts_run && row_is_sample(loaded));
+}
+
+/* The position of the first block that can hold rows of `test`. They may start at the end of a block. */
+static gint64 find_start(Store *store, gint64 run, guint32 test, const RowWindow *window)
+{
+    gint64 position = sql_run(store,
+                              "SELECT position FROM result_block WHERE run = ? AND first_test < ?"
+                              " ORDER BY first_test DESC, position DESC LIMIT 1",
+                              "ii", run, (gint64)test);
+    const GArray *rows = window->rows;
+    bool is_past_window = rows && rows->len && rows_at(rows, rows->len - 1)->test < test;
+    return is_past_window ? MAX(position, window->next_position) : position;
+}
+
+void blocks_move_window(Store *store, gint64 run, guint32 test, guint size, RowWindow *window)
+{
+    gint64 position = find_start(store, run, test, window);
+    GArray *rows = window->rows ? g_array_set_size(window->rows, 0) : rows_new();
+    *window = (RowWindow){.rows = rows, .first_test = test, .end_test = G_MAXUINT32};
+    sqlite3_stmt *block =
+        sql_query(store,
+                  "SELECT position, count, first_test, tests, states, facets, failures, times"
+                  " FROM result_block WHERE run = ? AND position >= ? ORDER BY position",
+                  "ii", run, position);
+    while (sql_step(store, block)) {
+        gint64 first_test = sqlite3_column_int64(block, FIELD_FIRST_TEST);
+        if (rows->len >= size && first_test > test) {
+            window->end_test = (guint32)first_test;
+            break;
+        }
+        if (sqlite3_column_int64(block, FIELD_POSITION) != position + rows->len || !load_block(block, rows))
             sql_damaged(store, "a run's results are garbled");
-    return sql_check(store, error);
+    }
+    sqlite3_reset(block);
+    window->next_position = (guint)position + rows->len;
 }

@@ -1,5 +1,6 @@
 /* Opening a history: telling ours from other databases, and migrating it. */
 #include "base/embedded.h"
+#include "store/sqlite/headers.h"
 #include "store/sqlite/sql.h"
 
 #include <errno.h>
@@ -7,7 +8,7 @@
 #include <unistd.h>
 
 /* "unsk" */
-enum { APPLICATION_ID = 0x756e736b, LOCK_WAIT_MS = 10 * 60 * 1000 };
+enum { APPLICATION_ID = 0x756e736b, LOCK_WAIT_MS = 10 * 60 * 1000, FIRST_VERSION_WITH_COUNTS = 3 };
 
 #define FOREIGN "not an unskip history: it is another program's database"
 
@@ -38,12 +39,15 @@ static gint64 checked_version(Store *store)
 
 static void migrate(Store *store, gint64 version)
 {
+    bool lacks_counts = version < FIRST_VERSION_WITH_COUNTS;
     while (migration_to(++version)) {
         g_autofree char *stamp = g_strdup_printf(
             "PRAGMA application_id = %d; PRAGMA user_version = %" G_GINT64_FORMAT, APPLICATION_ID, version);
         sql_script(store, migration_to(version));
         sql_script(store, stamp);
     }
+    if (lacks_counts)
+        headers_fill_counts(store);
 }
 
 static void finalize_statement(void *statement)
@@ -51,11 +55,12 @@ static void finalize_statement(void *statement)
     sqlite3_finalize(statement);
 }
 
-/* A reader changes nothing, so it migrates a private copy. */
-static void move_to_memory(Store *store)
+/* A reader changes nothing, so it migrates a private copy. SQLite spills one with no name to a temporary
+ * file. */
+static void move_to_copy(Store *store)
 {
     sqlite3 *copy;
-    sqlite3_open(":memory:", &copy);
+    sqlite3_open("", &copy);
     sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->db, "main");
     sqlite3_backup_step(backup, -1);
     if (sqlite3_backup_finish(backup) != SQLITE_OK)
@@ -69,7 +74,8 @@ static void move_to_memory(Store *store)
 static bool check_path(const char *path, bool *exists, GError **error)
 {
     struct stat status;
-    if (!(*exists = stat(path, &status) == 0))
+    *exists = stat(path, &status) == 0;
+    if (!*exists)
         return errno == ENOENT || fail_at(error, path, 0, "cannot open the history: %s", g_strerror(errno));
     return (S_ISREG(status.st_mode) && status.st_size != 1) ||
            fail_at(error, path, 0, "not an unskip history: %s",
@@ -108,6 +114,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
 {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path);
+    store->mode = mode;
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
     bool exists;
     if (!check_path(path, &exists, error))
@@ -127,7 +134,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     gint64 version = checked_version(store);
     /* The copy is made under the lock, or a writer could migrate the file first. */
     if (mode == STORE_READ && !store->error && migration_to(version + 1))
-        move_to_memory(store);
+        move_to_copy(store);
     else if (mode == STORE_READ)
         sql_script(store, "COMMIT");
     migrate(store, version);

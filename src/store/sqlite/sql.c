@@ -109,8 +109,8 @@ void sql_visit_tests(Store *store, void (*visit)(void *data, guint32 number, con
         gint64 number = sqlite3_column_int64(row, 0);
         /* Neighbours share their suite, so this is far cheaper than a join. */
         if (!suite || sqlite3_column_int64(row, 1) != suite_number) {
-            sqlite3_stmt *found = sql_query(store, "SELECT name FROM suite WHERE id = ?", "i",
-                                            suite_number = sqlite3_column_int64(row, 1));
+            suite_number = sqlite3_column_int64(row, 1);
+            sqlite3_stmt *found = sql_query(store, "SELECT name FROM suite WHERE id = ?", "i", suite_number);
             g_free(suite);
             suite = g_strdup(sql_step(store, found) ? sql_text(found, 0) : NULL);
             sqlite3_reset(found);
@@ -123,6 +123,14 @@ void sql_visit_tests(Store *store, void (*visit)(void *data, guint32 number, con
         test_format_id(id, suite, name);
         visit(data, (guint32)number, &(Test){id->str, suite, name, sql_text(row, 3)});
     }
+}
+
+void sql_parse_facets(Store *store, const char *text, Facets *facets)
+{
+    g_autoptr(Json) object = text ? json_tokener_parse(text) : NULL;
+    if (!json_is_object(object))
+        sql_damaged(store, "a set of facets is not JSON");
+    facets_add_json(facets, NULL, object);
 }
 
 bool sql_check(Store *store, GError **error)

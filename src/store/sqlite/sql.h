@@ -11,6 +11,9 @@ struct Store {
     char *path;
     GError *error;
     GHashTable *statements; /* by the address of their text */
+    StoreMode mode;
+    gint64 rewrites;       /* that setting, when the history was loaded */
+    const History *loaded; /* if its tests were loaded, so that rows can be checked against them */
 };
 
 /* Prepares `sql`, a literal, on its first use, and binds one argument for each letter of `types`: i is a
@@ -29,6 +32,9 @@ const char *sql_text(sqlite3_stmt *statement, int column);
 enum { SQL_MOST_NUMBER = 1 << 27 };
 
 void sql_visit_tests(Store *store, void (*visit)(void *data, guint32 number, const Test *test), void *data);
+
+/* Adds the facets of a JSON object, which is damage if it is not one. */
+void sql_parse_facets(Store *store, const char *text, Facets *facets);
 
 /* Records damage that SQLite itself does not see. */
 void sql_damaged(Store *store, const char *what);

@@ -1,0 +1,122 @@
+#include "model/history/row.h"
+
+#include "base/order.h"
+
+static int compare_tests(const void *a, const void *b)
+{
+    return order_numbers(((const Row *)a)->test, ((const Row *)b)->test);
+}
+
+/* The sort is stable, so samples stay behind their result. */
+static void sort_by_test(GArray *rows)
+{
+    for (guint i = 1; i < rows->len; i++) {
+        if (rows_at(rows, i - 1)->test > rows_at(rows, i)->test) {
+            g_array_sort(rows, compare_tests);
+            return;
+        }
+    }
+}
+
+const Row *rows_worst(const Row *rows, guint count)
+{
+    const Row *worst = rows;
+    for (guint i = 1; i < count; i++)
+        if (!(rows[i].marks & MARK_SAMPLE) && rows[i].outcome > worst->outcome)
+            worst = &rows[i];
+    return worst;
+}
+
+bool rows_have_failure(const GArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++)
+        if (outcome_is_failing(rows_at(rows, i)->outcome))
+            return true;
+    return false;
+}
+
+void rows_doubt_repeats(GArray *rows)
+{
+    sort_by_test(rows);
+    for (guint start = 0, span; start < rows->len; start += span) {
+        span = rows_span(rows, start);
+        for (guint i = start; span > 1 && i < start + span; i++)
+            if (outcome_is_passing(rows_at(rows, i)->outcome))
+                rows_at(rows, i)->marks |= MARK_DOUBTFUL;
+    }
+}
+
+static bool is_sure_pass(const Row *row)
+{
+    return outcome_is_passing(row->outcome) && !(row->marks & MARK_DOUBTFUL);
+}
+
+static void join_repeat(Row *kept, const Row *repeat)
+{
+    const Row *winner = repeat->outcome > kept->outcome ? repeat : kept;
+    const Row *loser = winner == kept ? repeat : kept;
+    Row joined = *winner;
+    joined.marks |= loser->marks & (MARK_MIXED | MARK_CRASH);
+    if (outcome_is_failing(winner->outcome) && is_sure_pass(loser))
+        joined.marks |= MARK_MIXED;
+    if (outcome_is_passing(winner->outcome))
+        joined.marks |= loser->marks & MARK_DOUBTFUL;
+    if (outcome_is_failing(loser->outcome) && !(loser->marks & MARK_FROM_SAMPLES))
+        joined.marks &= (guint8)~MARK_FROM_SAMPLES;
+    *kept = joined;
+}
+
+typedef struct {
+    Row row;
+    guint group; /* the results of one test that have the same facets */
+} GroupedRow;
+
+static int compare_groups(const void *a, const void *b)
+{
+    const GroupedRow *x = a;
+    const GroupedRow *y = b;
+    if (x->group != y->group)
+        return order_numbers(x->group, y->group);
+    return order_numbers(row_is_sample(&x->row), row_is_sample(&y->row));
+}
+
+/* Writes the folded form of one test's rows at `out`, which may overlap them, and returns its length. */
+static guint fold_test(const Row *rows, guint count, Row *out)
+{
+    g_autoptr(GArray) grouped = g_array_sized_new(FALSE, FALSE, sizeof(GroupedRow), count);
+    g_autoptr(GHashTable) position_of = g_hash_table_new(NULL, NULL);
+    guint group = 0;
+    for (guint i = 0; i < count; i++) {
+        if (!(rows[i].marks & MARK_SAMPLE)) {
+            void *facets = GUINT_TO_POINTER(rows[i].facets);
+            void *position;
+            if (g_hash_table_lookup_extended(position_of, facets, NULL, &position)) {
+                group = GPOINTER_TO_UINT(position);
+                join_repeat(&g_array_index(grouped, GroupedRow, group).row, &rows[i]);
+                continue;
+            }
+            group = grouped->len;
+            g_hash_table_insert(position_of, facets, GUINT_TO_POINTER(group));
+        }
+        GroupedRow next = {.row = rows[i], .group = group};
+        g_array_append_val(grouped, next);
+    }
+    g_array_sort(grouped, compare_groups);
+    for (guint i = 0; i < grouped->len; i++)
+        out[i] = g_array_index(grouped, GroupedRow, i).row;
+    return grouped->len;
+}
+
+void rows_fold(GArray *rows)
+{
+    sort_by_test(rows);
+    guint kept = 0;
+    for (guint start = 0, span; start < rows->len; start += span) {
+        span = rows_span(rows, start);
+        if (span == 1)
+            *rows_at(rows, kept++) = *rows_at(rows, start);
+        else
+            kept += fold_test(rows_at(rows, start), span, rows_at(rows, kept));
+    }
+    g_array_set_size(rows, kept);
+}

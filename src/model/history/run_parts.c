@@ -1,0 +1,106 @@
+#include "model/history/run_parts.h"
+
+#include "base/text.h"
+
+static bool has_tags_of(const Run *run, const Run *other, GHashTable *labels)
+{
+    FACETS_EACH (tag, other->tags)
+        if (!g_hash_table_contains(labels, tag.key) && !facets_have(run->tags, tag.key, tag.value))
+            return false;
+    return true;
+}
+
+static char *find_code_conflict(const RunCode *code, const RunCode *other)
+{
+    if (code->commit && other->commit && !g_str_equal(code->commit, other->commit))
+        return g_strdup_printf("it ran on commit %.12s", code->commit);
+    if (code->dirty && other->dirty && code->changes && other->changes &&
+        !object_id_equal(&code->tree, &other->tree))
+        return g_strdup("it ran on other uncommitted changes");
+    return NULL;
+}
+
+char *run_conflict(const Run *run, const Run *part, GHashTable *labels)
+{
+    if (run->kind != part->kind)
+        return g_strdup_printf("it is a run of kind '%s'", run_kind_names[run->kind]);
+    if (run->lifted != part->lifted)
+        return g_strdup(run->lifted ? "it is lifted" : "it is not lifted");
+    char *code_conflict = find_code_conflict(&run->code, &part->code);
+    if (code_conflict)
+        return code_conflict;
+    guint shard_count = run->extent.shard_count;
+    if (shard_count && part->extent.shard_count && shard_count != part->extent.shard_count)
+        return g_strdup_printf("it has %u shards", shard_count);
+    if (has_tags_of(run, part, labels) && has_tags_of(part, run, labels))
+        return NULL;
+    g_autofree char *tags = facets_describe(run->tags);
+    return g_strdup_printf("its tags are: %s", text_or(tags, "none"));
+}
+
+static void keep_first(char **kept, const char *other)
+{
+    if (!*kept)
+        *kept = g_strdup(other);
+}
+
+static void absorb_times(RunTimes *times, const RunTimes *part)
+{
+    times->first = MIN(times->first, part->first);
+    times->last = MAX(times->last, part->last);
+    times->stored = MIN(times->stored, part->stored);
+    times->is_ahead |= part->is_ahead;
+}
+
+/* What the parts disagree about is unknown for the whole, whichever came first. */
+static void absorb_code(RunCode *code, const RunCode *part)
+{
+    keep_first(&code->commit, part->commit);
+    keep_first(&code->branch, part->branch);
+    code->committed_at = MAX(code->committed_at, part->committed_at);
+    if (part->dirty && !code->dirty) {
+        code->dirty = true;
+        code->tree = part->tree;
+        code->changes = part->changes ? g_array_ref(part->changes) : NULL;
+    } else if (!code->dirty && !object_id_is_set(&code->tree)) {
+        code->tree = part->tree;
+    }
+    if (g_strcmp0(code->packages, part->packages) != 0)
+        g_clear_pointer(&code->packages, g_free);
+    if (code->entries && !(part->entries && g_bytes_equal(code->entries, part->entries)))
+        g_clear_pointer(&code->entries, g_bytes_unref);
+}
+
+void run_extent_absorb(RunExtent *extent, const RunExtent *part)
+{
+    extent->claimed_complete |= part->claimed_complete;
+    extent->may_have_stopped_early |= part->may_have_stopped_early;
+    extent->trimmed |= part->trimmed;
+    extent->shard_count = MAX(extent->shard_count, part->shard_count);
+    keep_first(&extent->broken, part->broken);
+    keep_first(&extent->partial, part->partial);
+}
+
+void run_absorb(Run *run, const Run *part)
+{
+    absorb_times(&run->times, &part->times);
+    absorb_code(&run->code, &part->code);
+    run_extent_absorb(&run->extent, &part->extent);
+    facets_fill(run->shared_keys, part->shared_keys);
+    for (guint i = 0; i < part->files->len; i++)
+        if (!run_has_file(run, run_file(part, i)->fingerprint))
+            run_add_file(run, run_file(part, i));
+    g_array_append_vals(run->rows, part->rows->data, part->rows->len);
+    rows_fold(run->rows);
+}
+
+bool run_correct(Run *stored, const Run *header, guint files_given)
+{
+    bool same_files = stored->files->len == files_given;
+    bool now_complete =
+        header->extent.claimed_complete && !stored->extent.claimed_complete && (same_files || stored->name);
+    bool now_lifted = header->lifted && !stored->lifted && same_files;
+    stored->extent.claimed_complete |= now_complete;
+    stored->lifted |= now_lifted;
+    return now_complete || now_lifted;
+}

@@ -1,0 +1,170 @@
+#include "model/judge/candidates.h"
+
+#include "model/match/matcher.h"
+
+typedef struct {
+    RecordSource source; /* its deriver gives only what entries name, and what no test has had yet */
+    Deriver *full_deriver;
+    FacetKeys *keys;
+    Matcher *matcher;
+    GHashTable *named_keys;
+    GHashTable *loose_keys; /* those that differ between a test's cells or results */
+    GPtrArray *scratch;
+    bool *is_complete, *shows_skips; /* by run index */
+} CandidateSearch;
+
+static bool is_under_whole_skip(const TestRecord *record, const GPtrArray *entries, const Subject *subject)
+{
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        if (entry->expect == EXPECT_SKIP && !entry->in_part && !test_record_is_sampled(record, entry) &&
+            entry_applies(entry, subject) == TRUTH_TRUE)
+            return true;
+    }
+    return false;
+}
+
+/* What a catalog gives by way of a property is as unknown as that property for a test that records none. */
+static void note_joined_keys(const CandidateSearch *search, const Subject *subject)
+{
+    const Facets *joined = subject->layers[LAYER_CATALOGS];
+    if (facets_is_empty(subject->layers[LAYER_PROPERTIES]) || facets_is_empty(joined))
+        return;
+    Subject bare = *subject;
+    bare.layers[LAYER_PROPERTIES] = NULL;
+    bare.layers[LAYER_REMEMBERED] = NULL;
+    deriver_fill(search->full_deriver, &bare);
+    FACETS_EACH (facet, joined)
+        if (!subject_get(&bare, facet.key) && !g_hash_table_contains(search->keys->of_properties, facet.key))
+            g_hash_table_add(search->keys->of_properties, g_strdup(facet.key));
+}
+
+static bool has_new_key(const CandidateSearch *search, const Facets *facets)
+{
+    FACETS_EACH (facet, facets)
+        if (!g_hash_table_contains(search->keys->known, facet.key) && !facet_key_is_built_in(facet.key))
+            return true;
+    return false;
+}
+
+static bool derives_new_key(const CandidateSearch *search, const Subject *subject)
+{
+    return has_new_key(search, subject->layers[LAYER_RULES]) ||
+           has_new_key(search, subject->layers[LAYER_CATALOGS]);
+}
+
+static void note_derived_keys(const CandidateSearch *search, const Subject *subject)
+{
+    if (!derives_new_key(search, subject))
+        return;
+    key_set_add(search->keys->known, subject->layers[LAYER_RULES]);
+    key_set_add(search->keys->known, subject->layers[LAYER_CATALOGS]);
+    deriver_focus(search->source.deriver, search->named_keys, search->keys->known);
+}
+
+typedef enum { LOOK_NEEDLESS, LOOK_FOR_KEYS, LOOK_FOR_ENTRIES } Look;
+
+/* Where no result has facets of its own, a test's name tells whether its results have to be read. */
+static Look judge_by_name(const CandidateSearch *search, guint32 test)
+{
+    const History *history = search->source.history;
+    if (!history_test(history, test)->id)
+        return LOOK_NEEDLESS;
+    if (history_has_facets(history))
+        return LOOK_FOR_ENTRIES;
+    Subject subject = {.test = history_test(history, test), .hidden_keys = search->loose_keys};
+    deriver_fill(search->source.deriver, &subject);
+    g_ptr_array_set_size(search->scratch, 0);
+    matcher_find(search->matcher, &subject, search->scratch);
+    for (guint i = 0; i < search->scratch->len; i++)
+        if (entry_selects(search->scratch->pdata[i], &subject) != TRUTH_FALSE)
+            return LOOK_FOR_ENTRIES;
+    return derives_new_key(search, &subject) ? LOOK_FOR_KEYS : LOOK_NEEDLESS;
+}
+
+/* `previous` is the last result that was looked at, or NULL. */
+static const Row *search_sighting(const CandidateSearch *search, const TestRecord *record,
+                                  const Sighting *sighting, const Row *previous, GPtrArray *found)
+{
+    guint run = sighting->run->index;
+    bool is_undecided = search->is_complete[run] && !search->shows_skips[run];
+    for (const Row *row = sighting->rows; row < sighting->rows + sighting->count; row++) {
+        bool differs = !previous || previous->facets != row->facets;
+        if (row_is_sample(row) || !(differs || (is_undecided && found->len)))
+            continue;
+        previous = row;
+        Subject subject = test_record_subject(record, sighting->run, row);
+        if (differs) {
+            matcher_find(search->matcher, &subject, found);
+            note_derived_keys(search, &subject);
+            note_joined_keys(search, &subject);
+        }
+        if (is_undecided && is_under_whole_skip(record, found, &subject))
+            search->shows_skips[run] = true;
+    }
+    return previous;
+}
+
+static GPtrArray *find_for_test(const CandidateSearch *search, guint32 test)
+{
+    Look look = judge_by_name(search, test);
+    if (look == LOOK_NEEDLESS)
+        return NULL;
+    g_auto(TestRecord) record = test_record_open(&search->source, test);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    const Row *previous = NULL;
+    for (guint i = 0; i < record.results->count; i++)
+        previous = search_sighting(search, &record, &record.results->sightings[i], previous, found);
+    return look == LOOK_FOR_ENTRIES && found->len ? g_steal_pointer(&found) : NULL;
+}
+
+static void add_to_set(void *key, void *value G_GNUC_UNUSED, void *set)
+{
+    g_hash_table_add(set, key);
+}
+
+static void entries_free(void *entries)
+{
+    if (entries)
+        g_ptr_array_unref(entries);
+}
+
+Candidates candidates_find(const Registry *registry, const RecordSource *source, FacetKeys *keys)
+{
+    const History *history = source->history;
+    Candidates candidates = {
+        .by_test = g_ptr_array_new_full(history_test_end(history), entries_free),
+        .shows_skips = g_new0(bool, history_run_count(history) + 1),
+    };
+    g_autoptr(Matcher) matcher = matcher_new(registry->entries, keys->unsure);
+    g_autoptr(Deriver) deriver = deriver_new(registry->rules);
+    g_autoptr(GHashTable) named_keys = registry_named_keys(registry);
+    g_autoptr(GHashTable) loose_keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_foreach(keys->unsure, add_to_set, loose_keys);
+    g_hash_table_add(loose_keys, "config");
+    g_autoptr(GPtrArray) scratch = g_ptr_array_new();
+    g_autofree bool *is_complete = g_new0(bool, history_run_count(history) + 1);
+    for (guint i = 0; i < history_run_count(history); i++)
+        is_complete[i] = run_is_complete(history_run(history, i));
+    CandidateSearch search = {
+        .source = *source,
+        .full_deriver = source->deriver,
+        .keys = keys,
+        .matcher = matcher,
+        .named_keys = named_keys,
+        .loose_keys = loose_keys,
+        .scratch = scratch,
+        .is_complete = is_complete,
+        .shows_skips = candidates.shows_skips,
+    };
+    search.source.deriver = deriver;
+    for (guint32 test = 0; test < history_test_end(history); test++)
+        g_ptr_array_add(candidates.by_test, find_for_test(&search, test));
+    return candidates;
+}
+
+void candidates_clear(Candidates *candidates)
+{
+    g_ptr_array_unref(candidates->by_test);
+    g_free(candidates->shows_skips);
+}

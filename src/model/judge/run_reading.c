@@ -1,0 +1,163 @@
+#include "model/judge/run_reading.h"
+
+bool subject_is_strict(const Subject *subject)
+{
+    const char *strict = subject_get(subject, "strict");
+    return strict && g_ascii_strcasecmp(strict, "true") == 0;
+}
+
+CellReader cell_reader_start(const TestRecord *record, const Entry *entry)
+{
+    return (CellReader){
+        .record = record,
+        .entry = entry,
+        .sampled = test_record_is_sampled(record, entry),
+        .usual = record->remembered,
+    };
+}
+
+static void block(RunReading *reading, Gap gap)
+{
+    reading->blocked = true;
+    reading->gap = gap;
+}
+
+static void read_failure(const Entry *entry, const Row *row, bool strict, RunReading *reading)
+{
+    if (entry->expect == EXPECT_RELAX && !strict) {
+        block(reading, GAP_NEEDS_STRICT);
+        reading->discredits = true;
+    } else if (entry->expect != EXPECT_RELAX && strict) {
+        /* The same test may have been judged a second time, with its check relaxed. A sample never is. */
+        reading->blocked |= (row->marks & MARK_SAMPLE) != 0;
+        reading->gap = GAP_STRICT_FAILURE;
+    } else {
+        reading->failed = true;
+        reading->mixed |= (row->marks & MARK_MIXED) != 0;
+        reading->crashed |= row->marks & MARK_CRASH || row->outcome == OUTCOME_ERROR;
+        reading->failure = row->failure;
+    }
+}
+
+static void read_row(const CellReader *reader, const Run *run, const Row *row, Truth truth, bool strict,
+                     RunReading *reading)
+{
+    const Entry *entry = reader->entry;
+    bool failing = outcome_is_failing(row->outcome) || row->marks & MARK_MIXED;
+    if (truth == TRUTH_FALSE)
+        return;
+    reading->covered = true;
+    reading->any_failure |= failing;
+    if (truth == TRUTH_UNKNOWN) {
+        reading->gap = GAP_UNKNOWN;
+        reading->blocked |= failing || !outcome_ran(row->outcome);
+        reading->discredits |= failing;
+    } else if (failing) {
+        read_failure(entry, row, strict, reading);
+    } else if (!outcome_ran(row->outcome)) {
+        block(reading, GAP_SKIPPED);
+    } else if (row->marks & MARK_DOUBTFUL) {
+        block(reading, GAP_DOUBTFUL);
+    } else if (entry->expect == EXPECT_RELAX && !strict) {
+        block(reading, GAP_NEEDS_STRICT);
+    } else if (entry->expect == EXPECT_SKIP && (reader->sampled || entry->in_part) && !run->lifted) {
+        block(reading, GAP_NEEDS_LIFTED);
+    } else {
+        reading->passed = true;
+    }
+}
+
+static void read_samples(const CellReader *reader, const Run *run, const Row *result, const Row *end,
+                         RunReading *reading)
+{
+    Subject parent = test_record_subject(reader->record, run, result);
+    for (const Row *sample = result + 1; sample < end; sample++) {
+        Subject subject = history_sample_subject(reader->record->source->history, &parent, sample);
+        Truth truth = entry_applies(reader->entry, &subject);
+        if (truth == TRUTH_UNKNOWN)
+            reading->missing_key = entry_missing_key(reader->entry, &subject);
+        read_row(reader, run, sample, truth, subject_is_strict(&subject), reading);
+    }
+    /* The test broke off by itself, so samples that the entry covers may never have run. */
+    bool broke_off = outcome_is_failing(result->outcome) && !(result->marks & MARK_FROM_SAMPLES);
+    if (broke_off && entry_applies(reader->entry, &parent) != TRUTH_FALSE) {
+        block(reading, GAP_SAMPLES_CUT_SHORT);
+        reading->covered = true;
+        reading->discredits = true;
+    }
+}
+
+/* A test can fail before it records the properties that an entry is about. */
+static void check_lost_properties(const CellReader *reader, const Run *run, const Row *row,
+                                  RunReading *reading)
+{
+    Subject subject = test_record_subject(reader->record, run, row);
+    subject.layers[LAYER_REMEMBERED] = NULL;
+    const char *missing_key = entry_missing_key(reader->entry, &subject);
+    subject.layers[LAYER_REMEMBERED] = reader->usual;
+    deriver_fill(reader->record->source->deriver, &subject);
+    if (missing_key && entry_applies(reader->entry, &subject) != TRUTH_FALSE) {
+        block(reading, GAP_UNKNOWN);
+        reading->missing_key = missing_key;
+        reading->lost_properties = true;
+        reading->discredits = true;
+    }
+}
+
+static void read_result(CellReader *reader, const Run *run, const Row *row, RunReading *reading)
+{
+    bool cached = reader->cached_tags && reader->cached_row.facets == row->facets &&
+                  reader->cached_row.outcome == row->outcome && facets_equal(reader->cached_tags, run->tags);
+    if (!cached || reader->cached_truth == TRUTH_UNKNOWN) {
+        Subject subject = test_record_subject(reader->record, run, row);
+        reader->cached_tags = run->tags;
+        reader->cached_row = *row;
+        reader->cached_truth = entry_applies(reader->entry, &subject);
+        reader->cached_strict = subject_is_strict(&subject);
+        if (reader->cached_truth == TRUTH_UNKNOWN)
+            reading->missing_key = entry_missing_key(reader->entry, &subject);
+    }
+    if (reader->cached_truth == TRUTH_TRUE && row->facets)
+        reader->usual = history_facets(reader->record->source->history, row->facets);
+    else if (reader->cached_truth == TRUTH_FALSE && reader->usual && outcome_is_failing(row->outcome))
+        check_lost_properties(reader, run, row, reading);
+    read_row(reader, run, row, reader->cached_truth, reader->cached_strict, reading);
+}
+
+static bool contradicts(const Facets *some, const Facets *others)
+{
+    FACETS_EACH (facet, some)
+        if (g_strcmp0(facets_get(some, facet.key), facets_get(others, facet.key)) != 0)
+            return true;
+    return false;
+}
+
+/* A failed attempt records fewer properties than the retry that passes, so the two were not folded. */
+static bool was_retried(const History *history, const Row *rows, guint count)
+{
+    for (const Row *failure = rows; failure < rows + count; failure++) {
+        if (failure->marks & MARK_SAMPLE || !outcome_is_failing(failure->outcome))
+            continue;
+        for (const Row *pass = rows; pass < rows + count; pass++)
+            if (!(pass->marks & (MARK_SAMPLE | MARK_DOUBTFUL)) && outcome_is_passing(pass->outcome) &&
+                !contradicts(history_facets(history, failure->facets), history_facets(history, pass->facets)))
+                return true;
+    }
+    return false;
+}
+
+RunReading cell_reader_read(CellReader *reader, const Sighting *sighting)
+{
+    RunReading reading = {0};
+    const Row *end = sighting->rows + sighting->count;
+    for (const Row *result = sighting->rows, *next; result < end; result = next) {
+        next = row_skip_samples(result, end);
+        if (reader->sampled && next > result + 1)
+            read_samples(reader, sighting->run, result, next, &reading);
+        else
+            read_result(reader, sighting->run, result, &reading);
+    }
+    if (reading.failed && reading.passed)
+        reading.mixed |= was_retried(reader->record->source->history, sighting->rows, sighting->count);
+    return reading;
+}

@@ -1,0 +1,36 @@
+/* What the rows of one test in one run say about an entry. */
+#pragma once
+
+#include "model/judge/cell.h"
+#include "model/judge/test_record.h"
+
+typedef struct {
+    bool covered;
+    bool passed, failed, mixed, crashed;
+    bool blocked;    /* something that the entry covers is not proven, so passes beside it are not enough */
+    bool discredits; /* a failure that does not count against the entry, but casts doubt on its passes */
+    bool any_failure;
+    bool lost_properties; /* a failure escapes the entry only for want of properties that it once had */
+    Gap gap;
+    const char *missing_key;
+    guint32 failure;
+} RunReading;
+
+/* Reads the sightings of one cell, oldest first. */
+typedef struct {
+    const TestRecord *record;
+    const Entry *entry;
+    bool sampled;
+    const Facets *usual; /* the properties with which the entry last applied */
+    /* Most results of a cell have the same facets as the one before. */
+    const Facets *cached_tags;
+    Row cached_row;
+    Truth cached_truth;
+    bool cached_strict;
+} CellReader;
+
+CellReader cell_reader_start(const TestRecord *record, const Entry *entry);
+RunReading cell_reader_read(CellReader *reader, const Sighting *sighting);
+
+/* Whether no relaxed check was in force for this result. */
+bool subject_is_strict(const Subject *subject);

@@ -1,0 +1,10 @@
+/* Turns the results that a reader gives into rows. */
+#pragma once
+
+#include "ops/project.h"
+#include "results/result.h"
+
+/* Adds a result and its samples to `rows`. Its test gets a number in `numbers` or, if that is NULL, in the
+ * project's history. */
+bool result_rows_append(Project *project, TestNumbers *numbers, const Result *result, GArray *rows,
+                        GError **error);

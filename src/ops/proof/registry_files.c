@@ -1,0 +1,22 @@
+#include "ops/proof/registry_files.h"
+
+static void set_role(GHashTable *roles, Vcs *vcs, const char *file, FileRole role)
+{
+    char *path = vcs_path_of(vcs, file);
+    if (path)
+        g_hash_table_insert(roles, path, GINT_TO_POINTER(role));
+}
+
+GHashTable *registry_files_map(const LoadedRegistry *loaded, Vcs *vcs)
+{
+    GHashTable *roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree const char **files = sources_paths(loaded->sources);
+    for (const char **file = files; *file; file++)
+        if (g_str_has_suffix(*file, ".yaml") || g_str_has_suffix(*file, ".yml"))
+            set_role(roles, vcs, *file, ROLE_REGISTRY);
+    set_role(roles, vcs, loaded->path, ROLE_REGISTRY);
+    const GArray *accounts = loaded->registry->accounts;
+    for (guint i = 0; i < accounts->len; i++)
+        set_role(roles, vcs, g_array_index(accounts, Account, i).file, ROLE_LIST);
+    return roles;
+}

@@ -1,0 +1,26 @@
+/* A registry's files, as git knows them. */
+#pragma once
+
+#include "base/sources.h"
+#include "model/match/registry.h"
+#include "vcs/vcs.h"
+
+typedef struct {
+    const char *path; /* of unskip.yaml */
+    const Registry *registry;
+    Sources *sources;
+} LoadedRegistry;
+
+typedef enum {
+    ROLE_CODE,
+    ROLE_REGISTRY, /* unskip's own YAML, which no test's outcome depends on */
+    ROLE_LIST,     /* a foreign list, which may hold code too */
+} FileRole;
+
+/* Maps a path from the top of the checkout to its FileRole. */
+GHashTable *registry_files_map(const LoadedRegistry *loaded, Vcs *vcs);
+
+static inline FileRole registry_files_role(GHashTable *roles, const char *path)
+{
+    return (FileRole)GPOINTER_TO_INT(g_hash_table_lookup(roles, path));
+}
