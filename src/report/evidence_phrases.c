@@ -27,6 +27,7 @@ static char *phrase_discount(const Cell *cell)
     static const char *const discounts[] = {
         [DISCOUNT_NOT_IN_HEAD] = "on code that is not known to be here",
         [DISCOUNT_CLOCK_AHEAD] = "in runs that were dated in the future",
+        [DISCOUNT_OLDER_CODE] = "on older code, or on code that was reverted",
         [DISCOUNT_BEFORE_FAILURE] = "in runs that are not surely newer than its failure",
         [DISCOUNT_UNDONE] = "before a change was reverted",
         [DISCOUNT_MASKED_SINCE] = "before it was skipped",

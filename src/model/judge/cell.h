@@ -26,7 +26,8 @@ typedef enum {
     DISCOUNT_NOT_IN_HEAD,    /* their runs have no credit; see Credit */
     DISCOUNT_LACKS_TAG,      /* their runs fit several environments */
     DISCOUNT_CLOCK_AHEAD,    /* they were dated in the future */
-    DISCOUNT_BEFORE_FAILURE, /* they ran later than the failure, but not on its code */
+    DISCOUNT_OLDER_CODE,     /* they ran later than the failure, but their code is not newer */
+    DISCOUNT_BEFORE_FAILURE, /* their runs ended after the failure, but may have begun before */
     DISCOUNT_UNDONE,         /* a change that they had has been undone */
     DISCOUNT_MASKED_SINCE,   /* the test was skipped after them */
     DISCOUNT_BEFORE_ENTRY,

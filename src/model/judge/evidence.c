@@ -129,18 +129,21 @@ static void note_discount(Cell *cell, Discount discount)
 }
 
 /* Only a pass that ran after the failure needs an explanation. */
-static void explain_unanswering_pass(Cell *cell, const Observation *pass)
+static void explain_unanswering_pass(const Scales *scales, Cell *cell, const Observation *pass)
 {
     const Run *run = pass->run;
     if (cell->failure.run && run_latest_time(run) < run_latest_time(cell->failure.run))
         return;
     if (!run_counts(run)) {
         note_discount(cell, DISCOUNT_NOT_IN_HEAD);
-    } else if (pass->visit->fit != FIT_AMBIGUOUS) {
+    } else if (pass->visit->fit == FIT_AMBIGUOUS) {
+        if (cell->discount == DISCOUNT_NONE)
+            cell->missing_key = find_lacking_tag(pass);
+        note_discount(cell, DISCOUNT_LACKS_TAG);
+    } else if (cell->failure.run && lineage_has_other_code(scales->lineage, cell->failure.run, run)) {
+        note_discount(cell, DISCOUNT_OLDER_CODE);
+    } else {
         note_discount(cell, run->times.is_ahead ? DISCOUNT_CLOCK_AHEAD : DISCOUNT_BEFORE_FAILURE);
-    } else if (cell->discount == DISCOUNT_NONE) {
-        cell->discount = DISCOUNT_LACKS_TAG;
-        cell->missing_key = find_lacking_tag(pass);
     }
 }
 
@@ -156,7 +159,7 @@ static void find_answers(const Scales *scales, const Hurdles *hurdles, Cell *cel
         if (observation_is_sure(observation) && follows_failures(scales, hurdles, observation))
             g_ptr_array_add(streak, (Observation *)observation);
         else if (!streak->len)
-            explain_unanswering_pass(cell, observation);
+            explain_unanswering_pass(scales, cell, observation);
     }
     if (!streak->len)
         return;

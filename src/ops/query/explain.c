@@ -24,7 +24,8 @@ static void note_fix(Project *project, GArray *fixes, const Cell *cell)
         return;
     for (guint i = 0; i < fixes->len; i++) {
         FixRange *known = &g_array_index(fixes, FixRange, i);
-        if (known->failure == cell->failure.run && known->first_pass == cell->first_pass) {
+        if (known->failure->standing.revision == cell->failure.run->standing.revision &&
+            known->first_pass->standing.revision == cell->first_pass->standing.revision) {
             known->cells++;
             return;
         }

@@ -113,10 +113,10 @@ static void print_causes(const ExplainReport *report)
 
 static void print_fix(const ExplainReport *report, const FixRange *range)
 {
-    g_autofree char *failure = run_label(range->failure);
-    g_autofree char *pass = run_label(range->first_pass);
     term_newline();
-    term_line(STYLE_BOLD, "Between the last failure, in %s, and the first pass, in %s:", failure, pass);
+    term_line(STYLE_BOLD, "Between the last failure (%.10s) and the first pass (%.10s%s):",
+              text_or(range->failure->code.commit, ""), text_or(range->first_pass->code.commit, ""),
+              range->first_pass->code.dirty ? ", with uncommitted changes" : "");
     guint shown = at_most(report, range->commits->len, MOST_COMMITS);
     for (guint i = 0; i < shown; i++) {
         const CommitTitle *title = &g_array_index(range->commits, CommitTitle, i);
