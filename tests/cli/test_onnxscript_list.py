@@ -431,3 +431,14 @@ def test_demoting_renames_the_call(project):
     run(project, skip_cpu_bool="fail")
     project.unskip("prune", "--write", "--demote")
     assert project.read(LIST) == table(op("skip", '\n    .xfail(reason="skip")'))
+
+
+def test_narrow_writes_the_failing_version_as_enabled_if(project):
+    imports = "from onnxscript._internal import version_utils\n"
+    include(project, imports + table(op("a", '.xfail(reason="r")')))
+    for _ in range(2):
+        run(project, "--tag", "onnxruntime=1.22.2", a_cpu_float32="fail")
+        run(project, "--tag", "onnxruntime=1.26.0", a_cpu_float32="pass")
+    project.unskip("prune", "--narrow", "--write")
+    enabled_if = 'enabled_if=version_utils.onnxruntime_older_than("1.26")'
+    assert project.read(LIST) == imports + table(op("a", f'.xfail(reason="r", {enabled_if})'))

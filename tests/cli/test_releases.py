@@ -69,3 +69,11 @@ def test_a_released_history_and_registry_open(project, release):
         {name: [row for row in rows if row.get("run") != 6] for name, rows in later.items()},
         {name: expected[name] for name in ["results", "samples", "export"]},
     )
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_released_runs_get_environments_from_their_tags(project, release):
+    shutil.copytree(release, project.path, dirs_exist_ok=True)
+    project.write(HISTORY, lzma.decompress((release / "history.db.xz").read_bytes()))
+    names = [item["environment"] for item in project.json("status")["environments"]]
+    assert names == ["cpu onnxruntime=1.26", "cuda onnxruntime=1.26"]

@@ -160,3 +160,30 @@ def test_a_terminal_shows_a_progress_bar(project):
 
 def test_a_project_without_a_runner_is_told_what_to_add(project):
     assert "verify: {runner: pytest" in project.refusal("verify")
+
+
+def test_verify_runs_in_this_machines_leg_and_names_the_other(project):
+    set_up(project, ["pass"])
+    for system in ("linux", "windows"):
+        project.ingest(
+            json_lines({"test": "pass", "outcome": "skip"}),
+            "--tag",
+            f"os={system}",
+            "--at",
+            "@" + str(int(time.time())),
+        )
+    said = project.unskip("verify").stdout
+    assert [run["tags"] for run in project.json("runs")["runs"] if run["kind"] == "verify"] == [{"os": "linux"}] * 3
+    assert "unskip verify --tag os=windows" in said and "--tag os=linux" not in said
+    assert "There is no test to run" in project.unskip("verify").stdout
+    project.unskip("verify", "--tag", "os=windows")
+    assert (project.verdicts(), len(calls(project))) == (["removable"], 4)
+
+
+def test_verify_renews_the_proof_that_its_own_runs_make_old(project):
+    set_up(project, ["pass1", "pass2"])
+    project.ingest(json_lines({"test": "pass1", "outcome": "pass"}), "--lifted", times=3)
+    assert project.verdicts() == ["removable", "untested"]
+    project.unskip("verify")
+    assert project.verdicts() == ["removable", "removable"]
+    assert [calls(project).count(name) for name in ("pass1", "pass2")] == [1, 3]

@@ -14,6 +14,7 @@ test: $(BUILD)/vcs-probe
 
 test-git: $(BUILD)/unskip $(BUILD)/vcs-probe
 	UNSKIP=$(abspath $(BUILD)/unskip) UNSKIP_EVERY_REPOSITORY=1 scripts/with-new-git $(abspath $(GIT_ENV)) \
-	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_repositories.py
+	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_repositories.py \
+	    tests/cli/test_repository_verdicts.py
 
 -include $(PROBE_SOURCES:%.c=$(BUILD)/%.d)
