@@ -95,10 +95,6 @@ static void sort_tests(const PointSorter *sorter, const Assessment *assessment, 
         g_ptr_array_copy(environments_configs(sorter->index->environments), NULL, NULL);
     for (guint i = 0; i < assessment->cells->len; i++)
         add_config(configs, assessment_cell(assessment, i)->environment->config);
-    /* A config that has been silent may run again. */
-    for (guint i = 0; sorter->rules->keeps_configs && i < history_run_count(sorter->index->history); i++)
-        if (!sorter->index->registry->configs->len)
-            add_config(configs, history_run(sorter->index->history, i)->config);
     if (sorter->rules->spares_default)
         add_config(configs, g_intern_static_string(DEFAULT_CONFIG));
     /* Both the tests and the cells are in order. */

@@ -200,7 +200,12 @@ Proposal *accept_propose(Project *project, const Check *check, GError **error)
     if (!run_counts(check->run))
         *standing = (Standing){0};
     history_order_runs(project->history);
+    /* One run must not retire the other legs, and so free its tests there too. */
+    Policy *policy = &project->registry->policy;
+    guint max_age_days = policy->max_age_days;
+    policy->max_age_days = G_MAXUINT16;
     Proposal *proposal = propose(project, check, error);
+    policy->max_age_days = max_age_days;
     *standing = placed;
     history_order_runs(project->history);
     if (proposal)
