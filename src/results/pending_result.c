@@ -27,7 +27,9 @@ PendingResult *pending_result_new(const char *test)
 {
     g_auto(TestName) name = test_name_parse(test);
     g_autofree char *id = test_id_parse(test);
-    const char *address = g_str_equal(id, test) ? NULL : test;
+    if (g_str_equal(id, test))
+        return pending_result_new_named(&name, NULL);
+    g_autofree char *address = test_is_node_id(test) ? test_node_id_without_group(test) : g_strdup(test);
     return pending_result_new_named(&name, address);
 }
 

@@ -11,7 +11,8 @@ PendingResult *pytest_result_new(const char *node_id)
 {
     /* Not every node id looks like one: doctests and plugins collect files of other kinds. */
     g_auto(TestName) name = test_name_from_node_id(node_id);
-    return pending_result_new_named(&name, node_id);
+    g_autofree char *address = test_node_id_without_group(node_id);
+    return pending_result_new_named(&name, address);
 }
 
 static Outcome outcome_of(const PytestStage *stage)

@@ -22,8 +22,38 @@ bool test_is_node_id(const char *text)
     return separator && separator - text > 3 && strncmp(separator - 3, ".py", 3) == 0;
 }
 
-TestName test_name_from_node_id(const char *node_id)
+size_t test_name_length_without_group(const char *name)
 {
+    const char *group = strchr(name, '@');
+    if (!group)
+        return strlen(name);
+    const char *end = name + strcspn(name, "[@");
+    /* Only a plugin's own kind of test has a space in its name, and there an @ is likely to be text. */
+    if (end == name || memchr(name, ' ', (size_t)(end - name)))
+        return strlen(name);
+    if (*end == '[') {
+        const char *bracket = strrchr(end, ']');
+        if (!bracket || bracket[1] != '@')
+            return strlen(name);
+        group = bracket + 1;
+    }
+    return (size_t)(group - name);
+}
+
+char *test_node_id_without_group(const char *node_id)
+{
+    /* A folder's name may have an @ too. */
+    const char *separator = strstr(node_id, "::");
+    if (!separator)
+        return g_strdup(node_id);
+    const char *name = separator + strlen("::");
+    return g_strndup(node_id, (size_t)(name - node_id) + test_name_length_without_group(name));
+}
+
+TestName test_name_from_node_id(const char *given)
+{
+    g_autofree char *ungrouped = test_node_id_without_group(given);
+    const char *node_id = ungrouped;
     /* pytest takes such a path, and leaves the dot out of what it reports. */
     while (g_str_has_prefix(node_id, "./") || g_str_has_prefix(node_id, ".\\"))
         node_id += 2;

@@ -25,8 +25,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TestName, test_name_clear)
 /* Replaces the contents of `id`. */
 void test_format_id(GString *id, const char *suite, const char *name);
 bool test_is_node_id(const char *text);
-/* What pytest writes in JUnit for this node id. */
-TestName test_name_from_node_id(const char *node_id);
+/* pytest-xdist's --dist=loadgroup appends "@group" to a test. An @ inside brackets is part of the name. */
+size_t test_name_length_without_group(const char *name);
+char *test_node_id_without_group(const char *node_id);
+/* What pytest writes in JUnit for this node id, without any group. */
+TestName test_name_from_node_id(const char *given);
 /* What lit writes in JUnit for "suite :: dir/file". */
 TestName test_name_from_lit(const char *lit_name);
 /* A test as a person or a list writes it: an identity, a pytest node id or a lit name. */
