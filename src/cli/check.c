@@ -55,7 +55,7 @@ const Command command_check = {
     .details = "Judges the files, which needs no history and stores nothing, or else the newest stored run\n"
                "with the given tags. Exits 1 on any finding: unexpected-pass, unexpected-failure,\n"
                "changed-failure, expired or broken-run.",
-    .flags = "tag fail-on all",
+    .flags = "tag exit-status fail-on all",
     .formats = "text json " CI_FORMATS,
     .most_arguments = -1,
     .run = run,

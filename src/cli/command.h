@@ -92,7 +92,7 @@ typedef struct {
     ExitCode (*run)(const Invocation *invocation, GError **error);
 } Command;
 
-#define RUN_FLAGS "tag run shard at commit branch complete lifted list"
+#define RUN_FLAGS "tag run shard at commit branch exit-status complete lifted list"
 
 extern const Command command_init, command_read, command_ingest, command_check, command_status,
     command_explain, command_match, command_runs, command_diff, command_matrix, command_report, command_merge,

@@ -62,8 +62,10 @@ static const Flag table[] = {
     {"at", 0, FLAG_TEXT, AT(run.at), "TIME", "when it ran; by default the files' timestamp, or else now"},
     {"commit", 0, FLAG_TEXT, AT(run.commit), "REV", "the commit that it ran on; by default HEAD"},
     {"branch", 0, FLAG_TEXT, AT(run.branch), "NAME", "the branch that it ran on; by default the current one"},
+    {"exit-status", 0, FLAG_TEXT, AT(run.exit_status), "N",
+     "how the runner exited; or one for each FILE, with commas between"},
     {"complete", 0, FLAG_SWITCH, AT(run.complete), NULL,
-     "the run lists every test of its config, so an absent test is gone"},
+     "the run lists every test, so an absent test is gone"},
     {"lifted", 0, FLAG_SWITCH, AT(run.lifted), NULL, "the skips were switched off for this run"},
     {"list", 0, FLAG_SWITCH, AT(run.list), NULL, "the files are test names, one a line: known, but not run"},
 };

@@ -18,8 +18,8 @@ static bool parse_verdicts(const char *list, unsigned *set, GError **error)
 
 static bool has_run_flags(const RunOptions *run)
 {
-    return run->tags || run->name || run->shard || run->at || run->commit || run->branch || run->complete ||
-           run->lifted || run->list;
+    return run->tags || run->name || run->shard || run->at || run->commit || run->branch ||
+           run->exit_status || run->complete || run->lifted || run->list;
 }
 
 static void print(const Invocation *invocation, const StatusReport *report, unsigned failing_verdicts)

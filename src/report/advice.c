@@ -21,6 +21,8 @@ const Environment *advice_place_to_prove(const Judgement *judgement, const Asses
         return NULL;
     if (cell)
         return cell->environment;
+    if (assessment->is_near_miss)
+        return NULL;
     if (assessment->lacks_census)
         return assessment->lacks_census;
     for (guint i = 0; verdict == VERDICT_UNTESTED && i < judgement->configs->len; i++)
@@ -98,6 +100,12 @@ char *advice_next_command(const Project *project, const Judgement *judgement, co
         return g_strconcat(project->program, " prune --narrow ", id, NULL);
     }
     const Cell *cell = assessment_obstacle(assessment);
+    if (assessment->nearest_test) {
+        g_autofree char *test =
+            text_shell_word(history_test(judgement->index->history, assessment->nearest_test)->id);
+        *purpose = "see the test that it may mean";
+        return g_strconcat(project->program, " explain ", test, NULL);
+    }
     if (assessment->lacks_census)
         return census_command(project, judgement, assessment, purpose);
     if (!cell)

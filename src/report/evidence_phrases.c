@@ -14,6 +14,7 @@ static char *phrase_gap(const Cell *cell)
         [GAP_NEEDS_STRICT] = "needs a strict run, with no check relaxed",
         [GAP_STRICT_FAILURE] = "failed only under a strict check",
         [GAP_DOUBTFUL] = "passed only after a retry",
+        [GAP_BROKEN_RUN] = "passed only in a broken run, as when the runner exits badly",
         [GAP_SAMPLES_CUT_SHORT] = "failed outside its samples",
     };
     if (cell->gap == GAP_UNKNOWN && cell->missing_key)

@@ -173,9 +173,10 @@ def test_a_night_without_a_history_calls_nothing_dead(host):
         ("def test_known(): pass", "unexpected-pass"),
         ("import os\ndef test_new(): os._exit(0)", "broken-run"),
         ("import missing_module", "broken-run"),
+        ("import atexit, os\ndef test_new(): atexit.register(os._exit, 1)", "broken-run"),
     ],
 )
-def test_the_gate_fails_though_pytests_status_is_ignored(host, project, source, finding):
+def test_the_gate_and_not_the_test_job_fails(host, project, source, finding):
     project.write("tests/test_b.py", source + "\n")
     commit(project)
     assert host.pipeline("test", "gate", "record") == ["gate"], host.log

@@ -120,3 +120,10 @@ void rows_fold(GArray *rows)
     }
     g_array_set_size(rows, kept);
 }
+
+void rows_doubt_passes(GArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++)
+        if (outcome_is_passing(rows_at(rows, i)->outcome))
+            rows_at(rows, i)->marks |= MARK_DOUBTFUL;
+}

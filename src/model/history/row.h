@@ -56,3 +56,4 @@ bool rows_have_failure(const GArray *rows);
 void rows_fold(GArray *rows);
 /* For the rows of one file whose runner writes failed attempts as passes. Call before rows_fold(). */
 void rows_doubt_repeats(GArray *rows);
+void rows_doubt_passes(GArray *rows);

@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
     bool claimed_complete;
     bool may_have_stopped_early; /* it ends in a failure, as a run of `pytest -x` does */
+    bool exited_badly;           /* for files that are being read; see exit_status.h */
     bool trimmed;                /* by `gc` */
     char *broken;                /* why, or NULL */
     char *partial;               /* why its files cannot list every test, or NULL */

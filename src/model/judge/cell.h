@@ -17,6 +17,7 @@ typedef enum {
     GAP_NEEDS_STRICT,
     GAP_STRICT_FAILURE,
     GAP_DOUBTFUL,
+    GAP_BROKEN_RUN,
     GAP_SAMPLES_CUT_SHORT,
 } Gap;
 

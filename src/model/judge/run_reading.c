@@ -57,7 +57,7 @@ static void read_row(const CellReader *reader, const Run *run, const Row *row, T
     } else if (!outcome_ran(row->outcome)) {
         block(reading, GAP_SKIPPED);
     } else if (row->marks & MARK_DOUBTFUL) {
-        block(reading, GAP_DOUBTFUL);
+        block(reading, run->extent.broken ? GAP_BROKEN_RUN : GAP_DOUBTFUL);
     } else if (entry->expect == EXPECT_RELAX && !strict) {
         block(reading, GAP_NEEDS_STRICT);
     } else if (entry->expect == EXPECT_SKIP && (reader->sampled || entry->in_part) && !run->lifted) {

@@ -2,6 +2,7 @@
 
 #include "model/judge/absence.h"
 #include "model/judge/evidence.h"
+#include "model/judge/near_miss.h"
 
 const char *const verdict_names[] = {"removable", "dead",   "obsolete",  "passing",  "partial", "flaky",
                                      "untested",  "needed", "by-design", "inactive", NULL};
@@ -172,6 +173,33 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
     return because(assessment, VERDICT_DEAD, "it matches no test of a complete run");
 }
 
+/* One pass over the tests serves all the entries that seem dead. */
+static void spare_near_misses(const Judging *judging)
+{
+    Judgement *judgement = judging->judgement;
+    g_autoptr(GArray) misses = g_array_new(FALSE, FALSE, sizeof(NearMiss));
+    for (guint i = 0; i < judgement->assessments->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, i);
+        NearMiss miss = {.entry = assessment->entry, .environments = judging->environments->pdata[i]};
+        if (assessment->verdict == VERDICT_DEAD)
+            g_array_append_val(misses, miss);
+    }
+    near_misses_find(judging->index, misses);
+    for (guint i = 0; i < misses->len; i++) {
+        NearMiss *miss = &g_array_index(misses, NearMiss, i);
+        if (!miss->why)
+            continue;
+        Assessment *assessment = judgement_at(judgement, miss->entry->index);
+        g_autofree char *why = g_strdup_printf(
+            "it matches no known test, but %s; correct it, or delete it with `prune --force`", miss->why);
+        assessment->verdict = because(assessment, verdict_from_cells(assessment), why);
+        assessment->is_near_miss = true;
+        assessment->nearest_test = miss->test;
+        assessment->on_dirty_tree = false;
+        g_free(miss->why);
+    }
+}
+
 /* Why the results may have been misread, or NULL. */
 static const char *find_fault(const HistoryIndex *index)
 {
@@ -211,9 +239,11 @@ Judgement *judgement_new(const Registry *registry, const History *history)
         .absence_check = absence_check,
     };
     weigh_all_tests(&judging);
+    for (guint i = 0; i < registry->entries->len; i++)
+        judgement_at(judgement, i)->verdict = decide(&judging, judgement_at(judgement, i));
+    spare_near_misses(&judging);
     for (guint i = 0; i < registry->entries->len; i++) {
         Assessment *assessment = judgement_at(judgement, i);
-        assessment->verdict = decide(&judging, assessment);
         const char *fault = verdict_is_stale(assessment->verdict) ? find_fault(judging.index) : NULL;
         if (fault)
             assessment->verdict = because(assessment, VERDICT_UNTESTED, fault);

@@ -37,6 +37,8 @@ typedef struct {
     char *why;              /* for a verdict that the cells do not explain */
     const char *absent_key; /* a facet that it names and no test has */
     const Environment *lacks_census; /* one that needs a complete run before the entry can be dead */
+    bool is_near_miss;               /* it would be dead, but misses a test or a value by a hair */
+    guint32 nearest_test;            /* that test, or 0 */
 } Assessment;
 
 typedef struct {

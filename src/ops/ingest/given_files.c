@@ -1,6 +1,7 @@
 #include "ops/ingest/given_files.h"
 
 #include "base/text.h"
+#include "ops/ingest/exit_status.h"
 #include "ops/ingest/result_rows.h"
 
 enum { PROGRESS_STEP = 4096, MOST_NAMES_LISTED = 3 };
@@ -110,18 +111,39 @@ char *describe_passed_over(const GPtrArray *names)
                            text_plural(names->len, "file that is", "files that are"), some);
 }
 
+/* Reads what one runner wrote. */
+static bool read_paths(FileIntake *intake, const char *const *paths, gint64 exit_status, GError **error)
+{
+    GivenFiles *given_files = intake->given_files;
+    guint first = given_files->files->len;
+    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
+    ResultSink sink = {on_result, on_file_done, intake};
+    bool ok = given_files->options->list ? results_read_lists(paths, &sink, error)
+                                         : results_read(paths, &sink, passed_over, error);
+    if (passed_over->len)
+        g_ptr_array_add(given_files->project->notes, describe_passed_over(passed_over));
+    if (given_files->files->len > first)
+        exit_status_apply(exit_status, (Run **)given_files->files->pdata + first,
+                          given_files->files->len - first);
+    return ok;
+}
+
 static bool read_files(GivenFiles *given_files, const FileRequest *request, GError **error)
 {
+    g_autoptr(GArray) statuses =
+        exit_statuses_parse(request->options->exit_status, g_strv_length((char **)request->paths), error);
+    if (!statuses)
+        return false;
     g_autoptr(Facets) file_tags = facets_new();
     FileIntake intake = {
         .given_files = given_files, .request = request, .file_tags = file_tags, .current = run_new()};
-    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
-    ResultSink sink = {on_result, on_file_done, &intake};
-    bool ok = request->options->list ? results_read_lists(request->paths, &sink, error)
-                                     : results_read(request->paths, &sink, passed_over, error);
+    bool ok = true;
+    for (guint i = 0; ok && i < statuses->len; i++) {
+        const char *const one_path[] = {request->paths[i], NULL};
+        ok = read_paths(&intake, statuses->len == 1 ? request->paths : one_path,
+                        g_array_index(statuses, gint64, i), error);
+    }
     run_free(intake.current);
-    if (passed_over->len)
-        g_ptr_array_add(given_files->project->notes, describe_passed_over(passed_over));
     return ok;
 }
 

@@ -20,7 +20,7 @@ static bool adopt(Project *project, Store *store, TestNumbers *numbers, Run *run
 
 static bool save(Store *store, Run *run, GError **error)
 {
-    return store_save_header(store, run, error) && store_save_rows(store, run, error) &&
+    return store_save_header(store, run, error) && (!run->rows || store_save_rows(store, run, error)) &&
            store_commit(store, error);
 }
 
@@ -66,6 +66,5 @@ bool ingest_files(Project *project, const char *const *paths, const RunOptions *
                store_part(store, &placement, ingested, error);
     ingested->run = placement.target;
     ingested->effect = placement.corrected ? INGEST_CORRECTED : INGEST_UNCHANGED;
-    return !placement.corrected ||
-           (store_save_header(store, placement.target, error) && store_commit(store, error));
+    return !placement.corrected || save(store, placement.target, error);
 }

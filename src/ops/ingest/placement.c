@@ -141,6 +141,7 @@ typedef struct {
     GPtrArray *names;
     Run *owner; /* of the last of them */
     bool has_several_owners;
+    const char *bad_exit; /* why they are broken, if that is only known now */
 } RepeatedFiles;
 
 /* Gives each file its fingerprint, and adds those that are new to `part`. */
@@ -165,6 +166,8 @@ static void sort_out_files(GivenFiles *given_files, const History *known, Run *p
         }
         repeated->has_several_owners |= repeated->owner && repeated->owner != owner;
         repeated->owner = owner;
+        if (file->extent.exited_badly && !owner->extent.broken)
+            repeated->bad_exit = file->extent.broken;
         g_ptr_array_add(repeated->names, about->name);
     }
 }
@@ -178,6 +181,25 @@ static void note_repeated(Project *project, const RepeatedFiles *repeated)
                  repeated->has_several_owners ? " and others" : "");
 }
 
+/* For files that add nothing, but whose flags may say more than they did before. */
+static bool correct_owner(const History *known, const Run *header, const RepeatedFiles *repeated,
+                          Placement *placement, GError **error)
+{
+    Run *owner = repeated->owner;
+    placement->target = owner;
+    if (!owner || repeated->has_several_owners)
+        return true;
+    placement->corrected = run_correct(owner, header, repeated->names->len);
+    if (!repeated->bad_exit)
+        return true;
+    if (!history_load_run(known, owner, error))
+        return false;
+    rows_doubt_passes(owner->rows);
+    owner->extent.broken = g_strdup(repeated->bad_exit);
+    placement->corrected = true;
+    return true;
+}
+
 bool placement_find(GivenFiles *given_files, const History *known, Placement *placement, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -186,12 +208,8 @@ bool placement_find(GivenFiles *given_files, const History *known, Placement *pl
     sort_out_files(given_files, known, part, &repeated);
     if (repeated.owner && !given_files->welcomes_repeats)
         note_repeated(given_files->project, &repeated);
-    if (!part->files->len) {
-        placement->target = repeated.owner;
-        placement->corrected =
-            repeated.owner && !repeated.has_several_owners && run_correct(repeated.owner, part, names->len);
-        return true;
-    }
+    if (!part->files->len)
+        return correct_owner(known, part, &repeated, placement, error);
     if (repeated.owner && !part->name && !part->extent.partial)
         part->extent.partial = g_strdup("some of its files belong to an earlier run");
     rows_fold(part->rows);

@@ -6,7 +6,7 @@
 typedef struct {
     Run *part;      /* what the files add, owned; NULL if they add nothing */
     Run *target;    /* the run that they belong to, if it is there already */
-    bool corrected; /* they add nothing, but their flags marked `target` complete or lifted */
+    bool corrected; /* they add nothing, but their flags marked `target` complete, lifted or broken */
 } Placement;
 
 /* Leaves out the files that a run of `known` has, and finds the run that a named part continues. */

@@ -6,7 +6,7 @@
 /* As typed; any may be NULL. */
 typedef struct {
     char **tags; /* K=V */
-    char *name, *shard, *at, *commit, *branch;
+    char *name, *shard, *at, *commit, *branch, *exit_status;
     gboolean complete, lifted, list;
 } RunOptions;
 

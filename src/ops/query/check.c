@@ -37,6 +37,10 @@ const Run *check_newest_run(Project *project, const RunOptions *options, GError 
 const Run *check_choose_run(Project *project, const char *const *paths, const RunOptions *options,
                             const Progress *progress, GError **error)
 {
+    if (!*paths && options->exit_status) {
+        error_set(error, "--exit-status describes result files, but none were given");
+        return NULL;
+    }
     if (!*paths)
         return project_load_history(project, error) ? check_newest_run(project, options, error) : NULL;
     FileRequest request = {.paths = paths, .options = options, .progress = progress};

@@ -5,6 +5,8 @@
 #include "model/judge/tag_roles.h"
 #include "ops/ingest/given_files.h"
 
+enum { MOST_NEAR_MISSES = 3 };
+
 static void note_runs_without_credit(Project *project)
 {
     guint counts[CREDIT_COUNT] = {0};
@@ -101,12 +103,30 @@ static void note_absent_keys(Project *project, const Judgement *judgement)
     }
 }
 
+static void note_near_misses(Project *project, const Judgement *judgement)
+{
+    guint count = 0;
+    for (guint i = 0; i < judgement->assessments->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, i);
+        if (!assessment->is_near_miss)
+            continue;
+        count++;
+        if (count <= MOST_NEAR_MISSES)
+            project_note(project, "%s:%u: %s", assessment->entry->source.file, assessment->entry->source.line,
+                         assessment->why);
+    }
+    if (count > MOST_NEAR_MISSES)
+        project_note(project, "%u more entries miss a test narrowly; `status --verdict untested` lists them",
+                     count - MOST_NEAR_MISSES);
+}
+
 void status_note_set_up(Project *project, const Judgement *judgement)
 {
     note_runs_without_credit(project);
     note_unlisted_configs(project);
     suggest_label(project, judgement);
     note_absent_keys(project, judgement);
+    note_near_misses(project, judgement);
 }
 
 static int compare_recency(const void *a, const void *b)

@@ -1,0 +1,16 @@
+/* An entry that misses a test by a hair is mistyped or misread, and not dead. */
+#pragma once
+
+#include "model/judge/history_index.h"
+
+typedef struct {
+    const Entry *entry;
+    const GPtrArray *environments; /* those that it is judged in */
+
+    /* What was found. */
+    char *why;    /* NULL if there is no near miss */
+    guint32 test; /* 0 if it is a facet's value that it misses */
+} NearMiss;
+
+/* Fills in each NearMiss of the array. Their entries match no test. */
+void near_misses_find(const HistoryIndex *index, GArray *misses);
