@@ -9,5 +9,9 @@ int main(int argc, char **argv)
     add_narrowing_condition_tests();
     add_matching_tests();
     add_reading_tests();
+    add_lineage_tests();
+    add_environment_tests();
+    add_judge_tests();
+    add_tag_bound_tests();
     return g_test_run();
 }
