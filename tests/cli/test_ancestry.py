@@ -79,6 +79,52 @@ def test_a_branch_counts_once_its_changes_are_in_head(repo, landing, story, expe
     assert verdict(repo) == expected
 
 
+def squash(repo, branch):
+    repo.git("switch", "main")
+    repo.git("merge", "--squash", branch)
+    repo.git("commit", "-m", "squashed")
+
+
+def test_a_failure_survives_a_squash_that_has_only_some_of_its_files(repo):
+    repo.git("switch", "-c", "topic")
+    commit(repo, "bug", code="bug", notes="draft")
+    play(repo, "f")
+    commit(repo, "polish", notes="final")
+    repo.git("switch", "main")
+    play(repo, "ppp")
+    assert verdict(repo) == "removable"
+    squash(repo, "topic")
+    assert verdict(repo) == "needed"
+    play(repo, "ppp")
+    assert verdict(repo) == "removable"
+
+
+@pytest.mark.parametrize("other_file", [{}, {"notes": "kept"}])
+@pytest.mark.parametrize("story, expected", [("s", "needed"), ("ppp", "removable")])
+def test_a_failure_survives_a_squash_until_later_code_passes(repo, other_file, story, expected):
+    repo.git("switch", "-c", "topic")
+    commit(repo, "bug", code="bug", **other_file)
+    play(repo, "f", "--lifted")
+    commit(repo, "second try")
+    play(repo, story, "--lifted")
+    repo.git("switch", "main")
+    commit(repo, "meanwhile", other="moved on")
+    play(repo, "ppp", "--lifted")
+    squash(repo, "topic")
+    assert verdict(repo) == expected
+
+
+def test_a_failure_of_an_amended_commit_is_not_answered_by_its_parent(repo):
+    commit(repo, "bug")
+    play(repo, "f")
+    repo.git("add", repo.write("code", "the same bug"))
+    repo.git("commit", "--amend", "-m", "amended")
+    play(repo, "ppp", "--commit", "HEAD~")
+    assert verdict(repo) == "needed"
+    play(repo, "ppp")
+    assert verdict(repo) == "removable"
+
+
 def test_a_failure_on_a_merged_branch_is_answered_only_after_the_merge(repo):
     play(repo, "f")
     repo.git("switch", "-c", "topic")

@@ -144,11 +144,8 @@ static Commit *add_to_graph(Landings *landings, GArray *changes, Commit *fork, C
     return placed;
 }
 
-Commit *landings_place(Landings *landings, Commit *code, Commit *fork)
+static Commit *place_changes(Landings *landings, GArray *changes, Commit *fork)
 {
-    g_autoptr(GArray) changes = find_changes(landings, code, fork);
-    if (!changes)
-        return NULL;
     for (guint i = 0; i < landings->placed->len; i++) {
         Commit *other = landings->placed->pdata[i];
         if (other->base == fork && other->changes->len == changes->len && has_all_of(changes, other->changes))
@@ -158,6 +155,44 @@ Commit *landings_place(Landings *landings, Commit *code, Commit *fork)
     if (!landing || landing == fork)
         return landing;
     return add_to_graph(landings, changes, fork, landing);
+}
+
+Commit *landings_place(Landings *landings, Commit *code, Commit *fork)
+{
+    g_autoptr(GArray) changes = find_changes(landings, code, fork);
+    return changes ? place_changes(landings, changes, fork) : NULL;
+}
+
+/* Code on the line that has one of the changes, or NULL. Any edit to a list would pass for its change, so
+ * lists are no sign. */
+static const Commit *find_trace(const Landings *landings, const GArray *changes, const Commit *fork)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const FileChange *change = &g_array_index(changes, FileChange, i);
+        if (registry_files_role(landings->roles, change->path) != ROLE_CODE)
+            continue;
+        g_autoptr(GArray) alone = file_changes_new();
+        file_changes_add(alone, change->path, &change->blob);
+        const Commit *landing = find_landing(landings, alone, fork);
+        if (landing && landing != fork)
+            return landing;
+    }
+    return NULL;
+}
+
+Commit *landings_place_part(Landings *landings, Commit *code, Commit *fork)
+{
+    g_autoptr(GArray) changes = find_changes(landings, code, fork);
+    const Commit *trace = changes ? find_trace(landings, changes, fork) : NULL;
+    if (!trace)
+        return NULL;
+    g_autoptr(GArray) part = file_changes_new();
+    for (guint i = 0; i < changes->len; i++) {
+        const FileChange *change = &g_array_index(changes, FileChange, i);
+        if (has_change(landings, trace->depth, change, fork))
+            file_changes_add(part, change->path, &change->blob);
+    }
+    return place_changes(landings, part, fork);
 }
 
 Commit *landings_find_commit(const Landings *landings, Commit *placed)

@@ -13,5 +13,7 @@ void landings_free(Landings *landings);
 /* Gives `code` a place in the graph, between the commit that it grew from and the first one that has all its
  * changes. NULL if there has been none, and the work tree lacks them too. */
 Commit *landings_place(Landings *landings, Commit *code, Commit *fork);
+/* The same for those of its changes that have landed, where others have not. NULL if none has. */
+Commit *landings_place_part(Landings *landings, Commit *code, Commit *fork);
 /* The first commit that had those changes; a commit of its own gives itself. */
 Commit *landings_find_commit(const Landings *landings, Commit *placed);

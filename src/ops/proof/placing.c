@@ -15,6 +15,7 @@ struct Placing {
     CommitGraph *graph;
     Landings *landings;
     GHashTable *places; /* by run: the Commit that it stands on */
+    GHashTable *heirs;  /* by run, where its code was rewritten: the Commit that took its place */
     GHashTable *depths; /* by run: what find_depth() gave */
     Ancestry *ancestry;
     UndoneFixes *undone_fixes;
@@ -70,10 +71,27 @@ static Standing stand_above(Placing *placing, const Run *run, Commit *under, Cre
     return (Standing){.credit = credit, .failure_weight = WEIGHT_UNSURE, .is_above_revision = true};
 }
 
+/* The run's fault may live on in `heir`, so code from before that cannot answer it. */
+static void name_heir(Placing *placing, const Run *run, Commit *heir)
+{
+    heir->needs_revision = true;
+    g_hash_table_insert(placing->heirs, (Run *)run, heir);
+}
+
 /* The newest code in HEAD that is the same as this commit, which may then be the commit itself. */
 static Commit *find_twin(const Placing *placing, const Commit *commit)
 {
     return commit_graph_find_tree(placing->graph, &commit->tree, commit->at);
+}
+
+/* The commit with the run's uncommitted changes, or NULL if those are unknown. */
+static Commit *find_tested_code(const Placing *placing, const RunCode *code, Commit *commit)
+{
+    if (!code->dirty)
+        return commit;
+    if (!code->changes || !code->changes->len)
+        return NULL;
+    return commit_graph_add_changes(placing->graph, commit, code->changes);
 }
 
 static Standing place_by_changes(Placing *placing, const Run *run, Commit *commit)
@@ -87,20 +105,22 @@ static Standing place_by_changes(Placing *placing, const Run *run, Commit *commi
         return judge_by_branch(placing, code);
     if (fork)
         commit_graph_meet(placing->graph, fork);
-    Commit *placed = NULL;
-    if (fork && !code->dirty)
-        placed = landings_place(placing->landings, commit, fork);
-    else if (fork && code->changes && code->changes->len)
-        placed = landings_place(placing->landings,
-                                commit_graph_add_changes(placing->graph, commit, code->changes), fork);
+    Commit *tested = fork ? find_tested_code(placing, code, commit) : NULL;
+    Commit *placed = tested ? landings_place(placing->landings, tested, fork) : NULL;
     if (placed) {
         stand_on(placing, run, placed);
         return (Standing){0};
     }
+    Commit *part = tested ? landings_place_part(placing->landings, tested, fork) : NULL;
+    if (part)
+        return stand_above(placing, run, part, twin ? CREDIT_CHANGES_GONE : CREDIT_OTHER_BRANCH);
     if (twin)
         return stand_above(placing, run, twin, CREDIT_CHANGES_GONE);
-    if (was_rewritten(placing, run, fork))
+    if (was_rewritten(placing, run, fork)) {
+        if (fork)
+            name_heir(placing, run, commit_graph_at_depth(placing->graph, fork->depth - 1));
         return stand_above(placing, run, fork, CREDIT_OTHER_BRANCH);
+    }
     return (Standing){.credit = CREDIT_OTHER_BRANCH, .failure_weight = WEIGHT_NONE};
 }
 
@@ -124,6 +144,63 @@ static Standing place_run(Placing *placing, const Run *run)
 static Commit *place_of(const Placing *placing, const Run *run)
 {
     return run ? g_hash_table_lookup(placing->places, run) : NULL;
+}
+
+/* By branch: an array of its runs whose code is in HEAD. */
+static GHashTable *list_landed_runs(const Placing *placing)
+{
+    GHashTable *by_branch =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < history_run_count(placing->history); i++) {
+        Run *run = history_run(placing->history, i);
+        if (!run->code.branch || !run_counts(run) || !place_of(placing, run))
+            continue;
+        if (!g_hash_table_contains(by_branch, run->code.branch))
+            g_hash_table_insert(by_branch, run->code.branch, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(by_branch, run->code.branch), run);
+    }
+    return by_branch;
+}
+
+/* The one of `landed` that has the next commit after the run's, or NULL. */
+static const Run *find_sequel(const GPtrArray *landed, const Run *run)
+{
+    const Run *first = NULL;
+    for (guint i = 0; i < landed->len; i++) {
+        const Run *other = landed->pdata[i];
+        if (other->code.committed_at < run->code.committed_at)
+            continue;
+        if (!first || other->code.committed_at < first->code.committed_at)
+            first = other;
+    }
+    return first;
+}
+
+static void place_by_sequel(Placing *placing, Run *run, const Run *sequel)
+{
+    Commit *heir = place_of(placing, sequel);
+    Commit *fork = commit_graph_find_fork(placing->graph, find_commit(placing, run->code.commit));
+    /* Commits of one second are not told apart by their dates. */
+    if (!fork || heir->depth >= fork->depth)
+        return;
+    commit_graph_meet(placing->graph, fork);
+    name_heir(placing, run, heir);
+    run->standing = stand_above(placing, run, fork, CREDIT_OTHER_BRANCH);
+}
+
+/* A squash leaves no trace of a commit whose files the branch changed again, yet its faults may land. */
+static void place_squashed_runs(Placing *placing)
+{
+    g_autoptr(GHashTable) by_branch = list_landed_runs(placing);
+    for (guint i = 0; i < history_run_count(placing->history); i++) {
+        Run *run = history_run(placing->history, i);
+        if (!run_is_foreign(run) || !run->code.branch || !run->code.committed_at)
+            continue;
+        const GPtrArray *landed = g_hash_table_lookup(by_branch, run->code.branch);
+        const Run *sequel = landed ? find_sequel(landed, run) : NULL;
+        if (sequel)
+            place_by_sequel(placing, run, sequel);
+    }
 }
 
 /* The depth of the newest commit on HEAD's line that the run contained. */
@@ -177,11 +254,13 @@ static void place_in_graph(Placing *placing, const LoadedRegistry *loaded)
     placing->entry_ages = entry_ages_new(placing->graph, placing->vcs, loaded);
     for (guint i = 0; i < history_run_count(history); i++)
         history_run(history, i)->standing = place_run(placing, history_run(history, i));
+    place_squashed_runs(placing);
     placing->undone_fixes = undone_fixes_new(placing->graph, placing->roles);
     placing->ancestry = revisions_number(placing->graph);
     for (guint i = 0; i < history_run_count(history); i++) {
         Run *run = history_run(history, i);
-        const Commit *place = place_of(placing, run);
+        const Commit *heir = g_hash_table_lookup(placing->heirs, run);
+        const Commit *place = heir ? heir : place_of(placing, run);
         run->standing.revision = place ? place->revision : 0;
     }
 }
@@ -192,6 +271,7 @@ Placing *placing_new(History *history, Vcs *vcs, const LoadedRegistry *loaded)
     placing->history = history;
     placing->vcs = vcs;
     placing->places = g_hash_table_new(NULL, NULL);
+    placing->heirs = g_hash_table_new(NULL, NULL);
     placing->depths = g_hash_table_new(NULL, NULL);
     Lineage lineage = {0};
     if (vcs && !vcs_fault(vcs)) {
@@ -220,6 +300,7 @@ void placing_free(Placing *placing)
     g_clear_pointer(&placing->graph, commit_graph_free);
     g_clear_pointer(&placing->roles, g_hash_table_unref);
     g_hash_table_unref(placing->places);
+    g_hash_table_unref(placing->heirs);
     g_hash_table_unref(placing->depths);
     g_free(placing);
 }
