@@ -85,7 +85,7 @@ test-pytests: $(BUILD)/unskip
 	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9
 
 bench: $(BUILD)/unskip
-	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS)
+	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
 
 test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \

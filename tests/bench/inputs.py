@@ -10,6 +10,7 @@ DTYPES = "bool uint8 int8 int32 int64 bfloat16 float16 float32 float64 complex64
 OPSETS = range(17, 22)
 SUITE = "tests.function_libs.torch_lib.ops_test.TestOutputConsistency_opset{}CPU"
 NAME = "test_output_match_opinfo__{}_cpu_{}"
+PROPERTIES = '<properties><property name="rank" value="{}"/><property name="opset" value="{}"/></properties>'
 
 
 def describe(number):
@@ -30,22 +31,25 @@ def failure(chance):
     return f'<failure message="{message}">{escape("".join(frames))}{message}</failure>'
 
 
-def write_junit(path, count, seed):
+def outcome(habit, chance):
+    if (habit < 0.03) != (chance.random() < 0.002):
+        return failure(chance)
+    if habit > 0.9:
+        return '<skipped type="pytest.skip" message="no such dtype">ops.py:9: no such dtype</skipped>'
+    return ""
+
+
+def write_junit(path, count, seed, with_properties=False):
     habits, chance = random.Random(0), random.Random(seed)
     with open(path, "w") as out:
         out.write('<?xml version="1.0" encoding="utf-8"?>\n<testsuites><testsuite name="pytest">\n')
         for number in range(count):
             op, dtype, opset = describe(number)
-            habit = habits.random()
             out.write(f'<testcase classname="{SUITE.format(opset)}" name="{NAME.format(op, dtype)}"')
             out.write(f' time="{chance.expovariate(10):.3f}"')
-            if (habit < 0.03) != (chance.random() < 0.002):
-                out.write(f">{failure(chance)}</testcase>\n")
-            elif habit > 0.9:
-                out.write('><skipped type="pytest.skip" message="no such dtype">ops.py:9: no such dtype</skipped>')
-                out.write("</testcase>\n")
-            else:
-                out.write(" />\n")
+            body = PROPERTIES.format(number % 5, opset) if with_properties else ""
+            body += outcome(habits.random(), chance)
+            out.write(f">{body}</testcase>\n" if body else " />\n")
         out.write("</testsuite></testsuites>\n")
 
 

@@ -13,6 +13,7 @@ from collections import namedtuple
 
 REPEATS = int(os.environ.get("REPEATS", 5))
 Cost = namedtuple("Cost", "seconds megabytes")
+Job = namedtuple("Job", "command folder prepare", defaults=[lambda: None])
 
 
 def run_once(command, folder):
@@ -26,12 +27,18 @@ def run_once(command, folder):
         return Cost(usage.ru_utime + usage.ru_stime, int(report.read()) / 1024)
 
 
-def measure(command, folder, prepare=lambda: None, repeats=REPEATS):
-    costs = []
+def measure_by_turns(jobs, repeats=REPEATS):
+    """The median cost of each job. Taking turns lets a busy spell of the machine slow them all alike."""
+    costs = [[] for _ in jobs]
     for _ in range(repeats):
-        prepare()
-        costs.append(run_once(command, folder))
-    return Cost(*map(statistics.median, zip(*costs)))
+        for job, own in zip(jobs, costs):
+            job.prepare()
+            own.append(run_once(job.command, job.folder))
+    return [Cost(*map(statistics.median, zip(*own))) for own in costs]
+
+
+def measure(job, repeats=REPEATS):
+    return measure_by_turns([job], repeats)[0]
 
 
 def await_drawing(terminal, since, quiet=0.25):

@@ -1,96 +1,103 @@
-"""Usage: run.py UNSKIP FOLDER [PART...]. Measures each figure of docs/performance.md beside its peer."""
+"""Measures each figure of docs/performance.md beside its peer."""
+import argparse
 import shutil
 import sqlite3
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 
-from inputs import write_junit, write_registry
-from measure import REPEATS, measure, time_terminal
+from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
+from projects import ORT, Shape, Workshop, git
 
-UNSKIP, FOLDER = (Path(word).resolve() for word in sys.argv[1:3])
-ORT = Path(__file__).resolve().parents[3] / "shared/ort"
 JUNITPARSER = """import sys, junitparser
 for suite in junitparser.JUnitXml.fromfile(sys.argv[1]):
     for case in suite:
         case.classname, case.name, case.time, case.result"""
 PYYAML = "import yaml; yaml.load(open('unskip.yaml'), yaml.CSafeLoader)"
+HISTORY = ".unskip/history.db"
+
+LARGE = Shape(entries=5_000, tests=100_000, runs=30)
+MILLION_KNOWN = Shape(tests=1_000_000, runs=1)
+# Work that has no aim of its own may take this many times as long as with the baseline.
+SLACK = 1.5
+
+ours = None
+baseline = None
 
 
-def row(work, ours, peer_name, peer, most, unit="s"):
-    verdict = "holds" if ours <= most * peer else "MISSED"
-    print(
-        f"| {work} | {ours:.3g} {unit} | {peer_name}: {peer:.3g} {unit} | {ours / peer:.3g} | {most:.3g} | {verdict} |"
-    )
+def row(work, figure, peer_name, peer, most, unit="s"):
+    verdict = "holds" if figure <= most * peer else "MISSED"
+    beside = f"{peer_name}: {peer:.3g} {unit} | {figure / peer:.3g} | {most:.3g} | {verdict}"
+    print(f"| {work} | {figure:.3g} {unit} | {beside} |")
 
 
-def junit(count, seed):
-    path = FOLDER / f"{count}-{seed}.xml"
-    if not path.exists():
-        write_junit(path.with_suffix(".part"), count, seed)
-        path.with_suffix(".part").rename(path)
-    return path
+def baseline_row(work, seconds, most):
+    """`seconds` has the figure of each of workshops()."""
+    if baseline:
+        row(work, seconds[0], "baseline", seconds[1], most)
+    else:
+        print(f"| {work} | {seconds[0]:.3g} s | | | | |")
 
 
-def project(entries=0, tests=1, runs=0):
-    """A git checkout with a committed registry, a history, and a staged change."""
-    folder = FOLDER / f"project-{entries}-{tests}-{runs}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    write_registry(folder / "unskip.yaml", entries, tests)
-    commit(folder)
-    for seed in range(runs):
-        unskip(folder, "ingest", "--complete", junit(tests, seed))
-    return folder
+def workshops():
+    return [ours, baseline] if baseline else [ours]
 
 
-def commit(folder):
-    identity = "-c user.name=bench -c user.email=bench@example.org"
-    script = f"git init -q && git add . && git {identity} commit -qm start && echo x >sort.c && git add sort.c"
-    subprocess.run(script, shell=True, cwd=folder, check=True)
+def compare(work, make_job, most=SLACK):
+    costs = measure_by_turns([make_job(workshop) for workshop in workshops()])
+    baseline_row(work, [cost.seconds for cost in costs], most)
 
 
-def unskip(folder, *arguments):
-    subprocess.run([UNSKIP, *arguments], cwd=folder, check=True, capture_output=True)
+def reading(workshop, shape, *arguments):
+    return Job([workshop.program, *arguments], workshop.project(shape))
 
 
-def ingest_cost(folder, file):
-    """Each time into the history as it is now."""
-    history, copy = folder / ".unskip/history.db", folder / "copy.db"
+def on_copy(workshop, folder, *arguments):
+    """A job that starts each time from the history as it is now."""
+    history = folder / HISTORY
+    copy = workshop.folder / f"{folder.name}.db"
 
     def restore():
         copy.unlink(missing_ok=True)
         if history.exists():
             shutil.copy(history, copy)
 
-    return measure([UNSKIP, "--db", copy, "ingest", file], folder, restore)
+    return Job([workshop.program, "--db", copy, *arguments], folder, restore)
+
+
+def ingesting(workshop, shape, tests):
+    return on_copy(workshop, workshop.project(shape), "ingest", workshop.junit(tests, 30))
 
 
 def bench_ingest():
-    file = junit(1_000_000, 1)
-    peer = measure([sys.executable, "-c", JUNITPARSER, file], FOLDER, repeats=min(REPEATS, 3))
-    first, known = ingest_cost(project(), file), ingest_cost(project(0, 1_000_000, 1), file)
-    row("ingest 1,000,000 known tests", known.seconds, "junitparser", peer.seconds, 1 / 5)
-    row("ingest them for the first time", first.seconds, "junitparser", peer.seconds, 1 / 3)
-    row("memory for that", max(first.megabytes, known.megabytes), "junitparser", peer.megabytes, 1 / 10, "MB")
+    file = ours.junit(1_000_000, 30)
+    peer = measure(Job([sys.executable, "-c", JUNITPARSER, file], ours.folder), min(REPEATS, 3))
+    megabytes = 0
+    for what, shape, most in [("known", MILLION_KNOWN, 1 / 5), ("new", Shape(), 1 / 3)]:
+        work = f"ingest 1,000,000 results of {what} tests"
+        costs = measure_by_turns([ingesting(workshop, shape, 1_000_000) for workshop in workshops()])
+        row(work, costs[0].seconds, "junitparser", peer.seconds, most)
+        if baseline:
+            baseline_row(work, [cost.seconds for cost in costs], SLACK)
+        megabytes = max(megabytes, costs[0].megabytes)
+    row("memory for either", megabytes, "junitparser", peer.megabytes, 1 / 10, "MB")
 
 
 def bench_check():
-    command = [UNSKIP, "check", junit(1_000_000, 1)]
-    full, empty = measure(command, project(10_000, 1_000_000)), measure(command, project())
+    shapes = [Shape(10_000, 1_000_000), Shape()]
+    full, empty = measure_by_turns([reading(ours, shape, "check", ours.junit(1_000_000, 30)) for shape in shapes])
     row("`check` them with 10,000 entries", full.seconds, "empty registry", empty.seconds, 1.5)
 
 
 def bench_load():
-    full, empty = project(10_000, 1_000_000), project()
-    ours = measure([UNSKIP, "runs"], full, repeats=3 * REPEATS).seconds
-    ours -= measure([UNSKIP, "runs"], empty, repeats=3 * REPEATS).seconds
-    peer = (
-        measure([sys.executable, "-c", PYYAML], full).seconds - measure([sys.executable, "-c", PYYAML], empty).seconds
-    )
-    row("load 10,000 entries", ours, "PyYAML's C loader", peer, 1 / 20)
+    def extra_seconds(command, repeats):
+        folders = [ours.project(Shape(10_000, 1_000_000)), ours.project()]
+        full, empty = measure_by_turns([Job(command, folder) for folder in folders], repeats)
+        return full.seconds - empty.seconds
+
+    peer = extra_seconds([sys.executable, "-c", PYYAML], REPEATS)
+    row("load 10,000 entries", extra_seconds([ours.program, "runs"], 3 * REPEATS), "PyYAML's C loader", peer, 1 / 20)
 
 
 def stored_bytes_a_result(history):
@@ -100,71 +107,95 @@ def stored_bytes_a_result(history):
 
 
 def bench_status():
-    folder = project(5_000, 100_000, 30)
-    ingest = ingest_cost(folder, junit(100_000, 30)).seconds
-    for command in ["status", "hook run"]:
-        cost = measure([UNSKIP, *command.split()], folder).seconds
-        row(f"`{command}`: 100,000 tests, 30 runs, 5,000 entries", cost, "one ingest", ingest, 3)
-    row("storage for a result", stored_bytes_a_result(folder / ".unskip/history.db"), "limit", 30, 1, "B")
+    compare("`status`: 100,000 tests, 30 runs, 5,000 entries", lambda workshop: reading(workshop, LARGE, "status"), 1)
+    jobs = [ingesting(ours, LARGE, LARGE.tests), reading(ours, LARGE, "status"), reading(ours, LARGE, "hook", "run")]
+    ingest, status, hook = measure_by_turns(jobs)
+    row("`status` on the same", status.seconds, "one ingest", ingest.seconds, 3)
+    row("`hook run` on the same", hook.seconds, "one ingest", ingest.seconds, 3)
+    row("storage for a result", stored_bytes_a_result(ours.project(LARGE) / HISTORY), "limit", 30, 1, "B")
+
+
+def bench_commands():
+    for command in ["status --format json", "prune --narrow", "matrix"]:
+        compare(f"`{command}`", lambda workshop: reading(workshop, LARGE, *command.split()))
+    compare("`gc --keep 5`", lambda workshop: on_copy(workshop, workshop.project(LARGE), "gc", "--keep=5"))
+    if baseline:
+        old = baseline.project(LARGE)
+        compare("`status` on the baseline's history", lambda workshop: on_copy(workshop, old, "status"))
+
+
+def bench_shapes():
+    shapes = {
+        "properties on every result": LARGE._replace(properties=True),
+        "8 legs, 32 runs": LARGE._replace(runs=32, tags="legs"),
+        "500 runs, each with a new nightly version": Shape(200, 4_000, 500, "nightly"),
+        "500 runs, each with a tag that never repeats": Shape(200, 4_000, 500, "unique"),
+    }
+    for name, shape in shapes.items():
+        compare(f"`status`: {name}", lambda workshop: reading(workshop, shape, "status"))
+
+
+def bench_memory():
+    few = Shape(entries=10, tests=20_000, runs=20)
+    many = few._replace(runs=200)
+    commands = {"status": [], "runs": [], "check": [ours.junit(few.tests, 30)], "diff": ["1", "2"]}
+    for command, arguments in commands.items():
+        long, short = measure_by_turns([reading(ours, shape, command, *arguments) for shape in [many, few]])
+        row(f"memory of `{command}` with 200 runs", long.megabytes, "20 runs", short.megabytes, 1.3, "MB")
+
+
+def bench_placing():
+    """The time for placing is what `status` takes more in the checkout than outside any."""
+    jobs = []
+    for workshop in workshops():
+        checkout = workshop.long_project(commits=20_000, runs=500)
+        plain = shutil.copytree(checkout, workshop.folder / "plain", ignore=shutil.ignore_patterns(".git"))
+        ceiling = f"GIT_CEILING_DIRECTORIES={workshop.folder}"
+        jobs += [Job(["env", ceiling, workshop.program, "status"], folder) for folder in [checkout, plain]]
+    seconds = [cost.seconds for cost in measure_by_turns(jobs)]
+    extra = [inside - outside for inside, outside in zip(seconds[::2], seconds[1::2])]
+    baseline_row("placing 500 runs in 20,000 commits", extra, 1 / 10)
 
 
 def bench_scaling():
-    base = (1_000, 20_000, 3)
-    small = measure([UNSKIP, "status"], project(*base)).seconds
-    for index, what in enumerate(["entries", "tests", "runs"]):
-        sizes = [size * (10 if place == index else 1) for place, size in enumerate(base)]
-        row(
-            f"`status` with 10 times the {what}",
-            measure([UNSKIP, "status"], project(*sizes)).seconds,
-            "base",
-            small,
-            12,
-        )
-    short, long = (ingest_cost(project(0, 100_000, runs), junit(100_000, 30)).seconds for runs in (3, 30))
-    row("ingest after 30 runs", long, "after 3", short, 1.1)
-    row(
-        "ingest 10 times the tests",
-        ingest_cost(project(0, 1_000_000, 1), junit(1_000_000, 1)).seconds,
-        "base",
-        short,
-        12,
-    )
+    base = Shape(1_000, 20_000, 3)
+    for what in ["entries", "tests", "runs"]:
+        shapes = [base._replace(**{what: 10 * getattr(base, what)}), base]
+        large, small = measure_by_turns([reading(ours, shape, "status") for shape in shapes])
+        row(f"`status` with 10 times the {what}", large.seconds, "base", small.seconds, 12)
+    shapes = [Shape(0, 100_000, 3), Shape(0, 100_000, 30), MILLION_KNOWN]
+    short, long, wide = measure_by_turns([ingesting(ours, shape, shape.tests) for shape in shapes])
+    row("ingest after 30 runs", long.seconds, "after 3", short.seconds, 1.1)
+    row("ingest 10 times the tests", wide.seconds, "base", short.seconds, 12)
 
 
 def bench_onnxruntime():
     if not ORT.is_dir():
         print("The ONNX Runtime data is not beside the project, so its rows are left out.", file=sys.stderr)
         return
-    folder = project()
-    for name in ["filters.jsonc", "catalog.tsv"]:
-        shutil.copyfile(ORT / name, folder / name)
-    with open(folder / "unskip.yaml", "a") as registry:
-        registry.write("facets: {presets: [onnx-backend], catalogs: [catalog.tsv]}\n")
-        registry.write("include: [{path: filters.jsonc, format: onnxruntime}]\n")
-    shutil.rmtree(folder / ".git")
-    (folder / "sort.c").unlink()
-    commit(folder)
-    for run in "abc":
-        unskip(folder, "ingest", "--complete", ORT / f"ort-1.26-{run}.xml.gz")
-    peer = measure([sys.executable, "-c", "import yaml, sqlite3, re"], folder, repeats=3 * REPEATS)
-    ours = measure([UNSKIP, "hook", "run"], folder, repeats=3 * REPEATS)
-    row("`hook run` on ONNX Runtime's list", ours.seconds, "Python's imports", peer.seconds, 2)
-    before = (folder / ".unskip/history.db").stat().st_size
-    unskip(folder, "ingest", ORT / "ort-1.26-shipped.xml.xz")
-    row(
-        "storage for its 35 MB run",
-        ((folder / ".unskip/history.db").stat().st_size - before) / 1e6,
-        "limit",
-        2,
-        1,
-        "MB",
-    )
+    folder = ours.onnxruntime_project("onnxruntime")
+    sparse = ours.onnxruntime_project("onnxruntime-sparse")
+    # libgit2 cannot read such a checkout, so unskip asks the git program.
+    git(sparse, "sparse-checkout", "set", "--sparse-index", "src")
+    jobs = [Job([ours.program, "hook", "run"], checkout) for checkout in [folder, sparse]]
+    jobs.append(Job([sys.executable, "-c", "import yaml, sqlite3, re"], folder))
+    by_library, by_program, peer = measure_by_turns(jobs, 5 * REPEATS)
+    row("`hook run` on ONNX Runtime's list", by_library.seconds, "Python's imports", peer.seconds, 2)
+    row("the same in a sparse checkout", by_program.seconds, "Python's imports", peer.seconds, 2)
+    before = (folder / HISTORY).stat().st_size
+    ours.run(folder, "ingest", ORT / "ort-1.26-shipped.xml.xz")
+    row("storage for its 35 MB run", ((folder / HISTORY).stat().st_size - before) / 1e6, "limit", 2, 1, "MB")
+
+
+def time_first_screen(workshop):
+    return time_terminal([workshop.program, "tui"], workshop.project(LARGE), {})["first screen"]
 
 
 def bench_tui():
-    folder, started = project(5_000, 100_000, 30), time.perf_counter()
+    folder = ours.project(LARGE)
+    started = time.perf_counter()
     for _ in range(REPEATS):
-        unskip(folder, "status")
+        ours.run(folder, "status")
     status = (time.perf_counter() - started) / REPEATS
     steps = {
         "moving": ["j", "j", "\x06", "G", "k", "g", "j", " ", "\t", "\t"],
@@ -175,15 +206,31 @@ def bench_tui():
         "moving in Matrix": "jlllG",
         "opening Runs": "4",
     }
-    rounds = [time_terminal([UNSKIP, "tui"], folder, steps) for _ in range(min(REPEATS, 3))]
+    rounds = [time_terminal([ours.program, "tui"], folder, steps) for _ in range(min(REPEATS, 3))]
     for name in rounds[0]:
         peer = ("`status`", status, 1.2) if name == "first screen" else ("limit", 0.03, 1)
         row(f"`tui`: {name}", statistics.median(delays[name] for delays in rounds), *peer)
+    if baseline:
+        turns = [[time_first_screen(workshop) for workshop in workshops()] for _ in range(REPEATS)]
+        baseline_row("`tui`: first screen", [statistics.median(own) for own in zip(*turns)], SLACK)
 
+
+PARTS = {name.removeprefix("bench_"): part for name, part in globals().items() if name.startswith("bench_")}
 
 if __name__ == "__main__":
-    FOLDER.mkdir(parents=True, exist_ok=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("unskip", type=Path)
+    parser.add_argument("folder", type=Path, help="for the inputs and projects")
+    parser.add_argument("parts", nargs="*", help=f"some of: {' '.join(PARTS)}")
+    parser.add_argument("--baseline", type=Path, help="another build of unskip to compare with")
+    options = parser.parse_args()
+    for name in options.parts:
+        if name not in PARTS:
+            parser.error(f"there is no part '{name}'; choose from: {' '.join(PARTS)}")
+    ours = Workshop(options.unskip.resolve(), options.folder.resolve(), "ours")
+    if options.baseline:
+        baseline = Workshop(options.baseline.resolve(), options.folder.resolve(), "baseline")
     sys.stdout.reconfigure(line_buffering=True)
     print("| Work | unskip | Beside | Ratio | At most | |\n|---|---|---|---|---|---|")
-    for part in sys.argv[3:] or ["ingest", "check", "status", "onnxruntime", "load", "scaling", "tui"]:
-        globals()[f"bench_{part}"]()
+    for name in options.parts or PARTS:
+        PARTS[name]()
