@@ -126,7 +126,7 @@ void project_place_runs(Project *project)
         .path = project->paths.registry, .registry = project->registry, .sources = project->sources};
     g_clear_pointer(&project->placing, placing_free);
     Vcs *vcs = history_run_count(project->history) ? project_vcs(project) : NULL;
-    project->placing = placing_new(project->history, vcs, &loaded);
+    project->placing = placing_new(project->history, vcs, project->staged, &loaded);
 }
 
 bool project_end_reading(Project *project, GError **error)

@@ -193,6 +193,13 @@ Origin snapshot_origin(Snapshot *snapshot)
     return (Origin){.governs = governs, .has = has, .read = read_text, .find = find, .data = snapshot};
 }
 
+WorkTree snapshot_as_work_tree(const Snapshot *snapshot)
+{
+    WorkTree work_tree = {.changes = file_states_to_changes(snapshot->staged)};
+    tree_compute_id(snapshot->vcs, &snapshot->tree, snapshot->staged, &work_tree.tree);
+    return work_tree;
+}
+
 void snapshot_visit_changes(const Snapshot *snapshot, const ChangeVisitor *visitor)
 {
     Vcs *vcs = snapshot->vcs;

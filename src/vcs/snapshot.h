@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/sources.h"
-#include "model/history/code.h"
-#include "vcs/vcs.h"
+#include "vcs/work_tree.h"
 
 typedef struct Snapshot Snapshot;
 
@@ -17,6 +16,9 @@ void snapshot_free(Snapshot *snapshot);
 Origin snapshot_origin(Snapshot *snapshot);
 /* Whether a file could not be read because this clone lacks its text. */
 bool snapshot_met_a_gap(const Snapshot *snapshot);
+
+/* The code as it would be on the disk if that had just what the snapshot has. */
+WorkTree snapshot_as_work_tree(const Snapshot *snapshot);
 
 typedef struct {
     /* Returns whether its lines are wanted. The path starts at the top of the checkout. */

@@ -31,6 +31,8 @@ static bool open_staged(Review *review, const char *path, const char *db_path, G
             review->project->vcs = vcs_share(review->vcs);
             review->project->looked_for_vcs = true;
         }
+        if (is_staged)
+            review->project->staged = review->staged;
         return true;
     }
     /* What a partial clone lacks is no fault of the commit. */

@@ -106,7 +106,7 @@ Commit *commit_graph_add_changes(CommitGraph *graph, Commit *base, GArray *chang
     return commit;
 }
 
-static void start_at_work_tree(CommitGraph *graph)
+static void start_at_work_tree(CommitGraph *graph, const Snapshot *staged)
 {
     g_autofree char *head_name = vcs_resolve(graph->vcs, "HEAD");
     ObjectId head_id = object_id_from(head_name);
@@ -114,7 +114,10 @@ static void start_at_work_tree(CommitGraph *graph)
     if (!head)
         return;
     g_auto(WorkTree) work_tree = {0};
-    vcs_read_work_tree(graph->vcs, &work_tree);
+    if (staged)
+        work_tree = snapshot_as_work_tree(staged);
+    else
+        vcs_read_work_tree(graph->vcs, &work_tree);
     g_autoptr(GArray) changes = work_tree.changes ? g_array_ref(work_tree.changes) : file_changes_new();
     Commit *top = commit_graph_add_changes(graph, head, changes);
     /* Runs on a clean work tree stand on HEAD. */
@@ -125,7 +128,7 @@ static void start_at_work_tree(CommitGraph *graph)
     meet_commit(graph, top);
 }
 
-CommitGraph *commit_graph_new(Vcs *vcs)
+CommitGraph *commit_graph_new(Vcs *vcs, const Snapshot *staged)
 {
     CommitGraph *graph = g_new0(CommitGraph, 1);
     graph->vcs = vcs;
@@ -134,7 +137,7 @@ CommitGraph *commit_graph_new(Vcs *vcs)
     graph->by_tree = g_hash_table_new(digest_string_hash, g_str_equal);
     graph->met = g_ptr_array_new();
     graph->line = g_ptr_array_new();
-    start_at_work_tree(graph);
+    start_at_work_tree(graph, staged);
     return graph;
 }
 

@@ -3,6 +3,7 @@
 
 #include "model/history/standing.h"
 #include "vcs/objects.h"
+#include "vcs/snapshot.h"
 
 typedef struct Commit Commit;
 
@@ -32,7 +33,8 @@ typedef struct CommitGraph CommitGraph;
 
 enum { HEAD_DEPTH = 1 };
 
-CommitGraph *commit_graph_new(Vcs *vcs);
+/* `staged` takes the place of the work tree, unless it is NULL. */
+CommitGraph *commit_graph_new(Vcs *vcs, const Snapshot *staged);
 void commit_graph_free(CommitGraph *graph);
 
 /* NULL if git lacks it. */

@@ -245,11 +245,11 @@ static bool fix_was_undone(void *data, const Run *failure, const Run *first_pass
     return undone_fixes_concern(placing->undone_fixes, placing->ancestry, &span);
 }
 
-static void place_in_graph(Placing *placing, const LoadedRegistry *loaded)
+static void place_in_graph(Placing *placing, const Snapshot *staged, const LoadedRegistry *loaded)
 {
     History *history = placing->history;
     placing->roles = registry_files_map(loaded, placing->vcs);
-    placing->graph = commit_graph_new(placing->vcs);
+    placing->graph = commit_graph_new(placing->vcs, staged);
     placing->landings = landings_new(placing->graph, placing->roles);
     placing->entry_ages = entry_ages_new(placing->graph, placing->vcs, loaded);
     for (guint i = 0; i < history_run_count(history); i++)
@@ -265,7 +265,7 @@ static void place_in_graph(Placing *placing, const LoadedRegistry *loaded)
     }
 }
 
-Placing *placing_new(History *history, Vcs *vcs, const LoadedRegistry *loaded)
+Placing *placing_new(History *history, Vcs *vcs, const Snapshot *staged, const LoadedRegistry *loaded)
 {
     Placing *placing = g_new0(Placing, 1);
     placing->history = history;
@@ -275,7 +275,7 @@ Placing *placing_new(History *history, Vcs *vcs, const LoadedRegistry *loaded)
     placing->depths = g_hash_table_new(NULL, NULL);
     Lineage lineage = {0};
     if (vcs && !vcs_fault(vcs)) {
-        place_in_graph(placing, loaded);
+        place_in_graph(placing, staged, loaded);
         lineage = (Lineage){.ancestry = placing->ancestry,
                             .had_entry = had_entry,
                             .fix_was_undone = fix_was_undone,

@@ -4,11 +4,13 @@
 
 #include "model/history/history.h"
 #include "ops/proof/registry_files.h"
+#include "vcs/snapshot.h"
 
 typedef struct Placing Placing;
 
-/* Sets the standing of each run, and the history's lineage, which lends the result. `vcs` may be NULL. */
-Placing *placing_new(History *history, Vcs *vcs, const LoadedRegistry *loaded);
+/* Sets the standing of each run, and the history's lineage, which lends the result. `vcs` may be NULL.
+ * `staged` is the code to judge, or NULL for the work tree. */
+Placing *placing_new(History *history, Vcs *vcs, const Snapshot *staged, const LoadedRegistry *loaded);
 void placing_free(Placing *placing);
 
 typedef struct {
