@@ -39,7 +39,7 @@ typedef struct {
     Vcs *vcs; /* see project_vcs() */
     bool looked_for_vcs;
     const Snapshot *staged; /* lent by the hook, which judges it in place of the work tree */
-    Placing *placing; /* NULL until the runs are placed */
+    Placing *placing;       /* NULL until the runs are placed */
 } Project;
 
 /* `given` may be NULL. */

@@ -19,7 +19,10 @@ Shape = namedtuple("Shape", "entries tests runs tags properties", defaults=[0, 1
 
 TAGS = {
     "none": lambda run: [],
-    "legs": lambda run: [f"os={['linux', 'windows'][run % 2]}", f"device={['cpu', 'cuda', 'rocm', 'xpu'][run // 2 % 4]}"],
+    "legs": lambda run: [
+        f"os={['linux', 'windows'][run % 2]}",
+        f"device={['cpu', 'cuda', 'rocm', 'xpu'][run // 2 % 4]}",
+    ],
     "nightly": lambda run: [f"torch=2.7.0.dev{START + timedelta(days=run):%Y%m%d}"],
     "unique": lambda run: [f"runner=host-{run * 2654435761 % 2**32:x}"],
 }

@@ -9,6 +9,7 @@ typedef struct {
     Matcher *matcher;
     GHashTable *named_keys;
     GHashTable *loose_keys; /* those that differ between a test's cells or results */
+    bool names_suffice;     /* no such key is needed to look up entries */
     GPtrArray *scratch;
     bool *is_complete, *shows_skips; /* by run index */
 } CandidateSearch;
@@ -62,26 +63,6 @@ static void note_derived_keys(const CandidateSearch *search, const Subject *subj
     deriver_focus(search->source.deriver, search->named_keys, search->keys->known);
 }
 
-typedef enum { LOOK_NEEDLESS, LOOK_FOR_KEYS, LOOK_FOR_ENTRIES } Look;
-
-/* Where no result has facets of its own, a test's name tells whether its results have to be read. */
-static Look judge_by_name(const CandidateSearch *search, guint32 test)
-{
-    const History *history = search->source.history;
-    if (!history_test(history, test)->id)
-        return LOOK_NEEDLESS;
-    if (history_has_facets(history))
-        return LOOK_FOR_ENTRIES;
-    Subject subject = {.test = history_test(history, test), .hidden_keys = search->loose_keys};
-    deriver_fill(search->source.deriver, &subject);
-    g_ptr_array_set_size(search->scratch, 0);
-    matcher_find(search->matcher, &subject, search->scratch);
-    for (guint i = 0; i < search->scratch->len; i++)
-        if (entry_selects(search->scratch->pdata[i], &subject) != TRUTH_FALSE)
-            return LOOK_FOR_ENTRIES;
-    return derives_new_key(search, &subject) ? LOOK_FOR_KEYS : LOOK_NEEDLESS;
-}
-
 /* `previous` is the last result that was looked at, or NULL. */
 static const Row *search_sighting(const CandidateSearch *search, const TestRecord *record,
                                   const Sighting *sighting, const Row *previous, GPtrArray *found)
@@ -105,17 +86,53 @@ static const Row *search_sighting(const CandidateSearch *search, const TestRecor
     return previous;
 }
 
-static GPtrArray *find_for_test(const CandidateSearch *search, guint32 test)
+/* Also notes the keys that the test derives, and the runs that show skips. */
+static void search_results(const CandidateSearch *search, guint32 test, GPtrArray *found)
 {
-    Look look = judge_by_name(search, test);
-    if (look == LOOK_NEEDLESS)
-        return NULL;
     g_auto(TestRecord) record = test_record_open(&search->source, test);
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
     const Row *previous = NULL;
     for (guint i = 0; i < record.results->count; i++)
         previous = search_sighting(search, &record, &record.results->sightings[i], previous, found);
-    return look == LOOK_FOR_ENTRIES && found->len ? g_steal_pointer(&found) : NULL;
+}
+
+/* Whether a result under these entries could tell that its run shows skips, where none has yet. */
+static bool may_show_skips(const CandidateSearch *search, const GPtrArray *entries)
+{
+    bool has_skip = false;
+    for (guint i = 0; i < entries->len; i++)
+        has_skip |= ((Entry *)entries->pdata[i])->expect == EXPECT_SKIP;
+    for (guint run = 0; has_skip && run < history_run_count(search->source.history); run++)
+        if (search->is_complete[run] && !search->shows_skips[run])
+            return true;
+    return false;
+}
+
+/* Reading results is slow, so it is done only where they can tell something new. */
+static void search_name(const CandidateSearch *search, guint32 test, GPtrArray *found)
+{
+    Subject subject = {.test = history_test(search->source.history, test), .hidden_keys = search->loose_keys};
+    deriver_fill(search->source.deriver, &subject);
+    matcher_find(search->matcher, &subject, found);
+    for (guint i = found->len; i-- > 0;)
+        if (entry_selects(found->pdata[i], &subject) == TRUTH_FALSE)
+            g_ptr_array_remove_index(found, i);
+    if (derives_new_key(search, &subject) || may_show_skips(search, found)) {
+        g_autoptr(GPtrArray) unfiltered = g_ptr_array_new();
+        search_results(search, test, unfiltered);
+    }
+}
+
+static GPtrArray *find_for_test(const CandidateSearch *search, guint32 test)
+{
+    if (!history_test(search->source.history, test)->id)
+        return NULL;
+    GPtrArray *found = search->scratch;
+    g_ptr_array_set_size(found, 0);
+    if (search->names_suffice)
+        search_name(search, test, found);
+    else
+        search_results(search, test, found);
+    return found->len ? g_ptr_array_copy(found, NULL, NULL) : NULL;
 }
 
 static void add_to_set(void *key, void *value G_GNUC_UNUSED, void *set)
@@ -141,11 +158,12 @@ Candidates candidates_find(const Registry *registry, const RecordSource *source,
     g_autoptr(GHashTable) named_keys = registry_named_keys(registry);
     g_autoptr(GHashTable) loose_keys = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_foreach(keys->unsure, add_to_set, loose_keys);
+    g_hash_table_foreach(keys->of_properties, add_to_set, loose_keys);
     g_hash_table_add(loose_keys, "config");
     g_autoptr(GPtrArray) scratch = g_ptr_array_new();
     g_autofree bool *is_complete = g_new0(bool, history_run_count(history) + 1);
     for (guint i = 0; i < history_run_count(history); i++)
-        is_complete[i] = run_is_complete(history_run(history, i));
+        is_complete[i] = run_is_complete(history_run(history, i)) && !run_is_foreign(history_run(history, i));
     CandidateSearch search = {
         .source = *source,
         .full_deriver = source->deriver,
@@ -153,6 +171,8 @@ Candidates candidates_find(const Registry *registry, const RecordSource *source,
         .matcher = matcher,
         .named_keys = named_keys,
         .loose_keys = loose_keys,
+        .names_suffice = !matcher_indexes_any(matcher, loose_keys) &&
+                         !facet_rules_join_on_any(registry->rules, loose_keys),
         .scratch = scratch,
         .is_complete = is_complete,
         .shows_skips = candidates.shows_skips,

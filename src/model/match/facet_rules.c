@@ -146,6 +146,14 @@ void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const
         hasher_add_field(rules->fingerprint, fields[i]);
 }
 
+bool facet_rules_join_on_any(const FacetRules *rules, GHashTable *keys)
+{
+    for (guint i = 0; i < rules->catalogs->len; i++)
+        if (g_hash_table_contains(keys, g_array_index(rules->catalogs, Catalog, i).join_key))
+            return true;
+    return false;
+}
+
 char *facet_rules_fingerprint(const FacetRules *rules)
 {
     Digest digest = hasher_digest(rules->fingerprint);

@@ -19,6 +19,8 @@ size_t facet_rules_op_length(const FacetRules *rules, const char *whole);
 /* Gives `key=value` to the tests whose facet `join_key` has the value `row`. */
 void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const char *row, const char *key,
                                   const char *value);
+/* Whether a catalog is joined on one of these facets. */
+bool facet_rules_join_on_any(const FacetRules *rules, GHashTable *keys);
 /* Changes whenever the rules do. */
 char *facet_rules_fingerprint(const FacetRules *rules);
 /* False once a regex has given up on a test. The rules then give no more facets, so nothing may be proven. */

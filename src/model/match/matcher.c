@@ -76,6 +76,14 @@ void matcher_free(Matcher *matcher)
     g_free(matcher);
 }
 
+bool matcher_indexes_any(const Matcher *matcher, GHashTable *keys)
+{
+    for (guint i = 0; i < matcher->indexes->len; i++)
+        if (g_hash_table_contains(keys, g_array_index(matcher->indexes, Index, i).key))
+            return true;
+    return false;
+}
+
 static void add_sorted(const GPtrArray *entries, void *data)
 {
     GPtrArray *found = data;

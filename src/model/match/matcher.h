@@ -9,6 +9,8 @@ typedef struct Matcher Matcher;
  * of interest, so nothing is indexed by them. */
 Matcher *matcher_new(const GPtrArray *entries, GHashTable *unsure_keys);
 void matcher_free(Matcher *matcher);
+/* Whether what it finds depends on one of these facets. */
+bool matcher_indexes_any(const Matcher *matcher, GHashTable *keys);
 /* Adds to `found`, which stays sorted in registry order and without repeats, every entry that might select
  * the subject. */
 void matcher_find(const Matcher *matcher, const Subject *subject, GPtrArray *found);
