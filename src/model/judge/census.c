@@ -197,8 +197,13 @@ const Run *census_cut_short(Censuses *censuses, const Environment *environment)
     return census_of(censuses, environment)->cut_short;
 }
 
-static bool has_sighting_in(const TestRecord *record, const Run *run)
+static bool has_sighting_in(const TestRecord *record, const Run *run, const Environment *environment)
 {
+    /* It is most often the environment's newest, and the search below is slow among many environments. */
+    guint count;
+    const CellVisit *visits = test_record_visits(record, environment, &count);
+    if (count && visits[count - 1].sighting->run == run)
+        return true;
     for (guint i = record->results->count; i-- > 0;)
         if (record->results->sightings[i].run == run)
             return true;
@@ -259,7 +264,7 @@ bool census_has_cell(Censuses *censuses, const TestRecord *record, const Entry *
     if (!record->results->count)
         return false;
     const Run *census = census_newest(censuses, entry, environment);
-    if (!census || has_sighting_in(record, census))
+    if (!census || has_sighting_in(record, census, environment))
         return true;
     return !shows_it_gone(censuses, record, census, environment) || is_from_before(censuses, census, entry);
 }

@@ -10,6 +10,7 @@ struct Scales {
 
     const TestRecord *record;
     const Entry *entry;
+    CellReader reader;
     guint needed;
     GPtrArray *pooled; /* the distinct sightings that prove the test in any environment, up to `needed` */
 
@@ -62,6 +63,7 @@ void scales_start(Scales *scales, const TestRecord *record, const Entry *entry)
 {
     scales->record = record;
     scales->entry = entry;
+    scales->reader = cell_reader_start(record, entry);
     scales->needed = evidence_needed_passes(scales->policy, entry);
     g_ptr_array_set_size(scales->pooled, 0);
 }
@@ -261,8 +263,7 @@ static void pool_streak(const Scales *scales)
 Coverage scales_weigh(Scales *scales, const Environment *environment, Cell *cell)
 {
     *cell = (Cell){.test = scales->record->test, .environment = environment, .needed_streak = scales->needed};
-    Coverage coverage =
-        observations_collect(scales->record, scales->entry, environment, scales->observations);
+    Coverage coverage = observations_collect(&scales->reader, environment, scales->observations);
     g_auto(Hurdles) hurdles = {.newest_failing_generation = G_MAXUINT};
     find_hurdles(scales, &hurdles, cell);
     stability_judge(scales->observations, scales->lineage, cell);

@@ -12,6 +12,7 @@ HistoryIndex *history_index_new(const Registry *registry, const History *history
         .environments = index->environments,
         .keys = &index->keys,
         .deriver = deriver_new(registry->rules),
+        .tags_give_facets = facet_rules_join_on_any(registry->rules, index->keys.unsure),
     };
     index->candidates = candidates_find(registry, &index->records, &index->keys);
     index->censuses = censuses_new(history, index->environments, index->candidates.shows_skips);

@@ -47,23 +47,22 @@ static RunReading read_undertagged(CellReader *reader, const CellVisit *visit)
         .covered = true, .gap = GAP_UNKNOWN, .missing_key = entry_missing_key(reader->entry, &subject)};
 }
 
-Coverage observations_collect(const TestRecord *record, const Entry *entry, const Environment *environment,
-                              GArray *observations)
+Coverage observations_collect(CellReader *reader, const Environment *environment, GArray *observations)
 {
     g_array_set_size(observations, 0);
-    CellReader reader = cell_reader_start(record, entry);
+    cell_reader_begin_cell(reader);
     MaskWatch watch = {0};
     Coverage coverage = COVERAGE_NO_RESULTS;
     guint count;
-    const CellVisit *visits = test_record_visits(record, environment, &count);
+    const CellVisit *visits = test_record_visits(reader->record, environment, &count);
     for (guint i = 0; i < count; i++) {
         const CellVisit *visit = &visits[i];
         Observation observation = {.run = visit->sighting->run, .visit = visit};
         if (observation.run->kind == RUN_LIST)
             continue;
         observation.starts_mask = visit->fit != FIT_AMBIGUOUS && starts_mask(&watch, visit->sighting);
-        observation.reading = visit->fit == FIT_EXACT ? cell_reader_read(&reader, visit->sighting)
-                                                      : read_undertagged(&reader, visit);
+        observation.reading = visit->fit == FIT_EXACT ? cell_reader_read(reader, visit->sighting)
+                                                      : read_undertagged(reader, visit);
         g_array_append_val(observations, observation);
         if (observation.reading.covered)
             coverage = COVERAGE_SOME;

@@ -17,8 +17,7 @@ typedef enum {
 } Coverage;
 
 /* Replaces the contents of `observations`, and tells whether the entry may apply to any result. */
-Coverage observations_collect(const TestRecord *record, const Entry *entry, const Environment *environment,
-                              GArray *observations);
+Coverage observations_collect(CellReader *reader, const Environment *environment, GArray *observations);
 
 static inline const Observation *observation_at(const GArray *observations, guint index)
 {

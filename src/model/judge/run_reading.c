@@ -6,14 +6,30 @@ bool subject_is_strict(const Subject *subject)
     return strict && g_ascii_strcasecmp(strict, "true") == 0;
 }
 
+/* Whether a run's tags can change what its results mean for the entry. */
+static bool heeds_tags(const RecordSource *source, const Entry *entry)
+{
+    GHashTable *unsure = source->keys->unsure;
+    for (guint i = 0; i < entry->keys->len; i++)
+        if (g_hash_table_contains(unsure, entry->keys->pdata[i]))
+            return true;
+    return source->tags_give_facets || g_hash_table_contains(unsure, "strict");
+}
+
 CellReader cell_reader_start(const TestRecord *record, const Entry *entry)
 {
     return (CellReader){
         .record = record,
         .entry = entry,
         .sampled = test_record_is_sampled(record, entry),
+        .heeds_tags = heeds_tags(record->source, entry),
         .usual = record->remembered,
     };
+}
+
+void cell_reader_begin_cell(CellReader *reader)
+{
+    reader->usual = reader->record->remembered;
 }
 
 static void block(RunReading *reading, Gap gap)
@@ -104,12 +120,19 @@ static void check_lost_properties(const CellReader *reader, const Run *run, cons
     }
 }
 
+static bool is_cached(const CellReader *reader, const Run *run, const Row *row)
+{
+    if (reader->cached_config != run->config || reader->cached_row.facets != row->facets ||
+        reader->cached_row.outcome != row->outcome)
+        return false;
+    return !reader->heeds_tags || facets_equal(reader->cached_tags, run->tags);
+}
+
 static void read_result(CellReader *reader, const Run *run, const Row *row, RunReading *reading)
 {
-    bool cached = reader->cached_tags && reader->cached_row.facets == row->facets &&
-                  reader->cached_row.outcome == row->outcome && facets_equal(reader->cached_tags, run->tags);
-    if (!cached || reader->cached_truth == TRUTH_UNKNOWN) {
+    if (!is_cached(reader, run, row) || reader->cached_truth == TRUTH_UNKNOWN) {
         Subject subject = test_record_subject(reader->record, run, row);
+        reader->cached_config = run->config;
         reader->cached_tags = run->tags;
         reader->cached_row = *row;
         reader->cached_truth = entry_applies(reader->entry, &subject);

@@ -16,13 +16,15 @@ typedef struct {
     guint32 failure;
 } RunReading;
 
-/* Reads the sightings of one cell, oldest first. */
+/* Reads the cells of one test in turn, and the sightings of each oldest first. */
 typedef struct {
     const TestRecord *record;
     const Entry *entry;
     bool sampled;
+    bool heeds_tags;
     const Facets *usual; /* the properties with which the entry last applied */
-    /* Most results of a cell have the same facets as the one before. */
+    /* Most results have the same facets as the one before. */
+    const char *cached_config;
     const Facets *cached_tags;
     Row cached_row;
     Truth cached_truth;
@@ -30,6 +32,7 @@ typedef struct {
 } CellReader;
 
 CellReader cell_reader_start(const TestRecord *record, const Entry *entry);
+void cell_reader_begin_cell(CellReader *reader);
 RunReading cell_reader_read(CellReader *reader, const Sighting *sighting);
 
 /* Whether no relaxed check was in force for this result. */

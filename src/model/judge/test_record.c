@@ -131,7 +131,11 @@ static guint find_first_visit(const GArray *visits, guint place)
 const CellVisit *test_record_visits(const TestRecord *record, const Environment *environment, guint *count)
 {
     guint first = find_first_visit(record->visits, environment->index);
-    *count = find_first_visit(record->visits, environment->index + 1) - first;
+    guint end = first;
+    while (end < record->visits->len &&
+           place_of(&g_array_index(record->visits, CellVisit, end)) == environment->index)
+        end++;
+    *count = end - first;
     return *count ? &g_array_index(record->visits, CellVisit, first) : NULL;
 }
 

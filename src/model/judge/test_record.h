@@ -11,6 +11,7 @@ typedef struct {
     const Environments *environments;
     const FacetKeys *keys;
     Deriver *deriver;
+    bool tags_give_facets; /* a catalog may be joined on a run's tag */
 } RecordSource;
 
 /* A sighting in one environment. */

@@ -33,10 +33,15 @@ static bool weigh_test(const Judging *judging, const TestRecord *record, Assessm
     const GPtrArray *environments = judging->environments->pdata[entry->index];
     guint first = assessment->cells->len;
     bool passes = false;
+    const char *config = NULL;
+    bool is_selected = false;
     scales_start(judging->scales, record, entry);
     for (guint i = 0; i < environments->len; i++) {
         const Environment *environment = environments->pdata[i];
-        bool is_selected = test_record_is_selected(record, entry, environment, NULL);
+        /* Tags are hidden from this question, so the environments of a config share the answer. */
+        if (environment->config != config)
+            is_selected = test_record_is_selected(record, entry, environment, NULL);
+        config = environment->config;
         /* Properties can differ from result to result, so a test that has any is always weighed. */
         if (!(is_selected || record->has_properties) ||
             !history_index_has_cell(judging->index, record, entry, environment))
