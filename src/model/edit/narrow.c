@@ -3,10 +3,20 @@
 #include "model/edit/narrow_environments.h"
 #include "model/edit/shortest_match.h"
 
+/* It bounds the memory for reading ahead, at about 70 MB. */
+enum { MOST_SIGHTINGS_READ_AHEAD = 1000 * 1000 };
+
+static void record_free(void *record)
+{
+    test_record_clear(record);
+    g_free(record);
+}
+
 Narrower *narrower_new(const Judgement *judgement)
 {
     Narrower *narrower = g_new(Narrower, 1);
     narrower->index = judgement->index;
+    narrower->records = g_hash_table_new_full(NULL, NULL, NULL, record_free);
     narrower->tests = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < judgement->assessments->len; i++)
         g_ptr_array_add(narrower->tests, g_array_new(FALSE, FALSE, sizeof(guint32)));
@@ -21,11 +31,33 @@ Narrower *narrower_new(const Judgement *judgement)
 void narrower_free(Narrower *narrower)
 {
     g_ptr_array_unref(narrower->tests);
+    g_hash_table_unref(narrower->records);
     g_free(narrower);
+}
+
+void narrower_read_ahead(Narrower *narrower, const GPtrArray *entries)
+{
+    guint32 test_end = history_test_end(narrower->index->history);
+    g_autofree bool *is_wanted = g_new0(bool, test_end);
+    for (guint i = 0; i < entries->len; i++) {
+        const GArray *tests = narrower->tests->pdata[((Entry *)entries->pdata[i])->index];
+        for (guint j = 0; j < tests->len; j++)
+            is_wanted[g_array_index(tests, guint32, j)] = true;
+    }
+    guint sightings = 0;
+    for (guint32 test = 1; test < test_end && sightings < MOST_SIGHTINGS_READ_AHEAD; test++) {
+        if (!is_wanted[test])
+            continue;
+        TestRecord *record = g_new(TestRecord, 1);
+        *record = history_index_record(narrower->index, test);
+        sightings += record->results->count;
+        g_hash_table_insert(narrower->records, GUINT_TO_POINTER(test), record);
+    }
 }
 
 typedef struct {
     const HistoryIndex *index;
+    GHashTable *records;
     const NarrowRules *rules;
     Edit *edit;
     GPtrArray *kept_cells; /* every cell of the tests that are kept */
@@ -100,13 +132,18 @@ static void sort_tests(const PointSorter *sorter, const Assessment *assessment, 
     /* Both the tests and the cells are in order. */
     guint next_cell = 0;
     for (guint i = 0; i < tests->len; i++) {
-        g_auto(TestRecord) record = history_index_record(sorter->index, g_array_index(tests, guint32, i));
+        guint32 test = g_array_index(tests, guint32, i);
+        g_auto(TestRecord) fresh = {0};
+        const TestRecord *record = g_hash_table_lookup(sorter->records, GUINT_TO_POINTER(test));
+        if (!record) {
+            fresh = history_index_record(sorter->index, test);
+            record = &fresh;
+        }
         g_autoptr(GPtrArray) cells = g_ptr_array_new();
-        while (next_cell < assessment->cells->len &&
-               assessment_cell(assessment, next_cell)->test == record.test)
+        while (next_cell < assessment->cells->len && assessment_cell(assessment, next_cell)->test == test)
             g_ptr_array_add(cells, (Cell *)assessment_cell(assessment, next_cell++));
         for (guint j = 0; j < configs->len; j++)
-            sort_test(sorter, &record, configs->pdata[j], cells);
+            sort_test(sorter, record, configs->pdata[j], cells);
     }
 }
 
@@ -211,7 +248,11 @@ Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, cons
 {
     g_autoptr(Edit) edit = edit_new(EDIT_NARROW, assessment->entry, why);
     g_autoptr(GPtrArray) kept_cells = g_ptr_array_new();
-    PointSorter sorter = {.index = narrower->index, .rules = rules, .edit = edit, .kept_cells = kept_cells};
+    PointSorter sorter = {.index = narrower->index,
+                          .records = narrower->records,
+                          .rules = rules,
+                          .edit = edit,
+                          .kept_cells = kept_cells};
     sort_tests(&sorter, assessment, narrower->tests->pdata[assessment->entry->index]);
     edit->narrowing.spares_unseen = rules->by_name && !is_line_of_freed_test(edit);
     if (edit->narrowing.freed->len)

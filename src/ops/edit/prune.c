@@ -27,12 +27,26 @@ static const char *why_not_demoted(const Project *project, const Assessment *ass
     return NULL;
 }
 
+static bool may_be_narrowed(const Assessment *assessment)
+{
+    return assessment->verdict == VERDICT_PARTIAL || assessment->verdict == VERDICT_PASSING;
+}
+
+static void read_ahead(Narrower *narrower, const Judgement *judgement)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    for (guint i = 0; i < judgement->assessments->len; i++)
+        if (may_be_narrowed(judgement_at(judgement, i)))
+            g_ptr_array_add(entries, (Entry *)judgement_at(judgement, i)->entry);
+    narrower_read_ahead(narrower, entries);
+}
+
 /* Else says what stands in the way. */
 static Edit *plan_edit(const Project *project, const Narrower *narrower, const Assessment *assessment,
                        const PruneOptions *options, const char **obstacle)
 {
     const char *verdict = verdict_names[assessment->verdict];
-    bool can_narrow = assessment->verdict == VERDICT_PARTIAL || assessment->verdict == VERDICT_PASSING;
+    bool can_narrow = may_be_narrowed(assessment);
     if (verdict_is_stale(assessment->verdict) && !options->spares_stale)
         return edit_new(EDIT_REMOVE, assessment->entry, verdict);
     NarrowRules rules = {.is_freed = is_proven, .can_say = proposal_can_say, .project = (Project *)project};
@@ -115,6 +129,8 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
     if (!choose_entries(project, options, named, error))
         return NULL;
     g_autoptr(Narrower) narrower = options->narrow ? narrower_new(judgement) : NULL;
+    if (narrower && !*options->ids)
+        read_ahead(narrower, judgement);
     g_autoptr(GPtrArray) edits = edits_new();
     for (guint i = 0; i < judgement->assessments->len; i++) {
         const Assessment *assessment = judgement_at(judgement, i);
