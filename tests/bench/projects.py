@@ -17,12 +17,11 @@ DISTINCT_RUNS = 30
 
 Shape = namedtuple("Shape", "entries tests runs tags properties", defaults=[0, 1, 0, "none", False])
 
+DEVICES = ["cpu", "cuda", "rocm", "xpu"]
+LEGS = [[f"os={system}", f"device={device}"] for system in ["linux", "windows"] for device in DEVICES]
 TAGS = {
     "none": lambda run: [],
-    "legs": lambda run: [
-        f"os={['linux', 'windows'][run % 2]}",
-        f"device={['cpu', 'cuda', 'rocm', 'xpu'][run // 2 % 4]}",
-    ],
+    "legs": lambda run: LEGS[run % len(LEGS)],
     "nightly": lambda run: [f"torch=2.7.0.dev{START + timedelta(days=run):%Y%m%d}"],
     "unique": lambda run: [f"runner=host-{run * 2654435761 % 2**32:x}"],
 }
@@ -92,6 +91,10 @@ class Workshop:
         write_registry(folder / "unskip.yaml", shape.entries, shape.tests)
         start_checkout(folder)
         for run in range(shape.runs):
+            # On unchanged code two versions would run side by side, and the higher would be no upgrade.
+            if shape.tags == "nightly":
+                (folder / "sort.c").write_text(f"{run}\n")
+                git(folder, "commit", "--all", "--message=change")
             seed = run % DISTINCT_RUNS
             tags = [f"--tag={tag}" for tag in TAGS[shape.tags](run)]
             file = self.junit(shape.tests, seed, shape.properties)

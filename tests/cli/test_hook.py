@@ -48,6 +48,16 @@ def test_strict_blocks_until_the_prune_is_staged(project):
     assert commit(project, "-a") == ""
 
 
+def test_passes_count_only_if_the_commit_has_the_changes_that_they_ran_on(project):
+    project.write("kernel.c", "broken\n")
+    start(project, entry(id="late", match={"name": "b"}))
+    project.ingest({"b": "fail"})
+    project.write("kernel.c", "mended\n")
+    project.ingest({"b": "pass"}, times=3)
+    assert commit(project) == ""
+    assert "unskip.yaml:6  late" in commit(project, "-a")
+
+
 @pytest.mark.parametrize("how", ["add", "-a", "unskip.yaml"])
 def test_an_invalid_registry_blocks_only_once_it_is_staged(project, how):
     start(project, NEEDED)
