@@ -33,86 +33,6 @@ PatternKind pattern_kind_of(const char *text)
     return strchr(text, '*') ? PATTERN_GLOB : PATTERN_EXACT;
 }
 
-Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
-{
-    g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
-    pattern->kind = kind;
-    pattern->text = g_strdup(text);
-    if (kind == PATTERN_RANGE && !(pattern->range = range_parse(text, error)))
-        return NULL;
-    if (kind == PATTERN_REGEX && !(pattern->regex = regex_compile(text, 0, error)))
-        return NULL;
-    return g_steal_pointer(&pattern);
-}
-
-Pattern *pattern_copy(const Pattern *pattern)
-{
-    Pattern *copy = g_new0(Pattern, 1);
-    copy->kind = pattern->kind;
-    copy->text = g_strdup(pattern->text);
-    if (pattern->range)
-        copy->range = g_array_ref(pattern->range);
-    if (pattern->regex)
-        copy->regex = g_regex_ref(pattern->regex);
-    return copy;
-}
-
-void pattern_free(Pattern *pattern)
-{
-    if (!pattern)
-        return;
-    g_clear_pointer(&pattern->range, g_array_unref);
-    g_clear_pointer(&pattern->regex, g_regex_unref);
-    g_free(pattern->text);
-    g_free(pattern);
-}
-
-/* Not GPatternSpec, which also takes '?' as a wildcard. */
-static bool glob_matches(const char *glob, const char *value)
-{
-    const char *after_star = NULL, *retry = NULL;
-    while (*value) {
-        if (*glob == '*') {
-            after_star = ++glob;
-            retry = value;
-        } else if (*glob == *value) {
-            glob++;
-            value++;
-        } else if (after_star) {
-            glob = after_star;
-            value = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return !glob[strspn(glob, "*")];
-}
-
-static Truth regex_matches(const Pattern *pattern, const char *value)
-{
-    if (pattern->give_ups >= MOST_GIVE_UPS)
-        return TRUTH_UNKNOWN;
-    g_autoptr(GError) gave_up = NULL;
-    bool found = g_regex_match_full(pattern->regex, value, -1, 0, 0, NULL, &gave_up);
-    if (!gave_up)
-        return truth_of(found);
-    ((Pattern *)pattern)->give_ups++;
-    return TRUTH_UNKNOWN;
-}
-
-Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
-{
-    switch (pattern->kind) {
-    case PATTERN_EXACT: return truth_of(g_str_equal(pattern->text, value));
-    case PATTERN_CASELESS: return truth_of(g_ascii_strcasecmp(pattern->text, value) == 0);
-    case PATTERN_SUBSTRING: return truth_of(strstr(value, pattern->text));
-    case PATTERN_GLOB: return truth_of(glob_matches(pattern->text, value));
-    case PATTERN_RANGE: return range_contains(pattern->range, key, value);
-    case PATTERN_REGEX: return regex_matches(pattern, value);
-    }
-    return TRUTH_UNKNOWN;
-}
-
 /* A class such as [a-z_], which holds no bracket and no `|`. */
 static bool is_simple_class(const char *at)
 {
@@ -150,11 +70,13 @@ static bool may_fork_at_top(const char *regex)
     return false;
 }
 
-static char *regex_prefix(const char *regex)
+/* The plain text with which every match starts; it may be empty. */
+static char *find_lead(const char *regex)
 {
-    if (*regex != '^' || may_fork_at_top(regex))
+    if (may_fork_at_top(regex))
         return g_strdup("");
-    regex++;
+    if (*regex == '^')
+        regex++;
     size_t length = strspn(regex, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-:/ ");
     /* A quantifier may make the last character optional, and \E or a comment may stand between them. */
     if (length && regex[length] && strchr("*?{\\(", regex[length]))
@@ -162,12 +84,99 @@ static char *regex_prefix(const char *regex)
     return g_strndup(regex, length);
 }
 
+Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
+{
+    g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
+    pattern->kind = kind;
+    pattern->text = g_strdup(text);
+    if (kind == PATTERN_RANGE && !(pattern->range = range_parse(text, error)))
+        return NULL;
+    if (kind == PATTERN_REGEX && !(pattern->regex = regex_compile(text, 0, error)))
+        return NULL;
+    if (kind == PATTERN_REGEX)
+        pattern->lead = find_lead(text);
+    return g_steal_pointer(&pattern);
+}
+
+Pattern *pattern_copy(const Pattern *pattern)
+{
+    Pattern *copy = g_new0(Pattern, 1);
+    copy->kind = pattern->kind;
+    copy->text = g_strdup(pattern->text);
+    copy->lead = g_strdup(pattern->lead);
+    if (pattern->range)
+        copy->range = g_array_ref(pattern->range);
+    if (pattern->regex)
+        copy->regex = g_regex_ref(pattern->regex);
+    return copy;
+}
+
+void pattern_free(Pattern *pattern)
+{
+    if (!pattern)
+        return;
+    g_clear_pointer(&pattern->range, g_array_unref);
+    g_clear_pointer(&pattern->regex, g_regex_unref);
+    g_free(pattern->lead);
+    g_free(pattern->text);
+    g_free(pattern);
+}
+
+/* Not GPatternSpec, which also takes '?' as a wildcard. */
+static bool glob_matches(const char *glob, const char *value)
+{
+    const char *after_star = NULL, *retry = NULL;
+    while (*value) {
+        if (*glob == '*') {
+            after_star = ++glob;
+            retry = value;
+        } else if (*glob == *value) {
+            glob++;
+            value++;
+        } else if (after_star) {
+            glob = after_star;
+            value = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !glob[strspn(glob, "*")];
+}
+
+static Truth regex_matches(const Pattern *pattern, const char *value)
+{
+    if (pattern->give_ups >= MOST_GIVE_UPS)
+        return TRUTH_UNKNOWN;
+    /* This is far cheaper than starting the regex. */
+    if (!strstr(value, pattern->lead))
+        return TRUTH_FALSE;
+    g_autoptr(GError) gave_up = NULL;
+    bool found = g_regex_match_full(pattern->regex, value, -1, 0, 0, NULL, &gave_up);
+    if (!gave_up)
+        return truth_of(found);
+    ((Pattern *)pattern)->give_ups++;
+    return TRUTH_UNKNOWN;
+}
+
+Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
+{
+    switch (pattern->kind) {
+    case PATTERN_EXACT: return truth_of(g_str_equal(pattern->text, value));
+    case PATTERN_CASELESS: return truth_of(g_ascii_strcasecmp(pattern->text, value) == 0);
+    case PATTERN_SUBSTRING: return truth_of(strstr(value, pattern->text));
+    case PATTERN_GLOB: return truth_of(glob_matches(pattern->text, value));
+    case PATTERN_RANGE: return range_contains(pattern->range, key, value);
+    case PATTERN_REGEX: return regex_matches(pattern, value);
+    }
+    return TRUTH_UNKNOWN;
+}
+
 char *pattern_prefix(const Pattern *pattern)
 {
     switch (pattern->kind) {
     case PATTERN_EXACT: return g_strdup(pattern->text);
     case PATTERN_GLOB: return g_strndup(pattern->text, strcspn(pattern->text, "*"));
-    case PATTERN_REGEX: return regex_prefix(pattern->text);
+    case PATTERN_REGEX: return g_strdup(*pattern->text == '^' ? pattern->lead : "");
     default: return g_strdup("");
     }
 }

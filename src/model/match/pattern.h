@@ -17,6 +17,7 @@ typedef struct {
     char *text;
     GArray *range;
     GRegex *regex;
+    char *lead;     /* of a regex: the plain text with which every match starts */
     guint give_ups; /* counted even through a const pointer */
 } Pattern;
 
