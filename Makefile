@@ -101,7 +101,7 @@ lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
 	$(PYTHON) scripts/check_layers.py $(BUILD)
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
-	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests scripts/with-new-git
+	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record tests/fixtures/reports/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests scripts/with-new-git
 	shellcheck packaging/build-deb packaging/prerm tests/fuzz/run $(BUILD)/share/unskip.bash
 
 .PHONY: lint-workflows

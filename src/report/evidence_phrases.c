@@ -4,6 +4,9 @@
 #include "ops/ingest/given_files.h"
 #include "report/phrases.h"
 
+#define IN_AMBIGUOUS_REPORTS "in reports that cannot tell a pass from an expected failure or a todo"
+#define IN_CACHED_RESULTS "in cached results"
+
 static char *phrase_gap(const Cell *cell)
 {
     static const char *const gaps[] = {
@@ -13,8 +16,10 @@ static char *phrase_gap(const Cell *cell)
         [GAP_NEEDS_LIFTED] = "needs a lifted run, in which no part of the test is skipped",
         [GAP_NEEDS_STRICT] = "needs a strict run, with no check relaxed",
         [GAP_STRICT_FAILURE] = "failed only under a strict check",
-        [GAP_DOUBTFUL] = "passed only after a retry",
+        [GAP_DOUBTFUL] = "passed only in runs that may hide a failed attempt",
         [GAP_BROKEN_RUN] = "passed only in a broken run, as when the runner exits badly",
+        [GAP_AMBIGUOUS] = ("passed only " IN_AMBIGUOUS_REPORTS),
+        [GAP_CACHED] = ("passed only " IN_CACHED_RESULTS),
         [GAP_SAMPLES_CUT_SHORT] = "failed outside its samples",
     };
     if (cell->gap == GAP_UNKNOWN && cell->missing_key)
@@ -37,6 +42,10 @@ static char *phrase_discount(const Cell *cell)
         [DISCOUNT_OLD] = "more than policy.max_age days before the newest run",
         [DISCOUNT_BEFORE_UPGRADE] = "before the upgrade",
     };
+    if (cell->discount == DISCOUNT_NONE && cell->gap == GAP_AMBIGUOUS)
+        return g_strdup(IN_AMBIGUOUS_REPORTS);
+    if (cell->discount == DISCOUNT_NONE && cell->gap == GAP_CACHED)
+        return g_strdup(IN_CACHED_RESULTS);
     if (cell->discount == DISCOUNT_LACKS_TAG)
         return g_strdup_printf("in runs that lack --tag %s=%s", cell->missing_key,
                                facets_get(cell->environment->tags, cell->missing_key));

@@ -15,6 +15,38 @@ static const OutcomeWord statuses[] = {{"passed", OUTCOME_PASS},
                                        {"pending", OUTCOME_SKIP},
                                        {NULL, OUTCOME_ERROR}};
 
+/* Reporters call an expected failure passed, and keep what happened in `rawStatus`. */
+static const OutcomeWord raw_statuses[] = {{"failed", OUTCOME_XFAIL}, {"timedOut", OUTCOME_XFAIL},
+                                           {"xfail", OUTCOME_XFAIL},  {"xfailed", OUTCOME_XFAIL},
+                                           {"todo", OUTCOME_SKIP},    {"skipped", OUTCOME_SKIP},
+                                           {"pending", OUTCOME_SKIP}, {"flaky", OUTCOME_PASS, MARK_MIXED},
+                                           {NULL, OUTCOME_PASS}};
+
+static bool has_playwright_fail_annotation(Json *test)
+{
+    Json *annotations = json_member(json_member(test, "extra"), "annotations");
+    for (size_t i = 0; i < json_length(annotations); i++)
+        if (json_member_is(json_at(annotations, i), "type", "fail"))
+            return true;
+    return false;
+}
+
+static Result result_of_status(Json *test)
+{
+    Result result = result_of_word(statuses, json_member_text(test, "status"));
+    if (result.outcome == OUTCOME_PASS)
+        result = result_of_word(raw_statuses, json_member_text(test, "rawStatus"));
+    if (result.outcome == OUTCOME_ERROR && json_member_is(test, "rawStatus", "todo"))
+        result.outcome = OUTCOME_SKIP;
+    if (json_member_is(test, "rawStatus", "passed") && has_playwright_fail_annotation(test))
+        result.outcome = OUTCOME_XPASS;
+    bool was_retried = json_member_true(test, "flaky") || json_member_number(test, "retries", 0) > 0 ||
+                       json_length(json_member(test, "retryAttempts")) > 0;
+    if (result.outcome == OUTCOME_PASS && was_retried)
+        result.marks |= MARK_MIXED;
+    return result;
+}
+
 static TestName name_of(Json *test)
 {
     const char *name = text_or(json_member_text(test, "name"), "");
@@ -42,17 +74,12 @@ static bool read_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED
     facets_add_json(facets, "tag", json_member(test, "tags"));
     facets_add_json(facets, "browser", json_member(test, "browser"));
     facets_add_json(facets, "device", json_member(test, "device"));
-    Result result = result_of_word(statuses, json_member_text(test, "status"));
-    result.test = (Test){.suite = name.suite, .name = name.name};
+    Result result = result_of_status(test);
+    result.test = (Test){.suite = name.suite, .name = text_or(name.name, UNTITLED_NAME)};
     result.duration = json_member_number(test, "duration", -1) / 1000;
     result.message = json_member_text(test, "message");
     result.text = json_member_text(test, "trace");
     result.facets = facets;
-    if (result.outcome == OUTCOME_ERROR && json_member_is(test, "rawStatus", "todo"))
-        result.outcome = OUTCOME_SKIP;
-    bool was_retried = json_member_true(test, "flaky") || json_member_number(test, "retries", 0) > 0;
-    if (result.outcome == OUTCOME_PASS && was_retried)
-        result.marks |= MARK_MIXED;
     return reader_emit(ctrf->reader, &result, error);
 }
 

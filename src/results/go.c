@@ -1,6 +1,7 @@
 /* `go test -json`: events of packages and tests, with the compiler's plain lines among them. */
 #include "base/text.h"
 #include "results/formats.h"
+#include "results/held_results.h"
 #include "results/text_reader.h"
 
 #define BUILD_FAILURE "^FAIL\\s+(\\S+) \\[(?:build|setup) failed\\]\\r?$"
@@ -8,12 +9,14 @@
 typedef struct {
     GString *output;
     Facets *facets;
+    bool has_subtests, ran_a_subtest;
 } Running;
 
 typedef struct {
     GTree *tests; /* those that are running */
     GString *output;
-    bool has_failure, has_ended;
+    HeldResults *results; /* only the package's last lines tell whether they are cached */
+    bool has_failure, has_ended, is_cached;
 } Package;
 
 typedef struct {
@@ -38,6 +41,7 @@ static void package_free(void *data)
 {
     Package *package = data;
     g_tree_unref(package->tests);
+    held_results_free(package->results);
     g_string_free(package->output, TRUE);
     g_free(package);
 }
@@ -47,7 +51,11 @@ static Package *package_named(Go *go, const char *name)
     Package *package = g_tree_lookup(go->packages, name);
     if (!package) {
         package = g_new(Package, 1);
-        *package = (Package){.tests = text_tree_new(running_free), .output = g_string_new(NULL)};
+        *package = (Package){
+            .tests = text_tree_new(running_free),
+            .output = g_string_new(NULL),
+            .results = held_results_new(),
+        };
         g_tree_insert(go->packages, g_strdup(name), package);
     }
     return package;
@@ -60,9 +68,28 @@ static void append_output(GString *output, const char *more)
         text_append_bounded(output, more, strlen(more));
 }
 
+static bool release_results(Go *go, Package *package, Outcome verdict, GError **error)
+{
+    if (package->is_cached) {
+        held_results_mark_passes(package->results, MARK_CACHED);
+        reader_explain_doubt(go->reader, GO_CACHE_DOUBT);
+    }
+    /* Any of its tests may have left behind what TestMain or the race detector then found. */
+    if (verdict == OUTCOME_FAIL && !package->has_failure && !g_tree_nnodes(package->tests))
+        held_results_mark_passes(package->results, MARK_DOUBTFUL);
+    package->is_cached = false;
+    go->reader->last_failed = false;
+    if (!held_results_release(package->results, go->reader, error))
+        return false;
+    reader_doubt_last_failure(go->reader);
+    return true;
+}
+
 /* `verdict` is OUTCOME_LISTED if the log ended before the package did. */
 static bool end_package(Go *go, const char *name, Package *package, Outcome verdict, GError **error)
 {
+    if (!release_results(go, package, verdict, error))
+        return false;
     for (GTreeNode *node = g_tree_node_first(package->tests); node; node = g_tree_node_next(node)) {
         const Running *test = g_tree_node_value(node);
         Result result = {
@@ -102,7 +129,20 @@ static bool end_package(Go *go, const char *name, Package *package, Outcome verd
     return ok;
 }
 
-static bool read_test_event(Go *go, const char *suite, Package *package, Json *event, GError **error)
+static void note_subtest(Package *package, const char *name, Outcome outcome)
+{
+    g_autofree char *outer_name = g_strdup(name);
+    for (char *slash; (slash = strrchr(outer_name, '/'));) {
+        *slash = '\0';
+        Running *outer = g_tree_lookup(package->tests, outer_name);
+        if (outer) {
+            outer->has_subtests = true;
+            outer->ran_a_subtest |= outcome_ran(outcome);
+        }
+    }
+}
+
+static bool read_test_event(const char *suite, Package *package, Json *event, GError **error)
 {
     const char *name = json_member_text(event, "Test");
     const char *action = json_member_text(event, "Action");
@@ -123,11 +163,15 @@ static bool read_test_event(Go *go, const char *suite, Package *package, Json *e
     result.duration = json_member_number(event, "Elapsed", -1);
     if (test) {
         result.facets = test->facets;
+        if (result.outcome == OUTCOME_PASS && test->has_subtests && !test->ran_a_subtest)
+            result.outcome = OUTCOME_SKIP;
         if (result.outcome != OUTCOME_PASS)
             result.text = test->output->str;
     }
     package->has_failure |= result.outcome == OUTCOME_FAIL;
-    bool ok = reader_emit(go->reader, &result, error);
+    package->has_ended = false;
+    note_subtest(package, name, result.outcome);
+    bool ok = held_results_add(package->results, &result, error);
     g_tree_remove(package->tests, name);
     return ok;
 }
@@ -162,8 +206,11 @@ static bool read_line(void *data, TextReader *input, const char *line, GError **
     }
     Package *package = package_named(go, name);
     if (!text_is_empty(json_member_text(event, "Test")))
-        return read_test_event(go, name, package, event, error);
-    append_output(package->output, json_member_text(event, "Output"));
+        return read_test_event(name, package, event, error);
+    const char *output = text_or(json_member_text(event, "Output"), "");
+    append_output(package->output, output);
+    if (g_str_has_prefix(output, "ok ") && strstr(output, "\t(cached)"))
+        package->is_cached = true;
     Outcome verdict = result_of_word(verdicts, action).outcome;
     if (verdict == OUTCOME_LISTED)
         return true;

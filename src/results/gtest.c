@@ -1,9 +1,15 @@
 /* googletest's JSON report. */
 #include "base/text.h"
 #include "results/formats.h"
+#include "results/held_results.h"
 #include "results/json_walk.h"
 
 enum { OUTER_DOCUMENT, OUTER_SUITE };
+
+typedef struct {
+    ResultReader *reader;
+    HeldResults *suite; /* the failure of a suite's teardown comes after its tests */
+} Gtest;
 
 /* RecordProperty() writes its keys beside googletest's own. */
 static void add_properties(Facets *facets, Json *object)
@@ -35,8 +41,10 @@ static Outcome outcome_of(Json *test)
     return OUTCOME_SKIP;
 }
 
-static bool read_test(void *reader, Json *test, const JsonWalk *walk, GError **error)
+static bool read_test(void *data, Json *test, const JsonWalk *walk, GError **error)
 {
+    Gtest *gtest = data;
+    ResultReader *reader = gtest->reader;
     if (!json_has(test, "status"))
         return fail(error, "this is a googletest listing (--gtest_list_tests): no test ran");
     g_autoptr(Facets) facets = facets_new();
@@ -63,15 +71,25 @@ static bool read_test(void *reader, Json *test, const JsonWalk *walk, GError **e
     };
     if (text_is_empty(result.test.name)) {
         result.test.name = SUITE_RESULT_NAME;
-        if (result.outcome == OUTCOME_FAIL)
+        if (result.outcome == OUTCOME_FAIL) {
             reader_break(reader, "suite %s failed outside any test", suite);
+            held_results_mark_passes(gtest->suite, MARK_DOUBTFUL);
+        }
     }
-    return reader_emit(reader, &result, error);
+    return held_results_add(gtest->suite, &result, error);
 }
 
-static bool read_document(void *reader, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
+static bool read_suite(void *data, Json *json G_GNUC_UNUSED, const JsonWalk *walk G_GNUC_UNUSED,
+                       GError **error)
+{
+    Gtest *gtest = data;
+    return held_results_release(gtest->suite, gtest->reader, error);
+}
+
+static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
                           GError **error G_GNUC_UNUSED)
 {
+    ResultReader *reader = ((Gtest *)data)->reader;
     reader_note_timestamp(reader, json_member_text(json, "timestamp"));
     reader_check_claim(reader, json_member_number(json, "failures", 0) > 0);
     return true;
@@ -81,8 +99,10 @@ bool gtest_read(ResultReader *reader, GError **error)
 {
     static const JsonVisit visits[] = {
         {.path = "testsuites[].testsuite[]", .whole = true, .visit = read_test},
+        {.path = "testsuites[]", .visit = read_suite},
         {.path = "", .visit = read_document},
         {NULL},
     };
-    return json_walk(reader->stream, visits, reader, error);
+    g_autoptr(HeldResults) suite = held_results_new();
+    return json_walk(reader->stream, visits, &(Gtest){.reader = reader, .suite = suite}, error);
 }

@@ -5,9 +5,21 @@
 #include "results/formats.h"
 #include "results/json_walk.h"
 
+/* A file's name comes after its tests, and only the whole report shows whether a hook of vitest threw. So
+ * both wait. */
 typedef struct {
     ResultReader *reader;
-    Queue *tests; /* a file's name comes after its tests */
+    Queue *tests, *files;
+
+    /* The file being read. */
+    gint64 test_count;
+    bool has_failed_test;
+    GHashTable
+        *blocks; /* the titles of each `describe` block and those around it, with its count of failed tests */
+
+    /* vitest counts each file and each block as a suite. Blocks with the same titles look like one here. */
+    double suites, explained_suites, spare_failures;
+    bool has_unexplained_suite;
 } Jest;
 
 static const OutcomeWord statuses[] = {{"passed", OUTCOME_PASS},  {"failed", OUTCOME_FAIL},
@@ -20,16 +32,55 @@ static const char *name_of(Json *test)
     return text_or(json_member_text(test, "fullName"), json_member_text(test, "title"));
 }
 
+static void note_blocks(Jest *jest, Json *test, bool failed)
+{
+    Json *titles = json_member(test, "ancestorTitles");
+    g_autoptr(GString) path = g_string_new(NULL);
+    for (size_t i = 0; i < json_length(titles); i++) {
+        g_string_append(path, text_or(json_text(json_at(titles, i)), ""));
+        g_string_append_c(path, '\n');
+        guint failures = GPOINTER_TO_UINT(g_hash_table_lookup(jest->blocks, path->str));
+        if (failed && failures == 0)
+            jest->explained_suites++;
+        else if (failed)
+            jest->spare_failures++;
+        g_hash_table_insert(jest->blocks, g_strdup(path->str), GUINT_TO_POINTER(failures + failed));
+    }
+}
+
 static bool hold_test(void *data, Json *test, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
     Jest *jest = data;
     if (!name_of(test) || !json_member_text(test, "status"))
         return fail(error, "a test has no 'fullName' or no 'status'");
+    bool failed = json_member_is(test, "status", "failed");
+    note_blocks(jest, test, failed);
+    jest->has_failed_test |= failed;
+    jest->test_count++;
     return queue_push(jest->tests, json_line(test), error);
 }
 
+static bool hold_file(void *data, Json *file, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
+{
+    Jest *jest = data;
+    g_autoptr(Json) held = json_object_new_object();
+    bool failed = json_member_is(file, "status", "failed");
+    json_set_text(held, "name", json_member_text(file, "name"));
+    json_set_text(held, "message", json_member_text(file, "message"));
+    json_set_int(held, "tests", jest->test_count);
+    json_set_bool(held, "failed", failed);
+    json_set_bool(held, "has_failed_test", jest->has_failed_test);
+    if (failed)
+        jest->explained_suites++;
+    jest->suites += 1 + g_hash_table_size(jest->blocks);
+    g_hash_table_remove_all(jest->blocks);
+    jest->test_count = 0;
+    jest->has_failed_test = false;
+    return queue_push(jest->files, json_line(held), error);
+}
+
 static bool emit_test(ResultReader *reader, Json *test, const char *suite, const Facets *facets,
-                      GError **error)
+                      unsigned pass_marks, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Json *failures = json_member(test, "failureMessages");
@@ -44,6 +95,13 @@ static bool emit_test(ResultReader *reader, Json *test, const char *suite, const
         result.outcome = OUTCOME_XPASS;
     else if (result.outcome == OUTCOME_PASS && (text->len || json_member_number(test, "invocations", 1) > 1))
         result.marks |= MARK_MIXED;
+    /* From version 30 on, jest tells which tests are `test.failing`. */
+    if (result.outcome == OUTCOME_PASS && json_member_true(test, "failing")) {
+        result.outcome = OUTCOME_XFAIL;
+        result.marks = MARK_NO_TEXT;
+    }
+    if (result.outcome == OUTCOME_PASS)
+        result.marks |= pass_marks;
     return reader_emit(reader, &result, error);
 }
 
@@ -59,24 +117,44 @@ static const char *suite_of(const char *path)
     return last;
 }
 
-static bool read_file(void *data, Json *file, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
+/* jest's message has a bullet for each failure. vitest's is only the file's own error. */
+static bool failed_outside_tests(Json *file, bool is_vitest)
 {
-    Jest *jest = data;
+    const char *message = text_or(json_member_text(file, "message"), "");
+    if (!json_member_true(file, "failed"))
+        return false;
+    if (!json_member_true(file, "has_failed_test") || strstr(message, "Test suite failed to run"))
+        return true;
+    return is_vitest && *message && !strstr(message, "●");
+}
+
+/* The count is the only trace of a block's hook that threw. */
+static bool has_unexplained_suite(const Jest *jest, Json *report)
+{
+    double namesakes = MAX(0, json_member_number(report, "numTotalTestSuites", 0) - jest->suites);
+    double explained = jest->explained_suites + MIN(namesakes, jest->spare_failures);
+    return json_member_number(report, "numFailedTestSuites", 0) > explained;
+}
+
+static bool emit_file(Jest *jest, Json *file, bool is_vitest, GError **error)
+{
     const char *path = text_or(json_member_text(file, "name"), "");
     const char *suite = suite_of(path);
     g_autoptr(Facets) facets = facets_new();
     if (suite != path)
         facets_add(facets, "file", path);
-    bool has_failure = false;
-    for (const char *line; (line = queue_pop(jest->tests));) {
+    bool has_own_failure = failed_outside_tests(file, is_vitest);
+    /* Any of its tests may have left behind what a hook then found. */
+    bool is_suspect = has_own_failure || (jest->has_unexplained_suite && json_member_true(file, "failed"));
+    for (gint64 left = (gint64)json_member_number(file, "tests", 0); left > 0; left--) {
+        const char *line = queue_pop(jest->tests);
+        if (!line)
+            break;
         g_autoptr(Json) test = json_parse(line, JSON_MOST_DEPTH);
-        has_failure |= json_member_is(test, "status", "failed");
-        if (!emit_test(jest->reader, test, suite, facets, error))
+        if (!emit_test(jest->reader, test, suite, facets, is_suspect ? MARK_DOUBTFUL : 0, error))
             return false;
     }
-    if (!queue_reset(jest->tests, error))
-        return false;
-    if (has_failure || !json_member_is(file, "status", "failed"))
+    if (!has_own_failure)
         return true;
     reader_break(jest->reader, "%s failed outside any test", suite);
     Result result = {
@@ -89,10 +167,25 @@ static bool read_file(void *data, Json *file, const JsonWalk *walk G_GNUC_UNUSED
     return reader_emit(jest->reader, &result, error);
 }
 
-static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED,
-                          GError **error G_GNUC_UNUSED)
+static bool read_document(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
-    ResultReader *reader = ((Jest *)data)->reader;
+    Jest *jest = data;
+    ResultReader *reader = jest->reader;
+    bool is_vitest = json_has(json, "numFailedTestSuites") && !json_has(json, "numRuntimeErrorTestSuites");
+    jest->has_unexplained_suite = is_vitest && has_unexplained_suite(jest, json);
+    guint64 files = 0;
+    for (const char *line; (line = queue_pop(jest->files)); files++) {
+        g_autoptr(Json) file = json_parse(line, JSON_MOST_DEPTH);
+        if (!emit_file(jest, file, is_vitest, error))
+            return false;
+    }
+    if (!queue_reset(jest->tests, error) || !queue_reset(jest->files, error))
+        return false;
+    if (jest->has_unexplained_suite)
+        reader_break(reader, "more suites failed than the failed tests explain: a hook threw");
+    *jest = (Jest){.reader = reader, .tests = jest->tests, .files = jest->files, .blocks = jest->blocks};
+    if (!is_vitest && json_member_number(json, "numTotalTestSuites", 0) > (double)files)
+        reader_mark_partial(reader, "some test files did not run");
     reader_note_time(reader, clock_from_seconds(json_member_number(json, "startTime", 0) / 1000));
     if (json_member_true(json, "wasInterrupted"))
         reader_break(reader, "the run was interrupted");
@@ -108,10 +201,13 @@ bool jest_read(ResultReader *reader, GError **error)
             .whole = true,
             .visit = hold_test,
         },
-        {.path = "testResults[]", .visit = read_file},
+        {.path = "testResults[]", .visit = hold_file},
         {.path = "", .visit = read_document},
         {NULL},
     };
     g_autoptr(Queue) tests = queue_new();
-    return json_walk(reader->stream, visits, &(Jest){.reader = reader, .tests = tests}, error);
+    g_autoptr(Queue) files = queue_new();
+    g_autoptr(GHashTable) blocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Jest jest = {.reader = reader, .tests = tests, .files = files, .blocks = blocks};
+    return json_walk(reader->stream, visits, &jest, error);
 }

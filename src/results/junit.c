@@ -1,7 +1,7 @@
 /* JUnit XML, in all the dialects of docs/formats.md: the nesting of suites, and what breaks a run. */
 #include "base/text.h"
 #include "results/formats.h"
-#include "results/junit_case.h"
+#include "results/junit_suite.h"
 
 typedef enum { IN_SUITE, IN_CASE, IN_VERDICT, IN_OUTPUT, IN_PROPERTIES, IN_PROPERTY, IN_OTHER } Place;
 
@@ -10,7 +10,9 @@ typedef struct {
     const char *name; /* libxml2 keeps element names for the whole parse */
     size_t path_length;
     Facets *inherited;
-    bool claims_failures, is_pytest;
+    JunitProducer producer;
+    JunitSuite *suite;
+    bool claims_failures;
     guint64 failures_before;
 } Frame;
 
@@ -61,11 +63,8 @@ static void start_suite(Junit *junit, Frame *frame, const XmlElement *element)
     frame->claims_failures =
         is_positive(xml_attribute(element, "failures")) || is_positive(xml_attribute(element, "errors"));
     frame->failures_before = junit->failures_seen;
-    frame->is_pytest =
-        g_str_equal(name, "pytest") || g_str_equal(name, "pytest tests") || (parent && parent->is_pytest);
-    junit->reader->summary.hides_retries |= frame->is_pytest;
-    /* An empty suite must not answer for the failure that ended the one before it. */
-    junit->reader->last_failed = false;
+    frame->producer = junit_producer_of(frame->name, element, parent ? parent->producer : PRODUCER_UNKNOWN);
+    frame->suite = junit_suite_new(junit->reader, frame->producer, element);
     facets_clear(junit->suite_facets);
     if (*name && g_str_equal(frame->name, "testsuite")) {
         if (junit->suite_path->len)
@@ -77,15 +76,16 @@ static void start_suite(Junit *junit, Frame *frame, const XmlElement *element)
         facets_fill(frame->inherited, parent->inherited);
 }
 
-static void end_suite(Junit *junit, const Frame *frame)
+static bool end_suite(Junit *junit, const Frame *frame, GError **error)
 {
     if (frame->claims_failures && junit->failures_seen == frame->failures_before)
         reader_break(junit->reader, "a suite's header counts failures, but it lists none");
-    if (frame->is_pytest)
-        reader_doubt_last_failure(junit->reader);
     g_string_truncate(junit->suite_path, frame->path_length);
     facets_free(junit->suite_facets);
     junit->suite_facets = frame->inherited;
+    bool ok = junit_suite_end(frame->suite, error);
+    junit_suite_free(frame->suite);
+    return ok;
 }
 
 static void add_property(Junit *junit, const char *name, const char *value)
@@ -117,44 +117,21 @@ static bool start_case(Junit *junit, const XmlElement *element, GError **error)
     if (junit->in_case)
         return fail(error, "a <testcase> is inside another");
     /* pytest's module-level results have no classname, and its suite's name is no part of a test. */
-    const char *suite_path = top_frame(junit)->is_pytest ? "" : junit->suite_path->str;
+    const char *suite_path = top_frame(junit)->producer == PRODUCER_PYTEST ? "" : junit->suite_path->str;
     junit_case_start(&junit->test, element, suite_path);
     junit->in_case = true;
     return true;
-}
-
-static void note_run_faults(Junit *junit, const Result *result)
-{
-    const char *name = text_or(result->test.name, result->test.suite);
-    bool failed = result->outcome >= OUTCOME_FAIL;
-    if (failed && (g_str_equal(result->message, "collection failure") ||
-                   g_str_equal(result->test.suite, "Test suite failed to run")))
-        reader_break(junit->reader, "%s failed to load", name);
-    else if (failed && g_str_equal(result->message, "internal error"))
-        reader_break(junit->reader, "the runner had an internal error");
-    else if (failed && !*result->test.name)
-        reader_break(junit->reader, "suite %s failed outside any test", result->test.suite);
-    else if (result->outcome == OUTCOME_SKIP && g_str_equal(result->message, "collection skipped"))
-        reader_mark_partial(junit->reader, "the whole module %s was skipped", name);
 }
 
 static bool end_case(Junit *junit, GError **error)
 {
     JunitCase *test = &junit->test;
     junit->in_case = false;
-    if (!test->has_name && !test->has_children) {
-        reader_break(junit->reader, "a testcase has no name: the run was interrupted");
-        return true;
-    }
     facets_fill(test->facets, junit->suite_facets);
     facets_fill(test->facets, top_frame(junit)->inherited);
-    Result result = junit_case_result(test);
-    if (test->by_failure || test->by_error || test->had_failed_attempt || result.outcome >= OUTCOME_FAIL)
+    if (junit_case_shows_failure(test))
         junit->failures_seen++;
-    note_run_faults(junit, &result);
-    if (!*result.test.name)
-        result.test.name = SUITE_RESULT_NAME;
-    return reader_emit(junit->reader, &result, error);
+    return junit_suite_add(top_frame(junit)->suite, test, error);
 }
 
 static Place place_in_case(Junit *junit, const char *name, const XmlElement *element)
@@ -219,8 +196,8 @@ static bool on_end(void *data, GError **error)
     Frame frame = *top_frame(junit);
     g_array_set_size(junit->frames, junit->frames->len - 1);
     if (frame.place == IN_SUITE)
-        end_suite(junit, &frame);
-    else if (frame.place == IN_VERDICT && frame.name)
+        return end_suite(junit, &frame, error);
+    if (frame.place == IN_VERDICT && frame.name)
         junit_case_end_child(&junit->test, frame.name);
     else if (frame.place == IN_PROPERTY)
         add_property(junit, junit->property_name->str, g_strstrip(junit->property_text->str));
@@ -246,8 +223,11 @@ bool junit_read(ResultReader *reader, GError **error)
     };
     static const XmlHandler handler = {.start = on_start, .text = on_text, .end = on_end};
     bool ok = xml_parse(reader->stream, &handler, &junit, error);
-    for (guint i = 0; i < frames->len; i++)
-        facets_free(g_array_index(frames, Frame, i).inherited);
+    for (guint i = 0; i < frames->len; i++) {
+        Frame *frame = &g_array_index(frames, Frame, i);
+        facets_free(frame->inherited);
+        g_clear_pointer(&frame->suite, junit_suite_free);
+    }
     facets_free(junit.suite_facets);
     junit_case_clear(&junit.test);
     return ok;

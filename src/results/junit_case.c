@@ -21,17 +21,37 @@ void junit_case_clear(JunitCase *test)
     facets_free(test->facets);
 }
 
+/* OUTCOME_LISTED for a word that is not known. */
 static Outcome outcome_of_word(const char *word)
 {
     static const OutcomeWord words[] = {
-        {"notrun", OUTCOME_SKIP},   {"disabled", OUTCOME_SKIP},     {"skipped", OUTCOME_SKIP},
-        {"skip", OUTCOME_SKIP},     {"ignored", OUTCOME_SKIP},      {"suppressed", OUTCOME_SKIP},
-        {"pending", OUTCOME_SKIP},  {"untested", OUTCOME_SKIP},     {"fail", OUTCOME_FAIL},
-        {"failed", OUTCOME_FAIL},   {"failure", OUTCOME_FAIL},      {"error", OUTCOME_ERROR},
-        {"timeout", OUTCOME_ERROR}, {"interrupted", OUTCOME_ERROR}, {"cancelled", OUTCOME_ERROR},
-        {NULL, OUTCOME_PASS},
+        {"run", OUTCOME_PASS},          {"completed", OUTCOME_PASS},  {"pass", OUTCOME_PASS},
+        {"passed", OUTCOME_PASS},       {"success", OUTCOME_PASS},    {"successful", OUTCOME_PASS},
+        {"succeeded", OUTCOME_PASS},    {"ok", OUTCOME_PASS},         {"notrun", OUTCOME_SKIP},
+        {"disabled", OUTCOME_SKIP},     {"skipped", OUTCOME_SKIP},    {"skip", OUTCOME_SKIP},
+        {"ignored", OUTCOME_SKIP},      {"suppressed", OUTCOME_SKIP}, {"pending", OUTCOME_SKIP},
+        {"untested", OUTCOME_SKIP},     {"todo", OUTCOME_SKIP},       {"xfail", OUTCOME_XFAIL},
+        {"xfailed", OUTCOME_XFAIL},     {"fail", OUTCOME_FAIL},       {"failed", OUTCOME_FAIL},
+        {"failure", OUTCOME_FAIL},      {"error", OUTCOME_ERROR},     {"timeout", OUTCOME_ERROR},
+        {"interrupted", OUTCOME_ERROR}, {"cancelled", OUTCOME_ERROR}, {NULL, OUTCOME_LISTED},
     };
+    if (text_is_empty(word))
+        return OUTCOME_PASS;
     return result_of_word(words, word).outcome;
+}
+
+static void read_status(JunitCase *test, const XmlElement *element)
+{
+    static const char *const keys[] = {"status", "result"};
+    test->by_attribute = OUTCOME_PASS;
+    test->has_unknown_status = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys) && test->by_attribute == OUTCOME_PASS; i++) {
+        Outcome outcome = outcome_of_word(xml_attribute(element, keys[i]));
+        if (outcome == OUTCOME_LISTED)
+            test->has_unknown_status = true;
+        else
+            test->by_attribute = outcome;
+    }
 }
 
 void junit_case_start(JunitCase *test, const XmlElement *element, const char *suite_path)
@@ -49,11 +69,8 @@ void junit_case_start(JunitCase *test, const XmlElement *element, const char *su
             g_string_truncate(texts[i], 0);
     facets_clear(test->facets);
     test->has_name = !text_is_empty(name) || !text_is_empty(class_name);
-    test->has_time = time != NULL;
     test->duration = time ? duration_parse(time) : -1;
-    test->by_attribute = outcome_of_word(xml_attribute(element, "status"));
-    if (test->by_attribute == OUTCOME_PASS)
-        test->by_attribute = outcome_of_word(xml_attribute(element, "result"));
+    read_status(test, element);
     test->by_failure = OUTCOME_LISTED;
     test->by_error = OUTCOME_LISTED;
     test->by_skip = OUTCOME_LISTED;
@@ -122,11 +139,19 @@ static Outcome decide(const JunitCase *test)
         return test->by_error;
     if (test->by_failure && test->failure_is_expected)
         return OUTCOME_XFAIL;
+    /* A subtest failed as expected, and pytest took the rest of the test for an unexpected pass. */
+    if (test->by_failure == OUTCOME_XPASS && test->by_skip == OUTCOME_XFAIL)
+        return OUTCOME_XFAIL;
     if (test->by_failure)
         return test->by_failure;
     if (test->by_skip)
         return test->by_skip;
     return test->by_attribute;
+}
+
+bool junit_case_shows_failure(const JunitCase *test)
+{
+    return test->by_failure || test->by_error || test->had_failed_attempt || decide(test) >= OUTCOME_FAIL;
 }
 
 Result junit_case_result(JunitCase *test)
@@ -139,7 +164,7 @@ Result junit_case_result(JunitCase *test)
         .text = test->text->str,
         .facets = test->facets,
     };
-    if (result.outcome == OUTCOME_XFAIL && !test->by_failure)
+    if (result.outcome == OUTCOME_XFAIL && test->by_failure != OUTCOME_FAIL)
         result.marks |= MARK_NO_TEXT;
     if (outcome_is_passing(result.outcome) && test->had_failed_attempt)
         result.marks |= MARK_MIXED;

@@ -9,7 +9,7 @@ typedef struct {
     Facets *facets;
     double duration;
     Outcome by_attribute;
-    bool has_name, has_time;
+    bool has_name, has_unknown_status;
 
     Outcome by_failure, by_error, by_skip; /* OUTCOME_LISTED if there is no such child */
     bool failure_is_expected, had_failed_attempt, has_children;
@@ -26,5 +26,7 @@ void junit_case_start(JunitCase *test, const XmlElement *element, const char *su
 /* Whether an element of this name, directly in a testcase, tells how the test went. */
 bool junit_case_start_child(JunitCase *test, const char *name, const XmlElement *element);
 void junit_case_end_child(JunitCase *test, const char *name);
+/* Whether a header may count it as a failure or an error. */
+bool junit_case_shows_failure(const JunitCase *test);
 /* Lends the case's strings. */
 Result junit_case_result(JunitCase *test);

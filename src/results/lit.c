@@ -45,5 +45,9 @@ bool lit_read(ResultReader *reader, GError **error)
         {.path = "tests[]", .whole = true, .visit = read_test},
         {NULL},
     };
-    return json_walk(reader->stream, visits, reader, error);
+    if (!json_walk(reader->stream, visits, reader, error))
+        return false;
+    /* The tests that --max-failures leaves out are not listed. */
+    reader_doubt_last_failure(reader);
+    return true;
 }

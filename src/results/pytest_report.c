@@ -22,14 +22,16 @@ static char *skip_reason(const char *text)
     return reason ? sample_unquote(reason - 1) : NULL;
 }
 
-static void add_stage(PendingResult *test, const char *when, Json *json, bool was_xfail)
+static void add_stage(PendingResult *test, const char *when, Json *json, const char *word)
 {
+    /* If the word is "xfailed" and the call passed, a subtest has failed. */
+    const char *xfail_word = json_member_is(json, "outcome", "passed") ? "xpassed" : "xfailed";
     const char *text = json_member_text(json, "longrepr");
     g_autofree char *reason = skip_reason(text);
     PytestStage stage = {
         .when = when,
         .outcome = json_member_text(json, "outcome"),
-        .was_xfail = was_xfail,
+        .was_xfail = g_str_equal(word, xfail_word),
         .message = text_or(reason, json_member_text(json_member(json, "crash"), "message")),
         .text = text,
         .duration = json_member_number(json, "duration", -1),
@@ -39,7 +41,7 @@ static void add_stage(PendingResult *test, const char *when, Json *json, bool wa
 
 /* A test's own `outcome` word comes from its last report that did not pass. So it can tell of a failed
  * attempt or subtest that the stages no longer show. */
-static void apply_word(Report *report, Result *result, const char *word, bool session_failed)
+static void apply_word(Report *report, Result *result, const char *word)
 {
     if (!outcome_is_passing(result->outcome) || result->outcome == OUTCOME_XPASS)
         return;
@@ -49,13 +51,15 @@ static void apply_word(Report *report, Result *result, const char *word, bool se
         result->marks |= MARK_NO_TEXT;
     } else if (g_str_equal(word, "rerun") || g_str_equal(word, "retried")) {
         result->marks |= MARK_MIXED;
-    } else if (!g_str_equal(word, "passed") && (session_failed || !g_str_has_suffix(word, "passed"))) {
-        result->marks |= MARK_DOUBTFUL;
+    } else if (!g_str_equal(word, "passed")) {
+        result->marks |= MARK_AMBIGUOUS;
+        reader_explain_doubt(report->reader, "pytest-json-report keeps only the last subtest's outcome; use "
+                                             "`--unskip-results` or `--report-log`");
         report->hides_subtests = true;
     }
 }
 
-static bool read_test(void *data, Json *json, const JsonWalk *walk, GError **error)
+static bool read_test(void *data, Json *json, const JsonWalk *walk G_GNUC_UNUSED, GError **error)
 {
     static const char *const stages[] = {"setup", "call", "teardown", "???"};
     Report *report = data;
@@ -64,12 +68,10 @@ static bool read_test(void *data, Json *json, const JsonWalk *walk, GError **err
     if (!node_id || !word)
         return fail(error, "a test has no 'nodeid' or no 'outcome'");
     g_autoptr(PendingResult) test = pytest_result_new(node_id);
-    bool was_xfail = g_str_equal(word, "xfailed") || g_str_equal(word, "xpassed");
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
         if (json_has(json, stages[i]))
-            add_stage(test, stages[i], json_member(json, stages[i]), was_xfail);
-    bool session_failed = json_member_number(json_walk_outer(walk, 0), "exitcode", 1) != 0;
-    apply_word(report, &test->result, word, session_failed);
+            add_stage(test, stages[i], json_member(json, stages[i]), word);
+    apply_word(report, &test->result, word);
     pytest_add_properties(test, json_member(json, "user_properties"));
     report->tests++;
     return pytest_emit(report->reader, test, error);

@@ -153,6 +153,10 @@ bool reader_emit(ResultReader *reader, const Result *given, GError **error)
         apply_samples(&result);
     else
         result.marks &= ~(unsigned)MARK_FROM_SAMPLES;
+    if (result.marks & MARK_AMBIGUOUS)
+        result.marks |= MARK_DOUBTFUL;
+    if (result.marks & MARKS_NO_PROOF && outcome_is_passing(result.outcome))
+        reader->summary.unproven_passes++;
     reader->saw_failure |= result.outcome >= OUTCOME_FAIL || result.outcome == OUTCOME_XPASS;
     reader->last_failed = result.outcome >= OUTCOME_FAIL || is_strict_unexpected_pass(&result);
     return reader->sink->result(reader->sink->data, &result, error);
@@ -203,6 +207,12 @@ void reader_mark_partial(ResultReader *reader, const char *format, ...)
     va_start(arguments, format);
     keep_reason(reader, &reader->summary.partial, format, arguments);
     va_end(arguments);
+}
+
+void reader_explain_doubt(ResultReader *reader, const char *reason)
+{
+    if (!reader->summary.why_unproven)
+        reader->summary.why_unproven = reason;
 }
 
 void reader_doubt_last_failure(ResultReader *reader)

@@ -6,6 +6,10 @@
 
 /* The name of a result that stands for a suite, file or package which failed outside its tests. */
 #define SUITE_RESULT_NAME "(suite)"
+/* The name of a test whose title is empty. */
+#define UNTITLED_NAME "(no title)"
+
+#define GO_CACHE_DOUBT "Go replayed a package's results from its cache; use `go test -json -count=1`"
 
 typedef struct {
     Stream *stream;
@@ -14,7 +18,7 @@ typedef struct {
     GString *id;
     bool is_foreign; /* set with an error: the file turned out to be something other than results */
     bool saw_failure;
-    bool last_failed; /* the newest result is one that pytest's --maxfail counts */
+    bool last_failed; /* the newest result is one that a runner would stop at */
 } ResultReader;
 
 /* Completes the result (its identity, what its samples imply, a missing message), caps its texts and passes
@@ -29,7 +33,10 @@ void reader_check_claim(ResultReader *reader, bool claims_failures);
 /* For a file in no known format. Returns false. */
 bool reader_refuse_unknown(ResultReader *reader, GError **error);
 void reader_mark_partial(ResultReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* For the end of a pytest session whose report does not say how many tests were to run. */
+/* Tells why some passes are ambiguous or cached, and what to use. The first `reason` is kept, and not copied.
+ */
+void reader_explain_doubt(ResultReader *reader, const char *reason);
+/* For the end of a run that can be told to stop at a failure, if its report does not say whether it was. */
 void reader_doubt_last_failure(ResultReader *reader);
 /* The earliest plausible time is kept. */
 void reader_note_time(ResultReader *reader, gint64 time);

@@ -36,8 +36,10 @@ typedef struct {
     Facets *tags;        /* what the file says of its run, `config` included */
     bool lifted;
     char *packages; /* a digest of the packages that were installed, or NULL */
-    /* pytest wrote it, it ends with a failure as it would after -x, and its format does not tell more. */
+    /* It looks as it would had the runner stopped at a failure, and its format does not tell more. */
     bool may_have_stopped_early;
+    size_t unproven_passes;   /* those that are ambiguous or cached */
+    const char *why_unproven; /* with what to use instead; may be NULL */
 } FileSummary;
 
 typedef struct {

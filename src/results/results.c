@@ -188,6 +188,15 @@ bool results_read(const char *const *paths, const ResultSink *sink, GPtrArray *p
     return visit_paths(paths, visit_results, &(Visit){.sink = sink, .passed_over = passed_over}, error);
 }
 
+char *results_describe_unproven(const FileSummary *file)
+{
+    if (!file->unproven_passes)
+        return NULL;
+    return g_strdup_printf("%s: %zu %s nothing: %s", file->name, file->unproven_passes,
+                           text_plural(file->unproven_passes, "pass proves", "passes prove"),
+                           text_or(file->why_unproven, "the file says `ambiguous` or `cached`"));
+}
+
 bool results_read_lists(const char *const *paths, const ResultSink *sink, GError **error)
 {
     return visit_paths(paths, visit_list, &(Visit){.sink = sink}, error);

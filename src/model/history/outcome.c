@@ -4,6 +4,11 @@
 
 const char *const outcome_names[] = {"listed", "skip", "pass", "xpass", "xfail", "fail", "error", NULL};
 
-const MarkName mark_names[] = {
-    {MARK_MIXED, "retried"}, {MARK_DOUBTFUL, "doubtful"},         {MARK_NO_TEXT, "text_lost"},
-    {MARK_CRASH, "crashed"}, {MARK_FROM_SAMPLES, "from_samples"}, {0, NULL}};
+const MarkName mark_names[] = {{MARK_MIXED, "retried"},
+                               {MARK_DOUBTFUL, "doubtful"},
+                               {MARK_NO_TEXT, "text_lost"},
+                               {MARK_CRASH, "crashed"},
+                               {MARK_FROM_SAMPLES, "from_samples"},
+                               {MARK_AMBIGUOUS, "ambiguous"},
+                               {MARK_CACHED, "cached"},
+                               {0, NULL}};

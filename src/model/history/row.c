@@ -51,8 +51,20 @@ static bool is_sure_pass(const Row *row)
     return outcome_is_passing(row->outcome) && !(row->marks & MARK_DOUBTFUL);
 }
 
+static bool is_unproven_pass(const Row *row)
+{
+    return outcome_is_passing(row->outcome) && row->marks & MARKS_NO_PROOF && !(row->marks & MARK_MIXED);
+}
+
 static void join_repeat(Row *kept, const Row *repeat)
 {
+    /* One run is often reported in two formats, of which only one can tell. */
+    if (is_unproven_pass(repeat) && outcome_ran(kept->outcome))
+        return;
+    if (is_unproven_pass(kept) && outcome_ran(repeat->outcome)) {
+        *kept = *repeat;
+        return;
+    }
     const Row *winner = repeat->outcome > kept->outcome ? repeat : kept;
     const Row *loser = winner == kept ? repeat : kept;
     Row joined = *winner;

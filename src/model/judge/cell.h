@@ -18,6 +18,8 @@ typedef enum {
     GAP_STRICT_FAILURE,
     GAP_DOUBTFUL,
     GAP_BROKEN_RUN,
+    GAP_AMBIGUOUS,
+    GAP_CACHED,
     GAP_SAMPLES_CUT_SHORT,
 } Gap;
 

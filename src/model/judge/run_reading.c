@@ -72,6 +72,10 @@ static void read_row(const CellReader *reader, const Run *run, const Row *row, T
         read_failure(entry, row, strict, reading);
     } else if (!outcome_ran(row->outcome)) {
         block(reading, GAP_SKIPPED);
+    } else if (row->marks & MARK_AMBIGUOUS) {
+        block(reading, GAP_AMBIGUOUS);
+    } else if (row->marks & MARK_CACHED) {
+        block(reading, GAP_CACHED);
     } else if (row->marks & MARK_DOUBTFUL) {
         block(reading, run->extent.broken ? GAP_BROKEN_RUN : GAP_DOUBTFUL);
     } else if (entry->expect == EXPECT_RELAX && !strict) {

@@ -80,6 +80,9 @@ static bool on_file_done(void *data, const FileSummary *summary, GError **error)
         return false;
     Run *file = intake->current;
     fold_repeats(given_files, summary, file->rows);
+    g_autofree char *unproven = results_describe_unproven(summary);
+    if (unproven)
+        project_note(given_files->project, "%s", unproven);
     file->code.packages = g_strdup(summary->packages);
     file->extent.broken = g_strdup(summary->broken);
     file->extent.partial = g_strdup(summary->partial);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
+#include "results/results.h"
 
 void read_report_clear(ReadReport *report)
 {
@@ -86,6 +87,9 @@ static bool on_file_done(void *data, const FileSummary *file, GError **error G_G
         term_message("the run is broken: %s", file->broken);
     if (file->partial)
         term_message("the run cannot be complete: %s", file->partial);
+    g_autofree char *unproven = results_describe_unproven(file);
+    if (unproven)
+        term_message("%s", unproven);
     memset(report->counts, 0, sizeof report->counts);
     return true;
 }
