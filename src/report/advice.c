@@ -71,7 +71,10 @@ static char *proof_command(const Project *project, const Judgement *judgement, c
     GString *command = start_command(project, judgement, can_verify ? "verify" : "ingest", environment);
     if (missing_key)
         append_tag(command, missing_key, "VALUE");
-    if (can_verify) {
+    if (can_verify && environments_in(judgement->index->environments, environment->config)->len > 1) {
+        *purpose = "run this in that environment";
+        text_append_argument(command, NULL, id);
+    } else if (can_verify) {
         *purpose = id ? "re-run its tests" : "re-run the tests that lack proof";
         text_append_argument(command, NULL, id);
     } else {

@@ -34,6 +34,7 @@ static char *phrase_discount(const Cell *cell)
         [DISCOUNT_NOT_IN_HEAD] = "on code that is not known to be here",
         [DISCOUNT_CLOCK_AHEAD] = "in runs that were dated in the future",
         [DISCOUNT_OLDER_CODE] = "on older code, or on code that was reverted",
+        [DISCOUNT_OTHER_SIDE] = "on a branch, before that was merged with the code that failed",
         [DISCOUNT_BEFORE_FAILURE] = "in runs that are not surely newer than its failure",
         [DISCOUNT_UNDONE] = "before a change was reverted",
         [DISCOUNT_MASKED_SINCE] = "before it was skipped",
@@ -79,6 +80,8 @@ char *phrase_cell(const Cell *cell)
         return g_strdup(instabilities[cell->stability]);
     if (cell->state == CELL_PASSING)
         return phrase_streak(cell, discount);
+    if (!discount && cell->failure.run->standing.failure_weight == WEIGHT_UNSURE)
+        return g_strdup("failed on code that may not be here, and has not passed since");
     return discount ? g_strdup_printf("fails, and passed only %s", discount) : g_strdup("fails");
 }
 

@@ -213,3 +213,11 @@ void machine_tags_fill(Facets *tags, const Facets *history_tags, GHashTable *nam
     if (machine_tag_is_used("arch", history_tags, named_keys))
         machine_tags_add(tags, history_tags, named_keys, "arch", machine.machine);
 }
+
+bool machine_tags_name_other_system(const Facets *tags)
+{
+    const char *given = facets_get(tags, "os");
+    const Platform *meant = given ? platform_meant("os", given) : NULL;
+    struct utsname machine;
+    return meant && uname(&machine) == 0 && meant != platform_named("os", machine.sysname);
+}

@@ -13,5 +13,7 @@ bool machine_tag_is_used(const char *key, const Facets *history_tags, GHashTable
  * other. */
 void machine_tags_add(Facets *tags, const Facets *history_tags, GHashTable *named_keys, const char *key,
                       const char *detected);
+/* Whether the tags name an operating system that is surely not this machine's. */
+bool machine_tags_name_other_system(const Facets *tags);
 /* Adds this machine's `os` and `arch` in that way, if they are used. */
 void machine_tags_fill(Facets *tags, const Facets *history_tags, GHashTable *named_keys);

@@ -69,6 +69,11 @@ void commit_facts_clear(CommitFacts *facts)
     g_clear_pointer(&facts->subject, g_free);
 }
 
+GBytes *vcs_read_blob(Vcs *vcs, const ObjectId *blob)
+{
+    return vcs_read_object(vcs, blob, OBJECT_BLOB);
+}
+
 ObjectId vcs_head_tree(Vcs *vcs)
 {
     g_autofree char *head = vcs_resolve(vcs, "HEAD");

@@ -164,6 +164,8 @@ def test_a_revert_voids_passes_that_had_no_failure_before_them(project):
     repo.git("revert", "--no-edit", fixed)
     assert "passed only before a change was reverted" in why(repo)
     play(repo, "p", "--lifted")
+    assert verdict(repo) == "passing"
+    play(repo, "pp", "--lifted")
     assert verdict(repo) == "removable"
 
 
@@ -333,3 +335,76 @@ def test_merge_keeps_what_each_run_tested(repo):
     assert verdict(repo) == "removable"
     repo.git("checkout", "code")
     assert verdict(repo) == "needed"
+
+
+def lines(first, last):
+    return "\n".join([first, *"bcdefgh", last, ""])
+
+
+def land(repo, way):
+    if way == "merge":
+        repo.git("merge", "--no-ff", "-m", "landed", "topic")
+    else:
+        repo.git("merge", "--squash", "topic")
+        repo.git("commit", "-m", "landed")
+    return repo.git("rev-parse", "HEAD")
+
+
+def branch_beside_an_edit(repo, on_main, on_branch):
+    commit(repo, "base", code=lines("old", "old"))
+    play(repo, on_main)
+    repo.git("switch", "-c", "topic")
+    commit(repo, "topic", code=lines("changed", "old"))
+    play(repo, on_branch)
+    repo.git("switch", "main")
+    commit(repo, "meanwhile", code=lines("old", "edited"))
+
+
+@pytest.mark.parametrize("on_main, on_branch, expected", [("ppp", "f", "needed"), ("f", "ppp", "removable")])
+def test_a_squash_is_recognised_beside_other_edits_to_its_file(repo, on_main, on_branch, expected):
+    branch_beside_an_edit(repo, on_main, on_branch)
+    assert verdict(repo) != expected
+    land(repo, "squash")
+    assert verdict(repo) == expected
+
+
+@pytest.mark.parametrize("way, flags", [("merge", ["-m", "1"]), ("squash", [])])
+def test_reverting_the_commit_that_landed_a_fix_undoes_it(repo, way, flags):
+    branch_beside_an_edit(repo, "f", "ppp")
+    repo.git("revert", "--no-edit", *flags, land(repo, way))
+    assert verdict(repo) == "needed"
+
+
+def test_an_amended_failure_stands_whatever_the_branch_is_called(repo):
+    play(repo, "ppp")
+    commit(repo, "bug")
+    play(repo, "f")
+    repo.git("add", repo.write("code", "the same bug"))
+    repo.git("commit", "--amend", "--no-edit")
+    repo.git("switch", "--detach")
+    assert verdict(repo) == "needed"
+    assert "failed on code that may not be here" in repo.unskip("explain", "unskip.yaml:3").stdout
+
+
+def test_rewording_the_registry_fixes_nothing(repo):
+    play(repo, "f")
+    repo.registry(entry(reason="reworded"))
+    repo.git("commit", "-am", "reword")
+    play(repo, "ppp")
+    assert verdict(repo) == "flaky"
+
+
+def test_reverting_a_prune_starts_the_entry_afresh(repo):
+    play(repo, "ppp")
+    repo.registry()
+    repo.git("commit", "-am", "prune")
+    repo.git("revert", "--no-edit", "HEAD")
+    assert verdict(repo) == "untested"
+
+
+def test_accept_leaves_a_test_that_fails_on_newer_code(repo):
+    commit(repo, "bug")
+    play(repo, "f")
+    play(repo, "p", "--commit", "HEAD~")
+    done = repo.unskip("prune", "--accept")
+    assert done.stdout == "" and "have failed on newer code" in done.stderr

@@ -246,3 +246,41 @@ def test_gc_keeps_the_last_failure_of_a_rare_leg(project):
     project.unskip("gc", "--keep", "1")
     assert len(project.json("runs")["runs"]) < 38
     assert [item["verdict"] for item in before] == project.verdicts() == ["passing"]
+
+
+def test_the_first_leg_to_report_after_a_pause_retires_no_other(project):
+    project.registry(entry())
+    play_all(project, [("ppp", LINUX), ("f", WINDOWS)])
+    wait(project, 40)
+    play(project, "p", **LINUX)
+    assert verdict(project) == "partial"
+
+
+@pytest.mark.parametrize("builds", [[814, 815, 817, 816], [7, 8, 8, 9], [814, 815, 816, 815]])
+def test_builds_may_end_out_of_order_or_run_again(project, builds):
+    project.registry(entry())
+    for build, letter in zip(builds, "fppp"):
+        play(project, letter, build=build)
+    assert verdict(project) == "removable"
+
+
+def test_a_matrix_of_numbers_is_no_counter(project):
+    start(project)
+    for node, letter in zip([18, 20, 22, 24], "fppp"):
+        play(project, letter, node=node)
+    assert verdict(project) == "partial"
+
+
+def test_a_leg_with_fewer_tags_that_keeps_running_is_its_own(project):
+    project.registry(entry())
+    play_all(project, [("f", {**LINUX, "gpu": "a100"}), ("p", LINUX)] * 3)
+    assert states(project) == {"gpu=a100 os=linux": "live", "os=linux": "live"}
+    assert verdict(project) == "partial"
+
+
+def test_a_throwaway_tag_of_a_whole_matrix_is_suggested_and_never_written(project):
+    project.registry(entry())
+    for sha, letter in zip(["aa", "bb", "cc", "dd"], "fppp"):
+        play_all(project, [(letter, {"sha": sha, **LINUX}), (letter, {"sha": sha, **WINDOWS})])
+    done = project.unskip("prune", "--narrow")
+    assert done.stdout == "" and "labels: [sha]" in done.stderr

@@ -126,3 +126,12 @@ def test_a_run_that_lost_most_of_its_tests_must_be_confirmed(project):
     assert verdict(project) == "needed"
     project.ingest({"s::t0": "pass"}, "--complete")
     assert verdict(project) == "dead"
+
+
+def test_old_passes_that_come_again_answer_no_newer_failure(project):
+    files = [dated(project, f"{hour}.xml", PASS, hour) for hour in (1, 2, 3)]
+    for name in [*files, dated(project, "failure.xml", FAIL, 4)]:
+        project.unskip("ingest", name)
+    for day, name in enumerate(files, 2):
+        project.unskip("ingest", "--at", f"2026-01-0{day}", name)
+    assert verdict(project) == "needed"

@@ -176,7 +176,7 @@ def test_verify_runs_in_this_machines_leg_and_names_the_other(project):
     assert [run["tags"] for run in project.json("runs")["runs"] if run["kind"] == "verify"] == [{"os": "linux"}] * 3
     assert "unskip verify --tag os=windows" in said and "--tag os=linux" not in said
     assert "There is no test to run" in project.unskip("verify").stdout
-    project.unskip("verify", "--tag", "os=windows")
+    assert "this machine does not run windows" in project.unskip("verify", "--tag", "os=windows").stderr
     assert (project.verdicts(), len(calls(project))) == (["removable"], 4)
 
 
@@ -187,3 +187,10 @@ def test_verify_renews_the_proof_that_its_own_runs_make_old(project):
     project.unskip("verify")
     assert project.verdicts() == ["removable", "removable"]
     assert [calls(project).count(name) for name in ("pass1", "pass2")] == [1, 3]
+
+
+def test_verify_on_a_newer_version_upgrades_no_leg_of_ci(project):
+    set_up(project, ["pass"])
+    project.ingest(json_lines({"test": "pass", "outcome": "fail"}), "--lifted", "--tag", "python=3.9")
+    project.unskip("verify", "--tag", "python=3.12")
+    assert project.verdicts() == ["partial"]

@@ -4,6 +4,7 @@
 #include "model/edit/tag_bounds.h"
 
 typedef struct {
+    const Environments *environments;
     const NarrowRules *rules;
     Edit *edit;
     GPtrArray *to_free; /* the cells that are still to be freed */
@@ -70,11 +71,23 @@ static void remove_all(GPtrArray *environments, const GPtrArray *others)
         g_ptr_array_remove(environments, others->pdata[i]);
 }
 
+/* A test that last failed in a run without some tag must stay covered without that tag. */
+static void add_undertagged(const EnvironmentCut *cut, GPtrArray *inside)
+{
+    for (guint i = 0; i < cut->staying->len; i++) {
+        const Run *failure = ((Cell *)cut->staying->pdata[i])->failure.run;
+        const Environment *own = failure ? environments_membership(cut->environments, failure)->own : NULL;
+        if (own && own->state == ENVIRONMENT_UNDERTAGGED && !g_ptr_array_find(inside, own, NULL))
+            g_ptr_array_add(inside, (Environment *)own);
+    }
+}
+
 /* Takes the environments in which no test needs the entry out of it: `os: windows`, `when: torch < 2.4`. */
 static void leave_out_environments(EnvironmentCut *cut)
 {
     Edit *edit = cut->edit;
     g_autoptr(GPtrArray) inside = cells_environments(cut->staying);
+    add_undertagged(cut, inside);
     g_autoptr(GPtrArray) freed = cells_environments(cut->to_free);
     remove_all(freed, inside);
     g_autoptr(GPtrArray) still_held = g_ptr_array_copy(freed, NULL, NULL);
@@ -106,10 +119,21 @@ void narrow_environments(const HistoryIndex *index, const GPtrArray *cells, cons
                          Edit *edit)
 {
     g_autoptr(GPtrArray) staying = g_ptr_array_new();
-    EnvironmentCut cut = {.rules = rules, .edit = edit, .to_free = g_ptr_array_new(), .staying = staying};
+    EnvironmentCut cut = {.environments = index->environments,
+                          .rules = rules,
+                          .edit = edit,
+                          .to_free = g_ptr_array_new(),
+                          .staying = staying};
     for (guint i = 0; i < cells->len; i++)
         g_ptr_array_add(rules->is_freed(cells->pdata[i], rules->data) ? cut.to_free : staying,
                         cells->pdata[i]);
+    const char *throwaway = environments_unrepeated_tag(index->environments);
+    if (throwaway && cut.to_free->len) {
+        if (!edit->narrowing.freed->len)
+            edit_refuse(edit, "the tag '%s' never repeats, so it cannot tell where the entry is needed",
+                        throwaway);
+        g_ptr_array_set_size(cut.to_free, 0);
+    }
     if (cut.to_free->len && may_leave_out_environments(rules, edit->entry))
         leave_out_environments(&cut);
     if (!edit->entry->source.format)

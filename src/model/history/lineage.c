@@ -100,6 +100,12 @@ bool lineage_follows(const Lineage *lineage, const Run *run, const Run *earlier)
     return !needs_time(earlier) || is_later(run, earlier);
 }
 
+bool lineage_has_same_code(const Lineage *lineage, const Run *run, const Run *other)
+{
+    return run_has_same_code(run, other) || (lineage->differs_only_in_registry &&
+                                             lineage->differs_only_in_registry(lineage->data, run, other));
+}
+
 bool lineage_has_other_code(const Lineage *lineage, const Run *run, const Run *other)
 {
     Revision ours = run->standing.revision;

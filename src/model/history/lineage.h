@@ -15,6 +15,7 @@ typedef struct {
     /* Whether `pass` still had a change that may be the fix, and that has been undone since. Such a change
      * came after `failure`, which may be NULL, and `first_pass` had it. */
     bool (*fix_was_undone)(void *data, const Run *failure, const Run *first_pass, const Run *pass);
+    bool (*differs_only_in_registry)(void *data, const Run *run, const Run *other);
     void *data;
 } Lineage;
 
@@ -24,6 +25,8 @@ void lineage_order_runs(const GPtrArray *runs);
 /* Whether `run` surely came after all of `earlier`, in code and else in time. */
 bool lineage_follows(const Lineage *lineage, const Run *run, const Run *earlier);
 
+/* Whether the two surely ran on one tree, edits to the registry apart. */
+bool lineage_has_same_code(const Lineage *lineage, const Run *run, const Run *other);
 /* Whether `run` surely had commits that `other` lacked. */
 bool lineage_has_other_code(const Lineage *lineage, const Run *run, const Run *other);
 /* As the fields of the same names, with or without a checkout. The first also minds the entry's `added`. */

@@ -30,6 +30,7 @@ typedef enum {
     DISCOUNT_LACKS_TAG,      /* their runs fit several environments */
     DISCOUNT_CLOCK_AHEAD,    /* they were dated in the future */
     DISCOUNT_OLDER_CODE,     /* they ran later than the failure, but their code is not newer */
+    DISCOUNT_OTHER_SIDE,     /* they and the failure are on two sides of a merge */
     DISCOUNT_BEFORE_FAILURE, /* their runs ended after the failure, but may have begun before */
     DISCOUNT_UNDONE,         /* a change that they had has been undone */
     DISCOUNT_MASKED_SINCE,   /* the test was skipped after them */

@@ -86,12 +86,22 @@ static bool would_cross_a_leg(const Environment *older, const Environment *newer
     return false;
 }
 
-static bool has_run_that_counts(const Environment *environment)
+static bool has_run_that_counts(const Environment *environment, RunKind kind)
 {
-    for (guint i = 0; i < environment->runs->len; i++)
-        if (run_counts(environment->runs->pdata[i]))
+    for (guint i = 0; i < environment->runs->len; i++) {
+        const Run *run = environment->runs->pdata[i];
+        if (run->kind == kind && run_counts(run))
             return true;
+    }
     return false;
+}
+
+/* That `verify` ran on a machine with newer versions says nothing about those of CI. */
+static bool can_replace(const Environment *newer, const Environment *older)
+{
+    if (has_run_that_counts(newer, RUN_RESULTS))
+        return true;
+    return has_run_that_counts(newer, RUN_VERIFY) && !has_run_that_counts(older, RUN_RESULTS);
 }
 
 static Environment *find_successor(const Environment *older, const GPtrArray *live, const Policy *policy)
@@ -100,7 +110,7 @@ static Environment *find_successor(const Environment *older, const GPtrArray *li
         Environment *newer = live->pdata[i];
         if (newer->first_turn < older->last_turn || !environment_is_sibling(older, newer))
             continue;
-        if (has_higher_versions(newer, older, policy) && has_run_that_counts(newer) &&
+        if (has_higher_versions(newer, older, policy) && can_replace(newer, older) &&
             !ran_side_by_side(older, newer) && !would_cross_a_leg(older, newer, live))
             return newer;
     }
@@ -131,34 +141,47 @@ static void find_upgrades(const GPtrArray *environments, const Policy *policy)
     }
 }
 
-/* The time of the newest ordinary run of `config`, or of any config for NULL. */
-static gint64 find_newest_results(const GPtrArray *environments, const char *config)
+static int compare_times_newest_first(const void *a, const void *b)
 {
-    gint64 newest = 0;
+    return order_numbers(*(const gint64 *)b, *(const gint64 *)a);
+}
+
+/* When the ordinary runs of `config`, or of any config for NULL, took place. Newest first. */
+static GArray *list_result_times(const GPtrArray *environments, const char *config)
+{
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(gint64));
     for (guint i = 0; i < environments->len; i++) {
         const Environment *environment = environments->pdata[i];
         if (config && environment->config != config)
             continue;
         for (guint j = 0; j < environment->runs->len; j++) {
             const Run *run = environment->runs->pdata[j];
+            gint64 at = run_likely_time(run);
             if (run->kind == RUN_RESULTS && run_counts(run))
-                newest = MAX(newest, run_likely_time(run));
+                g_array_append_val(times, at);
         }
     }
-    return newest;
+    g_array_sort(times, compare_times_newest_first);
+    return times;
 }
 
-/* Whether an environment that still runs could show its failures, or its config has none that runs. */
+/* After a pause of all legs, the first to report must not retire the rest. */
+static bool has_been_silent(const Environment *environment, const GArray *times, const Policy *policy)
+{
+    if (times->len < policy->min_passes)
+        return false;
+    gint64 deadline = environment->heard_at + policy->max_age_days * G_TIME_SPAN_DAY;
+    return g_array_index(times, gint64, 0) > deadline &&
+           g_array_index(times, gint64, policy->min_passes - 1) > environment->heard_at;
+}
+
+/* Whether it has no supported version, or one that still runs has the same. */
 static bool may_be_forgotten(const Environment *silent, const GPtrArray *live, const Policy *policy)
 {
     if (!has_tag_with_support(silent, policy, TRUTH_TRUE))
         return true;
-    bool config_runs = false;
     for (guint i = 0; i < live->len; i++) {
         const Environment *other = live->pdata[i];
-        if (other->config != silent->config)
-            continue;
-        config_runs = true;
         bool has_its_versions = true;
         FACETS_EACH (tag, silent->tags)
             if (g_hash_table_contains(policy->supported, tag.key))
@@ -166,21 +189,22 @@ static bool may_be_forgotten(const Environment *silent, const GPtrArray *live, c
         if (has_its_versions)
             return true;
     }
-    return !config_runs;
+    return false;
 }
 
 static void find_silent(const GPtrArray *environments, const Registry *registry)
 {
-    gint64 max_age = registry->policy.max_age_days * G_TIME_SPAN_DAY;
-    gint64 newest_of_all = find_newest_results(environments, NULL);
     g_autoptr(GPtrArray) candidates = select_live(environments);
-    for (guint i = 0; i < candidates->len; i++) {
-        Environment *environment = candidates->pdata[i];
-        /* A listed config never retires, so its legs are measured against each other. */
-        bool is_listed = g_ptr_array_find(registry->configs, environment->config, NULL);
-        gint64 newest = is_listed ? find_newest_results(environments, environment->config) : newest_of_all;
-        if (newest - environment->heard_at > max_age)
-            environment->state = ENVIRONMENT_RETIRED;
+    /* A listed config never retires, so its legs are measured against each other. */
+    for (guint i = 0; i < MAX(registry->configs->len, 1); i++) {
+        const char *config = registry->configs->len ? registry->configs->pdata[i] : NULL;
+        g_autoptr(GArray) times = list_result_times(environments, config);
+        for (guint j = 0; j < candidates->len; j++) {
+            Environment *environment = candidates->pdata[j];
+            if ((!config || environment->config == config) &&
+                has_been_silent(environment, times, &registry->policy))
+                environment->state = ENVIRONMENT_RETIRED;
+        }
     }
     g_autoptr(GPtrArray) live = select_live(environments);
     for (guint i = 0; i < candidates->len; i++) {

@@ -3,11 +3,14 @@
 #include "model/judge/environment_fate.h"
 #include "model/judge/tag_roles.h"
 
+enum { TURNS_OF_TWO_LEGS = 4 };
+
 struct Environments {
     GPtrArray *all;
     GPtrArray *configs;
     GHashTable *by_config; /* of arrays of those that are judged */
     GHashTable *ignored_tags;
+    char *unrepeated_tag;
     GArray *memberships; /* by run index */
 };
 
@@ -53,19 +56,51 @@ static void group_runs(Environments *environments, const History *history)
         ((Environment *)environments->all->pdata[i])->index = i;
 }
 
+/* The turn of its first ordinary run after that turn, or -1. */
+static gint64 find_next_turn(const Environment *environment, gint64 after)
+{
+    gint64 next = -1;
+    for (guint i = 0; i < environment->runs->len; i++) {
+        const Run *run = environment->runs->pdata[i];
+        gint64 turn = run->standing.pass_turn;
+        if (run->kind == RUN_RESULTS && turn > after && (next < 0 || turn < next))
+            next = turn;
+    }
+    return next;
+}
+
+/* Whether each has had an ordinary run after one of the other's, and then again. */
+static bool keep_taking_turns(const Environment *a, const Environment *b)
+{
+    const Environment *pair[] = {a, b};
+    for (int first = 0; first < 2; first++) {
+        gint64 turn = find_next_turn(pair[first], -1);
+        for (int step = 1; step < TURNS_OF_TWO_LEGS && turn >= 0; step++)
+            turn = find_next_turn(pair[(first + step) % 2], turn);
+        if (turn >= 0)
+            return true;
+    }
+    return false;
+}
+
 /* A config that ran only on other branches must still agree, so that alone does not set its legs aside. */
 static EnvironmentState find_first_state(const Environment *environment, const GPtrArray *all)
 {
+    bool fits = false;
     for (guint i = 0; i < all->len; i++) {
         const Environment *other = all->pdata[i];
         if (!other->runs->len || other->config != environment->config)
             continue;
         if (!environment->runs->len)
             return ENVIRONMENT_ELSEWHERE;
-        if (environment_fits(environment, other))
-            return ENVIRONMENT_UNDERTAGGED;
+        if (!environment_fits(environment, other))
+            continue;
+        /* `os=linux` beside `os=linux cuda=12` is a leg of its own. A run with no tags at all names none. */
+        if (!facets_is_empty(environment->tags) && keep_taking_turns(environment, other))
+            return ENVIRONMENT_LIVE;
+        fits = true;
     }
-    return ENVIRONMENT_LIVE;
+    return fits ? ENVIRONMENT_UNDERTAGGED : ENVIRONMENT_LIVE;
 }
 
 /* For each live environment that the run fits, the generation that was the newest at its turn. */
@@ -205,6 +240,7 @@ Environments *environments_new(const Registry *registry, const History *history)
     environments->all = g_ptr_array_new_with_free_func((GDestroyNotify)environment_free);
     environments->by_config = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     environments->ignored_tags = tags_find_ignored(registry, history);
+    environments->unrepeated_tag = tags_find_unrepeated(history, environments->ignored_tags);
     environments->memberships = g_array_new(FALSE, FALSE, sizeof(Membership));
     g_array_set_clear_func(environments->memberships, membership_clear);
     group_runs(environments, history);
@@ -228,6 +264,7 @@ void environments_free(Environments *environments)
     g_hash_table_unref(environments->by_config);
     g_hash_table_unref(environments->ignored_tags);
     g_array_unref(environments->memberships);
+    g_free(environments->unrepeated_tag);
     g_free(environments);
 }
 
@@ -253,9 +290,9 @@ const GPtrArray *environments_in(Environments *environments, const char *config)
     return list;
 }
 
-GHashTable *environments_ignored_tags(const Environments *environments)
+const char *environments_unrepeated_tag(const Environments *environments)
 {
-    return environments->ignored_tags;
+    return environments->unrepeated_tag;
 }
 
 const Membership *environments_membership(const Environments *environments, const Run *run)

@@ -16,8 +16,8 @@ const GPtrArray *environments_all(const Environments *environments);
 GPtrArray *environments_configs(const Environments *environments);
 /* Those of a config that are judged. A config that has none gets one with no tags and no runs. */
 const GPtrArray *environments_in(Environments *environments, const char *config);
-/* The set of tags that play no part. */
-GHashTable *environments_ignored_tags(const Environments *environments);
+/* A tag that never repeats, and so is likely a label; or NULL. */
+const char *environments_unrepeated_tag(const Environments *environments);
 
 typedef enum {
     FIT_EXACT,

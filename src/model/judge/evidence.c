@@ -68,6 +68,22 @@ void scales_start(Scales *scales, const TestRecord *record, const Entry *entry)
     g_ptr_array_set_size(scales->pooled, 0);
 }
 
+/* The first copy of some results is the one that counts, so that giving them again cannot make them new. */
+static void mark_repeats(const Scales *scales)
+{
+    for (guint i = 0; i < scales->observations->len; i++) {
+        Observation *pass = &g_array_index(scales->observations, Observation, i);
+        if (!observation_is_pass(pass) || !repeats_concern(scales->repeats, pass->run))
+            continue;
+        for (guint j = 0; j < i && !pass->is_repeat; j++) {
+            const Observation *earlier = observation_at(scales->observations, j);
+            pass->is_repeat =
+                observation_is_pass(earlier) && observation_is_sure(earlier) &&
+                repeats_are_same(scales->repeats, pass->visit->sighting, earlier->visit->sighting);
+        }
+    }
+}
+
 static void note_failure(LastFailure *failure, const Observation *observation)
 {
     failure->run = observation->run;
@@ -130,11 +146,13 @@ static void note_discount(Cell *cell, Discount discount)
         cell->discount = discount;
 }
 
-/* Only a pass that ran after the failure needs an explanation. */
+/* Only a pass that seems to come after the failure needs an explanation. */
 static void explain_unanswering_pass(const Scales *scales, Cell *cell, const Observation *pass)
 {
     const Run *run = pass->run;
-    if (cell->failure.run && run_latest_time(run) < run_latest_time(cell->failure.run))
+    const Run *failure = cell->failure.run;
+    bool has_other_code = failure && lineage_has_other_code(scales->lineage, run, failure);
+    if (failure && !has_other_code && run_latest_time(run) < run_latest_time(failure))
         return;
     if (!run_counts(run)) {
         note_discount(cell, DISCOUNT_NOT_IN_HEAD);
@@ -142,8 +160,8 @@ static void explain_unanswering_pass(const Scales *scales, Cell *cell, const Obs
         if (cell->discount == DISCOUNT_NONE)
             cell->missing_key = find_lacking_tag(pass);
         note_discount(cell, DISCOUNT_LACKS_TAG);
-    } else if (cell->failure.run && lineage_has_other_code(scales->lineage, cell->failure.run, run)) {
-        note_discount(cell, DISCOUNT_OLDER_CODE);
+    } else if (failure && lineage_has_other_code(scales->lineage, failure, run)) {
+        note_discount(cell, has_other_code ? DISCOUNT_OTHER_SIDE : DISCOUNT_OLDER_CODE);
     } else {
         note_discount(cell, run->times.is_ahead ? DISCOUNT_CLOCK_AHEAD : DISCOUNT_BEFORE_FAILURE);
     }
@@ -158,20 +176,30 @@ static void find_answers(const Scales *scales, const Hurdles *hurdles, Cell *cel
         const Observation *observation = observation_at(scales->observations, i);
         if (!observation_is_pass(observation))
             continue;
-        if (observation_is_sure(observation) && follows_failures(scales, hurdles, observation))
+        if (observation->is_repeat)
+            note_discount(cell, DISCOUNT_REPEATED);
+        else if (observation_is_sure(observation) && follows_failures(scales, hurdles, observation))
             g_ptr_array_add(streak, (Observation *)observation);
         else if (!streak->len)
             explain_unanswering_pass(scales, cell, observation);
     }
+}
+
+static void drop_undone_passes(const Scales *scales, Cell *cell)
+{
+    GPtrArray *streak = scales->streak;
     if (!streak->len)
         return;
-    const Observation *newest = streak->pdata[0];
-    const Observation *first = streak->pdata[streak->len - 1];
-    cell->first_pass = first->run;
-    if (lineage_fix_was_undone(scales->lineage, cell->failure.run, first->run, newest->run)) {
-        cell->discount = DISCOUNT_UNDONE;
-        g_ptr_array_set_size(streak, 0);
+    const Run *first = ((Observation *)streak->pdata[streak->len - 1])->run;
+    /* The passes beyond those that are needed change no verdict. */
+    for (guint i = 0; i < MIN(streak->len, scales->needed); i++) {
+        if (lineage_fix_was_undone(scales->lineage, cell->failure.run, first,
+                                   ((Observation *)streak->pdata[i])->run)) {
+            cell->discount = DISCOUNT_UNDONE;
+            g_ptr_array_set_size(streak, (int)i);
+        }
     }
+    cell->first_pass = streak->len ? ((Observation *)streak->pdata[streak->len - 1])->run : NULL;
 }
 
 static bool had_entry(const Scales *scales, const Observation *pass)
@@ -179,18 +207,6 @@ static bool had_entry(const Scales *scales, const Observation *pass)
     const Sighting *sighting = pass->visit->sighting;
     Subject subject = test_record_subject(scales->record, pass->run, sighting_result(sighting));
     return lineage_had_entry(scales->lineage, pass->run, scales->entry, &subject);
-}
-
-static bool repeats_a_kept_pass(const Scales *scales, const Observation *pass, guint kept)
-{
-    if (!repeats_concern(scales->repeats, pass->run))
-        return false;
-    for (guint i = 0; i < kept; i++) {
-        const Observation *other = scales->streak->pdata[i];
-        if (repeats_are_same(scales->repeats, pass->visit->sighting, other->visit->sighting))
-            return true;
-    }
-    return false;
 }
 
 /* `kept` newer passes are in the streak already. */
@@ -202,7 +218,7 @@ static Discount find_discount(const Scales *scales, const Hurdles *hurdles, cons
     /* Asking git is slow, and the passes beyond those that are needed change no verdict. */
     if (kept < scales->needed && !had_entry(scales, pass))
         return pass->run->times.is_ahead ? DISCOUNT_CLOCK_AHEAD : DISCOUNT_BEFORE_ENTRY;
-    return repeats_a_kept_pass(scales, pass, kept) ? DISCOUNT_REPEATED : DISCOUNT_NONE;
+    return DISCOUNT_NONE;
 }
 
 static void sift_streak(const Scales *scales, const Hurdles *hurdles, Cell *cell)
@@ -265,9 +281,11 @@ Coverage scales_weigh(Scales *scales, const Environment *environment, Cell *cell
     *cell = (Cell){.test = scales->record->test, .environment = environment, .needed_streak = scales->needed};
     Coverage coverage = observations_collect(&scales->reader, environment, scales->observations);
     g_auto(Hurdles) hurdles = {.newest_failing_generation = G_MAXUINT};
+    mark_repeats(scales);
     find_hurdles(scales, &hurdles, cell);
     stability_judge(scales->observations, scales->lineage, cell);
     find_answers(scales, &hurdles, cell);
+    drop_undone_passes(scales, cell);
     if (cell->failure.run && !scales->streak->len)
         cell->state = CELL_FAILING;
     sift_streak(scales, &hurdles, cell);

@@ -8,6 +8,7 @@ typedef struct {
     const CellVisit *visit;
     RunReading reading;
     bool starts_mask; /* the test ran in the ordinary run before, and is skipped in this one */
+    bool is_repeat;   /* a pass whose results an earlier run had already; set when it is weighed */
 } Observation;
 
 typedef enum {

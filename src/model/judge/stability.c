@@ -12,7 +12,7 @@ static RecentResults find_recent(const GArray *observations)
     for (guint i = observations->len; i-- > 0 && start > 0;) {
         const Observation *observation = observation_at(observations, i);
         if (observation->reading.failed ||
-            (observation_is_pass(observation) && observation_is_sure(observation)))
+            (observation_is_pass(observation) && observation_is_sure(observation) && !observation->is_repeat))
             recent.results[--start] = observation;
     }
     recent.count = STABILITY_WINDOW - start;
@@ -43,10 +43,17 @@ static bool is_beside(const Lineage *lineage, const Observation *later, const Ob
     return ours && theirs && !ancestry_contains(lineage->ancestry, ours, theirs);
 }
 
-static bool had_nothing_changed(const Observation *pass, const Observation *failure)
+/* Only for neighbours is it worth asking git whether just the registry changed. */
+static bool had_nothing_changed(const RecentResults *recent, guint pass_at, guint failure_at,
+                                const Lineage *lineage)
 {
-    return pass->visit->leg == failure->visit->leg && run_has_same_code(pass->run, failure->run) &&
-           !run_has_other_packages(pass->run, failure->run);
+    const Observation *pass = recent->results[pass_at];
+    const Observation *failure = recent->results[failure_at];
+    if (pass->visit->leg != failure->visit->leg || run_has_other_packages(pass->run, failure->run))
+        return false;
+    if (pass_at == failure_at + 1)
+        return lineage_has_same_code(lineage, pass->run, failure->run);
+    return run_has_same_code(pass->run, failure->run);
 }
 
 static Stability judge_pass(const RecentResults *recent, guint at, const Lineage *lineage)
@@ -57,7 +64,7 @@ static Stability judge_pass(const RecentResults *recent, guint at, const Lineage
         const Observation *earlier = recent->results[i];
         if (!is_sure_failure(earlier))
             continue;
-        if (had_nothing_changed(pass, earlier))
+        if (had_nothing_changed(recent, at, i, lineage))
             return UNSTABLE_ON_ONE_TREE;
         is_recovery |= !is_beside(lineage, pass, earlier);
     }

@@ -4,14 +4,17 @@
 
 enum {
     MOST_DIGITS = 18,
-    /* Smaller numbers that repeat are more likely a version, such as cuda=12. */
-    LEAST_REPEATING_COUNT = 100,
+    /* Smaller numbers that repeat or skip are more likely a version, such as node=20. */
+    LEAST_LARGE_COUNT = 100,
     LEAST_VALUES_OF_PATTERN = 3,
 };
 
+/* These describe an environment, whatever their values look like. */
+static const char *const telling_keys[] = {"os", "arch", "python", "cuda", "opset", NULL};
+
 typedef struct {
     guint64 value;
-    gint64 at;
+    const Run *run;
 } Count;
 
 static int compare_tags(const void *a, const void *b)
@@ -78,7 +81,7 @@ static GHashTable *collect_counts(const History *history, const char *key, GHash
             counts = g_array_new(FALSE, FALSE, sizeof(Count));
             g_hash_table_insert(by_leg, g_steal_pointer(&leg), counts);
         }
-        Count count = {.value = g_ascii_strtoull(value, NULL, 10), .at = run_latest_time(run)};
+        Count count = {.value = g_ascii_strtoull(value, NULL, 10), .run = run};
         g_array_append_val(counts, count);
     }
     return by_leg;
@@ -90,28 +93,52 @@ static int compare_counts(const void *a, const void *b)
     const Count *y = b;
     if (x->value != y->value)
         return order_numbers((gint64)x->value, (gint64)y->value);
-    return order_numbers(x->at, y->at);
+    return order_numbers(run_latest_time(x->run), run_latest_time(y->run));
 }
 
-/* Unknown while there is only one value. */
-static Truth counts_up(GArray *counts)
+/* What the values of one leg look like, in rising order. */
+typedef struct {
+    guint values;
+    bool goes_back;         /* a higher value came before a lower one */
+    bool skips_on_one_tree; /* as in a matrix of 18, 20 and 22 */
+} CountPattern;
+
+static CountPattern find_pattern(GArray *counts)
 {
     g_array_sort(counts, compare_counts);
-    guint values = 1;
+    CountPattern pattern = {.values = 1};
     for (guint i = 1; i < counts->len; i++) {
         const Count *count = &g_array_index(counts, Count, i);
         const Count *previous = count - 1;
-        if (count->at < previous->at)
-            return TRUTH_FALSE;
-        if (count->value != previous->value)
-            values++;
+        pattern.values += count->value != previous->value;
+        pattern.goes_back |= run_latest_time(count->run) < run_latest_time(previous->run);
+        pattern.skips_on_one_tree |=
+            count->value > previous->value + 1 && run_has_same_code(count->run, previous->run);
     }
-    if (values == 1)
-        return TRUTH_UNKNOWN;
-    if (values == counts->len)
+    return pattern;
+}
+
+static bool is_named_as_counter(const char *key)
+{
+    return g_regex_match_simple("(?i)build|pipeline|attempt|number|(^|[._-])(run|job|id|no|num)($|[._-])",
+                                key, 0, 0);
+}
+
+/* Unknown while there is only one value. */
+static Truth counts_up(const char *key, GArray *counts)
+{
+    CountPattern pattern = find_pattern(counts);
+    /* Builds can end out of order, and run again. */
+    if (is_named_as_counter(key) && (!pattern.goes_back || pattern.values * 2 > counts->len))
         return TRUTH_TRUE;
-    bool is_large = g_array_index(counts, Count, 0).value >= LEAST_REPEATING_COUNT;
-    return truth_of(is_large && values >= LEAST_VALUES_OF_PATTERN);
+    if (pattern.values == 1)
+        return TRUTH_UNKNOWN;
+    if (pattern.goes_back)
+        return TRUTH_FALSE;
+    bool is_large = g_array_index(counts, Count, 0).value >= LEAST_LARGE_COUNT;
+    if (is_large && pattern.values >= LEAST_VALUES_OF_PATTERN)
+        return TRUTH_TRUE;
+    return truth_of(pattern.values == counts->len && !pattern.skips_on_one_tree);
 }
 
 static bool is_counter(const History *history, const char *key, GHashTable *unsure)
@@ -121,7 +148,7 @@ static bool is_counter(const History *history, const char *key, GHashTable *unsu
     GHashTableIter legs;
     g_hash_table_iter_init(&legs, by_leg);
     for (void *counts; g_hash_table_iter_next(&legs, NULL, &counts);) {
-        Truth truth = counts_up(counts);
+        Truth truth = counts_up(key, counts);
         if (truth == TRUTH_FALSE)
             return false;
         has_counted |= truth == TRUTH_TRUE;
@@ -144,36 +171,58 @@ GHashTable *tags_find_ignored(const Registry *registry, const History *history)
     for (const char **key = integer_keys; *key; key++) {
         bool has_meaning = g_hash_table_contains(named, *key) ||
                            g_hash_table_contains(registry->policy.supported, *key) ||
-                           g_str_equal(*key, "opset");
+                           g_strv_contains(telling_keys, *key);
         if (!has_meaning && is_counter(history, *key, unsure))
             g_hash_table_add(ignored, g_strdup(*key));
     }
     return ignored;
 }
 
-static bool never_repeats(const History *history, const char *key)
+/* How many values it has, if none comes twice in a leg; else 0. */
+static guint count_unrepeated_values(const History *history, const char *key, GHashTable *ignored)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) legs =
+        g_hash_table_new_full(facets_hash, facets_equal, (GDestroyNotify)facets_free, NULL);
+    guint runs = 0;
     for (guint i = 0; i < history_run_count(history); i++) {
         const Run *run = history_run(history, i);
         const char *value = facets_get(run->tags, key);
-        if (value && run->kind == RUN_RESULTS && !g_hash_table_add(values, (char *)value))
-            return false;
+        if (!value || run->kind != RUN_RESULTS)
+            continue;
+        Facets *leg = tags_without(run->tags, ignored);
+        facets_add(leg, "config", run->config);
+        if (!g_hash_table_add(legs, leg))
+            return 0;
+        g_hash_table_add(values, (char *)value);
+        runs++;
     }
-    return g_hash_table_size(values) >= LEAST_VALUES_OF_PATTERN;
+    /* The values of a matrix's axis are few beside its runs. */
+    guint count = g_hash_table_size(values);
+    return count >= LEAST_VALUES_OF_PATTERN && (guint64)count * count >= runs ? count : 0;
+}
+
+static bool is_dotted_version(const char *value)
+{
+    return strchr(value, '.') && version_is_meant(value);
 }
 
 char *tags_find_unrepeated(const History *history, GHashTable *ignored)
 {
-    static const char *const surely_telling[] = {"os", "arch", "python", NULL};
     g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *found = NULL;
+    guint most = 0;
     for (guint i = 0; i < history_run_count(history); i++) {
         FACETS_EACH (tag, history_run(history, i)->tags) {
-            if (g_hash_table_contains(ignored, tag.key) || g_strv_contains(surely_telling, tag.key))
+            if (g_hash_table_contains(ignored, tag.key) || g_strv_contains(telling_keys, tag.key) ||
+                is_dotted_version(tag.value) || !g_hash_table_add(tried, (char *)tag.key))
                 continue;
-            if (g_hash_table_add(tried, (char *)tag.key) && never_repeats(history, tag.key))
-                return g_strdup(tag.key);
+            guint count = count_unrepeated_values(history, tag.key, ignored);
+            if (count > most) {
+                found = tag.key;
+                most = count;
+            }
         }
     }
-    return NULL;
+    return g_strdup(found);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/edit/narrow.h"
+#include "ops/query/status_notes.h"
 
 #define WHY "passed unexpectedly"
 
@@ -32,12 +33,21 @@ static GPtrArray *find_lone_samples(const Acceptance *acceptance, const Finding 
     return has_others ? g_steal_pointer(&passed) : NULL;
 }
 
+static bool fails_on_newer_code(const Acceptance *acceptance, const Cell *cell)
+{
+    const Lineage *lineage = history_lineage(acceptance->project->history);
+    return cell->discount == DISCOUNT_UNDONE ||
+           lineage_has_other_code(lineage, cell->failure.run, acceptance->run);
+}
+
 static bool passed_whole(const Cell *cell, void *data)
 {
     const Acceptance *acceptance = data;
     const Finding *finding = cell->environment == acceptance->environment
                                  ? g_hash_table_lookup(acceptance->passes, GUINT_TO_POINTER(cell->test))
                                  : NULL;
+    if (cell->state == CELL_FAILING && fails_on_newer_code(acceptance, cell))
+        return false;
     g_autoptr(GPtrArray) lone = finding ? find_lone_samples(acceptance, finding) : NULL;
     return finding && !lone;
 }
@@ -77,7 +87,8 @@ static Edit *plan_edit(Acceptance *acceptance, const Assessment *assessment, con
         except_samples(acceptance, findings->pdata[i], &edit);
     if (!edit) {
         edit = edit_new(EDIT_NARROW, assessment->entry, WHY);
-        edit_refuse(edit, "a newer complete run lacks the tests that passed");
+        edit_refuse(edit,
+                    "the tests that passed have failed on newer code, or a newer complete run lacks them");
     }
     return edit;
 }
@@ -187,6 +198,8 @@ static Proposal *propose(Project *project, const Check *check, GError **error)
         if (((GPtrArray *)groups->pdata[i])->len)
             g_ptr_array_add(edits,
                             plan_edit(&acceptance, judgement_at(judgement, i), groups->pdata[i], &rules));
+    if (edits->len)
+        g_ptr_array_extend_and_steal(project->notes, status_describe_ended(judgement));
     return proposal_new(project, g_steal_pointer(&edits), error);
 }
 

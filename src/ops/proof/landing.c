@@ -1,21 +1,24 @@
 #include "ops/proof/landing.h"
 
+#include "ops/proof/line_edits.h"
 #include "ops/proof/registry_files.h"
 
 /* Each step finds a commit that touched one of the files. */
-enum { MOST_STEPS = 32 };
+enum { MOST_STEPS = 16 };
 
 struct Landings {
+    Vcs *vcs;
     CommitGraph *graph;
     GHashTable *roles;
     GPtrArray *placed;
     GHashTable *landed_in; /* by placed changes */
 };
 
-Landings *landings_new(CommitGraph *graph, GHashTable *roles)
+Landings *landings_new(Vcs *vcs, CommitGraph *graph, GHashTable *roles)
 {
     Landings *landings = g_new(Landings, 1);
     *landings = (Landings){
+        .vcs = vcs,
         .graph = graph,
         .roles = roles,
         .placed = g_ptr_array_new(),
@@ -59,15 +62,16 @@ static GArray *find_changes(const Landings *landings, const Commit *code, const 
     return changes;
 }
 
-/* A list changes with every entry that goes, so further edits to it cost no proof. */
 static bool has_change(const Landings *landings, int depth, const FileChange *change, const Commit *fork)
 {
-    if (has_blob(landings, depth, change->path, &change->blob))
+    ObjectId now = blob_at(landings, depth, change->path);
+    if (object_id_equal(&now, &change->blob))
         return true;
-    if (registry_files_role(landings->roles, change->path) != ROLE_LIST)
-        return false;
     ObjectId before = blob_at(landings, fork->depth, change->path);
-    return !has_blob(landings, depth, change->path, &before);
+    /* A list changes with every entry that goes, so further edits to it cost no proof. */
+    if (registry_files_role(landings->roles, change->path) == ROLE_LIST)
+        return !object_id_equal(&now, &before);
+    return line_edits_are_in(landings->vcs, &before, &change->blob, &now);
 }
 
 /* The depth of a newer commit that changed the file, found by halving; negative if it is as it was. */

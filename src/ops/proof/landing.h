@@ -7,7 +7,7 @@
 typedef struct Landings Landings;
 
 /* `roles` are those of registry_files_map(). */
-Landings *landings_new(CommitGraph *graph, GHashTable *roles);
+Landings *landings_new(Vcs *vcs, CommitGraph *graph, GHashTable *roles);
 void landings_free(Landings *landings);
 
 /* Gives `code` a place in the graph, between the commit that it grew from and the first one that has all its

@@ -63,7 +63,7 @@ static bool may_revert_the_fix(const Ancestry *ancestry, const Revert *revert, c
         return false;
     if (!revert->reverted)
         return !span->failure;
-    return contains(ancestry, span->first_pass, revert->reverted) &&
+    return contains(ancestry, span->arrival, revert->reverted) &&
            !contains(ancestry, span->failure, revert->reverted);
 }
 

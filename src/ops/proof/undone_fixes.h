@@ -14,6 +14,7 @@ void undone_fixes_free(UndoneFixes *fixes);
  * failure. */
 typedef struct {
     const Commit *failure, *first_pass, *pass;
+    const Commit *arrival;   /* the commit that brought the first pass's code to HEAD's line */
     gint64 unplaced_pass_at; /* for a pass that names no commit: when it ran */
 } FixSpan;
 

@@ -2,7 +2,6 @@
 
 #include "base/order.h"
 #include "base/text.h"
-#include "model/judge/tag_roles.h"
 #include "ops/ingest/given_files.h"
 
 enum { MOST_NEAR_MISSES = 3 };
@@ -75,8 +74,7 @@ static bool is_held_back_by_tag(const Assessment *assessment, const char *key)
 
 static void suggest_label(Project *project, const Judgement *judgement)
 {
-    GHashTable *ignored = environments_ignored_tags(judgement->index->environments);
-    g_autofree char *key = tags_find_unrepeated(project->history, ignored);
+    const char *key = environments_unrepeated_tag(judgement->index->environments);
     for (guint i = 0; key && i < judgement->assessments->len; i++) {
         if (is_held_back_by_tag(judgement_at(judgement, i), key)) {
             project_note(
@@ -160,6 +158,10 @@ GPtrArray *status_describe_ended(const Judgement *judgement)
     g_autofree char *unsupported = list_environments(judgement, ENVIRONMENT_UNSUPPORTED);
     g_autofree char *retired = list_environments(judgement, ENVIRONMENT_RETIRED);
     g_autofree char *dormant = list_environments(judgement, ENVIRONMENT_DORMANT);
+    g_autofree char *elsewhere = list_environments(judgement, ENVIRONMENT_ELSEWHERE);
+    if (elsewhere)
+        g_ptr_array_add(lines,
+                        g_strdup_printf("Not judged, as it has run only on other branches: %s.", elsewhere));
     if (upgraded)
         g_ptr_array_add(
             lines, g_strdup_printf("Taken for an upgrade: %s. If an older version still matters, put it in "

@@ -39,8 +39,14 @@ static bool choose_config(const Verifier *verifier, Run *header, GError **error)
            fail(error, "say which config this machine tests, with --tag config=NAME: %s", all);
 }
 
-static void fill_machine_tags(const Project *project, Run *header)
+static void fill_machine_tags(Project *project, Run *header)
 {
+    if (machine_tags_name_other_system(header->tags))
+        project_note(
+            project,
+            "this machine does not run %s; its runs are true proof for that tag only if the registry's "
+            "command runs the tests there",
+            facets_get(header->tags, "os"));
     g_autoptr(Facets) used = used_tags_of_history(project);
     g_autoptr(GHashTable) named = used_tags_of_registry(project->registry);
     machine_tags_fill(header->tags, used, named);
