@@ -35,6 +35,7 @@ def narrow(project, failing, passing):
         ([{"os": "windows"}], [{"os": "linux"}], {"os": "windows"}, None),
         ([{"os": "windows"}, {"os": "macos"}], [{"os": "linux"}], {"os": ["macos", "windows"]}, None),
         ([{"ort": "1.22.2"}], [{"ort": "1.27.0"}, {"ort": "1.26.0"}], {}, "ort < 1.26"),
+        ([{"lib": "2.0", "os": "linux"}], [{"lib": "1.0", "os": "macos"}], {"os": "linux"}, None),
         ([{"python": "3.12"}], [{"python": "3.9"}], {}, "python > 3.9"),
         (
             [{"os": "windows", "python": "3.9"}],

@@ -77,6 +77,14 @@ static guint count_shut_out(const TagBound *bound, const GPtrArray *environments
     return count;
 }
 
+/* Of two bounds that shut out as many, the one that still holds after an upgrade is better. */
+static int rank_bound(const TagBound *bound)
+{
+    if (bound->relation != RELATION_EQUAL)
+        return 1;
+    return version_is_meant(bound->values->pdata[0]) ? 0 : 2;
+}
+
 /* Its values are NULL if no bound shuts anything out. */
 static TagBound find_best(const GPtrArray *inside, const GPtrArray *outside, VersionGap gap)
 {
@@ -88,7 +96,7 @@ static TagBound find_best(const GPtrArray *inside, const GPtrArray *outside, Ver
             const char *other = facets_get(((Environment *)outside->pdata[i])->tags, tag.key);
             TagBound bound = propose(tag.key, values, other, gap);
             guint count = count_shut_out(&bound, outside);
-            if (count > most) {
+            if (count > most || (count && count == most && rank_bound(&bound) > rank_bound(&best))) {
                 tag_bound_clear(&best);
                 best = bound;
                 most = count;
