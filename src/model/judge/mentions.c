@@ -84,7 +84,7 @@ static void add_once(GPtrArray *names, const char *name)
 static void add_written(GPtrArray *names, const Clause *clause, const char *dropped)
 {
     for (guint i = 0; clause && i < clause->patterns->len; i++) {
-        g_autofree char *prefix = pattern_prefix(clause->patterns->pdata[i]);
+        g_autofree char *prefix = pattern_prefix(clause->patterns->pdata[i], clause->key);
         add_once(names, prefix + strlen(dropped) * g_str_has_prefix(prefix, dropped));
     }
 }

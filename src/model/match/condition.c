@@ -1,5 +1,7 @@
 #include "model/match/condition.h"
 
+#include "model/match/spelling.h"
+
 enum { MOST_PROBES = 100000 };
 
 typedef Truth (*LeafJudge)(const Condition *leaf, const void *data);
@@ -20,18 +22,6 @@ static Truth evaluate(const Condition *condition, LeafJudge judge, const void *d
     return truth;
 }
 
-/* Python writes True where a registry writes true. */
-static bool is_same_text(const char *a, const char *b)
-{
-    if (g_ascii_strcasecmp(a, b) != 0)
-        return false;
-    static const char *const constants[] = {"true", "false", "none"};
-    for (size_t i = 0; i < G_N_ELEMENTS(constants); i++)
-        if (g_ascii_strcasecmp(a, constants[i]) == 0)
-            return true;
-    return g_str_equal(a, b);
-}
-
 static Truth judge_value(const Condition *leaf, const char *value)
 {
     if (leaf->kind == CONDITION_SEARCH)
@@ -40,7 +30,7 @@ static Truth judge_value(const Condition *leaf, const char *value)
     if (version_compare(leaf->key, value, leaf->value, &order))
         return truth_of(relation_holds(leaf->relation, order));
     if (leaf->relation == RELATION_EQUAL)
-        return truth_of(is_same_text(value, leaf->value));
+        return truth_of(spelling_is_same(leaf->key, value, leaf->value));
     return TRUTH_UNKNOWN;
 }
 

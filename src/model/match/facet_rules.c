@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "model/match/dtype.h"
+#include "model/match/spelling.h"
 
 typedef struct {
     const char *key; /* interned */
@@ -112,7 +113,8 @@ bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
 
 void facet_rules_add_op(FacetRules *rules, const char *op)
 {
-    g_hash_table_add(rules->ops, g_strdup(op));
+    g_autofree char *composed = spelling_compose(op);
+    g_hash_table_add(rules->ops, g_strdup(text_or(composed, op)));
     hasher_add_field(rules->fingerprint, op);
 }
 
@@ -128,17 +130,24 @@ static Catalog *catalog_joined_on(FacetRules *rules, const char *join_key)
     return &g_array_index(rules->catalogs, Catalog, rules->catalogs->len - 1);
 }
 
+static Facets *find_row(const Catalog *catalog, const char *value)
+{
+    g_autofree char *unified = spelling_unify(catalog->join_key, value);
+    return g_hash_table_lookup(catalog->rows, text_or(unified, value));
+}
+
 void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const char *row, const char *key,
                                   const char *value)
 {
-    GHashTable *rows = catalog_joined_on(rules, join_key)->rows;
+    const Catalog *catalog = catalog_joined_on(rules, join_key);
     g_autofree char *joined = g_str_equal(join_key, "test")
                                   ? test_id_parse(row)
                                   : g_strdup(dtype_is_facet(join_key) ? dtype_unify(row) : row);
-    Facets *facets = g_hash_table_lookup(rows, joined);
+    Facets *facets = find_row(catalog, joined);
     if (!facets) {
         facets = facets_new();
-        g_hash_table_insert(rows, g_steal_pointer(&joined), facets);
+        g_autofree char *unified = spelling_unify(join_key, joined);
+        g_hash_table_insert(catalog->rows, g_strdup(text_or(unified, joined)), facets);
     }
     facets_add(facets, key, value);
     const char *fields[] = {join_key, row, key, value};
@@ -247,7 +256,7 @@ static void apply_rule(Deriver *deriver, const Rule *rule, const char *test)
     bool has_variant = facets_get(deriver->from_rules, "variant");
     g_autoptr(GMatchInfo) found = NULL;
     g_autoptr(GError) gave_up = NULL;
-    int length = (int)deriver->test->len, start, end;
+    int length = (int)strlen(test), start, end;
     for (bool matches = g_regex_match_full(rule->regex, test, length, 0, 0, &found, &gave_up); matches;
          matches = g_match_info_fetch_pos(found, 0, NULL, &end) && end < length &&
                    g_match_info_next(found, &gave_up)) {
@@ -281,8 +290,10 @@ void deriver_fill(Deriver *deriver, Subject *subject)
     if (rules->regexes->len && !g_str_equal(deriver->test->str, subject->test->id)) {
         g_string_assign(deriver->test, subject->test->id);
         facets_clear(deriver->from_rules);
+        g_autofree char *composed = spelling_compose(subject->test->id);
         for (guint i = 0; i < rules->regexes->len && !*rules->overrun; i++)
-            apply_rule(deriver, &g_array_index(rules->regexes, Rule, i), subject->test->id);
+            apply_rule(deriver, &g_array_index(rules->regexes, Rule, i),
+                       text_or(composed, subject->test->id));
     }
     facets_clear(deriver->from_catalogs);
     subject->layers[LAYER_RULES] = deriver->from_rules;
@@ -291,9 +302,11 @@ void deriver_fill(Deriver *deriver, Subject *subject)
         const Catalog *catalog = &g_array_index(rules->catalogs, Catalog, i);
         ValueCursor cursor;
         facets_clear(deriver->scratch);
-        VALUES_EACH (value, subject, catalog->join_key, &cursor)
-            FACETS_EACH (facet, g_hash_table_lookup(catalog->rows, value))
+        VALUES_EACH (value, subject, catalog->join_key, &cursor) {
+            const Facets *row = find_row(catalog, value);
+            FACETS_EACH (facet, row)
                 facets_add(deriver->scratch, facet.key, facet.value);
+        }
         facets_fill(deriver->from_catalogs, deriver->scratch);
     }
 }

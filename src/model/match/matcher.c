@@ -1,6 +1,8 @@
 #include "model/match/matcher.h"
 
+#include "base/text.h"
 #include "model/match/prefix_tree.h"
+#include "model/match/spelling.h"
 
 typedef struct {
     const char *key;
@@ -32,7 +34,7 @@ static size_t selectivity(const Clause *clause, GHashTable *unsure_keys)
     size_t shortest = G_MAXSIZE;
     for (guint i = 0; i < clause->patterns->len; i++) {
         const Pattern *pattern = clause->patterns->pdata[i];
-        g_autofree char *prefix = pattern_prefix(pattern);
+        g_autofree char *prefix = pattern_prefix(pattern, clause->key);
         shortest = MIN(shortest, strlen(prefix) + (pattern->kind == PATTERN_EXACT ? 100 : 0));
     }
     return g_strv_contains(broad_keys, clause->key) ? MIN(shortest, 1) : shortest;
@@ -53,7 +55,7 @@ static void index_entry(Matcher *matcher, Entry *entry, GHashTable *unsure_keys)
         g_ptr_array_add(matcher->unindexed, entry);
     for (guint i = 0; best && i < best->patterns->len; i++) {
         const Pattern *pattern = best->patterns->pdata[i];
-        g_autofree char *prefix = pattern_prefix(pattern);
+        g_autofree char *prefix = pattern_prefix(pattern, best->key);
         prefix_tree_add(tree_of(matcher, best->key), prefix, pattern->kind == PATTERN_EXACT, entry);
     }
 }
@@ -97,6 +99,15 @@ static void add_sorted(const GPtrArray *entries, void *data)
     }
 }
 
+static void find_value(const Index *index, const char *value, GPtrArray *found)
+{
+    g_autofree char *composed = spelling_compose(value);
+    prefix_tree_find(index->tree, text_or(composed, value), add_sorted, found);
+    g_autofree char *simple = spelling_simplify(index->key, value);
+    if (simple)
+        prefix_tree_find(index->tree, simple, add_sorted, found);
+}
+
 void matcher_find(const Matcher *matcher, const Subject *subject, GPtrArray *found)
 {
     add_sorted(matcher->unindexed, found);
@@ -104,6 +115,6 @@ void matcher_find(const Matcher *matcher, const Subject *subject, GPtrArray *fou
         const Index *index = &g_array_index(matcher->indexes, Index, i);
         ValueCursor cursor;
         VALUES_EACH (value, subject, index->key, &cursor)
-            prefix_tree_find(index->tree, value, add_sorted, found);
+            find_value(index, value, found);
     }
 }

@@ -1,5 +1,8 @@
 #include "model/match/pattern.h"
 
+#include "base/text.h"
+#include "model/match/spelling.h"
+
 #define BACKTRACK_LIMIT "(*LIMIT_MATCH=1000000)"
 
 /* Giving up is slow, so a regex that keeps doing it is not tried again. */
@@ -11,7 +14,8 @@ GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error
         error_set(error, "bad regex '%s': it may not change the limit on regex work", text);
         return NULL;
     }
-    g_autofree char *limited = g_strconcat(BACKTRACK_LIMIT, text, NULL);
+    g_autofree char *composed = spelling_compose(text);
+    g_autofree char *limited = g_strconcat(BACKTRACK_LIMIT, text_or(composed, text), NULL);
     g_autoptr(GError) cause = NULL;
     GRegex *regex = g_regex_new(limited, flags, 0, &cause);
     if (!regex) {
@@ -89,12 +93,14 @@ Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
     g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
     pattern->kind = kind;
     pattern->text = g_strdup(text);
+    pattern->composed = spelling_compose(text);
+    pattern->may_vary = spelling_may_vary(text);
     if (kind == PATTERN_RANGE && !(pattern->range = range_parse(text, error)))
         return NULL;
     if (kind == PATTERN_REGEX && !(pattern->regex = regex_compile(text, 0, error)))
         return NULL;
     if (kind == PATTERN_REGEX)
-        pattern->lead = find_lead(text);
+        pattern->lead = find_lead(regex_text(pattern->regex));
     return g_steal_pointer(&pattern);
 }
 
@@ -103,6 +109,8 @@ Pattern *pattern_copy(const Pattern *pattern)
     Pattern *copy = g_new0(Pattern, 1);
     copy->kind = pattern->kind;
     copy->text = g_strdup(pattern->text);
+    copy->composed = g_strdup(pattern->composed);
+    copy->may_vary = pattern->may_vary;
     copy->lead = g_strdup(pattern->lead);
     if (pattern->range)
         copy->range = g_array_ref(pattern->range);
@@ -119,6 +127,7 @@ void pattern_free(Pattern *pattern)
     g_clear_pointer(&pattern->regex, g_regex_unref);
     g_free(pattern->lead);
     g_free(pattern->text);
+    g_free(pattern->composed);
     g_free(pattern);
 }
 
@@ -158,25 +167,45 @@ static Truth regex_matches(const Pattern *pattern, const char *value)
     return TRUTH_UNKNOWN;
 }
 
-Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
+static const char *composed_text(const Pattern *pattern)
 {
+    return text_or(pattern->composed, pattern->text);
+}
+
+static Truth matches_spelling(const Pattern *pattern, const char *key, const char *value)
+{
+    const char *text = composed_text(pattern);
     switch (pattern->kind) {
-    case PATTERN_EXACT: return truth_of(g_str_equal(pattern->text, value));
-    case PATTERN_CASELESS: return truth_of(g_ascii_strcasecmp(pattern->text, value) == 0);
-    case PATTERN_SUBSTRING: return truth_of(strstr(value, pattern->text));
-    case PATTERN_GLOB: return truth_of(glob_matches(pattern->text, value));
+    case PATTERN_EXACT: return truth_of(spelling_is_same(key, text, value));
+    case PATTERN_CASELESS: return truth_of(g_ascii_strcasecmp(text, value) == 0);
+    case PATTERN_SUBSTRING: return truth_of(strstr(value, text));
+    case PATTERN_GLOB: return truth_of(glob_matches(text, value));
     case PATTERN_RANGE: return range_contains(pattern->range, key, value);
     case PATTERN_REGEX: return regex_matches(pattern, value);
     }
     return TRUTH_UNKNOWN;
 }
 
-char *pattern_prefix(const Pattern *pattern)
+Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
 {
+    /* A list may hold thousands of plain names against each test. */
+    if (pattern->kind == PATTERN_EXACT && !pattern->may_vary)
+        return truth_of(g_str_equal(pattern->text, value));
+    g_autofree char *composed = spelling_compose(value);
+    Truth truth = matches_spelling(pattern, key, text_or(composed, value));
+    /* 12.0 is tried both ways: it may be a version that `12.*` means, or a number that `^12$` means. */
+    g_autofree char *simple = spelling_simplify(key, value);
+    return simple ? truth_or(truth, matches_spelling(pattern, key, simple)) : truth;
+}
+
+char *pattern_prefix(const Pattern *pattern, const char *key)
+{
+    const char *text = composed_text(pattern);
+    g_autofree char *simple = spelling_simplify(key, text);
     switch (pattern->kind) {
-    case PATTERN_EXACT: return g_strdup(pattern->text);
-    case PATTERN_GLOB: return g_strndup(pattern->text, strcspn(pattern->text, "*"));
-    case PATTERN_REGEX: return g_strdup(*pattern->text == '^' ? pattern->lead : "");
+    case PATTERN_EXACT: return g_strdup(text_or(simple, text));
+    case PATTERN_GLOB: return g_strndup(text, strcspn(text, "*"));
+    case PATTERN_REGEX: return g_strdup(*text == '^' ? pattern->lead : "");
     default: return g_strdup("");
     }
 }

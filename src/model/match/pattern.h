@@ -14,7 +14,9 @@ typedef enum {
 
 typedef struct {
     PatternKind kind;
-    char *text;
+    char *text;     /* as written */
+    char *composed; /* see spelling_compose() */
+    bool may_vary;  /* see spelling_may_vary() */
     GArray *range;
     GRegex *regex;
     char *lead;     /* of a regex: the plain text with which every match starts */
@@ -29,10 +31,10 @@ Pattern *pattern_copy(const Pattern *pattern);
 void pattern_free(Pattern *pattern);
 /* Unknown if a regex gave up, or a range met a value that cannot be ordered. */
 Truth pattern_matches(const Pattern *pattern, const char *key, const char *value);
-/* The text that every matching value starts with; may be empty. */
-char *pattern_prefix(const Pattern *pattern);
+/* The text that every matching value starts with, once it is composed or simplified; may be empty. */
+char *pattern_prefix(const Pattern *pattern, const char *key);
 
-/* Compiles PCRE with a bound on backtracking. The error quotes `text`. */
+/* Compiles PCRE for composed text, with a bound on backtracking. The error quotes `text`. */
 GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error);
 const char *regex_text(const GRegex *regex);
 

@@ -44,11 +44,14 @@ static bool pattern_holds(const Pattern *wide, const Pattern *narrow, const char
 {
     if (wide->kind == narrow->kind && g_str_equal(wide->text, narrow->text))
         return true;
-    if (narrow->kind == PATTERN_EXACT || (wide->kind == PATTERN_GLOB && narrow->kind == PATTERN_GLOB))
+    /* 12.0 also stands for 12, which `12.*` does not cover. */
+    g_autofree char *prefix = pattern_prefix(narrow, key);
+    if (narrow->kind == PATTERN_EXACT)
+        return pattern_matches(wide, key, prefix) == TRUTH_TRUE;
+    if (wide->kind == PATTERN_GLOB && narrow->kind == PATTERN_GLOB)
         return pattern_matches(wide, key, narrow->text) == TRUTH_TRUE;
     if (wide->range && narrow->range)
         return range_holds(wide->range, narrow->range, key);
-    g_autofree char *prefix = pattern_prefix(narrow);
     return is_open_ended(wide) && pattern_matches(wide, key, prefix) == TRUTH_TRUE;
 }
 
@@ -96,8 +99,9 @@ const Entry *shadow_find(const Matcher *matcher, const Entry *entry)
 {
     g_autoptr(Facets) starts = facets_new();
     for (guint i = 0; i < entry->match->clauses->len; i++) {
-        g_autofree char *prefix = pattern_prefix(selector_at(entry->match, i)->patterns->pdata[0]);
-        facets_add(starts, selector_at(entry->match, i)->key, prefix);
+        const Clause *clause = selector_at(entry->match, i);
+        g_autofree char *prefix = pattern_prefix(clause->patterns->pdata[0], clause->key);
+        facets_add(starts, clause->key, prefix);
     }
     Test test = {text_or(facets_get(starts, "test"), ""), text_or(facets_get(starts, "suite"), ""),
                  text_or(facets_get(starts, "name"), "")};

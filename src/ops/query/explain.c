@@ -1,6 +1,7 @@
 #include "ops/query/explain.h"
 
 #include "base/text.h"
+#include "model/match/spelling.h"
 
 enum { MOST_COMMITS = 100 };
 
@@ -99,15 +100,27 @@ static bool fail_unknown_subject(const Project *project, const char *what, GErro
     return fail_unknown(error, "entry or test", what, (const char *const *)known->pdata);
 }
 
+static guint32 find_in_any_spelling(const History *history, const char *id)
+{
+    guint32 found = history_find_test(history, id);
+    for (guint32 test = 1; !found && test < history_test_end(history); test++) {
+        const char *known = history_test(history, test)->id;
+        if (known && spelling_is_same("test", known, id))
+            found = test;
+    }
+    return found;
+}
+
 static bool explain_tests(Project *project, Explanation *explanation, const char *what, GError **error)
 {
     const History *history = project->history;
     g_autofree char *id = test_id_parse(what);
     guint32 exact = history_find_test(history, what);
     if (!exact)
-        exact = history_find_test(history, id);
+        exact = find_in_any_spelling(history, id);
     for (guint32 test = 1; test < history_test_end(history); test++) {
-        bool named = exact ? test == exact : g_strcmp0(history_test(history, test)->name, what) == 0;
+        const char *name = history_test(history, test)->name;
+        bool named = exact ? test == exact : name && spelling_is_same("name", name, what);
         if (named && !add_story(project, explanation, test, error))
             return false;
     }
