@@ -3,6 +3,8 @@
 #include "base/listing.h"
 #include "base/text.h"
 #include "import/common/account.h"
+#include "import/generic/line_oddities.h"
+#include "model/match/spelling.h"
 
 #define REGEXP_OPEN "[r\""
 #define REGEXP_CLOSE "\"]@regexp"
@@ -62,6 +64,7 @@ static size_t take_status(char *line)
     while (!g_str_has_suffix(line, statuses[i].suffix))
         i++;
     line[strlen(line) - strlen(statuses[i].suffix)] = '\0';
+    g_strchomp(line);
     return i;
 }
 
@@ -138,7 +141,7 @@ static void select_test(Selector *match, const char *test)
 {
     static GRegex *dotted;
     if (!dotted)
-        dotted = g_regex_new("^[\\w/]+\\.[\\w/]+$|^[\\w.]+\\.test\\w*$", G_REGEX_RAW, 0, NULL);
+        dotted = g_regex_new("^[\\w\\pM/]+\\.[\\w\\pM/]+$|^[\\w\\pM.]+\\.test[\\w\\pM]*$", 0, 0, NULL);
     g_auto(TestName) parsed = test_name_parse(test);
     if (!*parsed.suite && g_str_has_suffix(test, ".py")) {
         selector_add(match, "test", PATTERN_EXACT, test, NULL);
@@ -167,26 +170,10 @@ static bool is_pattern(const char *line)
            g_str_has_suffix(line, ".*") || g_str_has_suffix(line, "@regexp");
 }
 
-/* What was pasted along with a name, or is no name at all. Such a line too would look dead. */
-static const char *find_oddity(const char *line)
+/* A status tells where the name ends, whatever the name looks like. */
+static const char *find_tail(const char *name, const char *status)
 {
-    static const struct {
-        const char *regex, *oddity;
-    } oddities[] = {
-        {"^(?:-|[\"'`]|(?:FAILED|ERROR|XFAIL|SKIPPED) ).*\\.py\\b", "has more than the test's node id"},
-        {"^[^\\[]*[/\\\\]$", "is a folder; list its files"},
-        {"(?i)[,;\\t] *(?:fail|crash|timeout|skip|flake)$",
-         "has a status that is not written as in 'name,Fail'"},
-        {"^[^\\[]*[\\p{Cf}\\x{A0}]|[\\p{Cf}\\x{A0}]$", "holds an invisible character or a no-break space"},
-    };
-    static GRegex *compiled[G_N_ELEMENTS(oddities)];
-    for (size_t i = 0; i < G_N_ELEMENTS(oddities); i++) {
-        if (!compiled[i])
-            compiled[i] = g_regex_new(oddities[i].regex, 0, 0, NULL);
-        if (g_regex_match(compiled[i], line, 0, NULL))
-            return oddities[i].oddity;
-    }
-    return NULL;
+    return *status || has_parameter_regex(name) ? NULL : line_find_tail(name);
 }
 
 static bool load_line(const Include *include, Entry *taken, char *line, Registry *registry, GError **error)
@@ -198,9 +185,17 @@ static bool load_line(const Include *include, Entry *taken, char *line, Registry
                          "'%s%s' is not a test that fails or is skipped", line, statuses[status].suffix);
         return true;
     }
-    const char *oddity = find_oddity(line);
+    const char *oddity = line_find_oddity(line);
     if (oddity) {
         import_pass_over(registry, entry->source.file, entry->source.line, "'%s' %s", line, oddity);
+        return true;
+    }
+    const char *tail = find_tail(line, statuses[status].suffix);
+    if (tail) {
+        import_pass_over(registry, entry->source.file, entry->source.line,
+                         "'%s' has '%s' after the test's name; put ' #' before that, or end the line with "
+                         "',Skip' or ',Fail' if it is all one name",
+                         line, tail);
         return true;
     }
     entry->expect = (Expect)statuses[status].expect;
@@ -240,15 +235,19 @@ static bool load(const Include *include, const char *text, Registry *registry, G
 }
 
 /* The line for one parameter set of `test`; NULL if the point is not one, or would not read back. */
-static char *line_of_point(const char *test, const Point *point)
+static char *line_of_point(const char *test, const char *status, const Point *point)
 {
     g_auto(TestName) parsed = test_name_parse(test);
     const char *name = point->test->name;
-    if (!g_str_has_prefix(name, parsed.name) || name[strlen(parsed.name)] != '[')
+    const char *parameters = strchr(name, '[');
+    if (!parameters)
         return NULL;
-    g_autofree char *line = g_strconcat(test, name + strlen(parsed.name), NULL);
-    bool reads_back =
-        !strpbrk(line, "\r\n") && length_before_comment(line) == strlen(line) && !is_pattern(line);
+    g_autofree char *function = g_strndup(name, (size_t)(parameters - name));
+    if (!spelling_is_same("name", function, parsed.name))
+        return NULL;
+    g_autofree char *line = g_strconcat(test, parameters, NULL);
+    bool reads_back = !strpbrk(line, "\r\n") && length_before_comment(line) == strlen(line) &&
+                      !is_pattern(line) && !find_tail(line, status);
     return reads_back ? g_steal_pointer(&line) : NULL;
 }
 
@@ -267,7 +266,7 @@ static void narrow(Edit *change, Span span, Splices *splices)
     g_autoptr(GString) lines = g_string_new(NULL);
     for (guint i = 0; i < change->narrowing.kept->len && !change->refusal; i++) {
         const Point *point = change->narrowing.kept->pdata[i];
-        g_autofree char *line = line_of_point(test, point);
+        g_autofree char *line = line_of_point(test, status, point);
         if (g_ptr_array_find_with_equal_func(freed, point->test->name, g_str_equal, NULL))
             edit_refuse(change, "a line cannot free '%s' in only some configs or suites", point->test->name);
         else if (!line)

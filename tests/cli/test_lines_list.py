@@ -155,6 +155,8 @@ def test_many_equal_warnings_share_a_line(project):
         "--deselect a.py::t",
         "- a.py::t",
         "a/",
+        '"test_t"',
+        "FAIL: LLVM :: a/b.ll",
         "t, Fail",
         "t,fail",
         "t\xa0",
@@ -172,3 +174,63 @@ def test_a_line_that_is_more_than_a_name_is_never_dead(project, line):
 def test_a_path_may_start_with_a_dot(project, line):
     include(project, line + "\n")
     assert applying(project, "a.b::t") == [(1, "skip")]
+
+
+@pytest.mark.parametrize(
+    "name, tail",
+    [
+        ("t/a.py::test_r", " - AssertionError"),
+        ("t/a.py::K::test_r", " SKIP (bug 12)"),
+        ("t/a.py::test_r", ","),
+        ("t/a.py::test_r", "#why"),
+        ("t/a.py::test_r[a b]", " flaky on arm"),
+        ("t/a.py::test_r[a b]", " - assert [1] == [2]"),
+        ("t/a.py", " too slow"),
+        ("test_r", " Fail"),
+        ("test_r", " (module.Class)"),
+        ("abs", " [ Failure ]"),
+        ("abs", ",Fail,0.25"),
+        ("Suite.Case", " fail"),
+        ("Suite.Case", " // why"),
+        ("Suite.Case", " https://example.org/12"),
+        ("Suite.Case", ",Broken"),
+        ("LLVM :: a/b.ll", " (1 of 2)"),
+        ("cart adds an item", " SKIP (bug 12)"),
+        ("cart adds an item", "\t12"),
+        ("cart adds an item", ","),
+    ],
+)
+def test_text_after_a_name_is_reported(project, name, tail):
+    include(project, f"\n{name}{tail}\n")
+    project.ingest("other\n", "--list", "--complete")
+    assert project.json("status")["lists"][0]["not_understood"] == 1 and not project.entries()
+    assert f"skip.txt:2: not understood: '{name}" in project.unskip("status").stderr
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "cart adds an item",
+        "login should fail",
+        "parse_args should Fail",
+        "cart - adds a, b and c (twice)",
+        "utils.js - rejects null",
+        "parser Skip blank lines",
+        "src/lib.rs - add (line 3)",
+        "LLVM :: CodeGen/a b.ll",
+        "LLVM-Unit :: ADT/./ADTTests/Set/Insert",
+        "a.py::test_x[a - b, c]",
+        "a.py::test_x[[1] - ValueError]",
+        "a.py::test_x[a] b]",
+        "test_x[x SKIP (y)]",
+    ],
+)
+def test_a_name_may_hold_blanks(project, name):
+    include(project, name + "\n")
+    assert applying(project, name) == [(1, "skip")]
+
+
+def test_a_status_tells_where_a_name_ends(project):
+    include(project, "test_utils parses a list,Skip\nb ,Fail\n")
+    assert applying(project, "test_utils parses a list") == [(1, "skip")]
+    assert applying(project, "b") == [(2, "xfail")]
