@@ -146,8 +146,14 @@ static void add_table(const TableWalk *walk, const char *name, const PyNode *tab
 
 static bool hides_masks(const PyTree *tree, const PyNode *node)
 {
-    g_autofree char *source = span_text(tree->source, node->span);
-    return g_regex_match_simple("\\b(?:skip|xfail|" OP_INFO ")\\s*\\(", source, G_REGEX_RAW, 0);
+    g_autofree char *source = py_unparsed_source(tree, node);
+    return source && g_regex_match_simple("\\b(?:skip|xfail|" OP_INFO ")\\s*\\(", source, G_REGEX_RAW, 0);
+}
+
+static bool is_unknown_method(const PyNode *node)
+{
+    return node->kind == PY_CALL && py_item(node, 0)->kind == PY_ATTRIBUTE &&
+           is_op_info(root_of_chain(py_item(py_item(node, 0), 0)));
 }
 
 static bool is_guard(const PyNode *node)
@@ -169,7 +175,11 @@ static void visit(const TableWalk *walk, const PyNode *node, const PyNode *holde
         add_mask_call(walk, node, holder, guard);
     else if (node->kind == PY_ASSIGN && node->items->len == 2 && py_item(node, 1)->kind == PY_DICT)
         add_table(walk, py_item(node, 0)->text, py_item(node, 1));
-    else if (node->kind == PY_OTHER && hides_masks(walk->scan->tree, node))
+    else if (is_unknown_method(node))
+        pass_over(walk, py_item(node, 0)->mark_line, "a method of " OP_INFO " that may mask tests");
+    else if (node->kind == PY_CALL && g_str_has_prefix(py_callee(node), "Decorate"))
+        pass_over(walk, node->line, "a decorator that may mask tests");
+    else if (hides_masks(walk->scan->tree, node))
         pass_over(walk, node->line, "code that makes ops, skips or xfails");
 }
 

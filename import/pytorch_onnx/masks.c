@@ -60,6 +60,56 @@ const DecoratorKind *pytorch_mask_kind(const PyNode *decorator)
     return g_str_has_prefix(name, "skip") ? &other_skip : NULL;
 }
 
+/* As in pytest.param(..., marks=...) and subtest(..., decorators=...). */
+static bool gives_marks(const PyNode *keyword)
+{
+    if (!g_str_equal(keyword->text, "marks") && !g_str_equal(keyword->text, "decorators"))
+        return false;
+    const PyNode *marks = py_item(keyword, 0);
+    return !py_is_display(marks) || marks->items->len > 0;
+}
+
+static bool is_read_by_runner(const PyNode *target)
+{
+    static const char *const names[] = {"pytestmark", "__test__", "__unittest_skip__",
+                                        "__unittest_expecting_failure__", NULL};
+    return g_strv_contains(names, py_callee(target));
+}
+
+/* A model may well have a `skip` of its own, so the name alone does not tell. */
+static bool names_mask(const PyNode *node)
+{
+    if (g_str_equal(node->text, "expectedFailure"))
+        return true;
+    if (node->kind != PY_ATTRIBUTE || !pytorch_mask_kind(node))
+        return false;
+    const char *owner = py_callee(py_item(node, 0));
+    return g_str_equal(owner, "mark") || g_str_equal(owner, "unittest");
+}
+
+static bool hides_mask(const PyTree *tree, const PyNode *node)
+{
+    static GRegex *signs;
+    if (!signs)
+        signs = g_regex_new("^raise\\b.*SkipTest|\\b(?:skip(?:if|[A-Z]\\w*)?|xfail\\w*|importorskip)\\(|"
+                            "\\b(?:marks|decorators)\\s*=|\\bmark\\.(?:skip|xfail)|\\bexpectedFailure",
+                            G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autofree char *source = py_unparsed_source(tree, node);
+    return source && g_regex_match(signs, source, 0, NULL);
+}
+
+bool pytorch_may_mask(const PyTree *tree, const PyNode *node)
+{
+    switch (node->kind) {
+    case PY_CALL: return pytorch_mask_kind(node) || g_str_equal(py_callee(node), "importorskip");
+    case PY_KEYWORD: return gives_marks(node);
+    case PY_ASSIGN: return is_read_by_runner(py_item(node, 0));
+    case PY_NAME:
+    case PY_ATTRIBUTE: return names_mask(node);
+    default: return hides_mask(tree, node);
+    }
+}
+
 const PyNode *pytorch_mask_opsets(const PyNode *decorator)
 {
     for (guint i = 1; decorator->kind == PY_CALL && i < decorator->items->len; i++) {

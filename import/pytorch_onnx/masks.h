@@ -24,6 +24,8 @@ typedef struct {
 
 /* NULL for a decorator, or any other expression, whose name does not say that it masks tests. */
 const DecoratorKind *pytorch_mask_kind(const PyNode *decorator);
+/* Whether this code may mask tests without being a decorator, as a mark on a parameter does. */
+bool pytorch_may_mask(const PyTree *tree, const PyNode *node);
 /* The argument that gives its opset or opsets, or NULL. */
 const PyNode *pytorch_mask_opsets(const PyNode *decorator);
 /* Its `when`; NULL if it always applies. */

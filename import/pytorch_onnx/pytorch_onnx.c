@@ -26,7 +26,7 @@ typedef struct {
     const Include *include;
     Registry *registry;
     const PyTree *tree;
-    GHashTable *read; /* the decorators that have become entries */
+    GHashTable *read; /* the decorators that have become entries, or have been reported */
 } DecoratorLoader;
 
 /* What a decorator is on. Either of the first two may be NULL. */
@@ -104,6 +104,12 @@ static void pass_over(const DecoratorLoader *loader, const PyNode *node, const c
     import_pass_over(loader->registry, loader->include->path, node->line, "'%s' %s", quoted, why);
 }
 
+static bool is_unfamiliar(const PyNode *decorator)
+{
+    const char *name = py_callee(decorator);
+    return !g_strv_contains(harmless, name) && !g_strv_contains(test_generators, name);
+}
+
 static bool load_decorators(DecoratorLoader *loader, const Decorated *target, GError **error)
 {
     const PyNode *decorators = py_item(target->function ? target->function : target->class, 0);
@@ -111,13 +117,12 @@ static bool load_decorators(DecoratorLoader *loader, const Decorated *target, GE
     g_autoptr(GPtrArray) comments = listing_reasons(&listing, loader->tree->source);
     for (guint i = 0; i < decorators->items->len; i++) {
         const PyNode *decorator = py_item(decorators, i);
-        const char *name = py_callee(decorator);
         if (pytorch_mask_kind(decorator)) {
             if (!load_mask(loader, decorator, comments->pdata[i], target, error))
                 return false;
-        } else if (!g_strv_contains(harmless, name) && !g_strv_contains(test_generators, name) &&
-                   (target->function || strstr(target->class->text, "Test"))) {
+        } else if (is_unfamiliar(decorator) && (target->function || strstr(target->class->text, "Test"))) {
             pass_over(loader, decorator, "is a decorator that may mask tests");
+            g_hash_table_add(loader->read, (void *)decorator);
         }
     }
     return true;
@@ -168,37 +173,36 @@ static bool load_block(DecoratorLoader *loader, const PyNode *block, const PyNod
     return true;
 }
 
-static bool raises_skip(const PyTree *tree, const PyNode *node)
-{
-    const char *start = tree->source + node->span.start;
-    return node->kind == PY_OTHER && g_str_has_prefix(start, "raise") &&
-           g_strstr_len(start, (gssize)(node->span.end - node->span.start), "SkipTest");
-}
-
 static void pass_over_the_rest(const DecoratorLoader *loader, const PyNode *node);
 
-static void pass_over_decorators(const DecoratorLoader *loader, const PyNode *decorators)
+static void pass_over_decorators(const DecoratorLoader *loader, const PyNode *definition)
 {
+    const PyNode *decorators = py_item(definition, 0);
     for (guint i = 0; i < decorators->items->len; i++) {
         const PyNode *decorator = py_item(decorators, i);
-        if (!pytorch_mask_kind(decorator))
-            pass_over_the_rest(loader, decorator);
-        else if (!g_hash_table_contains(loader->read, decorator))
+        if (g_hash_table_contains(loader->read, decorator))
+            continue;
+        if (pytorch_mask_kind(decorator) || (is_decorated_test(definition) && is_unfamiliar(decorator)))
             pass_over(loader, decorator,
                       "is on something whose tests have no known names, or that is defined again");
+        else
+            pass_over_the_rest(loader, decorator);
     }
 }
 
 static void pass_over_the_rest(const DecoratorLoader *loader, const PyNode *node)
 {
-    if ((node->kind == PY_CALL && pytorch_mask_kind(node)) || raises_skip(loader->tree, node)) {
-        pass_over(loader, node, "may mask tests, and is not a decorator");
+    if (node->kind == PY_IMPORT)
         return;
+    if (pytorch_may_mask(loader->tree, node)) {
+        pass_over(loader, node, "may mask tests, and is not a decorator");
+        if (node->kind != PY_COMPOUND)
+            return;
     }
     bool is_definition = node->kind == PY_FUNCTION || node->kind == PY_CLASS;
     for (guint i = 0; i < node->items->len; i++) {
         if (is_definition && i == 0)
-            pass_over_decorators(loader, py_item(node, i));
+            pass_over_decorators(loader, node);
         else
             pass_over_the_rest(loader, py_item(node, i));
     }

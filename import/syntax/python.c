@@ -61,6 +61,13 @@ char *py_source(const PyTree *tree, const PyNode *node)
     return g_string_free(line, FALSE);
 }
 
+char *py_unparsed_source(const PyTree *tree, const PyNode *node)
+{
+    if (node->kind == PY_COMPOUND && node->items->len > 0)
+        return span_text(tree->source, (Span){node->span.start, py_item(node, 0)->span.start});
+    return node->kind == PY_OTHER ? span_text(tree->source, node->span) : NULL;
+}
+
 Listing py_listing(const PyNode *node)
 {
     Listing listing = listing_with_commas("#", node->mark);

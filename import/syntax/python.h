@@ -82,6 +82,9 @@ const PyNode *py_argument(const PyNode *call, const char *keyword, int position)
 const char *py_printf(PyTree *tree, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Its source on one line. */
 char *py_source(const PyTree *tree, const PyNode *node);
+/* The source that the tree has no nodes for: all of a PY_OTHER, or the heading of a PY_COMPOUND. Else NULL.
+ */
+char *py_unparsed_source(const PyTree *tree, const PyNode *node);
 /* The items of a display in brackets, or a call's arguments, none of which goes. */
 Listing py_listing(const PyNode *node);
 

@@ -1,4 +1,5 @@
 #include "import/syntax/python_parser.h"
+#include "import/syntax/python_strings.h"
 
 typedef enum {
     LEVEL_OR = 1,

@@ -137,6 +137,8 @@ static PyNode *parse_definition(PyParser *parser, size_t indent)
     node->kind = py_at(parser, "class") ? PY_CLASS : PY_FUNCTION;
     if ((py_take(parser, "class") || py_take(parser, "def")) && parser->at->kind == TOKEN_NAME)
         node->text = py_take_text(parser);
+    if (py_at(parser, "[")) /* type parameters */
+        py_skip(parser);
     PyNode *heading = py_begin(parser, node->kind == PY_CLASS ? PY_LIST : PY_OTHER, parser->at);
     if (node->kind == PY_CLASS && py_at(parser, "("))
         py_parse_items(parser, heading);

@@ -1,50 +1,19 @@
 #include "import/syntax/python_tokens.h"
 
 #include "base/text.h"
+#include "import/syntax/python_strings.h"
 
 #define WORD_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 enum { MOST_BRACKETS = 100 };
-
-static size_t word_length(const char *at)
-{
-    size_t length = 0;
-    while (g_ascii_isalnum(at[length]) || at[length] == '_' || (unsigned char)at[length] >= 0x80)
-        length++;
-    return length;
-}
 
 static size_t number_length(const char *at)
 {
     size_t length = strspn(at, WORD_BYTES ".");
     bool has_exponent = g_ascii_tolower(at[length - 1]) == 'e' && g_ascii_tolower(at[1]) != 'x';
     if (has_exponent && (at[length] == '-' || at[length] == '+'))
-        return length + 1 + word_length(at + length + 1);
+        return length + 1 + python_word_length(at + length + 1);
     return length;
-}
-
-static size_t prefix_length(const char *at)
-{
-    return strspn(at, "rRbBuUfFtT");
-}
-
-static size_t quote_length(const char *at)
-{
-    return at[1] == at[0] && at[2] == at[0] ? 3 : 1;
-}
-
-/* 0 if it is not closed. */
-static size_t string_length(const char *start)
-{
-    const char *open = start + prefix_length(start);
-    size_t quotes = quote_length(open);
-    for (const char *at = open + quotes; *at && (quotes > 1 || !strchr("\r\n", *at)); at++) {
-        if (strncmp(at, open, quotes) == 0)
-            return (size_t)(at - start) + quotes;
-        if (*at == '\\' && at[1])
-            at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
-    }
-    return 0;
 }
 
 static size_t symbol_length(const char *at)
@@ -60,20 +29,19 @@ static size_t symbol_length(const char *at)
 
 static TokenKind kind_at(const char *at)
 {
-    size_t prefix = prefix_length(at);
-    if (prefix <= 2 && (at[prefix] == '"' || at[prefix] == '\''))
+    if (python_is_at_string(at))
         return TOKEN_STRING;
     if (g_ascii_isdigit(at[0]) || (at[0] == '.' && g_ascii_isdigit(at[1])))
         return TOKEN_NUMBER;
-    return word_length(at) > 0 ? TOKEN_NAME : TOKEN_SYMBOL;
+    return python_word_length(at) > 0 ? TOKEN_NAME : TOKEN_SYMBOL;
 }
 
 static size_t token_length(const char *at, TokenKind kind)
 {
     switch (kind) {
-    case TOKEN_STRING: return string_length(at);
+    case TOKEN_STRING: return python_string_length(at);
     case TOKEN_NUMBER: return number_length(at);
-    case TOKEN_NAME: return word_length(at);
+    case TOKEN_NAME: return python_word_length(at);
     default: return symbol_length(at);
     }
 }
@@ -144,34 +112,4 @@ GArray *python_tokenize(const char *path, const char *text, GError **error)
 {
     g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(Token));
     return scan(path, text, tokens, error) ? g_steal_pointer(&tokens) : NULL;
-}
-
-bool python_decode_string(const char *text, Span token, GString *value)
-{
-    static const char escapes[] = "\\'\"ntr", meanings[] = "\\'\"\n\t\r";
-    const char *open = text + token.start + prefix_length(text + token.start);
-    g_autofree char *prefix = g_ascii_strdown(text + token.start, open - text - (gssize)token.start);
-    const char *end = text + token.end - quote_length(open);
-    for (const char *at = open + quote_length(open); at < end; at++) {
-        if (*at == '{' && strpbrk(prefix, "ft"))
-            return false;
-        if (g_str_has_prefix(at, "\r\n"))
-            continue;
-        if (*at != '\\' || strchr(prefix, 'r')) {
-            g_string_append_c(value, *at);
-            continue;
-        }
-        const char *escape = strchr(escapes, at[1]);
-        if (escape) {
-            g_string_append_c(value, meanings[escape - escapes]);
-            at++;
-        } else if (at[1] == '\r' || at[1] == '\n') {
-            at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
-        } else if (strchr("abfvxuUN01234567", at[1])) {
-            return false;
-        } else {
-            g_string_append_c(value, *at);
-        }
-    }
-    return true;
 }

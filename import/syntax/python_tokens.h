@@ -15,6 +15,3 @@ typedef struct {
 
 /* Ends with a TOKEN_END. Fails on a string or a bracket that is not closed. */
 GArray *python_tokenize(const char *path, const char *text, GError **error);
-
-/* Appends the value of a string token. False for an f-string with a field, or an escape that is not known. */
-bool python_decode_string(const char *text, Span token, GString *value);

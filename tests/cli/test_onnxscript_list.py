@@ -281,6 +281,9 @@ def test_a_tolerance_is_not_proven_by_a_run_that_used_it(project):
         op("b", arguments=", tolerance={**LOOSE}"),
         op("b", arguments=", nondeterministic=True"),
         op("b", arguments=", **more"),
+        op("b", '.skip_on_cuda(reason="r")'),
+        'for info in [TorchLibOpInfo("b", f).skip(reason="r")]: add(info)',
+        "MORE = [DecorateInfo(unittest.expectedFailure)]",
     ],
 )
 def test_other_ways_to_mask_are_reported(project, code):

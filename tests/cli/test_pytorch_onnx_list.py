@@ -162,10 +162,24 @@ def test_unknown_conditions(project, decorator):
         ("@skip('no')\nclass T: pass\ninstantiate_device_type_tests(T, globals())\n", 1),
         ("class T:\n    @onlyCUDA\n    def test_a(self): pass\n", 2),
         ("class T:\n    @skip('no')\n    def test_a(self): pass\n    def test_a(self): pass\n", 2),
+        ("@parametrize('x', [\n    pytest.param(1, marks=pytest.mark.xfail)])\ndef test_a(x): pass\n", 2),
+        ("@parametrize('x', [pytest.param(1, marks=xfail)])\ndef test_a(x): pass\n", 1),
+        ("@parametrize('x', [pytest.param(1, marks=[mark.skip('no')])])\ndef test_a(x): pass\n", 1),
+        ("@parametrize('x', [pytest.param(n, marks=BAD) for n in N])\ndef test_a(x): pass\n", 1),
+        ("@parametrize('x', [subtest(1, decorators=[expectedFailure])])\ndef test_a(x): pass\n", 1),
+        ("from unittest import expectedFailure\nWRAP = expectedFailure\n", 2),
+        ("pytestmark = NEEDS_GPU\n", 1),
+        ("class T:\n    __test__ = False\n", 2),
+        ("onnx = pytest.importorskip('onnx')\n", 1),
+        ("def test_a(request):\n    request.applymarker(pytest.mark.xfail)\n", 2),
+        ("def wrap(f):\n    return unittest.skip('no')(f)\n", 2),
+        ("for wrap in [skipScriptTest()]:\n    pass\n", 1),
+        ("class T:\n    @onlyCUDA\n    def test_a(self): pass\ninstantiate_device_type_tests(T, globals())\n", 2),
     ],
 )
 def test_what_is_passed_over(project, text, line):
     include(project, text)
+    assert project.json("status")["lists"][0]["not_understood"] == 1
     assert f"{FILE}:{line}: not understood" in project.unskip("status").stderr and not project.entries()
 
 

@@ -1,0 +1,164 @@
+#include "import/syntax/python_strings.h"
+
+/* Python's own limit on f-strings inside f-strings is 150. */
+enum { MOST_NESTED_FIELDS = 200 };
+
+typedef struct {
+    const char *quote; /* the opening one */
+    size_t quote_length;
+    bool is_raw, has_fields;
+} Literal;
+
+size_t python_word_length(const char *at)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(at[length]) || at[length] == '_' || (unsigned char)at[length] >= 0x80)
+        length++;
+    return length;
+}
+
+static size_t prefix_length(const char *at)
+{
+    return strspn(at, "rRbBuUfFtT");
+}
+
+static size_t quote_length(const char *at)
+{
+    return at[1] == at[0] && at[2] == at[0] ? 3 : 1;
+}
+
+bool python_is_at_string(const char *at)
+{
+    size_t prefix = prefix_length(at);
+    return prefix <= 2 && (at[prefix] == '"' || at[prefix] == '\'');
+}
+
+static Literal literal_at(const char *start)
+{
+    const char *quote = start + prefix_length(start);
+    g_autofree char *prefix = g_ascii_strdown(start, quote - start);
+    return (Literal){
+        .quote = quote,
+        .quote_length = quote_length(quote),
+        .is_raw = strchr(prefix, 'r'),
+        .has_fields = strpbrk(prefix, "ft"),
+    };
+}
+
+static bool is_closing_quote(const Literal *literal, const char *at)
+{
+    return strncmp(at, literal->quote, literal->quote_length) == 0;
+}
+
+/* Each skip_ function returns what follows the part that starts at `at`, or NULL if that is not closed. */
+
+static const char *skip_escape(const Literal *literal, const char *at)
+{
+    if (literal->has_fields && !literal->is_raw && g_str_has_prefix(at, "\\N{")) {
+        const char *close = strchr(at, '}');
+        return close ? close + 1 : NULL;
+    }
+    if (g_str_has_prefix(at, "\\\r\n"))
+        return at + strlen("\\\r\n");
+    /* A backslash does not take a brace's meaning away. */
+    return strchr("{}", at[1]) ? at + 1 : at + 2;
+}
+
+static const char *skip_string(const char *at, int depth);
+static const char *skip_field(const Literal *literal, const char *at, int depth);
+
+/* From a field's colon to its closing brace. This is text again, so `#` and the other quote mean nothing. */
+static const char *skip_format(const Literal *literal, const char *at, int depth)
+{
+    while (at && *at && !is_closing_quote(literal, at)) {
+        if (*at == '}')
+            return at + 1;
+        if (*at == '{')
+            at = skip_field(literal, at, depth + 1);
+        else if (*at == '\\')
+            at = skip_escape(literal, at);
+        else
+            at++;
+    }
+    return NULL;
+}
+
+/* Since Python 3.12 a field may hold any code: strings in the same quotes, comments and line breaks. */
+static const char *skip_field(const Literal *literal, const char *at, int depth)
+{
+    if (depth > MOST_NESTED_FIELDS)
+        return NULL;
+    int brackets = 0;
+    at++;
+    while (at && *at) {
+        if (brackets == 0 && (*at == ':' || *at == '}'))
+            return skip_format(literal, at, depth);
+        if (strchr("([{", *at))
+            brackets++;
+        if (strchr(")]}", *at))
+            brackets--;
+        if (*at == '#')
+            at += strcspn(at, "\r\n");
+        else if (python_is_at_string(at))
+            at = skip_string(at, depth + 1);
+        else
+            at += MAX(python_word_length(at), 1);
+    }
+    return NULL;
+}
+
+static const char *skip_string(const char *at, int depth)
+{
+    Literal literal = literal_at(at);
+    at = literal.quote + literal.quote_length;
+    while (at && *at) {
+        if (is_closing_quote(&literal, at))
+            return at + literal.quote_length;
+        if (literal.quote_length == 1 && strchr("\r\n", *at))
+            return NULL;
+        if (*at == '\\')
+            at = skip_escape(&literal, at);
+        else if (!literal.has_fields || *at != '{')
+            at++;
+        else if (at[1] == '{')
+            at += 2;
+        else
+            at = skip_field(&literal, at, depth);
+    }
+    return NULL;
+}
+
+size_t python_string_length(const char *start)
+{
+    const char *end = skip_string(start, 0);
+    return end ? (size_t)(end - start) : 0;
+}
+
+bool python_decode_string(const char *text, Span token, GString *value)
+{
+    static const char escapes[] = "\\'\"ntr", meanings[] = "\\'\"\n\t\r";
+    Literal literal = literal_at(text + token.start);
+    const char *end = text + token.end - literal.quote_length;
+    for (const char *at = literal.quote + literal.quote_length; at < end; at++) {
+        if (literal.has_fields && strchr("{}", *at))
+            return false;
+        if (g_str_has_prefix(at, "\r\n"))
+            continue;
+        if (*at != '\\' || literal.is_raw) {
+            g_string_append_c(value, *at);
+            continue;
+        }
+        const char *escape = strchr(escapes, at[1]);
+        if (escape) {
+            g_string_append_c(value, meanings[escape - escapes]);
+            at++;
+        } else if (at[1] == '\r' || at[1] == '\n') {
+            at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
+        } else if (strchr("abfvxuUN01234567", at[1])) {
+            return false;
+        } else {
+            g_string_append_c(value, *at);
+        }
+    }
+    return true;
+}
