@@ -1,5 +1,6 @@
 """Drives the built program in a folder of its own."""
 import datetime
+import functools
 import json
 import os
 import pty
@@ -17,6 +18,12 @@ GENERATED = Path(UNSKIP).parent / "share"
 FIXTURES = ROOT / "tests/fixtures"
 SHARED = ROOT.parent / "shared"
 OUTPUT_SCHEMA = json.loads((ROOT / "schema/output.schema.json").read_text())
+REGISTRY_SCHEMA = json.loads((ROOT / "schema/registry.schema.json").read_text())
+
+# These fail unless the registry loads.
+REGISTRY_READERS = {"add", "check", "explain", "ingest", "lint", "match", "prune", "reference", "status", "verify"}
+# Only generated registries are longer, and they repeat one entry.
+MOST_VALIDATED_BYTES = 20_000
 
 needs_shared = pytest.mark.skipif(not (SHARED / "ort").is_dir(), reason="the shared data is not beside the project")
 
@@ -60,6 +67,20 @@ def validated(command, value):
     return value
 
 
+class EditorLoader(yaml.SafeLoader):
+    """Editors follow YAML 1.2, in which a day is text."""
+
+    yaml_constructors = {
+        **yaml.SafeLoader.yaml_constructors,
+        "tag:yaml.org,2002:timestamp": yaml.SafeLoader.construct_yaml_str,
+    }
+
+
+@functools.cache
+def assert_schema_accepts(registry):
+    jsonschema.Draft7Validator(REGISTRY_SCHEMA).validate(next(yaml.load_all(registry, EditorLoader)))
+
+
 class Project:
     def __init__(self, path):
         self.path = path
@@ -90,7 +111,18 @@ class Project:
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert done.returncode in (code if isinstance(code, tuple) else (code,)), done.stdout[-2000:] + done.stderr
+        if done.returncode in (0, 1):
+            self.check_loaded_registry(arguments)
         return done
+
+    def check_loaded_registry(self, arguments):
+        """Whatever registry unskip loads, the schema must accept."""
+        words = [str(argument).split("=")[0] for argument in arguments]
+        if not words or words[0] not in REGISTRY_READERS or {"--registry", "-C", "--help", "-h"} & set(words):
+            return
+        path = self.path / "unskip.yaml"
+        if path.is_file() and path.stat().st_size <= MOST_VALIDATED_BYTES:
+            assert_schema_accepts(path.read_bytes())
 
     def refusal(self, *arguments, **options):
         return self.unskip(*arguments, code=2, **options).stderr
