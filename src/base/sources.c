@@ -1,16 +1,13 @@
 #include "base/sources.h"
 
 #include "base/file.h"
+#include "base/path_pattern.h"
 #include "base/text.h"
-
-#include <glob.h>
 
 struct Sources {
     GHashTable *texts;
     Origin origin;
 };
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
 
 Sources *sources_new_from(Origin origin)
 {
@@ -76,20 +73,16 @@ bool sources_exists(const Sources *sources, const char *path)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-GPtrArray *sources_find(const Sources *sources, const char *path)
+GPtrArray *sources_find(const Sources *sources, const char *pattern)
 {
-    g_autoptr(GString) pattern = g_string_new(path);
-    g_string_replace(pattern, "\\", "\\\\", 0);
-    g_string_replace(pattern, "[", "\\[", 0);
-    g_string_replace(pattern, "?", "\\?", 0);
-    g_auto(glob_t) found = {0};
+    g_autoptr(GPtrArray) on_disk = g_ptr_array_new_with_free_func(g_free);
+    path_pattern_find(pattern, on_disk);
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    glob(pattern->str, 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        if (sources_exists(sources, found.gl_pathv[i]) || !is_governed(sources, found.gl_pathv[i]))
-            g_ptr_array_add(paths, path_tidy(found.gl_pathv[i]));
+    for (guint i = 0; i < on_disk->len; i++)
+        if (sources_exists(sources, on_disk->pdata[i]) || !is_governed(sources, on_disk->pdata[i]))
+            g_ptr_array_add(paths, path_tidy(on_disk->pdata[i]));
     if (sources->origin.find)
-        sources->origin.find(sources->origin.data, pattern->str, paths);
+        sources->origin.find(sources->origin.data, pattern, paths);
     g_ptr_array_sort(paths, text_compare_indirect);
     return paths;
 }

@@ -12,7 +12,7 @@ typedef struct {
     bool (*governs)(void *data, const char *path);
     bool (*has)(void *data, const char *path);
     char *(*read)(void *data, const char *path, GError **error);
-    /* Appends its paths that fit a pattern of glob(3). */
+    /* Appends its paths that fit a pattern. */
     void (*find)(void *data, const char *pattern, GPtrArray *paths);
     void *data;
 } Origin;
@@ -27,8 +27,8 @@ void sources_free(Sources *sources);
 /* Lends the file's text. */
 const char *sources_read(Sources *sources, const char *path, GError **error);
 bool sources_exists(const Sources *sources, const char *path);
-/* The files that fit a path in which * is the only wildcard, sorted and tidied. */
-GPtrArray *sources_find(const Sources *sources, const char *path);
+/* The files that fit a pattern of path_pattern.h, sorted and tidied. A file may be there twice. */
+GPtrArray *sources_find(const Sources *sources, const char *pattern);
 
 /* Lends the paths that have been read; the array ends with NULL. */
 const char **sources_paths(const Sources *sources);

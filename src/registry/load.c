@@ -1,6 +1,7 @@
 #include "registry/load.h"
 
 #include "base/file.h"
+#include "base/path_pattern.h"
 #include "registry/entry_load.h"
 #include "registry/settings_load.h"
 
@@ -60,14 +61,23 @@ static bool load_matches(RegistryLoader *loader, const Fields *fields, const Yam
             return fields_fail(fields, node, "include cycle: '%s' is already being read", path);
         return load_included(loader, fields, node, include);
     }
+    const char *pattern = include.path;
+    if (path_pattern_has_stray_stars(pattern))
+        registry_warn(loader->registry, fields->path, node->line,
+                      "'%s' does not look into subfolders: '**' must stand alone, as in 'lists/**/*.yaml'",
+                      pattern);
     g_autoptr(GPtrArray) found = sources_find(loader->sources, path);
-    if (!found->len)
-        registry_warn(loader->registry, fields->path, node->line, "no file matches '%s'", include.path);
+    bool has_found = false;
     for (guint i = 0; i < found->len; i++) {
         include.path = found->pdata[i];
-        if (!is_being_read(loader, include.path) && !load_included(loader, fields, node, include))
+        if (is_being_read(loader, include.path))
+            continue;
+        has_found = true;
+        if (!load_included(loader, fields, node, include))
             return false;
     }
+    if (!has_found)
+        registry_warn(loader->registry, fields->path, node->line, "no file matches '%s'", pattern);
     return true;
 }
 

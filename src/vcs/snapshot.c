@@ -1,14 +1,11 @@
 #include "vcs/snapshot.h"
 
 #include "base/file.h"
+#include "base/path_pattern.h"
 #include "vcs/line_diff.h"
 #include "vcs/objects.h"
 #include "vcs/repository.h"
 #include "vcs/tree.h"
-
-#include <fnmatch.h>
-
-enum { GLOB_FLAGS = FNM_PATHNAME | FNM_PERIOD };
 
 struct Snapshot {
     Vcs *vcs;
@@ -143,15 +140,20 @@ static void match_tree(Vcs *vcs, const ObjectId *tree, const char *prefix, char 
         return;
     }
     bool is_last = !patterns[1];
+    char **inner_patterns = patterns + 1;
+    if (path_pattern_is_any_depth(patterns[0])) {
+        match_tree(vcs, tree, prefix, patterns + 1, found);
+        inner_patterns = patterns;
+    }
     for (guint i = 0; i < entries->len; i++) {
         const FileState *entry = file_states_at(entries, i);
-        if (fnmatch(patterns[0], entry->path, GLOB_FLAGS) != 0)
+        if (!path_pattern_fits_name(patterns[0], entry->path))
             continue;
         if (is_last && entry->mode != MODE_FOLDER) {
             g_ptr_array_add(found, g_strconcat(prefix, entry->path, NULL));
         } else if (!is_last && entry->mode == MODE_FOLDER) {
             g_autofree char *inner_prefix = g_strconcat(prefix, entry->path, "/", NULL);
-            match_tree(vcs, &entry->id, inner_prefix, patterns + 1, found);
+            match_tree(vcs, &entry->id, inner_prefix, inner_patterns, found);
         }
     }
 }
@@ -170,7 +172,7 @@ static void find(void *data, const char *pattern, GPtrArray *paths)
     g_autofree char *inside = vcs_path_of(snapshot->vcs, pattern);
     if (!inside || !*inside)
         return;
-    g_auto(GStrv) patterns = g_strsplit(inside, "/", -1);
+    g_auto(GStrv) patterns = path_pattern_split(inside);
     g_autoptr(GPtrArray) committed = g_ptr_array_new_with_free_func(g_free);
     match_tree(snapshot->vcs, &snapshot->tree, "", patterns, committed);
     for (guint i = 0; i < committed->len; i++)
@@ -178,7 +180,7 @@ static void find(void *data, const char *pattern, GPtrArray *paths)
             add_if_not_on_disk(snapshot, committed->pdata[i], paths);
     for (guint i = 0; i < snapshot->staged->len; i++) {
         const FileState *file = file_states_at(snapshot->staged, i);
-        if (file->mode != MODE_ABSENT && fnmatch(inside, file->path, GLOB_FLAGS) == 0)
+        if (file->mode != MODE_ABSENT && path_pattern_fits(patterns, file->path))
             add_if_not_on_disk(snapshot, file->path, paths);
     }
 }

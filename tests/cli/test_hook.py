@@ -89,6 +89,22 @@ def test_included_files_are_the_staged_ones(project):
     assert "new.yaml" in commit(project, "unskip.yaml", passes=False)
 
 
+def test_two_stars_find_the_staged_files_at_any_depth(project):
+    listed = "- {expect: skip, match: {name: a}, reason: r}\n"
+    project.write("lists/top.yaml", listed)
+    project.write("lists/a/b/committed.yaml", listed)
+    project.write("lists/.hidden/broken.yaml", "{")
+    start(project, include=["lists/**/*.yaml"])
+    project.write("lists/c/d/staged.yaml", "{")
+    project.git("add", "lists")
+    shutil.rmtree(project.path / "lists")
+    assert "lists/c/d/staged.yaml" in commit(project, passes=False)
+    project.git("reset", "-q")
+    project.write("lists/e/f/untracked.yaml", "{")
+    said = commit(project)
+    assert "lists/top.yaml:1" in said and "lists/a/b/committed.yaml:1" in said
+
+
 def test_an_entry_that_the_commit_adds_is_not_judged(project):
     start(project, NEEDED, flags=["--strict"])
     project.registry(NEEDED, entry("skip"), facets=FACETS)

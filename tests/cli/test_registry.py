@@ -4,7 +4,7 @@ import json
 import jsonschema
 import pytest
 import yaml
-from harness import ROOT, entry
+from harness import REGISTRY_SCHEMA, ROOT, entry
 
 HEAD = "version: 1\nentries:\n  - expect: xfail\n    reason: r\n"
 
@@ -174,22 +174,49 @@ def test_includes_are_relative_to_the_file_that_names_them(project):
     assert sorted(item["file"] for item in from_below["entries"]) == ["../a.yaml", "b.yaml"]
 
 
-def test_a_wildcard_that_matches_nothing_is_said(project):
-    project.registry(include=["lists/*.yaml"])
-    assert "no file matches 'lists/*.yaml'" in project.unskip("status").stderr
+@pytest.mark.parametrize("pattern", ["lists/*.yaml", "lists/**/*.yaml", "**/*.yaml"])
+def test_a_wildcard_that_matches_nothing_is_said(project, pattern):
+    project.registry(include=[pattern])
+    assert f"unskip.yaml:3: no file matches '{pattern}'" in project.unskip("status").stderr
+
+
+@pytest.mark.parametrize(
+    "pattern, files",
+    [
+        ("l/**/*.yaml", ["l/a/[b]/x.yaml", "l/a/x.yaml", "l/x.yaml"]),
+        ("**/**/x.yaml", ["l/a/[b]/x.yaml", "l/a/x.yaml", "l/x.yaml"]),
+        ("l/**", ["l/a/[b]/x.yaml", "l/a/x.yaml", "l/x.yaml"]),
+        ("**/*/**/x.yaml", ["l/a/[b]/x.yaml", "l/a/x.yaml", "l/x.yaml"]),
+        ("l/**/[b]/*.yaml", ["l/a/[b]/x.yaml"]),
+        ("l/.git/**/*.yaml", ["l/.git/x.yaml"]),
+        ("l/*", ["l/x.yaml"]),
+    ],
+)
+def test_two_stars_are_any_number_of_folders(project, pattern, files):
+    for folder in ("l", "l/a", "l/a/[b]", "l/.git"):
+        project.write(f"{folder}/x.yaml", yaml.safe_dump([entry()]))
+    (project.path / "l/a/circle").symlink_to("..")
+    project.registry(include=[pattern])
+    assert [item["file"] for item in project.entries()] == files
+
+
+def test_two_stars_inside_a_name_are_said(project):
+    project.write("l/x.yaml", "[]")
+    project.registry(include=["l/**.yaml"])
+    assert "unskip.yaml:3: 'l/**.yaml' does not look into subfolders" in project.unskip("status").stderr
 
 
 @pytest.mark.parametrize("name", ["starter.yaml", "onnxruntime-example.yaml"])
 def test_shipped_registries_load_and_follow_the_schema(project, name):
     document = yaml.safe_load((ROOT / "registry" / name).read_text())
-    jsonschema.validate(document, json.loads((ROOT / "schema/registry.schema.json").read_text()))
+    jsonschema.validate(document, REGISTRY_SCHEMA)
     assert len(project.entries("--registry", ROOT / "registry" / name, "--db", "none.db")) == len(
         document["entries"] or []
     )
 
 
 def test_the_schema_knows_the_keys_that_the_loader_knows(project):
-    schema = json.loads((ROOT / "schema/registry.schema.json").read_text())
+    schema = REGISTRY_SCHEMA
     places = [({}, schema), (None, schema["definitions"]["entry"])]
     places += [(key, schema["properties"][key]) for key in ("policy", "facets", "verify")]
     for key, definition in places:
@@ -199,3 +226,9 @@ def test_the_schema_knows_the_keys_that_the_loader_knows(project):
         assert set(project.refusal("status").strip().split("choose from ")[1].split(", ")) == set(
             definition["properties"]
         )
+
+
+def test_the_schema_knows_the_formats_that_the_loader_knows(project):
+    project.registry(include=[{"path": "x", "format": "qqqqqq"}])
+    known = project.refusal("status").strip().split("choose from ")[1].split(", ")
+    assert sorted(known) == REGISTRY_SCHEMA["definitions"]["include"]["anyOf"][1]["properties"]["format"]["enum"]
