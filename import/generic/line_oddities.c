@@ -29,6 +29,7 @@ const char *line_find_oddity(const char *line)
         {"^[^\\[]*[/\\\\]$", "is a folder; list its files"},
         {"(?i)[,;\\t] *(?:fail|crash|timeout|skip|flake)$",
          "has a status that is not written as in 'name,Fail'"},
+        {"[^\\P{Cc}\\t]", "holds a control character, such as a terminal's colour code"},
         {"^[^\\[]*[\\p{Cf}\\x{A0}]|[\\p{Cf}\\x{A0}]$", "holds an invisible character or a no-break space"},
     };
     static GRegex *compiled[G_N_ELEMENTS(oddities)];

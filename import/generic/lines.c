@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "import/common/account.h"
 #include "import/generic/line_oddities.h"
-#include "model/match/spelling.h"
+#include "model/match/normal_form.h"
 
 #define REGEXP_OPEN "[r\""
 #define REGEXP_CLOSE "\"]@regexp"
@@ -243,7 +243,7 @@ static char *line_of_point(const char *test, const char *status, const Point *po
     if (!parameters)
         return NULL;
     g_autofree char *function = g_strndup(name, (size_t)(parameters - name));
-    if (!spelling_is_same("name", function, parsed.name))
+    if (!normal_form_is_same("name", function, parsed.name))
         return NULL;
     g_autofree char *line = g_strconcat(test, parameters, NULL);
     bool reads_back = !strpbrk(line, "\r\n") && length_before_comment(line) == strlen(line) &&

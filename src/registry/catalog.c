@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#define SPLIT_NUMBER "is read as several values; write one number as 1200.5, or a list as '1, 2'"
+
 typedef struct {
     const char *path;
     const char *at;
@@ -128,7 +130,44 @@ static void add_row(FacetRules *rules, const GPtrArray *header, const GPtrArray 
     }
 }
 
-bool catalog_load(FacetRules *rules, const char *path, const char *text, GError **error)
+/* What a spreadsheet may have made of a value, so that no entry matches it any more. */
+static const char *find_damage(const char *cell, char separator)
+{
+    static const struct {
+        const char *regex, *damage;
+        char separator; /* of the only tables in which this is suspect, or 0 */
+    } damages[] = {
+        {"^-?(?:0,\\d+|[\\d.,]+,0\\d*)$", SPLIT_NUMBER, 0},
+        {"^-?[\\d.]+,\\d+$", SPLIT_NUMBER, ';'},
+        {"^-?\\d{1,3}(?:[\\s\\x{202F}']\\d{3})+(?:[.,]\\d+)?$",
+         "is read as text; write a number without blanks", 0},
+        {"[\\x{FF10}-\\x{FF19}]", "is read as text; write a number in ASCII digits", 0},
+        {"^#(?:N/A|[A-Z/0]+[!?])$", "is a spreadsheet's error, and is read as text", 0},
+    };
+    static GRegex *compiled[G_N_ELEMENTS(damages)];
+    if (g_ascii_isalpha(*cell) || !cell[strspn(cell, G_CSET_DIGITS)])
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(damages); i++) {
+        if (!compiled[i])
+            compiled[i] = g_regex_new(damages[i].regex, 0, 0, NULL);
+        bool applies = !damages[i].separator || damages[i].separator == separator;
+        if (applies && g_regex_match(compiled[i], cell, 0, NULL))
+            return damages[i].damage;
+    }
+    return NULL;
+}
+
+static void warn_of_damage(Registry *registry, const Table *table, const GPtrArray *cells)
+{
+    for (guint i = 1; i < cells->len; i++) {
+        const char *cell = cells->pdata[i];
+        const char *damage = find_damage(cell, table->separator);
+        if (damage)
+            registry_warn(registry, table->path, table->line, "'%s' %s", cell, damage);
+    }
+}
+
+bool catalog_load(Registry *registry, const char *path, const char *text, GError **error)
 {
     text = text_skip_bom(text);
     Table table = {.path = path, .at = text, .line = 1, .next_line = 1, .separator = separator_of(text)};
@@ -148,7 +187,8 @@ bool catalog_load(FacetRules *rules, const char *path, const char *text, GError 
         if (cells->len == 1 && strpbrk(cells->pdata[0], "\t,;") && !strchr(cells->pdata[0], '['))
             return fail_at(error, path, table.line,
                            "the row does not separate its columns as the header does");
-        add_row(rules, header, cells);
+        warn_of_damage(registry, &table, cells);
+        add_row(registry->rules, header, cells);
     }
     return true;
 }

@@ -76,7 +76,7 @@ static bool take_catalog(const SettingsLoader *loader, const char *written, GErr
 {
     g_autofree char *path = path_beside(loader->fields->path, written);
     const char *text = sources_read(loader->sources, path, error);
-    return text && catalog_load(loader->registry->rules, path, text, error);
+    return text && catalog_load(loader->registry, path, text, error);
 }
 
 static bool load_supported(const SettingsLoader *loader, const YamlNode *node)

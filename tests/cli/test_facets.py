@@ -96,3 +96,24 @@ def test_ambiguous_catalogs_are_refused(project, text, message):
     project.write("c.tsv", text)
     project.registry(facets={"catalogs": ["c.tsv"]})
     assert message in project.refusal("status")
+
+
+@pytest.mark.parametrize(
+    "separator, cell, is_suspect",
+    [
+        ("\t", "0,25", True),
+        ("\t", "18,0", True),
+        ("\t", "12,000", True),
+        (";", "1,5", True),
+        (";", "12 000", True),
+        ("\t", "\uff11\uff18", True),
+        ("\t", "#DIV/0!", True),
+        ("\t", "13,18", False),
+        ("\t", "3.10,3.11", False),
+        (";", "0, 25", False),
+    ],
+)
+def test_a_number_that_a_spreadsheet_has_dressed_up_is_reported(project, separator, cell, is_suspect):
+    project.write("c.tsv", f"name{separator}size\na{separator}{cell}\n")
+    project.registry(facets={"catalogs": ["c.tsv"]})
+    assert (f"c.tsv:2: '{cell}' is " in project.unskip("status").stderr) == is_suspect

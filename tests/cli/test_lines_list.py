@@ -155,6 +155,7 @@ def test_many_equal_warnings_share_a_line(project):
         "--deselect a.py::t",
         "- a.py::t",
         "a/",
+        "\x1b[31mt\x1b[0m",
         '"test_t"',
         "FAIL: LLVM :: a/b.ll",
         "t, Fail",

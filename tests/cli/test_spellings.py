@@ -61,6 +61,8 @@ def test_a_test_keeps_the_name_that_its_runner_gave(project, written, reported):
         ("18", "18.0", True),
         ("18.0", "18", True),
         ("-1", "-1.00", True),
+        ("12000", "1.20E+04", True),
+        ("0.00001", "1e-05", True),
         ("3.10", "3.10", True),
         ("3.10", "3.1", False),
         ("3.1", "3.10", False),
@@ -68,7 +70,7 @@ def test_a_test_keeps_the_name_that_its_runner_gave(project, written, reported):
         ("18", "18.01", False),
     ],
 )
-def test_a_whole_number_may_have_a_fraction_of_zero(project, source, written, reported, is_same):
+def test_numbers_match_as_programs_write_them(project, source, written, reported, is_same):
     project.write("c.tsv", f"name\tlevel\n{'a' if source == 'catalog' else 'b'}\t{reported}\n")
     project.registry(entry(match={"level": written}), entry(when=f"level == {written}"), facets={"catalogs": "c.tsv"})
     results = [case("a", "fail", **({"level": reported} if source == "property" else {}))]

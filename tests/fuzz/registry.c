@@ -82,16 +82,15 @@ void fuzz_registry(const char *text)
 
 void fuzz_catalog(const char *text)
 {
-    FacetRules *rules = facet_rules_new();
+    g_autoptr(Registry) registry = registry_new();
     g_autoptr(GError) error = NULL;
-    bool ok = catalog_load(rules, "catalog.tsv", text, &error);
+    bool ok = catalog_load(registry, "catalog.tsv", text, &error);
     if (check_outcome(ok, error)) {
-        g_autoptr(Deriver) deriver = deriver_new(rules);
+        g_autoptr(Deriver) deriver = deriver_new(registry->rules);
         Subject subject = {&(Test){"s::t", "s", "t"}, "cpu"};
         deriver_fill(deriver, &subject);
         check_facets(subject.layers[LAYER_CATALOGS]);
         FACETS_EACH (facet, subject.layers[LAYER_CATALOGS])
             g_assert_true(facet_key_is_valid(facet.key) && !facet_key_is_built_in(facet.key) && *facet.value);
     }
-    facet_rules_free(rules);
 }

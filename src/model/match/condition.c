@@ -1,6 +1,6 @@
 #include "model/match/condition.h"
 
-#include "model/match/spelling.h"
+#include "model/match/normal_form.h"
 
 enum { MOST_PROBES = 100000 };
 
@@ -30,7 +30,7 @@ static Truth judge_value(const Condition *leaf, const char *value)
     if (version_compare(leaf->key, value, leaf->value, &order))
         return truth_of(relation_holds(leaf->relation, order));
     if (leaf->relation == RELATION_EQUAL)
-        return truth_of(spelling_is_same(leaf->key, value, leaf->value));
+        return truth_of(normal_form_is_same(leaf->key, value, leaf->value));
     return TRUTH_UNKNOWN;
 }
 

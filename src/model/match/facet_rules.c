@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "model/match/dtype.h"
-#include "model/match/spelling.h"
+#include "model/match/normal_form.h"
 
 typedef struct {
     const char *key; /* interned */
@@ -113,7 +113,7 @@ bool facet_rules_add_regex(FacetRules *rules, const char *regex, GError **error)
 
 void facet_rules_add_op(FacetRules *rules, const char *op)
 {
-    g_autofree char *composed = spelling_compose(op);
+    g_autofree char *composed = normal_form_composed(op);
     g_hash_table_add(rules->ops, g_strdup(text_or(composed, op)));
     hasher_add_field(rules->fingerprint, op);
 }
@@ -132,7 +132,7 @@ static Catalog *catalog_joined_on(FacetRules *rules, const char *join_key)
 
 static Facets *find_row(const Catalog *catalog, const char *value)
 {
-    g_autofree char *unified = spelling_unify(catalog->join_key, value);
+    g_autofree char *unified = normal_form_of(catalog->join_key, value);
     return g_hash_table_lookup(catalog->rows, text_or(unified, value));
 }
 
@@ -146,7 +146,7 @@ void facet_rules_add_catalog_cell(FacetRules *rules, const char *join_key, const
     Facets *facets = find_row(catalog, joined);
     if (!facets) {
         facets = facets_new();
-        g_autofree char *unified = spelling_unify(join_key, joined);
+        g_autofree char *unified = normal_form_of(join_key, joined);
         g_hash_table_insert(catalog->rows, g_strdup(text_or(unified, joined)), facets);
     }
     facets_add(facets, key, value);
@@ -290,7 +290,7 @@ void deriver_fill(Deriver *deriver, Subject *subject)
     if (rules->regexes->len && !g_str_equal(deriver->test->str, subject->test->id)) {
         g_string_assign(deriver->test, subject->test->id);
         facets_clear(deriver->from_rules);
-        g_autofree char *composed = spelling_compose(subject->test->id);
+        g_autofree char *composed = normal_form_composed(subject->test->id);
         for (guint i = 0; i < rules->regexes->len && !*rules->overrun; i++)
             apply_rule(deriver, &g_array_index(rules->regexes, Rule, i),
                        text_or(composed, subject->test->id));

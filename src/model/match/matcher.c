@@ -1,8 +1,8 @@
 #include "model/match/matcher.h"
 
 #include "base/text.h"
+#include "model/match/normal_form.h"
 #include "model/match/prefix_tree.h"
-#include "model/match/spelling.h"
 
 typedef struct {
     const char *key;
@@ -101,9 +101,9 @@ static void add_sorted(const GPtrArray *entries, void *data)
 
 static void find_value(const Index *index, const char *value, GPtrArray *found)
 {
-    g_autofree char *composed = spelling_compose(value);
+    g_autofree char *composed = normal_form_composed(value);
     prefix_tree_find(index->tree, text_or(composed, value), add_sorted, found);
-    g_autofree char *simple = spelling_simplify(index->key, value);
+    g_autofree char *simple = normal_form_simple(index->key, value);
     if (simple)
         prefix_tree_find(index->tree, simple, add_sorted, found);
 }

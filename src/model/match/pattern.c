@@ -1,7 +1,7 @@
 #include "model/match/pattern.h"
 
 #include "base/text.h"
-#include "model/match/spelling.h"
+#include "model/match/normal_form.h"
 
 #define BACKTRACK_LIMIT "(*LIMIT_MATCH=1000000)"
 
@@ -14,7 +14,7 @@ GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error
         error_set(error, "bad regex '%s': it may not change the limit on regex work", text);
         return NULL;
     }
-    g_autofree char *composed = spelling_compose(text);
+    g_autofree char *composed = normal_form_composed(text);
     g_autofree char *limited = g_strconcat(BACKTRACK_LIMIT, text_or(composed, text), NULL);
     g_autoptr(GError) cause = NULL;
     GRegex *regex = g_regex_new(limited, flags, 0, &cause);
@@ -93,8 +93,8 @@ Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
     g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
     pattern->kind = kind;
     pattern->text = g_strdup(text);
-    pattern->composed = spelling_compose(text);
-    pattern->may_vary = spelling_may_vary(text);
+    pattern->composed = normal_form_composed(text);
+    pattern->may_vary = normal_form_may_vary(text);
     if (kind == PATTERN_RANGE && !(pattern->range = range_parse(text, error)))
         return NULL;
     if (kind == PATTERN_REGEX && !(pattern->regex = regex_compile(text, 0, error)))
@@ -176,7 +176,7 @@ static Truth matches_spelling(const Pattern *pattern, const char *key, const cha
 {
     const char *text = composed_text(pattern);
     switch (pattern->kind) {
-    case PATTERN_EXACT: return truth_of(spelling_is_same(key, text, value));
+    case PATTERN_EXACT: return truth_of(normal_form_is_same(key, text, value));
     case PATTERN_CASELESS: return truth_of(g_ascii_strcasecmp(text, value) == 0);
     case PATTERN_SUBSTRING: return truth_of(strstr(value, text));
     case PATTERN_GLOB: return truth_of(glob_matches(text, value));
@@ -191,17 +191,17 @@ Truth pattern_matches(const Pattern *pattern, const char *key, const char *value
     /* A list may hold thousands of plain names against each test. */
     if (pattern->kind == PATTERN_EXACT && !pattern->may_vary)
         return truth_of(g_str_equal(pattern->text, value));
-    g_autofree char *composed = spelling_compose(value);
+    g_autofree char *composed = normal_form_composed(value);
     Truth truth = matches_spelling(pattern, key, text_or(composed, value));
     /* 12.0 is tried both ways: it may be a version that `12.*` means, or a number that `^12$` means. */
-    g_autofree char *simple = spelling_simplify(key, value);
-    return simple ? truth_or(truth, matches_spelling(pattern, key, simple)) : truth;
+    g_autofree char *number = normal_form_number(key, value);
+    return number ? truth_or(truth, matches_spelling(pattern, key, number)) : truth;
 }
 
 char *pattern_prefix(const Pattern *pattern, const char *key)
 {
     const char *text = composed_text(pattern);
-    g_autofree char *simple = spelling_simplify(key, text);
+    g_autofree char *simple = normal_form_simple(key, text);
     switch (pattern->kind) {
     case PATTERN_EXACT: return g_strdup(text_or(simple, text));
     case PATTERN_GLOB: return g_strndup(text, strcspn(text, "*"));

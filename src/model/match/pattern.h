@@ -15,8 +15,8 @@ typedef enum {
 typedef struct {
     PatternKind kind;
     char *text;     /* as written */
-    char *composed; /* see spelling_compose() */
-    bool may_vary;  /* see spelling_may_vary() */
+    char *composed; /* see normal_form_composed() */
+    bool may_vary;  /* see normal_form_may_vary() */
     GArray *range;
     GRegex *regex;
     char *lead;     /* of a regex: the plain text with which every match starts */

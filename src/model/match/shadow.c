@@ -47,7 +47,8 @@ static bool pattern_holds(const Pattern *wide, const Pattern *narrow, const char
     /* 12.0 also stands for 12, which `12.*` does not cover. */
     g_autofree char *prefix = pattern_prefix(narrow, key);
     if (narrow->kind == PATTERN_EXACT)
-        return pattern_matches(wide, key, prefix) == TRUTH_TRUE;
+        return pattern_matches(wide, key, prefix) == TRUTH_TRUE &&
+               pattern_matches(wide, key, narrow->text) == TRUTH_TRUE;
     if (wide->kind == PATTERN_GLOB && narrow->kind == PATTERN_GLOB)
         return pattern_matches(wide, key, narrow->text) == TRUTH_TRUE;
     if (wide->range && narrow->range)

@@ -1,7 +1,7 @@
 #include "ops/query/explain.h"
 
 #include "base/text.h"
-#include "model/match/spelling.h"
+#include "model/match/normal_form.h"
 
 enum { MOST_COMMITS = 100 };
 
@@ -105,7 +105,7 @@ static guint32 find_in_any_spelling(const History *history, const char *id)
     guint32 found = history_find_test(history, id);
     for (guint32 test = 1; !found && test < history_test_end(history); test++) {
         const char *known = history_test(history, test)->id;
-        if (known && spelling_is_same("test", known, id))
+        if (known && normal_form_is_same("test", known, id))
             found = test;
     }
     return found;
@@ -120,7 +120,7 @@ static bool explain_tests(Project *project, Explanation *explanation, const char
         exact = find_in_any_spelling(history, id);
     for (guint32 test = 1; test < history_test_end(history); test++) {
         const char *name = history_test(history, test)->name;
-        bool named = exact ? test == exact : name && spelling_is_same("name", name, what);
+        bool named = exact ? test == exact : name && normal_form_is_same("name", name, what);
         if (named && !add_story(project, explanation, test, error))
             return false;
     }
