@@ -51,7 +51,7 @@ static void test_bounds_around(void)
         {"ort=1.22", "ort=1.26.0, ort=1.27", "ort < 1.26", 0},
         {"ort=1.26", "ort=1.9, ort=1.22", "ort > 1.22", 0},
         {"ort=1.22, ort=1.26", "ort=1.24", "ort in [1.22, 1.26]", 0},
-        {"ort=1.22 os=mac", "ort=1.26 os=mac, ort=1.22 os=linux", "ort < 1.26 and os == mac", 0},
+        {"ort=1.22 os=mac", "ort=1.26 os=mac, ort=1.22 os=linux", "os == mac and ort < 1.26", 0},
         {"ort=1.22", "os=mac", "ort == 1.22", 0},
         {"arch=arm os=mac, arch=x86 os=linux", "arch=arm os=linux", NULL, 1},
         {"os=mac, arch=arm", "os=linux", NULL, 1},
