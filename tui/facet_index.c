@@ -67,10 +67,9 @@ static void add_pair(FacetIndex *index, const char *key, const char *value)
     *last_item = this_item;
 }
 
-static void add_place(FacetIndex *index, const CellPlace *place)
+static void add_subject(FacetIndex *index, Subject subject)
 {
-    Subject subject = cell_lookup_subject(index->lookup, place);
-    add_pair(index, "config", place->config);
+    add_pair(index, "config", subject.config);
     add_pair(index, "suite", subject.test->suite);
     add_pair(index, "name", subject.test->name);
     /* A key takes its values from the first layer that has it. */
@@ -79,6 +78,11 @@ static void add_place(FacetIndex *index, const CellPlace *place)
             if (subject_first(&subject, facet.key, &(ValueCursor){0}) ==
                 facets_get(subject.layers[layer], facet.key))
                 add_pair(index, facet.key, facet.value);
+}
+
+static void add_place(FacetIndex *index, const CellPlace *place)
+{
+    add_subject(index, cell_lookup_subject(index->lookup, place));
 }
 
 static void add_cell(void *index, guint32 test, const char *config)
@@ -118,9 +122,7 @@ bool facet_index_advance(FacetIndex *index, gint64 deadline)
         if (!item->test && item->assessment && index->next_cell < item->assessment->cells->len) {
             const Cell *cell = assessment_cell(item->assessment, index->next_cell);
             index->next_cell++;
-            add_place(index, &(CellPlace){.test = cell->test,
-                                          .config = cell->environment->config,
-                                          .environment = cell->environment});
+            add_subject(index, cell_lookup_judged_subject(index->lookup, cell));
             continue;
         }
         if (item->test)

@@ -69,6 +69,9 @@ typedef struct {
     const Run *first_pass; /* of the streak */
     bool on_dirty_tree;    /* a pass of the streak ran on uncommitted changes */
 
+    const Run *newest_run; /* NULL if it has no result */
+    guint32 newest_facets; /* of that result */
+
     LastFailure failure;
     bool newest_fails;                 /* the newest result fails, and the entry is not false for it */
     char recent[STABILITY_WINDOW + 1]; /* oldest first: P passed, F failed, M both */

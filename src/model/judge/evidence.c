@@ -276,10 +276,20 @@ static void pool_streak(const Scales *scales)
     }
 }
 
+static void note_newest(const GArray *observations, Cell *cell)
+{
+    if (!observations->len)
+        return;
+    const Observation *newest = observation_at(observations, observations->len - 1);
+    cell->newest_run = newest->run;
+    cell->newest_facets = sighting_result(newest->visit->sighting)->facets;
+}
+
 Coverage scales_weigh(Scales *scales, const Environment *environment, Cell *cell)
 {
     *cell = (Cell){.test = scales->record->test, .environment = environment, .needed_streak = scales->needed};
     Coverage coverage = observations_collect(&scales->reader, environment, scales->observations);
+    note_newest(scales->observations, cell);
     g_auto(Hurdles) hurdles = {.newest_failing_generation = G_MAXUINT};
     mark_repeats(scales);
     find_hurdles(scales, &hurdles, cell);

@@ -120,6 +120,19 @@ Subject cell_lookup_subject(CellLookup *lookup, const CellPlace *place)
     return subject;
 }
 
+Subject cell_lookup_judged_subject(CellLookup *lookup, const Cell *cell)
+{
+    const History *history = lookup->project->history;
+    Subject subject = {.test = history_test(history, cell->test), .config = cell->environment->config};
+    Row newest = {.test = cell->test, .facets = cell->newest_facets};
+    if (cell->newest_run)
+        subject = history_subject(history, cell->newest_run, &newest);
+    else
+        subject.layers[LAYER_TAGS] = cell->environment->tags;
+    deriver_fill(lookup->deriver, &subject);
+    return subject;
+}
+
 /* "a.b.Error: why" has little room for the why. */
 static const char *without_module(const char *headline)
 {

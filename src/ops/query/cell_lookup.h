@@ -24,6 +24,8 @@ GPtrArray *cell_lookup_results(CellLookup *lookup, const CellPlace *place);
 /* The newest of them, or NULL. */
 const Row *cell_lookup_result(CellLookup *lookup, const CellPlace *place);
 Subject cell_lookup_subject(CellLookup *lookup, const CellPlace *place);
+/* The same for a cell that was judged, without reading its results. */
+Subject cell_lookup_judged_subject(CellLookup *lookup, const Cell *cell);
 
 const char *cell_lookup_headline(CellLookup *lookup, guint32 number);
 /* The facets that tests can be sorted by, best first; there are at least two. */
