@@ -77,7 +77,7 @@ static char *tidy_text(const char *text, size_t most)
     return g_string_free(tidy, FALSE);
 }
 
-static void tidy_result(Result *result, GPtrArray *owned)
+void result_tidy(Result *result, GPtrArray *owned)
 {
     if (text_is_empty(result->message) && text_is_empty(result->text)) {
         result->message = "";
@@ -145,9 +145,9 @@ bool reader_emit(ResultReader *reader, const Result *given, GError **error)
     bool has_texts = !text_is_empty(result.message) || !text_is_empty(result.text) || result.sample_count;
     g_autoptr(GPtrArray) owned = has_texts ? g_ptr_array_new_with_free_func(g_free) : NULL;
     g_autofree Result *samples = g_memdup2(given->samples, given->sample_count * sizeof(Result));
-    tidy_result(&result, owned);
+    result_tidy(&result, owned);
     for (size_t i = 0; i < result.sample_count; i++)
-        tidy_result(&samples[i], owned);
+        result_tidy(&samples[i], owned);
     result.samples = samples;
     if (result.sample_count)
         apply_samples(&result);

@@ -52,6 +52,8 @@ typedef struct {
 
 /* A result with only the word's outcome and marks. The last row has a NULL word, and takes all others. */
 Result result_of_word(const OutcomeWord *words, const char *word);
+/* Cuts and cleans the texts to what is kept of them. `owned` takes the new ones. */
+void result_tidy(Result *result, GPtrArray *owned);
 /* Whether this failure is a runner's way of saying that an expected failure passed. */
 bool failure_is_unexpected_pass(const char *message);
 /* Seconds from "0.25", "0,25", "1,234.5" or "42us"; negative if it is none of these. */

@@ -47,9 +47,10 @@ def test_the_registry_masks_and_the_results_keep_the_truth(project, workers):
         entry("flaky", {"name": "test_flaky_*"}),
         entry("xfail", {"op": "Min"}),
     )
-    assert "1 passed, 1 skipped, 5 xfailed, 1 xpassed" in run(project, *workers)
+    assert "1 failed, 1 passed, 1 skipped, 4 xfailed, 1 xpassed" in run(project, *workers, code=1)
     assert outcomes(project) == {
-        **dict.fromkeys(["test_xfail", "test_changed", "test_by_property"], "xfail"),
+        **dict.fromkeys(["test_xfail", "test_by_property"], "xfail"),
+        "test_changed": "fail",
         **{"test_skip": "skip", "test_fixed": "pass", "test_flaky_fails": "fail", "test_flaky_passes": "pass"},
     }
     assert results(project)["test_by_property"]["facets"] == {"op": ["Max", "Min"]}
@@ -179,6 +180,7 @@ def test_a_pass_after_a_rerun_is_retried(project, workers):
     "flag, message",
     [
         ("--unskip-program=absent", "cannot run absent"),
+        ("--unskip-program=echo", "`unskip match` answered"),
         ("--unskip-registry=bad.yaml", "bad.yaml:2"),
         ("--unskip-tag=oops", "bad --tag 'oops'"),
         ("--unskip-tests=absent.txt", "absent.txt"),

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import os
 import time
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import ClassVar, Iterator, Mapping
 
 import pytest
 
+from .expectations import mark_expects
 from .lookup import Json, Lookup
 from .outcomes import result_of_error
 from .printing import facets_of, printed
@@ -48,19 +50,19 @@ class Attempt:
         self.is_strict = False
         self.is_relaxed = False
         self.expected_failure: BaseException | None = None
-        # These three are about the current stage: setup, call or teardown.
+        # These four are about the current stage: setup, call or teardown.
         self.samples: list[Json] = []
         self.unexcused: list[Json] = []
-        self.first_unexcused_error: BaseException | None = None
+        self._first_unexcused_error: BaseException | None = None
+        self._first_marked_error: BaseException | None = None
+        self._process_id = os.getpid()
         self._lookup = lookup
         self._numbers = itertools.count()
         self._last_exchange: tuple[Json, list[Json]] = ({}, [])
 
     def entries(self, sample: Sample | None = None) -> list[Json]:
         """Those that are known to apply, given the properties recorded so far."""
-        question = {"test": self.item.nodeid, "facets": facets_of(self.item.user_properties)}
-        if sample:
-            question.update(sample=sample.label, parameters=sample.parameters)
+        question = self._question(sample)
         exchange = self._last_exchange
         if question != exchange[0]:
             exchange = self._last_exchange = (question, self._lookup.ask(question)["entries"])
@@ -69,11 +71,34 @@ class Attempt:
     def masks(self, sample: Sample | None = None) -> list[Json]:
         return [] if self.lifted else self.entries(sample)
 
+    def masks_of_failure(self, failure: Json, sample: Sample | None = None) -> list[Json]:
+        """Those whose `fails_with`, if they have one, accepts the failure."""
+        if not self.masks(sample):
+            return []
+        texts = {"message": failure["message"], "text": failure.get("text", "")}
+        entries: list[Json] = self._lookup.ask({**self._question(sample), "failure": texts})["entries"]
+        return entries
+
+    def _question(self, sample: Sample | None) -> Json:
+        question = {"test": self.item.nodeid, "facets": facets_of(self.item.user_properties)}
+        if sample:
+            question.update(sample=sample.label, parameters=sample.parameters)
+        return question
+
+    @property
+    def sample_error(self) -> BaseException | None:
+        """The one that pytest should see. A strict xfail mark needs to see even an error that it expects."""
+        return self._first_unexcused_error or self._first_marked_error
+
     def start_stage(self) -> None:
-        self.samples, self.unexcused, self.first_unexcused_error = [], [], None
+        self.samples = []
+        self.unexcused = []
+        self._first_unexcused_error = None
+        self._first_marked_error = None
 
     @contextlib.contextmanager
-    def sample(self, label: object, parameters: Mapping[str, object], stop_at_failure: bool = False) -> Iterator[None]:
+    def sample(self, label: object, parameters: Mapping[str, object], must_fail: bool = False) -> Iterator[None]:
+        """`must_fail` is for unittest.expectedFailure, which has to see the error."""
         __tracebackhide__ = True
         outer, number = open_sample.get(), next(self._numbers)
         own_parameters = {name: printed(value) for name, value in parameters.items()}
@@ -88,12 +113,15 @@ class Attempt:
         except (KeyboardInterrupt, GeneratorExit, pytest.exit.Exception):
             raise
         except BaseException as error:
-            result = self._record(sample, result_of_error(error), start)
-            # pytest-timeout fires once, so the next sample could hang for good.
-            if result["outcome"] != "skip" and (stop_at_failure or "Failed: Timeout" in result["message"]):
+            # What a forked child records is lost with it.
+            if os.getpid() != self._process_id:
                 raise
-            if result in self.unexcused[-1:]:
-                self.first_unexcused_error = self.first_unexcused_error or error
+            result = self._record(sample, result_of_error(error), start)
+            if result["outcome"] in ("fail", "xpass"):
+                self._judge(sample, result, error, must_fail)
+            # pytest-timeout fires once, so the next sample could hang for good.
+            if result["outcome"] != "skip" and (must_fail or "Failed: Timeout" in result["message"]):
+                raise
         else:
             # Its inner samples speak for it; a pass here would contradict their failures.
             if not sample.has_inner_samples:
@@ -105,10 +133,20 @@ class Attempt:
         result.update(sample=sample.label, parameters=sample.parameters, duration=time.perf_counter() - start)
         if sample.is_strict:
             result["facets"] = {"strict": "true"}
-        if result["outcome"] == "fail":
-            masks = self.masks(sample)
-            result = excused(result, masks)
-            if not first_entry(masks, "xfail", "skip", "flaky"):
-                self.unexcused.append(result)
         self.samples.append(result)
         return result
+
+    def _judge(self, sample: Sample, result: Json, error: BaseException, must_fail: bool) -> None:
+        """Decides whether a sample's error fails the test. No entry excuses an unexpected pass."""
+        has_failed = result["outcome"] == "fail"
+        masks = self.masks_of_failure(result, sample) if has_failed else []
+        if first_entry(masks, "xfail", "skip", "flaky"):
+            result.update(excused(result, masks))
+        elif must_fail or mark_expects(self.item, error):
+            if has_failed:
+                result["outcome"] = "xfail"
+            if not must_fail:
+                self._first_marked_error = self._first_marked_error or error
+        else:
+            self.unexcused.append(result)
+            self._first_unexcused_error = self._first_unexcused_error or error

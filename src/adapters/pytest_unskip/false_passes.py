@@ -24,16 +24,19 @@ def skip_unstarted_bodies() -> pytest.MonkeyPatch:
 
     def call_test_method(case: unittest.TestCase, method: Callable[[], Any]) -> None:
         __tracebackhide__ = True
+        returned = None
 
         @functools.wraps(method)
-        def checked() -> Any:
+        def watched() -> Any:
             __tracebackhide__ = True
+            nonlocal returned
             returned = method()
-            if inspect.iscoroutine(returned) or inspect.isgenerator(returned) or inspect.isasyncgen(returned):
-                raise unittest.SkipTest(f"the body never ran: the method returned a {type(returned).__name__}")
             return returned
 
-        real_call(case, checked)
+        # This comes first, as unittest warns of the value, and a project may make that an error.
+        real_call(case, watched)
+        if inspect.iscoroutine(returned) or inspect.isgenerator(returned) or inspect.isasyncgen(returned):
+            raise unittest.SkipTest(f"the body never ran: the method returned a {type(returned).__name__}")
 
     patch = pytest.MonkeyPatch()
     patch.setattr(unittest.TestCase, "_callTestMethod", call_test_method)

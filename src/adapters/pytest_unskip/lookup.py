@@ -78,5 +78,8 @@ class Lookup:
             self._messages.seek(0)
             message = self._messages.read().decode(errors="replace").strip()
             raise pytest.UsageError(message or f"unskip: `unskip match` ended with status {status}")
-        answer: Json = json.loads(line)
+        try:
+            answer: Json = json.loads(line)
+        except ValueError as error:
+            raise pytest.UsageError(f"unskip: `unskip match` answered {line[:80]!r}; see --unskip-program") from error
         return answer

@@ -9,8 +9,9 @@ from typing import Any, Generator
 import pytest
 
 from .attempt import Attempt, excused, first_entry, reason_of
+from .expectations import is_unexpected_pass
 from .lookup import Json, Lookup
-from .outcomes import FAILING, is_unexpected_success, result_of_error, result_of_report
+from .outcomes import FAILING, is_from_shared_teardown, result_of_error, result_of_report
 
 
 class Masker:
@@ -40,8 +41,8 @@ class Masker:
     def pytest_runtest_call(self) -> None:
         """Runs after the test's body, so that xfail marks, reruns and --pdb see a sample's failure."""
         __tracebackhide__ = True
-        if Attempt.current and Attempt.current.first_unexcused_error:
-            raise Attempt.current.first_unexcused_error
+        if Attempt.current and Attempt.current.sample_error:
+            raise Attempt.current.sample_error
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
@@ -49,19 +50,30 @@ class Masker:
         attempt = Attempt.current
         if not attempt or attempt.item is not item:
             return
-        result = own_result(attempt, report, call.excinfo.value if call.excinfo else None)
-        result = apply_masks(attempt, report, result)
+        error = call.excinfo.value if call.excinfo else None
+        result = own_result(attempt, report, error)
+        is_shared = error is not None and result.get("outcome") in FAILING and is_from_shared_teardown(error)
+        if not is_shared:
+            result = apply_masks(attempt, report, result)
         apply_samples(attempt, report)
         if any(part.get("outcome") in FAILING for part in (result, *attempt.samples)):
             self._failed_before.add(item.nodeid)
         report.unskip = {
             "result": result,
+            "shown_as": report.outcome,
+            "shared_teardown": is_shared,
             "samples": attempt.samples,
             "strict": attempt.is_strict,
             "relaxed": attempt.is_relaxed,
             "failed_before": item.nodeid in self._failed_before,
         }
         attempt.start_stage()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """pytest's exit status ignores a failed report that has `wasxfail`, whoever failed it."""
+        if report.failed and hasattr(report, "unskip"):
+            vars(report).pop("wasxfail", None)
 
 
 def add_expected_failure(case: object, raised: Any, *reason: object) -> None:
@@ -72,17 +84,15 @@ def add_expected_failure(case: object, raised: Any, *reason: object) -> None:
 
 
 def own_result(attempt: Attempt, report: pytest.TestReport, error: BaseException | None) -> Json:
-    if error and is_unexpected_success(error):
-        return {"outcome": "xpass"}
+    is_from_samples = error is not None and error is attempt.sample_error
+    if error and report.when == "call" and is_unexpected_pass(error):
+        # A sample's unexpected pass is in the sample's own result.
+        return {"outcome": "pass" if is_from_samples else "xpass"}
     # Another plugin may have turned a failure into a pass, to quarantine the test.
     result = result_of_error(error) if error and report.passed else result_of_report(report)
-    if result.get("outcome") == "xfail":
-        if isinstance(error, pytest.xfail.Exception):
-            result = {**result_of_error(attempt.expected_failure or error), "outcome": "xfail"}
-        for sample in attempt.unexcused:
-            sample["outcome"] = "xfail"
-        attempt.unexcused = []
-    if error and error is attempt.first_unexcused_error:
+    if result.get("outcome") == "xfail" and isinstance(error, pytest.xfail.Exception):
+        result = {**result_of_error(attempt.expected_failure or error), "outcome": "xfail"}
+    if is_from_samples:
         result["from_samples"] = True
     return result
 
@@ -90,11 +100,12 @@ def own_result(attempt: Attempt, report: pytest.TestReport, error: BaseException
 def apply_masks(attempt: Attempt, report: pytest.TestReport, result: Json) -> Json:
     outcome = result.get("outcome")
     if outcome in ("fail", "error") and not result.get("from_samples"):
-        entry = first_entry(attempt.masks(), "xfail", "skip", "flaky")
+        masks = attempt.masks_of_failure(result)
+        entry = first_entry(masks, "xfail", "skip", "flaky")
         if entry and not attempt.unexcused:
             show_as_xfail(report, reason_of(entry))
-        return excused(result, attempt.masks())
-    if outcome == "pass" and all(sample["outcome"] not in FAILING for sample in attempt.samples):
+        return excused(result, masks)
+    if outcome == "pass" and report.passed and all(sample["outcome"] not in FAILING for sample in attempt.samples):
         entry = first_entry(attempt.masks(), "xfail")
         # The result stays a pass: `unskip check` knows whether it is unexpected.
         if entry and not first_entry(attempt.masks(), "flaky"):

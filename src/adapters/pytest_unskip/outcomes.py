@@ -6,6 +6,7 @@ import unittest
 
 import pytest
 
+from .expectations import is_unexpected_pass
 from .lookup import Json
 
 # Among the stages of a test, the last of these wins.
@@ -49,15 +50,22 @@ def result_of_error(error: BaseException) -> Json:
         real = result_of_error(error.__context__) if error.__context__ else {"message": str(error), "text_lost": True}
         return {**real, "outcome": "xfail"}
     return {
-        "outcome": "fail",
+        "outcome": "xpass" if is_unexpected_pass(error) else "fail",
         "message": "".join(traceback.format_exception_only(type(error), error)).strip(),
         "text": "".join(traceback.format_exception(type(error), error, error.__traceback__)),
     }
 
 
-def is_unexpected_success(error: BaseException) -> bool:
-    """Told by where it was raised, as a test may fail with the same words."""
-    return any(frame.f_code.co_name == "addUnexpectedSuccess" for frame, _ in traceback.walk_tb(error.__traceback__))
+def is_from_shared_teardown(error: BaseException) -> bool:
+    """pytest blames the teardown of a class's, module's or session's fixture on whichever test is running."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_name == "finish" and frame.f_globals.get("__name__") == "_pytest.fixtures":
+            if frame.f_locals["self"].scope != "function":
+                return True
+    members = getattr(error, "exceptions", None)
+    if not isinstance(members, tuple):
+        return False
+    return any(is_from_shared_teardown(member) for member in members if isinstance(member, BaseException))
 
 
 def joined(whole: Json, stage: Json) -> Json:

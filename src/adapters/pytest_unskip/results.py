@@ -5,7 +5,7 @@ import datetime
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Generator, Sequence
 
 import pytest
 
@@ -35,6 +35,7 @@ class ResultsWriter:
         self._retried: set[str] = set()
         self._notes: set[tuple[str, str]] = set()
         self._interruption: str | None = None
+        self._saw_failure = False
         now = datetime.datetime.now(datetime.timezone.utc).isoformat()
         self._write({"unskip": 1, "timestamp": now, "tags": tags, "lifted": lifted, "packages": packages_digest()})
 
@@ -49,6 +50,7 @@ class ResultsWriter:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
+            self._saw_failure = True
             last_line = report.longreprtext.rpartition("\n")[2]
             self._note("broken", f"{report.nodeid or 'the session'} failed to load: {last_line}")
         elif report.skipped:
@@ -81,8 +83,11 @@ class ResultsWriter:
         truth = getattr(report, "unskip", {})
         result = truth.get("result")
         # Another plugin may have failed the report since.
-        if result is None or (report.failed and result.get("outcome") not in (*FAILING, "xpass")):
+        if result is None or (report.failed and truth["shown_as"] != "failed"):
             result = result_of_report(report)
+        if truth.get("shared_teardown"):
+            self._note("broken", f"a fixture that tests share failed in its teardown, at {report.nodeid}")
+        self._saw_failure |= report.failed
         pending.result = joined(pending.result, result)
         pending.samples += truth.get("samples", [])
         pending.duration += report.duration
@@ -120,8 +125,13 @@ class ResultsWriter:
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._note("broken", f"pytest had an internal error: {excinfo.exconly()}")
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, Any, None]:
+        """Ends the file after all other plugins, which may still raise, or change the exit status."""
+        if not (yield).excinfo:
+            self._end(session, session.exitstatus)
+
+    def _end(self, session: pytest.Session, exitstatus: int) -> None:
         options = session.config.option
         if options.collectonly or getattr(options, "lf", False) or any("::" in path for path in session.config.args):
             self._note("partial", "pytest was not asked to run every test")
@@ -133,6 +143,8 @@ class ResultsWriter:
             self._note("broken", self._interruption)
         elif exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
             self._note("broken", f"pytest ended with status {int(exitstatus)}")
+        elif exitstatus == pytest.ExitCode.TESTS_FAILED and not self._saw_failure:
+            self._note("broken", "pytest ended with status 1, although no test failed")
         elif self._finished < session.testscollected and not options.collectonly:
             # As when xdist gives up restarting workers that crash.
             self._note("broken", f"pytest ran only {self._finished} of its {session.testscollected} tests")

@@ -29,8 +29,7 @@ class SubtestRecorder:
             if not attempt or not outcome or outcome.result is not attempt.item:
                 return real_sub_test(case, *message, **parameters)
             label = message[0] if message else parameters.pop("msg", None)
-            # expectedFailure has to see the error.
-            return attempt.sample(label, parameters, stop_at_failure=outcome.expecting_failure)
+            return attempt.sample(label, parameters, must_fail=outcome.expecting_failure)
 
         patch = pytest.MonkeyPatch()
         patch.setattr(unittest.TestCase, "subTest", sub_test)

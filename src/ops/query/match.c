@@ -5,6 +5,7 @@
 #include "model/match/sample.h"
 #include "ops/query/used_tags.h"
 #include "rerun/machine_tags.h"
+#include "results/reader.h"
 
 struct Lookup {
     const Project *project;
@@ -62,6 +63,21 @@ static void collect(const Lookup *lookup, const Subject *subject, Answer *answer
             g_array_append_val(answer->doubts, doubt);
         }
     }
+}
+
+/* The texts are tidied as a result file's would be, so that `check` comes to the same answer. */
+static void keep_accepting(GPtrArray *entries, Json *failure)
+{
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    Result result = {
+        .outcome = OUTCOME_FAIL,
+        .message = json_member_text(failure, "message"),
+        .text = json_member_text(failure, "text"),
+    };
+    result_tidy(&result, owned);
+    for (guint i = entries->len; i > 0; i--)
+        if (!entry_accepts_failure(entries->pdata[i - 1], result.message, result.text))
+            g_ptr_array_remove_index(entries, i - 1);
 }
 
 static void add_tag_key(void *key, void *keys)
@@ -173,6 +189,9 @@ bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError 
     const char *written = *question == '{' ? json_member_text(object, "test") : question;
     if (text_is_empty(written))
         return fail(error, "a line that starts with '{' must be a JSON object with a \"test\"");
+    Json *failure = json_member(object, "failure");
+    if (failure && !json_is_object(failure))
+        return fail(error, "\"failure\" must be a JSON object, with a \"message\" or a \"text\"");
     g_autoptr(Facets) properties = facets_new();
     g_autoptr(Facets) sample = sample_facets(object);
     facets_add_json(properties, NULL, json_member(object, "facets"));
@@ -187,5 +206,7 @@ bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError 
     };
     deriver_fill(lookup->deriver, &subject);
     collect(lookup, &subject, answer);
+    if (failure)
+        keep_accepting(answer->entries, failure);
     return true;
 }

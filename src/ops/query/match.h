@@ -33,6 +33,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_clear)
 Lookup *lookup_new(const Project *project, const RunOptions *options, GError **error);
 void lookup_free(Lookup *lookup);
 /* `question` is a test's identity or node id, or JSON: {"test": ..., "facets": {...}, "sample": {...}}.
+ * With a "failure" in it, the entries whose `fails_with` does not accept that are left out.
  * {"tags": {...}} adds tags for the questions that follow. So does "detected" beside it, for the keys that
  * have no tag yet, and in the history's spelling. */
 bool lookup_answer(Lookup *lookup, const char *question, Answer *answer, GError **error);
