@@ -113,7 +113,9 @@ static void apply_samples(Result *result)
     bool own_failure = outcome_is_failing(result->outcome) && !(result->marks & MARK_FROM_SAMPLES);
     if (own_failure && result->outcome >= worst->outcome)
         return;
-    if (outcome_is_failing(worst->outcome)) {
+    bool speaks_for_test = outcome_is_failing(worst->outcome) ||
+                           (worst->outcome == OUTCOME_XPASS && result->outcome != OUTCOME_SKIP);
+    if (speaks_for_test) {
         result->marks |= worst->marks & MARK_NO_TEXT;
         if (!own_failure)
             result->marks |= MARK_FROM_SAMPLES;
@@ -121,7 +123,7 @@ static void apply_samples(Result *result)
         result->marks &= ~(unsigned)MARK_FROM_SAMPLES;
     }
     bool passed_without_running = worst->outcome == OUTCOME_SKIP && outcome_is_passing(result->outcome);
-    if (outcome_is_failing(worst->outcome) || passed_without_running) {
+    if (speaks_for_test || passed_without_running) {
         result->outcome = worst->outcome;
         result->message = worst->message;
         result->text = worst->text;
@@ -257,9 +259,12 @@ bool failure_is_unexpected_pass(const char *message)
                                            "Failing test passed even though",
                                            "Expect test to fail",
                                            "Error: Expect test to fail",
+                                           "RuntimeError: Unexpected success, please remove `",
                                            NULL};
     /* A test may fail with these words and more of its own: "Unexpected success: it should have raised". */
-    static const char *const whole_lines[] = {"Unexpected success", "Failed: Unexpected success", NULL};
+    static const char *const whole_lines[] = {"Unexpected success", "Failed: Unexpected success",
+                                              "Failed: Unexpected success!",
+                                              "Failed: Test unexpectedly passed", NULL};
     if (!message)
         return false;
     const char *start = message + strspn(message, " \t\r\n");

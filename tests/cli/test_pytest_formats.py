@@ -229,3 +229,17 @@ def test_one_real_run_reads_the_same_in_three_formats(project):
 def test_a_last_failure_is_doubted_unless_the_report_counts_the_tests(project, content, expected):
     (line,) = project.read_results(content)
     assert line.get("may_have_stopped_early", False) == expected
+
+
+def test_a_subtest_that_passes_unexpectedly_is_no_failure(project):
+    unexpected = {
+        **subtest("failed", dim=1),
+        "longrepr": {"reprcrash": {"message": "Failed: Test unexpectedly passed"}},
+    }
+    parent = stage("call", "failed", longrepr="contains 1 failed subtest")
+    project.write("r.jsonl", log(attempt(subtest(dim=0), unexpected, parent), status=1))
+    assert [line["outcome"] for line in project.json_lines("read", "--samples", "r.jsonl")] == [
+        "xpass",
+        "pass",
+        "xpass",
+    ]

@@ -116,7 +116,7 @@ static void judge_pass(Gate *gate, const Row *row)
             report(gate, (Finding){FINDING_UNEXPECTED_PASS, entry, gate->result, row});
         reported = true;
     }
-    if (row->outcome == OUTCOME_XPASS && !reported)
+    if (row->outcome == OUTCOME_XPASS && !reported && !(row->marks & MARK_FROM_SAMPLES))
         report(gate,
                (Finding){FINDING_UNEXPECTED_PASS, NULL, gate->result, row,
                          g_strdup("the runner expected it to fail: remove the mark in the test's code")});

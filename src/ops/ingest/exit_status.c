@@ -31,7 +31,14 @@ static guint count_failures(const Run *file)
 {
     guint outcomes[OUTCOME_COUNT];
     run_count(file, outcomes);
-    return outcomes[OUTCOME_FAIL] + outcomes[OUTCOME_ERROR] + outcomes[OUTCOME_XPASS];
+    guint failures = outcomes[OUTCOME_FAIL] + outcomes[OUTCOME_ERROR] + outcomes[OUTCOME_XPASS];
+    if (failures)
+        return failures;
+    /* A test is an xfail if one of its samples is, even though another passed unexpectedly. */
+    for (guint i = 0; i < file->rows->len; i++)
+        if (run_row(file, i)->outcome == OUTCOME_XPASS)
+            failures++;
+    return failures;
 }
 
 /* Mocha exits with the number of its failures. */
