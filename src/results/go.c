@@ -72,7 +72,7 @@ static bool release_results(Go *go, Package *package, Outcome verdict, GError **
 {
     if (package->is_cached) {
         held_results_mark_passes(package->results, MARK_CACHED);
-        reader_explain_doubt(go->reader, GO_CACHE_DOUBT);
+        reader_explain_doubt(go->reader, "Go replayed results from its cache; use `go test -json -count=1`");
     }
     /* Any of its tests may have left behind what TestMain or the race detector then found. */
     if (verdict == OUTCOME_FAIL && !package->has_failure && !g_tree_nnodes(package->tests))

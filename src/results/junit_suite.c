@@ -1,15 +1,13 @@
 #include "results/junit_suite.h"
 
 #include "base/text.h"
+#include "model/history/run.h"
 #include "results/held_results.h"
 
 #include <math.h>
 
 #define JEST_HOOK_FAILURE "Test execution failure: could be caused by test hooks"
 #define VITEST_SEPARATOR " > "
-
-/* Hardly anyone gives pytest a higher --maxfail. */
-enum { MOST_FAILURES_BEFORE_STOP = 20 };
 
 struct JunitSuite {
     ResultReader *reader;
@@ -84,6 +82,16 @@ static void correct_lit(JunitSuite *suite, Result *result)
     }
 }
 
+/* A test that was only set up has a testcase, but the header does not count it. */
+static void correct_pytest(JunitSuite *suite, Result *result)
+{
+    if (result->outcome == OUTCOME_PASS && suite->claimed_tests == 0) {
+        result->marks |= MARK_AMBIGUOUS;
+        reader_explain_doubt(suite->reader,
+                             "pytest counts no test as run; leave out --setup-only and --setup-plan");
+    }
+}
+
 static void correct_playwright(const JunitCase *test, Result *result)
 {
     /* Playwright makes these files only for an attempt that failed, or that follows one. */
@@ -120,7 +128,9 @@ static void correct_vitest(JunitSuite *suite, const JunitCase *test, Result *res
 
 static void correct(JunitSuite *suite, const JunitCase *test, Result *result)
 {
-    if (suite->producer == PRODUCER_LIT)
+    if (suite->producer == PRODUCER_PYTEST)
+        correct_pytest(suite, result);
+    else if (suite->producer == PRODUCER_LIT)
         correct_lit(suite, result);
     else if (suite->producer == PRODUCER_PLAYWRIGHT)
         correct_playwright(test, result);
@@ -204,7 +214,8 @@ static void doubt_held_passes(JunitSuite *suite)
         held_results_mark_passes(suite->held, MARK_DOUBTFUL);
     if (is_cached_go_package(suite)) {
         held_results_mark_passes(suite->held, MARK_CACHED);
-        reader_explain_doubt(suite->reader, GO_CACHE_DOUBT);
+        reader_explain_doubt(suite->reader, "a Go package took no time of its own, as if it came from the "
+                                            "cache; use `go test -json -count=1`");
     }
     /* The header's count leaves todos out. */
     bool has_todos = suite->claimed_tests >= 0 && (double)suite->tests > suite->claimed_tests;

@@ -9,8 +9,6 @@
 /* The name of a test whose title is empty. */
 #define UNTITLED_NAME "(no title)"
 
-#define GO_CACHE_DOUBT "Go replayed a package's results from its cache; use `go test -json -count=1`"
-
 typedef struct {
     Stream *stream;
     const ResultSink *sink;

@@ -200,6 +200,11 @@ def test_which_at_signs_start_a_group(project, given, expected):
     assert line["test"] == expected
 
 
+def test_a_test_that_was_only_set_up_has_not_passed(project):
+    project.write("test_a.py", "def test_a(): assert 0\n")
+    assert [describe(line) for line in run_pytest(project, "--setup-only")] == ["pass ambiguous"]
+
+
 def test_a_renamed_pytest_suite_may_have_stopped_early(project):
     project.write("test_a.py", "def test_a(): assert 0\ndef test_b(): pass\n")
     assert run_pytest(project, "-x")[-1]["may_have_stopped_early"]

@@ -38,9 +38,12 @@ typedef struct {
 } RunCode;
 
 /* How much of the suite a run holds. */
+/* Hardly anyone gives pytest a higher --maxfail. */
+enum { MOST_FAILURES_BEFORE_STOP = 20 };
+
 typedef struct {
     bool claimed_complete;
-    bool may_have_stopped_early; /* it ends in a failure, as a run of `pytest -x` does */
+    bool may_have_stopped_early; /* it looks as a run of `pytest -x` does */
     bool exited_badly;           /* for files that are being read; see exit_status.h */
     bool trimmed;                /* by `gc` */
     char *broken;                /* why, or NULL */

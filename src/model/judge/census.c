@@ -5,8 +5,6 @@
 enum {
     /* A run that has lost half of its tests, and at least this many, must be confirmed by another. */
     LEAST_SUSPECT_LOSS = 10,
-    /* Hardly anyone gives pytest a higher --maxfail. */
-    MOST_FAILURES_BEFORE_STOP = 20,
 };
 
 /* Runs of different sorts list different tests, so each is compared only with its own sort. */
