@@ -116,7 +116,7 @@ def test_encodings(project, content):
         ('<!DOCTYPE x [<!ENTITY e "text">]><testsuite name="&e;"/>', "reads no DTD"),
         ("<testsuite>" * 1000, "limit of 256"),
         (junit({"a" * 70000: "pass"}), "limit of 64 KiB"),
-        (gzip.compress(GOOD.encode())[:-20], "damaged or truncated"),
+        (gzip.compress(GOOD.encode(), mtime=0)[:-20], "damaged or truncated"),
     ],
     ids=lambda value: repr(value)[:30],
 )

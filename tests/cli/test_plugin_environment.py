@@ -1,6 +1,7 @@
 """What a pytest run records of where it ran: its tags, its packages, and whether it may have stopped early."""
 import json
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -188,6 +189,8 @@ def test_match_refuses_what_cannot_be_detected(project, detected, words):
 def test_junit_that_ends_with_a_failure_may_have_stopped_early(project, source, flags, expected):
     write_tests(project, source)
     bare_pytest(project, "--junitxml=r.xml", *flags, code=1)
+    # On a busy machine, the session's time would suggest xdist.
+    project.write("r.xml", re.sub(r'time="[\d.]+"', 'time="0"', project.read("r.xml")))
     read = project.json_lines("read", "r.xml")
     assert read[-1].get("may_have_stopped_early", False) == expected
     assert project.read_results(json_lines(*read))[-1].get("may_have_stopped_early", False) == expected
