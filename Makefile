@@ -16,12 +16,12 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -M
 SOURCES := $(sort $(shell find src import tui -name "*.c"))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 EMBEDDED := $(sort $(wildcard schema/*.sql registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py \
-    src/adapters/git/pre-commit src/report/html/page/*))
+    src/adapters/git/pre-commit src/report/html/page/* src/rerun/pytest/*.py))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.pb-c.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: bench all deps demo test test-browser test-onnx test-pytests test-sanitized lint tidy format clean
+.PHONY: bench all deps demo test test-browser test-onnx test-pytests test-runners test-sanitized lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/unskip
@@ -81,6 +81,14 @@ test-browser: $(BUILD)/unskip
 	scripts/install-deps browser
 	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
 
+RUNNERS_ENV ?= $(BUILD)/envs/runners
+
+test-runners: $(BUILD)/unskip
+	test -x $(RUNNERS_ENV)/bin/lit || micromamba create -q -y -p $(abspath $(RUNNERS_ENV)) -c conda-forge 'lit>=22' 'cmake>=4.4'
+	UNSKIP=$(abspath $(BUILD)/unskip) NEW_LIT=$(abspath $(RUNNERS_ENV))/bin/lit \
+	    PATH="$(abspath $(RUNNERS_ENV))/bin:$$PATH" \
+	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_runners.py -k 'test_lit or test_ctest'
+
 test-pytests: $(BUILD)/unskip
 	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9
 
@@ -91,7 +99,7 @@ test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-PYTHON_FOLDERS := scripts demo tests $(wildcard src/adapters)
+PYTHON_FOLDERS := scripts demo tests src/rerun/pytest $(wildcard src/adapters)
 C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES) \
     $(shell find src import tui packaging tests -name "*.h")
 
@@ -100,7 +108,7 @@ lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
 	$(MAKE) --no-print-directory -j$(JOBS) tidy
 	$(PYTHON) scripts/check_layers.py $(BUILD)
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
-	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts $(wildcard src/adapters)
+	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts src/rerun/pytest $(wildcard src/adapters)
 	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record tests/fixtures/reports/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests scripts/with-new-git
 	shellcheck packaging/build-deb packaging/prerm tests/fuzz/run $(BUILD)/share/unskip.bash
 

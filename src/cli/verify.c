@@ -26,7 +26,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project || !verify_entries(project, &options, &verified, error))
         return EXIT_BAD_INPUT;
     if (children_stop_signal())
-        project_note(project, "stopped early; the tests that had finished are stored");
+        project_note(project, "stopped early; failures and the batches that had finished are stored");
     if (json)
         verify_print_json(project, &options, &verified);
     else

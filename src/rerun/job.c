@@ -4,14 +4,16 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { OUTPUT_KEPT = 16 * 1024, LINE_KEPT = 2 * TEST_MOST_BYTES, BLOCKS_A_TURN = 16, CHATTER_ALLOWANCE = 10 };
 
-Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
+static Job *start(const RunnerSetup *setup, const GPtrArray *targets, bool (*prepare)(Launch *, GError **),
+                  GError **error)
 {
     g_autoptr(Launch) launch = launch_new(setup, targets, error);
-    if (!launch || !runner_of(setup->settings)->prepare(launch, error))
+    if (!launch || !prepare(launch, error))
         return NULL;
     g_autoptr(Job) job = g_new0(Job, 1);
     job->launch = g_steal_pointer(&launch);
@@ -20,6 +22,16 @@ Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **erro
     job->started_at = g_get_monotonic_time();
     job->progressed_at = job->started_at;
     return child_start(&job->launch->plan, &job->child, error) ? g_steal_pointer(&job) : NULL;
+}
+
+Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
+{
+    return start(setup, targets, runner_of(setup->settings)->prepare, error);
+}
+
+Job *job_start_survey(const RunnerSetup *setup, GError **error)
+{
+    return start(setup, NULL, runner_of(setup->settings)->prepare_survey, error);
 }
 
 void job_free(Job *job)
@@ -134,6 +146,18 @@ void jobs_advance(Job *const *jobs, guint count, bool stop)
         child_await_any(children, count);
     for (guint i = 0; i < count; i++)
         advance(jobs[i], stop || children_stop_signal());
+}
+
+Job *job_await(Job *job)
+{
+    while (job && job->state == JOB_RUNNING)
+        jobs_advance(&job, 1, false);
+    return job;
+}
+
+bool job_exited_with(const Job *job, int status)
+{
+    return job->state == JOB_EXITED && WEXITSTATUS(job->child.status) == status;
 }
 
 char *job_describe_end(const Job *job)

@@ -21,12 +21,21 @@ typedef struct {
 
 /* `targets` is NULL to list the tests. */
 Job *job_start(const RunnerSetup *setup, const GPtrArray *targets, GError **error);
+Job *job_start_survey(const RunnerSetup *setup, GError **error);
 void job_free(Job *job);
 /* Waits a moment, and brings each job up to date. With `stop`, ends them. */
 void jobs_advance(Job *const *jobs, guint count, bool stop);
+/* Gives the job back once it has ended. It may be NULL. */
+Job *job_await(Job *job);
+bool job_exited_with(const Job *job, int status);
 /* "the runner died of signal 11 (Segmentation fault)" */
 char *job_describe_end(const Job *job);
 /* Valid UTF-8. */
 char *job_output(const Job *job);
+
+static inline bool job_exited_well(const Job *job)
+{
+    return job_exited_with(job, 0);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

@@ -2,6 +2,20 @@
 
 #include "base/text.h"
 
+/* Under any runner, these can make a googletest program pass by running nothing, or hide its failure. */
+static void drop_gtest_variables(Launch *launch)
+{
+    static const char *const names[] = {"GTEST_FILTER",
+                                        "GTEST_TOTAL_SHARDS",
+                                        "GTEST_SHARD_INDEX",
+                                        "GTEST_REPEAT",
+                                        "GTEST_FAIL_FAST",
+                                        "TESTBRIDGE_TEST_ONLY",
+                                        "TESTBRIDGE_TEST_RUNNER_FAIL_FAST"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        launch_set_variable(launch, names[i], NULL);
+}
+
 Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
 {
     Scratch *scratch = scratch_new(error);
@@ -17,6 +31,8 @@ Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **
     launch->report = scratch_path(scratch, "report");
     for (guint i = 0; i < setup->settings->command->len; i++)
         launch_add(launch, "%s", (char *)setup->settings->command->pdata[i]);
+    launch->prepared_at = g_get_real_time();
+    drop_gtest_variables(launch);
     launch_set_variable(launch, "UNSKIP_LIFT", "1");
     /* Output is the sign of life, and Python holds it back from a pipe. */
     launch_set_variable(launch, "PYTHONUNBUFFERED", "1");

@@ -4,6 +4,7 @@
 #include "base/child.h"
 #include "base/scratch.h"
 #include "model/match/registry.h"
+#include "rerun/survey.h"
 
 typedef struct {
     const VerifySettings *settings;
@@ -14,13 +15,15 @@ typedef struct {
     bool lift_skipif;
     double timeout;
     const char *db; /* the history; NULL for the one beside the registry */
+    const Survey *survey;
 } RunnerSetup;
 
 typedef struct {
     Test test;
     bool under_xfail;
-    bool alone;       /* it gets a batch of its own */
-    bool was_doubted; /* in the last round, which therefore does not count */
+    bool alone;           /* it gets a batch of its own */
+    bool was_doubted;     /* in the last round, which therefore does not count */
+    bool was_in_bad_exit; /* in some round, and no single test was to blame */
 } Target;
 
 /* One start of the harness. */
@@ -28,8 +31,9 @@ typedef struct {
     const RunnerSetup *setup;
     const GPtrArray *targets; /* NULL when it is asked which tests exist */
     Scratch *scratch;
-    ChildPlan plan; /* starts as the registry's command */
-    char *report;   /* where the results or the list go */
+    ChildPlan plan;     /* starts as the registry's command */
+    char *report;       /* where the results or the list go */
+    gint64 prepared_at; /* by the wall clock */
 } Launch;
 
 /* In unskip's JSON Lines, the start of the line that announces a test. */
@@ -39,6 +43,18 @@ typedef void (*TestFound)(void *data, const Test *test);
 
 typedef struct {
     bool (*prepare)(Launch *launch, GError **error);
+    /* One start before all others, and whether its report told what is needed. Both may be NULL. */
+    bool (*prepare_survey)(Launch *launch, GError **error);
+    bool (*read_survey)(const char *text, Survey *survey);
+    /* Only tests of one group share a batch. May be NULL. */
+    const void *(*group_of)(const Survey *survey, const Test *test);
+    /* Each adds new strings to a set: the ids of tests whose pass in the report would mislead. May be NULL.
+     */
+    void (*find_failed_attempts)(const Launch *launch, GHashTable *ids);
+    void (*find_unstarted)(const Launch *launch, GHashTable *ids);
+    /* Takes out of the report what our own flags put in. May be NULL. */
+    bool (*tidy_report)(const Launch *launch, GError **error);
+    const char *exit_advice; /* for when it exits badly whatever it runs; may be NULL */
     /* NULL if it cannot list its tests. */
     void (*parse_list)(const char *text, TestFound found, void *data);
     /* NULL, or why this test cannot be asked for. */
@@ -48,6 +64,7 @@ typedef struct {
     const char *banner; /* it has started once a line holds this; NULL if nothing is known of its output */
     const char *step;   /* a line with this comes for each test */
     bool steps_in_report;
+    bool can_run_no_test;    /* and still goes through its start and its end */
     bool keeps_time;         /* it ends a test that hangs */
     bool names_in_arguments; /* which limits the size of a batch */
 } Runner;

@@ -11,8 +11,6 @@ static char *full_name(const Test *test)
 
 static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
 {
-    launch_set_variable(launch, "GTEST_TOTAL_SHARDS", NULL);
-    launch_set_variable(launch, "GTEST_SHARD_INDEX", NULL);
     if (!launch->targets) {
         launch_add(launch, "--gtest_list_tests");
         launch_add(launch, "--gtest_filter=*");
@@ -27,7 +25,7 @@ static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
             g_string_append_c(filter, ':');
         g_string_append(filter, name);
     }
-    launch_add(launch, "--gtest_filter=%s", filter->str);
+    launch_add(launch, "--gtest_filter=%s", text_or(filter->str, "-*"));
     launch_add(launch, "--gtest_also_run_disabled_tests");
     launch_add(launch, "--gtest_color=no");
     /* Only the last repeat reaches the report, so a failure in an earlier one would be lost. */
@@ -58,6 +56,27 @@ static void parse_list(const char *text, TestFound found, void *data)
     }
 }
 
+/* After GTEST_SKIP() in a global environment no test starts. Each is reported as passed, at time zero. */
+static void find_unstarted(const Launch *launch, GHashTable *ids)
+{
+    g_autofree char *report = NULL;
+    if (!g_file_get_contents(launch->report, &report, NULL, NULL))
+        return;
+    g_autoptr(GRegex) unstarted = g_regex_new(
+        "<testcase name=\"([^\"]*)\"[^>]* timestamp=\"(?:1969-12-31|1970-01-01)T..:.[05]:[03]0(?:\\.000)?\""
+        " classname=\"([^\"]*)\"",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(unstarted, report, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *suite = g_match_info_fetch(match, 2);
+        GString *id = g_string_new(NULL);
+        test_format_id(id, suite, name);
+        g_hash_table_add(ids, g_string_free(id, FALSE));
+    }
+}
+
 static bool step_is(const char *line, const Test *test)
 {
     g_autofree char *name = full_name(test);
@@ -68,6 +87,8 @@ const Runner runner_gtest = {
     .prepare = prepare,
     .parse_list = parse_list,
     .step_is = step_is,
+    .find_unstarted = find_unstarted,
+    .can_run_no_test = true,
     .banner = "[==========]",
     .step = RUN_LINE,
     .names_in_arguments = true,

@@ -33,7 +33,8 @@ def test_tests_run_until_they_are_proven_or_fail(project):
     set_up(project, ["pass", "fail", "skip", "missing", "flaky"])
     done = project.unskip("verify")
     assert project.verdicts() == ["removable", "needed", "untested", "untested", "needed"]
-    assert [calls(project).count(name) for name in ("pass", "fail", "skip", "flaky")] == [3, 1, 1, 2]
+    # Two of the passes came beside a failure, and do not count.
+    assert [calls(project).count(name) for name in ("pass", "fail", "skip", "flaky")] == [5, 1, 1, 2]
     assert [(run["kind"], run["lifted"]) for run in project.json("runs")["runs"][1:]] == [("verify", True)] * 3
     assert "Round 3, stored as run 4" in done.stdout and "1 stale entry can go" in done.stdout
     assert "1 test is missing from the runner's report, such as missing" in done.stderr
@@ -59,6 +60,57 @@ def test_a_crash_that_does_not_come_again_costs_its_batch_the_round(project):
     assert "do not count in that round" in project.unskip("verify").stderr
     assert (calls(project).count("crashonce"), len(project.json("runs")["runs"])) == (3, 3)
     assert project.verdicts() == ["removable", "removable"]
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize(
+    "other, verdict",
+    [("pass3", "removable"), ("fail", "needed"), ("xpass", "removable"), ("segfault", "needed"), ("skip", "untested")],
+)
+def test_a_leak_is_found_whatever_else_sets_the_exit_status(project, other, verdict, jobs):
+    set_up(project, ["pass1", "leak", "pass2", other], "stream", policy={"min_passes": 1})
+    project.unskip("verify", "-j", jobs)
+    assert project.verdicts() == ["removable", "needed", "removable", verdict]
+    assert last_message(project, "leak") == "the runner ended with exit status 23 after the test passed"
+
+
+def test_a_crash_after_the_whole_report_is_a_bad_exit(project):
+    set_up(project, ["pass", "abort"])
+    project.unskip("verify")
+    assert project.verdicts() == ["removable", "needed"]
+    assert last_message(project, "abort") == "the runner crashed with signal 6 (Aborted) after the test passed"
+
+
+def test_a_bad_exit_that_takes_two_tests_frees_neither(project):
+    set_up(project, ["pair1", "pair2", "pass1", "pass2"])
+    assert "2 tests, such as pair1, do not count, as this came again" in project.unskip("verify").stderr
+    assert project.verdicts() == ["untested", "untested", "removable", "removable"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_runner_that_always_exits_badly_blames_and_frees_nothing(project, monkeypatch, jobs):
+    monkeypatch.setenv("STATUS", "5")
+    set_up(project, ["fail", *(f"pass{number}" for number in range(40))])
+    said = project.unskip("verify", "-j", jobs).stderr
+    assert said.count("exit status 5 with no failure in its report, and exits badly whatever it is asked") == 1
+    assert project.verdicts() == ["needed"] + ["untested"] * 40
+    assert len(project.read("starts.log").splitlines()) == 6 + jobs
+
+
+def test_a_lone_test_is_blamed_only_if_another_exits_well(project):
+    set_up(project, ["leak"])
+    assert "exits badly whatever" in project.unskip("verify").stderr
+    assert project.verdicts() == ["untested"]
+    project.ingest(json_lines({"test": "ordinary", "outcome": "pass"}))
+    project.unskip("verify")
+    assert project.verdicts() == ["needed"]
+
+
+def test_a_report_from_before_the_start_is_not_read(project):
+    project.write("old.jsonl", json_lines({"test": "pass", "outcome": "pass"}))
+    os.utime(project.path / "old.jsonl", (0, 0))
+    set_up(project, ["pass"], command=["cp", "-p", "old.jsonl", "{report}"])
+    assert "left a report that is older than its start" in project.refusal("verify")
 
 
 def test_by_default_only_entries_that_lack_proof_run(project):
@@ -140,7 +192,7 @@ def test_an_exit_status_alone_proves_nothing(project):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_keeps_what_has_finished_and_leaves_no_child(project, stop):
+def test_a_signal_keeps_failures_but_no_unconfirmed_pass_and_leaves_no_child(project, stop):
     set_up(project, ["pass", "fail", "hang", "pass2"], "stream")
     environment = {**os.environ, "TMPDIR": str(project.path)}
     with subprocess.Popen(["env", "--default-signal", UNSKIP, "verify"], cwd=project.path, env=environment) as process:
@@ -149,7 +201,7 @@ def test_a_signal_keeps_what_has_finished_and_leaves_no_child(project, stop):
             time.sleep(0.02)
         process.send_signal(stop)
     assert process.returncode == -stop
-    assert project.verdicts() == ["passing", "needed", "untested", "untested"]
+    assert project.verdicts() == ["untested", "needed", "untested", "untested"]
     assert survivors(project) == [] and not list(project.path.glob("unskip-*"))
 
 

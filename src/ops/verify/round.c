@@ -3,20 +3,22 @@
 #include "base/text.h"
 #include "ops/ingest/result_rows.h"
 #include "ops/verify/batch_report.h"
+#include "ops/verify/incident.h"
 
 enum { MOST_ARGUMENT_BYTES = 48 * 1024, MOST_SILENT_TRIES = 8, OUTPUT_LINES_SHOWN = 30 };
-
-/* A crash of several tests at once. Unless a smaller batch crashes again, any of them may have caused it. */
-typedef struct {
-    GPtrArray *suspects;
-    char *end;
-    bool is_explained;
-} Incident;
 
 typedef struct {
     GPtrArray *targets;
     Incident *incident; /* the one that it is narrowing down, or NULL */
+    bool has_passed;    /* each of its tests has, beside a failure */
 } Batch;
+
+/* A batch with passes that exited badly, though its report has no failure. */
+typedef struct {
+    GPtrArray *suspects, *passed;
+    char *end, *output;
+    JobState state;
+} BadExit;
 
 typedef struct {
     Project *project;
@@ -26,8 +28,9 @@ typedef struct {
     GQueue waiting;            /* of Batch */
     GPtrArray *batches, *jobs; /* those that are running, side by side */
     GPtrArray *incidents, *missing;
+    GPtrArray *bad_exits; /* those that wait to be narrowed down */
 
-    bool has_run_tests;
+    bool has_run_tests, has_exited_well;
     guint silent_tries;
     Job *failed_start; /* the first job that got to no test, kept for its output */
     char *start_fault;
@@ -42,11 +45,15 @@ static GPtrArray *slice(const GPtrArray *targets, guint from, guint to)
 }
 
 /* The newest batch runs first, so that narrowing reaches single tests soon. */
-static void enqueue(Round *round, const GPtrArray *targets, guint from, guint to, Incident *incident)
+static Batch *enqueue(Round *round, const GPtrArray *targets, guint from, guint to, Incident *incident)
 {
-    if (from < to)
-        g_queue_push_head(&round->waiting,
-                          g_memdup2(&(Batch){slice(targets, from, to), incident}, sizeof(Batch)));
+    if (from == to)
+        return NULL;
+    Batch *batch = g_new0(Batch, 1);
+    batch->targets = slice(targets, from, to);
+    batch->incident = incident;
+    g_queue_push_head(&round->waiting, batch);
+    return batch;
 }
 
 static void batch_free(void *data)
@@ -55,15 +62,17 @@ static void batch_free(void *data)
     g_free(data);
 }
 
-static void incident_free(void *data)
+static void bad_exit_free(void *data)
 {
-    Incident *incident = data;
-    g_ptr_array_unref(incident->suspects);
-    g_free(incident->end);
-    g_free(incident);
+    BadExit *bad = data;
+    g_ptr_array_unref(bad->suspects);
+    g_ptr_array_unref(bad->passed);
+    g_free(bad->end);
+    g_free(bad->output);
+    g_free(bad);
 }
 
-static void plan_batches(Round *round, const GPtrArray *targets)
+static void plan_group(Round *round, const GPtrArray *targets)
 {
     guint most_tests = (targets->len + round->plan->jobs - 1) / round->plan->jobs, start = 0;
     size_t bytes = 0;
@@ -79,24 +88,28 @@ static void plan_batches(Round *round, const GPtrArray *targets)
         bytes += size;
     }
     enqueue(round, targets, start, targets->len, NULL);
-    g_queue_reverse(&round->waiting);
 }
 
-/* Results of a batch that runs again are dropped, except for failures, which a later pass must not hide. */
-static void keep_results(Round *round, const BatchReport *report, bool only_failures)
+static void plan_batches(Round *round, const GPtrArray *targets)
 {
-    bool keeps = false;
-    for (guint i = 0; i < report->results->rows->len; i++) {
-        const Row *row = run_row(report->results, i);
-        if (!(row->marks & MARK_SAMPLE))
-            keeps = !only_failures || outcome_is_failing(row->outcome) || row->marks & MARK_MIXED;
-        if (keeps)
-            g_array_append_vals(round->run->rows, row, 1);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < targets->len; i++) {
+        Target *target = targets->pdata[i];
+        const void *key = NULL;
+        if (round->runner->group_of)
+            key = round->runner->group_of(round->plan->setup->survey, &target->test);
+        GPtrArray *group = g_hash_table_lookup(by_key, key);
+        if (!group) {
+            group = g_ptr_array_new();
+            g_ptr_array_add(groups, group);
+            g_hash_table_insert(by_key, (void *)key, group);
+        }
+        g_ptr_array_add(group, target);
     }
-    if (!round->run->code.packages)
-        round->run->code.packages = g_strdup(report->results->code.packages);
-    facets_fill(round->run->tags, report->results->tags);
-    facets_fill(round->run->shared_keys, report->results->shared_keys);
+    for (guint i = 0; i < groups->len; i++)
+        plan_group(round, groups->pdata[i]);
+    g_queue_reverse(&round->waiting);
 }
 
 static char *describe_end(const Job *job, const BatchReport *report)
@@ -116,16 +129,21 @@ static bool blame(Round *round, const Target *target, const Job *job, const Batc
     return result_rows_append(round->project, NULL, &result, round->run->rows, error);
 }
 
+static Incident *add_incident(Round *round, IncidentKind kind, const GPtrArray *suspects, const char *end)
+{
+    Incident *incident = incident_new(kind, suspects, end);
+    g_ptr_array_add(round->incidents, incident);
+    return incident;
+}
+
 /* A silent harness times out on a batch that is merely long, so a timeout casts no doubt. */
 static Incident *open_incident(Round *round, const GPtrArray *suspects, const Job *job,
                                const BatchReport *report)
 {
     if (job->state == JOB_TIMED_OUT)
         return NULL;
-    Incident *incident = g_new(Incident, 1);
-    *incident = (Incident){slice(suspects, 0, suspects->len), describe_end(job, report)};
-    g_ptr_array_add(round->incidents, incident);
-    return incident;
+    g_autofree char *end = describe_end(job, report);
+    return add_incident(round, INCIDENT_CRASH, suspects, end);
 }
 
 static void split(Round *round, const GPtrArray *suspects, guint likeliest, Incident *incident)
@@ -154,11 +172,14 @@ static bool narrow(Round *round, const Batch *batch, const Job *job, const Batch
 {
     const GPtrArray *unfinished = report->unfinished, *missing = report->missing;
     bool died_midway = unfinished->len || (report->reported && missing->len);
-    keep_results(round, report, !died_midway);
+    batch_report_keep_settled(report, round->run);
     if (batch->incident)
         batch->incident->is_explained = true;
     if (batch->targets->len == 1)
         return blame(round, batch->targets->pdata[0], job, report, error);
+    /* The crash may hide a fault that they left behind. */
+    if (died_midway)
+        enqueue(round, report->passed, 0, report->passed->len, NULL);
     if (!unfinished->len) {
         const GPtrArray *suspects = died_midway ? missing : batch->targets;
         split(round, suspects, died_midway ? 0 : find_announced(round, job, suspects),
@@ -174,11 +195,63 @@ static bool narrow(Round *round, const Batch *batch, const Job *job, const Batch
     return true;
 }
 
+static void hold_bad_exit(Round *round, const Batch *batch, const Job *job, const BatchReport *report)
+{
+    g_autoptr(GHashTable) missing = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < report->missing->len; i++)
+        g_hash_table_add(missing, report->missing->pdata[i]);
+    BadExit *bad = g_new0(BadExit, 1);
+    bad->suspects = g_ptr_array_new();
+    for (guint i = 0; i < batch->targets->len; i++)
+        if (!g_hash_table_contains(missing, batch->targets->pdata[i]))
+            g_ptr_array_add(bad->suspects, batch->targets->pdata[i]);
+    bad->passed = slice(report->passed, 0, report->passed->len);
+    bad->end = job_describe_end(job);
+    bad->output = job_output(job);
+    bad->state = job->state;
+    g_ptr_array_add(round->bad_exits, bad);
+}
+
+/* A failure in shared teardown lands on whichever test is last, so it comes again without that test. Halving
+ * ends that sooner. */
+static void run_passes_again(Round *round, const Batch *batch, const GPtrArray *passed)
+{
+    guint half = batch->has_passed ? passed->len / 2 : 0;
+    Batch *parts[] = {
+        enqueue(round, passed, half, passed->len, batch->incident),
+        enqueue(round, passed, 0, half, batch->incident),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i])
+            parts[i]->has_passed = true;
+}
+
+/* Whatever explains a bad exit status may hide another cause, such as a leak in a test that passed. */
+static void take_results(Round *round, const Batch *batch, const Job *job, const BatchReport *report)
+{
+    if (job_exited_well(job)) {
+        batch_report_keep_all(report, round->run);
+        round->has_exited_well |= report->passed->len > 0;
+    } else if (report->has_failure) {
+        batch_report_keep_settled(report, round->run);
+        run_passes_again(round, batch, report->passed);
+    } else if (batch_report_excuses_exit(report, job)) {
+        batch_report_keep_unexpected(report, round->run);
+        run_passes_again(round, batch, report->plainly_passed);
+    } else {
+        batch_report_keep_settled(report, round->run);
+        if (batch->incident)
+            batch->incident->is_explained = true;
+        if (report->passed->len)
+            hold_bad_exit(round, batch, job, report);
+    }
+}
+
 /* Tests can be missing because the harness stops at a failure. One that is unknown to us may also drop a
  * whole batch over a single test. */
-static void take_whole_report(Round *round, const Batch *batch, const BatchReport *report)
+static void take_whole_report(Round *round, const Batch *batch, const Job *job, const BatchReport *report)
 {
-    keep_results(round, report, false);
+    take_results(round, batch, job, report);
     if (report->results->extent.broken && !round->run->extent.broken)
         round->run->extent.broken = g_strdup(report->results->extent.broken);
     if (report->reported)
@@ -189,6 +262,20 @@ static void take_whole_report(Round *round, const Batch *batch, const BatchRepor
         g_ptr_array_extend(round->missing, report->missing, NULL, NULL);
 }
 
+static bool report_is_whole(const Round *round, const Job *job, const BatchReport *report)
+{
+    if (report->unreadable || report->unfinished->len)
+        return false;
+    /* A harness that hangs or crashes after its whole report has exited badly. */
+    if (job->state == JOB_TIMED_OUT)
+        return !report->missing->len;
+    if (job->state == JOB_CRASHED)
+        return !report->missing->len && report->passed->len;
+    /* When a googletest program crashes, lit reports its shard in place of its tests. */
+    bool lost_its_tests = round->runner->group_of && !report->reported && report->has_other_failure;
+    return job->state == JOB_EXITED && !lost_its_tests;
+}
+
 static bool finish(Round *round, const Batch *batch, Job **job, GError **error)
 {
     g_auto(BatchReport) report = {0};
@@ -196,16 +283,14 @@ static bool finish(Round *round, const Batch *batch, Job **job, GError **error)
         return false;
     JobState state = (*job)->state;
     bool has_results = report.reported || report.unfinished->len;
-    /* A harness that hangs after its whole report has still told how each test went. */
-    bool is_whole = !report.unreadable && !report.unfinished->len &&
-                    (state == JOB_EXITED || (state == JOB_TIMED_OUT && !report.missing->len));
+    bool is_whole = report_is_whole(round, *job, &report);
     bool got_to_tests = has_results || (round->runner->banner ? (*job)->has_started : state != JOB_EXITED);
     round->has_run_tests |= got_to_tests;
     bool ok = true;
     if (state == JOB_STOPPED)
-        keep_results(round, &report, report.unreadable);
+        batch_report_keep_settled(&report, round->run);
     else if (is_whole)
-        take_whole_report(round, batch, &report);
+        take_whole_report(round, batch, *job, &report);
     else if (got_to_tests || !round->runner->banner)
         ok = narrow(round, batch, *job, &report, error);
     else
@@ -226,6 +311,8 @@ static void report_progress(const Round *round, guint total)
     guint left = 0;
     for (const GList *link = round->waiting.head; link; link = link->next)
         left += ((Batch *)link->data)->targets->len;
+    for (guint i = 0; i < round->bad_exits->len; i++)
+        left += ((BadExit *)round->bad_exits->pdata[i])->suspects->len;
     for (guint i = 0; i < round->jobs->len; i++) {
         const Job *job = round->jobs->pdata[i];
         left += job->launch->targets->len - MIN(job->launch->targets->len, MAX(job->steps, 1) - 1);
@@ -262,34 +349,84 @@ static bool run_batches(Round *round, guint total, GError **error)
     }
 }
 
-static void doubt_suspects(Round *round, const Incident *incident)
+static void note_output(Project *project, const char *output)
 {
-    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < incident->suspects->len; i++) {
-        Target *target = incident->suspects->pdata[i];
-        target->alone = target->was_doubted = true;
-        g_hash_table_add(tests,
-                         GUINT_TO_POINTER(history_find_test(round->project->history, target->test.id)));
-    }
-    for (guint i = 0; i < round->run->rows->len; i++) {
-        Row *row = &g_array_index(round->run->rows, Row, i);
-        if (outcome_is_passing(row->outcome) && g_hash_table_contains(tests, GUINT_TO_POINTER(row->test)))
-            row->marks |= MARK_DOUBTFUL;
-    }
+    g_auto(GStrv) lines = text_lines(output);
+    guint count = g_strv_length(lines);
+    for (guint i = count - MIN(count, OUTPUT_LINES_SHOWN); i < count; i++)
+        project_note(project, "| %s", lines[i]);
+}
+
+static bool find_baseline(Round *round, GError **error)
+{
+    const RoundPlan *plan = round->plan;
+    const BadExit *first = round->bad_exits->pdata[0];
+    g_autoptr(GPtrArray) suspects = g_ptr_array_new();
+    for (guint i = 0; i < round->bad_exits->len; i++)
+        g_ptr_array_extend(suspects, ((BadExit *)round->bad_exits->pdata[i])->passed, NULL, NULL);
+    BaselineQuestion question = {
+        .setup = plan->setup,
+        .end = first->end,
+        .unmasked = plan->unmasked,
+        .suspects = suspects,
+        .has_exited_well = round->has_exited_well,
+    };
+    if (!baseline_find(round->project, &question, round->run, plan->baseline, error))
+        return false;
+    if (*plan->baseline == BASELINE_EXITS_WELL || children_stop_signal())
+        return true;
+    note_output(round->project, first->output);
+    const char *advice = round->runner->exit_advice;
     project_note(
         round->project,
-        "the runner %s on a batch, and on no smaller one; the passes of its %u %s do not count in that "
-        "round, and each runs alone after it",
-        incident->end, incident->suspects->len, text_plural(incident->suspects->len, "test", "tests"));
+        "the runner %s with no failure in its report, and exits badly whatever it is asked to run, so "
+        "its passes do not count; make `verify.command` exit 0 when the tests that it ran passed%s%s",
+        first->end, advice ? ": " : "", text_or(advice, ""));
+    return true;
+}
+
+static bool narrow_bad_exit(Round *round, const BadExit *bad, GError **error)
+{
+    if (bad->suspects->len > 1) {
+        Incident *incident = add_incident(round, INCIDENT_BAD_EXIT, bad->suspects, bad->end);
+        split(round, bad->suspects, G_MAXUINT, incident);
+        return true;
+    }
+    g_autofree char *message = g_strdup_printf("the runner %s after the test passed", bad->end);
+    Result result = {
+        .test = ((Target *)bad->suspects->pdata[0])->test,
+        .outcome = OUTCOME_ERROR,
+        .marks = bad->state == JOB_EXITED ? 0 : MARK_CRASH,
+        .duration = -1,
+        .message = message,
+        .text = bad->output,
+    };
+    return result_rows_append(round->project, NULL, &result, round->run->rows, error);
+}
+
+/* Bad exits wait until no batch is running, as finding the baseline would leave those unattended. */
+static bool run_and_narrow(Round *round, guint total, GError **error)
+{
+    const Baseline *baseline = round->plan->baseline;
+    while (run_batches(round, total, error)) {
+        if (!round->bad_exits->len || children_stop_signal())
+            return true;
+        if (*baseline == BASELINE_UNKNOWN && !find_baseline(round, error))
+            return false;
+        if (*baseline == BASELINE_EXITS_BADLY || children_stop_signal())
+            return true;
+        for (guint i = 0; i < round->bad_exits->len; i++)
+            if (!narrow_bad_exit(round, round->bad_exits->pdata[i], error))
+                return false;
+        g_ptr_array_set_size(round->bad_exits, 0);
+    }
+    return false;
 }
 
 bool round_fail_to_start(Project *project, const Job *job, const char *detail, GError **error)
 {
     g_autofree char *output = job_output(job), *end = job_describe_end(job);
-    g_auto(GStrv) lines = text_lines(output);
-    guint count = g_strv_length(lines);
-    for (guint i = count - MIN(count, OUTPUT_LINES_SHOWN); i < count; i++)
-        project_note(project, "| %s", lines[i]);
+    note_output(project, output);
     return fail(error, "the runner '%s' ran no test: it %s%s%s", (char *)job->launch->plan.words->pdata[0],
                 end, detail ? "; " : "", text_or(detail, ""));
 }
@@ -306,7 +443,7 @@ static bool conclude(Round *round, GError **error)
                      "the runner wrote no report for any test, and an exit status proves nothing");
     for (guint i = 0; round->has_run_tests && i < round->incidents->len; i++)
         if (!((Incident *)round->incidents->pdata[i])->is_explained)
-            doubt_suspects(round, round->incidents->pdata[i]);
+            incident_doubt_suspects(round->incidents->pdata[i], round->project, round->run);
     if (round->run->extent.broken)
         project_note(round->project, "the runner's report is broken: %s", round->run->extent.broken);
     if (round->missing->len)
@@ -321,12 +458,22 @@ bool round_run(Project *project, const RoundPlan *plan, const GPtrArray *targets
 {
     g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func(batch_free);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
-    g_autoptr(GPtrArray) incidents = g_ptr_array_new_with_free_func(incident_free);
+    g_autoptr(GPtrArray) incidents = g_ptr_array_new_with_free_func((GDestroyNotify)incident_free);
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
-    Round round = {project,   plan,   runner_of(plan->setup->settings), run, G_QUEUE_INIT, batches, jobs,
-                   incidents, missing};
+    g_autoptr(GPtrArray) bad_exits = g_ptr_array_new_with_free_func(bad_exit_free);
+    Round round = {
+        .project = project,
+        .plan = plan,
+        .runner = runner_of(plan->setup->settings),
+        .run = run,
+        .batches = batches,
+        .jobs = jobs,
+        .incidents = incidents,
+        .missing = missing,
+        .bad_exits = bad_exits,
+    };
     plan_batches(&round, targets);
-    bool ok = run_batches(&round, targets->len, error) && conclude(&round, error);
+    bool ok = run_and_narrow(&round, targets->len, error) && conclude(&round, error);
     g_ptr_array_set_size(jobs, 0);
     children_sweep();
     g_queue_clear_full(&round.waiting, batch_free);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 enum { WANTED = 1, UNDER_XFAIL = 2 };
+enum { UNMASKED_WANTED = 3 };
 
 GPtrArray *targets_default_entries(const Judgement *judgement)
 {
@@ -73,6 +74,16 @@ static void mark_newly_active(const Project *project, const GPtrArray *entries, 
     }
 }
 
+static Target *target_new(const Test *test)
+{
+    Target *target = g_new0(Target, 1);
+    target->test.id = g_strdup(test->id);
+    target->test.suite = g_strdup(test->suite);
+    target->test.name = g_strdup(test->name);
+    target->test.address = g_strdup(test->address);
+    return target;
+}
+
 static void target_free(void *data)
 {
     Test *test = &((Target *)data)->test;
@@ -88,6 +99,12 @@ static bool is_in_shard(const Test *test, const Selection *selection)
 {
     return !selection->shard_count ||
            (guint64)digest_pair(test->id, "") % selection->shard_count + 1 == selection->shard;
+}
+
+static const char *refusal_of(const VerifySettings *settings, const Test *test)
+{
+    const Runner *runner = runner_of(settings);
+    return runner->refusal ? runner->refusal(settings, test) : NULL;
 }
 
 GPtrArray *targets_find(Project *project, const Judgement *judgement, const Selection *selection)
@@ -113,17 +130,38 @@ GPtrArray *targets_find(Project *project, const Judgement *judgement, const Sele
         const Test *test = history_test(history, number);
         if (!(marks[number] & WANTED) || !is_in_shard(test, selection))
             continue;
-        const char *refusal =
-            runner_of(settings)->refusal ? runner_of(settings)->refusal(settings, test) : NULL;
+        const char *refusal = refusal_of(settings, test);
         if (refusal) {
             project_note(project, "%s is not run: %s", test->id, refusal);
             continue;
         }
-        Target *target = g_new(Target, 1);
-        *target = (Target){
-            {g_strdup(test->id), g_strdup(test->suite), g_strdup(test->name), g_strdup(test->address)},
-            marks[number] & UNDER_XFAIL};
+        Target *target = target_new(test);
+        target->under_xfail = marks[number] & UNDER_XFAIL;
         g_ptr_array_add(targets, target);
+    }
+    return targets;
+}
+
+GPtrArray *targets_find_unmasked(const Project *project, const Judgement *judgement)
+{
+    const History *history = project->history;
+    g_autofree bool *is_masked = g_new0(bool, history_test_end(history));
+    for (guint e = 0; e < judgement->assessments->len; e++) {
+        const Assessment *assessment = judgement_at(judgement, e);
+        for (guint i = 0; i < assessment->cells->len; i++)
+            is_masked[assessment_cell(assessment, i)->test] = true;
+    }
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint32 number = 1; number < history_test_end(history); number++) {
+        const Test *test = history_test(history, number);
+        if (test->id && !is_masked[number] && !refusal_of(&project->registry->verify, test))
+            g_array_append_val(numbers, number);
+    }
+    GPtrArray *targets = g_ptr_array_new_with_free_func(target_free);
+    guint count = MIN(numbers->len, UNMASKED_WANTED);
+    for (guint i = 0; i < count; i++) {
+        guint32 number = g_array_index(numbers, guint32, i * (numbers->len / count));
+        g_ptr_array_add(targets, target_new(history_test(history, number)));
     }
     return targets;
 }

@@ -17,6 +17,8 @@ typedef struct {
 GPtrArray *targets_default_entries(const Judgement *judgement);
 /* Gives Targets that own their strings, in the order of the history. */
 GPtrArray *targets_find(Project *project, const Judgement *judgement, const Selection *selection);
+/* Gives a few Targets that are under no entry, from all over the history. */
+GPtrArray *targets_find_unmasked(const Project *project, const Judgement *judgement);
 /* Keeps those for which the round between two judgements brought proof nearer, but not all the way. */
 void targets_keep_promising(GPtrArray *targets, const History *history, const Judgement *before,
                             const Judgement *after, const Selection *selection);

@@ -7,6 +7,7 @@
 #include "ops/verify/round.h"
 #include "ops/verify/targets.h"
 #include "rerun/machine_tags.h"
+#include "rerun/sharded_program.h"
 
 typedef struct {
     Project *project;
@@ -14,6 +15,9 @@ typedef struct {
     Verified *verified;
     RunnerSetup setup;
     Selection selection;
+    Survey *survey;
+    bool has_surveyed;
+    Baseline baseline;
 } Verifier;
 
 void verified_clear(Verified *verified)
@@ -136,18 +140,46 @@ static bool lacks_tests(const Verifier *verifier)
     return !history_run_count(verifier->project->history) && verifier->selection.entries->len;
 }
 
+static bool survey_once(Verifier *verifier, GError **error)
+{
+    const Runner *runner = runner_of(verifier->setup.settings);
+    if (verifier->has_surveyed || !runner->prepare_survey)
+        return true;
+    verifier->has_surveyed = true;
+    g_autoptr(Job) job = job_await(job_start_survey(&verifier->setup, error));
+    if (!job)
+        return false;
+    g_autofree char *text = NULL;
+    g_file_get_contents(job->launch->report, &text, NULL, NULL);
+    if (job->state == JOB_STOPPED || runner->read_survey(text_or(text, ""), verifier->survey))
+        return true;
+    return round_fail_to_start(verifier->project, job, "it listed none either", error);
+}
+
+static void list_programs(const Verifier *verifier, ListedRun *listing)
+{
+    const GPtrArray *programs = verifier->survey->programs;
+    for (guint i = 0; i < programs->len && !children_stop_signal(); i++) {
+        g_autoptr(GError) fault = NULL;
+        if (!sharded_program_list(programs->pdata[i], &verifier->setup, add_listed, listing, &fault))
+            project_note(verifier->project, "%s; store a run of lit first, with `unskip ingest FILE`",
+                         fault->message);
+    }
+}
+
 /* The list is not complete: the command may cover only a part of the suite. */
 static bool discover_tests(Verifier *verifier, GError **error)
 {
+    if (!survey_once(verifier, error))
+        return false;
     g_autoptr(Run) run = start_run(verifier, RUN_LIST, error);
-    g_autoptr(Job) job = run ? job_start(&verifier->setup, NULL, error) : NULL;
-    while (job && job->state == JOB_RUNNING)
-        jobs_advance(&job, 1, false);
+    g_autoptr(Job) job = run ? job_await(job_start(&verifier->setup, NULL, error)) : NULL;
     if (!job || job->state == JOB_STOPPED)
         return job;
     g_autofree char *text = job->state == JOB_EXITED ? file_read_text(job->launch->report, NULL) : NULL;
     ListedRun listing = {verifier->project->history, run};
     runner_of(verifier->setup.settings)->parse_list(text_or(text, ""), add_listed, &listing);
+    list_programs(verifier, &listing);
     if (!run->rows->len)
         return round_fail_to_start(verifier->project, job, "it listed none either", error);
     rows_fold(run->rows);
@@ -165,7 +197,19 @@ static void on_progress(void *data, guint done, guint total)
 static bool run_rounds(Verifier *verifier, GPtrArray *targets, GError **error)
 {
     const VerifyOptions *options = verifier->options;
-    RoundPlan plan = {&verifier->setup, options->jobs, on_progress, verifier};
+    if (!targets->len)
+        return true;
+    if (!survey_once(verifier, error))
+        return false;
+    g_autoptr(GPtrArray) unmasked = targets_find_unmasked(verifier->project, verifier->verified->judgement);
+    RoundPlan plan = {
+        .setup = &verifier->setup,
+        .jobs = options->jobs,
+        .unmasked = unmasked,
+        .baseline = &verifier->baseline,
+        .progress = on_progress,
+        .data = verifier,
+    };
     while (targets->len && !children_stop_signal()) {
         g_autoptr(Run) run = start_run(verifier, RUN_VERIFY, error);
         if (!run || !round_run(verifier->project, &plan, targets, run, error))
@@ -225,7 +269,8 @@ bool verify_entries(Project *project, const VerifyOptions *options, Verified *ve
         return fail_at(error, project->paths.registry, 0,
                        "it does not say how to run tests; add, for example, "
                        "`verify: {runner: pytest, command: [python3, -m, pytest]}`");
-    Verifier verifier = {project, options, verified};
+    g_autoptr(Survey) survey = survey_new();
+    Verifier verifier = {.project = project, .options = options, .verified = verified, .survey = survey};
     g_autoptr(Run) header = run_options_header(options->run, &verifier.selection.shard, error);
     g_autofree char *program = header ? g_file_read_link("/proc/self/exe", error) : NULL;
     if (!program || !project_load_history(project, error))
@@ -253,6 +298,7 @@ bool verify_entries(Project *project, const VerifyOptions *options, Verified *ve
         .lift_skipif = options->lift_skipif,
         .timeout = options->timeout > 0 ? options->timeout : settings->timeout,
         .db = db,
+        .survey = survey,
     };
     children_supervise();
     if (!find_and_run(&verifier, error))
