@@ -186,6 +186,7 @@ static bool read_run_keys(Lines *lines, Json *line, GError **error)
         reader_break(reader, "%s", json_member_text(line, "broken"));
     if (json_member_text(line, "partial"))
         reader_mark_partial(reader, "%s", json_member_text(line, "partial"));
+    reader->summary.doubts_passes |= json_member_true(line, "doubts_passes");
     reader->summary.hides_retries |= json_member_true(line, "hides_retries");
     reader->summary.may_have_stopped_early |= json_member_true(line, "may_have_stopped_early");
     reader->summary.lifted |= json_member_true(line, "lifted");

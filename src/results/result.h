@@ -32,6 +32,7 @@ typedef struct {
     char *broken;        /* why the run is broken, or NULL */
     char *partial;       /* why the file cannot list every test, or NULL */
     bool hides_retries;  /* the runner writes failed attempts as passes */
+    bool doubts_passes;  /* something failed that any of its tests may have caused */
     Facets *shared_keys; /* its keys are properties of a whole suite or run */
     Facets *tags;        /* what the file says of its run, `config` included */
     bool lifted;

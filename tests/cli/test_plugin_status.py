@@ -140,6 +140,32 @@ def test_no_entry_excuses_the_teardown_of_a_shared_fixture(project, workers, kin
     assert [kind for kind, _, _ in findings(project)] == ["broken-run"]
 
 
+def test_a_test_that_spoils_a_shared_fixture_is_not_proven(project):
+    write_tests(
+        project,
+        """
+        leaks = []
+        @pytest.fixture(scope="module", autouse=True)
+        def server():
+            yield
+            assert not leaks
+        def test_leaky(): leaks.append(1)
+        def test_last(): pass
+        """,
+    )
+    settings = {"runner": "pytest", "command": [PYTHON, "-m", "pytest"]}
+    project.registry(
+        *(entry("skip", {"name": name}) for name in ("test_leaky", "test_last")),
+        verify=settings,
+        policy={"min_passes": 1},
+    )
+    run(project, "--unskip-lift", code=1)
+    project.write("copy.jsonl", project.unskip("read", "--format=json", "r.jsonl").stdout)
+    assert project.verdicts("r.jsonl")[0] == project.verdicts("copy.jsonl")[0] == "untested"
+    project.unskip("verify")
+    assert project.verdicts()[0] == "needed"
+
+
 def test_an_entry_excuses_the_fixtures_of_its_own_test(project):
     write_tests(
         project,

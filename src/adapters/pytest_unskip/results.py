@@ -48,6 +48,10 @@ class ResultsWriter:
             self._notes.add((kind, why))
             self._write({kind: why})
 
+    def _note_shared_failure(self, why: str) -> None:
+        """Any test that passed may have caused it."""
+        self._write({"broken": why, "doubts_passes": True})
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._saw_failure = True
@@ -86,7 +90,7 @@ class ResultsWriter:
         if result is None or (report.failed and truth["shown_as"] != "failed"):
             result = result_of_report(report)
         if truth.get("shared_teardown"):
-            self._note("broken", f"a fixture that tests share failed in its teardown, at {report.nodeid}")
+            self._note_shared_failure(f"a fixture that tests share failed in its teardown, at {report.nodeid}")
         self._saw_failure |= report.failed
         pending.result = joined(pending.result, result)
         pending.samples += truth.get("samples", [])
@@ -144,7 +148,7 @@ class ResultsWriter:
         elif exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
             self._note("broken", f"pytest ended with status {int(exitstatus)}")
         elif exitstatus == pytest.ExitCode.TESTS_FAILED and not self._saw_failure:
-            self._note("broken", "pytest ended with status 1, although no test failed")
+            self._note_shared_failure("pytest ended with status 1, although no test failed")
         elif self._finished < session.testscollected and not options.collectonly:
             # As when xdist gives up restarting workers that crash.
             self._note("broken", f"pytest ran only {self._finished} of its {session.testscollected} tests")

@@ -62,6 +62,8 @@ static bool adopt_description(FileIntake *intake, const FileSummary *summary, GE
 static void fold_repeats(const GivenFiles *given_files, const FileSummary *summary, GArray *rows)
 {
     guint listed = count_results(rows);
+    if (summary->doubts_passes)
+        rows_doubt_passes(rows);
     if (summary->hides_retries)
         rows_doubt_repeats(rows);
     rows_fold(rows);

@@ -69,6 +69,8 @@ static bool on_file_done(void *data, const FileSummary *file, GError **error G_G
         json_set_text(report->held, "broken", file->broken);
     if (report->held && file->partial)
         json_set_text(report->held, "partial", file->partial);
+    if (report->held && file->doubts_passes)
+        json_set_bool(report->held, "doubts_passes", true);
     if (report->held && file->hides_retries)
         json_set_bool(report->held, "hides_retries", true);
     if (report->held && file->may_have_stopped_early)
