@@ -81,7 +81,7 @@ const char *condition_find_unknown(const Condition *condition)
 typedef struct {
     const char *version;
     int nudge;
-} Probe;
+} VersionProbe;
 
 typedef struct {
     const char *key;
@@ -95,7 +95,7 @@ typedef struct {
     GArray *axes;
 } Space;
 
-static Truth judge_probe(const char *key, const Probe *probe, Relation relation, const char *limit)
+static Truth judge_probe(const char *key, const VersionProbe *probe, Relation relation, const char *limit)
 {
     int order;
     if (!version_compare(key, probe->version, limit, &order))
@@ -107,7 +107,7 @@ static Truth judge_probe(const char *key, const Probe *probe, Relation relation,
 
 static void axis_add_probes(Axis *axis, const char *version)
 {
-    for (Probe probe = {.version = version, .nudge = -1}; probe.nudge <= 1; probe.nudge++) {
+    for (VersionProbe probe = {.version = version, .nudge = -1}; probe.nudge <= 1; probe.nudge++) {
         Truth supported = TRUTH_TRUE;
         for (guint i = 0; i < axis->range->len; i++) {
             const Bound *bound = &g_array_index(axis->range, Bound, i);
@@ -135,7 +135,8 @@ static void space_add_leaf(const Condition *leaf, void *data)
     if (!range)
         return;
     if (!space_axis(space, leaf->key)) {
-        Axis axis = {.key = leaf->key, .range = range, .probes = g_array_new(FALSE, FALSE, sizeof(Probe))};
+        Axis axis = {
+            .key = leaf->key, .range = range, .probes = g_array_new(FALSE, FALSE, sizeof(VersionProbe))};
         for (guint i = 0; i < range->len; i++)
             axis_add_probes(&axis, g_array_index(range, Bound, i).limit);
         g_array_append_val(space->axes, axis);
@@ -148,7 +149,7 @@ static Truth judge_in_space(const Condition *leaf, const void *space)
     const Axis *axis = leaf->kind == CONDITION_COMPARE ? space_axis(space, leaf->key) : NULL;
     if (!axis)
         return TRUTH_UNKNOWN;
-    return judge_probe(axis->key, &g_array_index(axis->probes, Probe, axis->chosen), leaf->relation,
+    return judge_probe(axis->key, &g_array_index(axis->probes, VersionProbe, axis->chosen), leaf->relation,
                        leaf->value);
 }
 
