@@ -1,5 +1,8 @@
 #include "base/json.h"
 
+#include "base/log_guard.h"
+#include "base/text.h"
+
 #include <math.h>
 
 Json *json_parse(const char *text, int most_depth)
@@ -122,4 +125,26 @@ Json *json_append_object(Json *array)
 const char *json_line(Json *value)
 {
     return json_object_to_json_string_ext(value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
+}
+
+char *json_printable_line(Json *value)
+{
+    const char *rest = json_line(value);
+    GString *line = g_string_new(NULL);
+    /* json-c has escaped the controls below the space, but not the others that terminals act on. */
+    for (const char *at = rest; *at; at++) {
+        if ((unsigned char)*at < 0x7F)
+            continue;
+        gunichar c = g_utf8_get_char_validated(at, -1);
+        if (!text_is_unprintable(c))
+            continue;
+        g_string_append_len(line, rest, at - rest);
+        g_string_append_printf(line, "\\u%04x", c);
+        rest = g_utf8_next_char(at);
+    }
+    g_string_append(line, rest);
+    if (!strchr(line->str, '#'))
+        return g_string_free(line, FALSE);
+    g_autofree char *unguarded = g_string_free(line, FALSE);
+    return log_guard_pass(&(LogGuard){.spelling = SPELL_FOR_JSON}, unguarded);
 }

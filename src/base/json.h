@@ -38,3 +38,6 @@ Json *json_add_object(Json *object, const char *key);
 Json *json_append_object(Json *array);
 /* One line, lent until the value changes. */
 const char *json_line(Json *value);
+/* One line in which JSON's own escapes stand for all that a terminal or a CI runner would act on. So making
+ * it printable, or guarding it, changes nothing. */
+char *json_printable_line(Json *value);

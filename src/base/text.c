@@ -72,6 +72,11 @@ static bool reorders_text(gunichar c)
     return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
+bool text_is_unprintable(gunichar c)
+{
+    return g_unichar_iscntrl(c) || reorders_text(c);
+}
+
 void text_append_printable(GString *out, const char *text)
 {
     while (*text) {
@@ -145,11 +150,35 @@ char **text_lines(const char *text)
     return (char **)g_ptr_array_free(lines, FALSE);
 }
 
-char *text_shell_word(const char *word)
+char *text_script_word(const char *word)
 {
     static const char safe[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.,/:=@+";
     bool is_safe = *word && strspn(word, safe) == strlen(word);
     return is_safe ? g_strdup(word) : g_shell_quote(word);
+}
+
+char *text_shell_word(const char *word)
+{
+    g_autofree char *quoted = text_script_word(word);
+    GString *out = g_string_new(NULL);
+    guint hashes = 0;
+    for (const char *at = quoted; *at;) {
+        gunichar c = g_utf8_get_char_validated(at, -1);
+        bool is_valid = c < (gunichar)-2;
+        const char *next = is_valid ? g_utf8_next_char(at) : at + 1;
+        if (c == '#')
+            hashes++;
+        /* Empty quotes keep `##[` apart, which a log would obey. */
+        if (c == '[' && hashes >= 2)
+            g_string_append(out, "''");
+        for (; at < next; at++) {
+            if (is_valid && !text_is_unprintable(c))
+                g_string_append_c(out, *at);
+            else
+                g_string_append_printf(out, "'$'\\%03o''", (unsigned char)*at);
+        }
+    }
+    return g_string_free(out, FALSE);
 }
 
 void text_append_argument(GString *command, const char *flag, const char *value)

@@ -33,6 +33,8 @@ int text_compare_indirect(const void *a, const void *b);
 GTree *text_tree_new(GDestroyNotify free_value);
 /* The candidate that `word` is most likely a misspelling of, or NULL. */
 const char *text_nearest(const char *word, const char *const *candidates);
+/* A control character or a direction override. */
+bool text_is_unprintable(gunichar c);
 /* Appends `text` with control characters, direction overrides and invalid bytes spelt out. */
 void text_append_printable(GString *out, const char *text);
 /* The first line that is not blank, cut with an ellipsis to at most `most` characters. */
@@ -51,7 +53,9 @@ static inline bool text_is_line_end(const char *at)
 unsigned text_line_at(const char *text, size_t offset);
 /* Splits at LF, CRLF or CR, after a byte order mark. */
 char **text_lines(const char *text);
-/* `word` as one shell word, quoted only if it has to be. */
+/* `word` as one word of a script for any sh, quoted only if it has to be. */
+char *text_script_word(const char *word);
+/* The same for a command that is shown: printing leaves it as it is. Unprintable bytes become $'\ooo'. */
 char *text_shell_word(const char *word);
 /* " --flag value" for a shell, or nothing without a value. `flag` may be NULL. */
 void text_append_argument(GString *command, const char *flag, const char *value);

@@ -1,7 +1,6 @@
 #include "report/json_parts.h"
 
 #include "base/clock.h"
-#include "base/log_guard.h"
 #include "report/advice.h"
 #include "report/evidence_phrases.h"
 #include "report/phrases.h"
@@ -11,19 +10,8 @@
 void json_print(Json *value)
 {
     term_progress_end();
-    const char *rest = json_line(value);
-    g_autofree char *guarded =
-        strchr(rest, '#') ? log_guard_pass(&(LogGuard){.spelling = SPELL_FOR_JSON}, rest) : NULL;
-    if (guarded)
-        rest = guarded;
-    /* json-c escapes ASCII controls, but not the C1 ones that terminals also act on. */
-    for (const char *at = strchr(rest, 0xC2); at; at = strchr(at + 1, 0xC2)) {
-        if ((unsigned char)at[1] < 0xA0) {
-            printf("%.*s\\u%04x", (int)(at - rest), rest, (unsigned char)at[1]);
-            rest = at + 2;
-        }
-    }
-    puts(rest);
+    g_autofree char *line = json_printable_line(value);
+    puts(line);
 }
 
 void json_describe_entry(Json *object, const Entry *entry)

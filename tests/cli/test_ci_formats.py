@@ -1,6 +1,9 @@
 """`check` and `status` in the formats of CI systems, and users' text in a CI log."""
+import csv
+import io
 import json
 import re
+import subprocess
 import unicodedata
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -146,6 +149,12 @@ def test_fingerprints_are_distinct_and_stable(project):
     assert not set(fingerprints(project, "--tag=config=cuda", "run.out")) & set(before)
 
 
+def test_sarif_has_the_fingerprint_that_github_reads(troubled):
+    results = json.loads(output(troubled, "check", "sarif"))["runs"][0]["results"]
+    wanted = [{"unskip/v1": value, "primaryLocationLineHash": value} for value in fingerprints(troubled)]
+    assert len(wanted) == 4 and [result["partialFingerprints"] for result in results] == wanted
+
+
 def test_gitlab_and_sarif_have_a_place_for_everything(troubled):
     issues = json.loads(output(troubled, "check", "gitlab", "--fail-on=expired"))
     assert [(issue["severity"], issue["location"]["lines"]["begin"]) for issue in issues] == [
@@ -215,6 +224,30 @@ def test_text_stays_text_in_each_format(project, text):
         assert "](" not in result["message"]["text"] and result["message"]["text"].format()
     for row in output(project, "check", "markdown").splitlines()[-2:]:
         assert re.findall(r"[|<`\[]", re.sub(r"\\.|<br>", "", row)) == ["|"] * 6
+
+
+@pytest.mark.parametrize(
+    "text", [*AWKWARD[:-1], "\x9b\"'", "##[a]", "a\x85b", "##\x85[", "\x7f\t\\\u2028\u202e\u2066é", "=1;2"]
+)
+def test_exported_facets_are_json_with_exact_values(project, text):
+    project.ingest(json_lines({"test": "a", "outcome": "pass", "facets": {"note": f"<{text}>"}}))
+    printed = project.unskip("export").stdout
+    [row] = csv.DictReader(io.StringIO(printed))
+    assert json.loads(row["facets"])["note"] == f"<{text}>"
+    assert row["facets"] == project.json_lines("export")[0]["facets"]
+    assert commands_in(printed) == [] and len(printed.splitlines()) == 2
+
+
+@pytest.mark.parametrize("value", ["a##[b]", "it's #\u200d#[b]", "a\tb\x85c\u202ed"])
+def test_a_suggested_command_keeps_its_words(project, value):
+    project.registry(entry(id="e"), policy={"min_passes": 2})
+    project.ingest({"a": "fail"}, "--tag", f"os={value}")
+    project.ingest({"a": "pass"}, "--tag", f"os={value}")
+    printed = project.unskip("explain", "e").stdout
+    [words] = re.findall(r"^  unskip (ingest .*)", printed, re.M)
+    as_read = subprocess.run(["bash", "-c", f"printf '%s\\0' {words}"], capture_output=True, check=True).stdout
+    assert f"os={value}" in as_read.decode().split("\0")
+    assert commands_in(printed) == []
 
 
 def test_junit_escapes_lose_nothing(project):

@@ -46,8 +46,9 @@ static void fill_template(GString *text, const GPtrArray *found)
     g_autoptr(GString) presets = g_string_new(NULL);
     for (guint i = 0; i < found->len; i++) {
         KnownList list = import_recognise(found->pdata[i]);
-        g_autoptr(Json) quoted = json_from_text(found->pdata[i]);
-        g_string_append_printf(includes, "  - {path: %s, format: %s}\n", json_line(quoted), list.format);
+        g_autoptr(Json) path = json_from_text(found->pdata[i]);
+        g_autofree char *quoted = json_printable_line(path);
+        g_string_append_printf(includes, "  - {path: %s, format: %s}\n", quoted, list.format);
         if (list.preset && !strstr(presets->str, list.preset))
             g_string_append_printf(presets, "%s%s", presets->len ? ", " : "", list.preset);
     }

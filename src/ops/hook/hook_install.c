@@ -53,14 +53,14 @@ static void append_path(GString *script, const char *flag, const char *top, cons
 {
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
     g_autofree char *inside = path_under(top, whole);
-    g_autofree char *quoted = text_shell_word(text_or(inside, whole));
+    g_autofree char *quoted = text_script_word(text_or(inside, whole));
     g_string_append_printf(script, " %s=%s", flag, quoted);
 }
 
 static char *write_script(const Project *project, const char *top, bool strict)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *quoted = text_shell_word(text_or(program, "unskip"));
+    g_autofree char *quoted = text_script_word(text_or(program, "unskip"));
     GString *script = g_string_new(embedded_text("src/adapters/git/pre-commit"));
     g_string_append_printf(script, "\nrun_unskip %s", quoted);
     append_path(script, "--registry", top, project->paths.registry);

@@ -40,7 +40,10 @@ static void describe_result(Json *result, const Annotation *annotation, guint mo
         json_add_object(json_append_object(json_add_array(result, "locations")), "physicalLocation");
     json_set_text(json_add_object(location, "artifactLocation"), "uri", uri);
     json_set_int(json_add_object(location, "region"), "startLine", MAX(annotation->line, 1));
-    json_set_text(json_add_object(result, "partialFingerprints"), "unskip/v1", annotation->fingerprint.hex);
+    Json *fingerprints = json_add_object(result, "partialFingerprints");
+    json_set_text(fingerprints, "unskip/v1", annotation->fingerprint.hex);
+    /* GitHub reads no other key. A hash of the line would be the same for all results that have no entry. */
+    json_set_text(fingerprints, "primaryLocationLineHash", annotation->fingerprint.hex);
 }
 
 void ci_print_sarif(const Annotations *annotations)

@@ -29,6 +29,7 @@ static Json *record_of(const ExportedResult *result)
     g_autofree char *at = g_strchomp(g_strdelimit(clock_format(run->times.first), "TZ", ' '));
     g_autoptr(Facets) facets = subject_flatten(result->subject);
     g_autoptr(Json) facets_object = facets_to_json(facets);
+    g_autofree char *facets_line = json_printable_line(facets_object);
     Json *record = json_object_new_object();
     json_set_int(record, "run", run->number);
     json_set_text(record, "run_name", run->name);
@@ -47,7 +48,7 @@ static Json *record_of(const ExportedResult *result)
     set_facet(record, result->subject, "dtype");
     set_facet(record, result->subject, "opset");
     json_set_text(record, "message", text_or(result->failure->message, NULL));
-    json_set_text(record, "facets", json_line(facets_object));
+    json_set_text(record, "facets", facets_line);
     return record;
 }
 
