@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #define ANSWER_MARK "\n\x1eunskip "
 
@@ -16,7 +17,8 @@ struct Driver {
     Child child;
     GString *output;
     bool timed_out;
-    Json *greeting; /* what a shipped one said when it first started */
+    bool has_crashed; /* a shipped one, and a case has been blamed */
+    Json *greeting;   /* what a shipped one said when it first started */
     Facets *versions;
 };
 
@@ -173,6 +175,18 @@ const char *driver_packages(const Driver *driver)
     return json_member_text(driver->greeting, "packages");
 }
 
+bool driver_is_same(const Driver *first, const Driver *second)
+{
+    const GPtrArray *words = first->which->command;
+    const GPtrArray *others = second->which->command;
+    if (g_strcmp0(first->which->shipped, second->which->shipped) != 0 || words->len != others->len)
+        return false;
+    for (guint i = 0; i < words->len; i++)
+        if (!g_str_equal(words->pdata[i], others->pdata[i]))
+            return false;
+    return true;
+}
+
 void driver_free(Driver *driver)
 {
     child_clear(&driver->child);
@@ -185,7 +199,7 @@ void driver_free(Driver *driver)
 
 static bool run_shipped(Driver *driver, const char *const *paths, DriverFault *fault, GError **error)
 {
-    if (child_has_ended(&driver->child) && !start_shipped(driver, error))
+    if (driver->has_crashed && !start_shipped(driver, error))
         return false;
     g_autoptr(Json) request = json_object_new_array();
     for (; *paths; paths++)
@@ -193,6 +207,7 @@ static bool run_shipped(Driver *driver, const char *const *paths, DriverFault *f
     /* If this cannot be written the driver has died, which the wait then tells. */
     dprintf(driver->child.input, "%s\n", json_line(request));
     g_autoptr(Json) answer = await_answer(driver);
+    driver->has_crashed = !answer;
     if (!answer)
         describe_end(driver, fault);
     else if (json_has(answer, "error"))
@@ -219,4 +234,18 @@ bool driver_run(Driver *driver, const char *model, const char *inputs, const cha
     if (driver->timed_out || driver->child.status)
         describe_end(driver, fault);
     return true;
+}
+
+bool driver_finish(Driver *driver, GError **error)
+{
+    if (!driver->which->shipped || driver->has_crashed)
+        return true;
+    close(driver->child.input);
+    driver->child.input = -1;
+    g_autoptr(Json) stray_answer = await_answer(driver);
+    if (!stray_answer && !driver->timed_out && !driver->child.status)
+        return true;
+    g_auto(DriverFault) fault = {0};
+    describe_end(driver, &fault);
+    return fail(error, "after its last case, the driver for %s %s", driver->which->shipped, fault.message);
 }

@@ -30,9 +30,14 @@ const Facets *driver_versions(const Driver *driver);
 const char *driver_python_version(const Driver *driver);
 const char *driver_packages(const Driver *driver);
 
+/* Whether both are the same one of ours, or the same command. */
+bool driver_is_same(const Driver *first, const Driver *second);
+
 /* The paths are absolute. Fails only if the driver cannot be started. */
 bool driver_run(Driver *driver, const char *model, const char *inputs, const char *outputs,
                 DriverFault *fault, GError **error);
+/* Lets one of our drivers exit. Fails if it then crashes or hangs, or a sanitizer objects. */
+bool driver_finish(Driver *driver, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DriverFault, driver_fault_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Driver, driver_free)

@@ -4,7 +4,7 @@
 #include "tensor/tensor_io.h"
 #include "tensor/value_files.h"
 
-#define DATA_SET_PREFIX "test_data_set_"
+#define DATA_SET_PREFIX "test_data_set"
 
 typedef struct {
     const CaseSetup *setup;
@@ -65,11 +65,14 @@ static bool produce(const DataSetRun *run, Driver *driver, GPtrArray **outputs, 
     return true;
 }
 
-/* Replaces `expected` with the outputs of the reference. Leaves it NULL if the reference fails or disagrees
- * with the stored outputs, as a reference can be wrong too. */
-static bool ask_reference(const DataSetRun *run, GPtrArray **expected, GError **error)
+/* Leaves `outputs` NULL if the reference fails or disagrees with the stored outputs, as a reference can be
+ * wrong too. */
+static bool ask_reference(const DataSetRun *run, const GPtrArray *stored, GPtrArray **outputs, GError **error)
 {
-    g_autoptr(GPtrArray) stored = g_steal_pointer(expected);
+    if (!stored->len && driver_is_same(run->setup->reference, run->setup->subject)) {
+        record_no_evidence(run, "no output is stored, and the reference is the subject itself");
+        return true;
+    }
     g_autoptr(GPtrArray) live = NULL;
     g_auto(DriverFault) fault = {0};
     if (!produce(run, run->setup->reference, &live, &fault, error))
@@ -82,7 +85,7 @@ static bool ask_reference(const DataSetRun *run, GPtrArray **expected, GError **
     if (fault.message)
         record_both(run, OUTCOME_SKIP, "no evidence: the reference ", &fault);
     else
-        *expected = g_steal_pointer(&live);
+        *outputs = g_steal_pointer(&live);
     return true;
 }
 
@@ -96,28 +99,42 @@ static void judge(CaseResult *result, const GPtrArray *expected, const GPtrArray
     record(result, comparison->mismatch ? OUTCOME_FAIL : OUTCOME_PASS, "", &fault);
 }
 
+static void judge_both(const DataSetRun *run, const GPtrArray *expected, const GPtrArray *actual)
+{
+    judge(run->strict, expected, actual, run->setup->strict);
+    judge(run->relaxed, expected, actual, run->setup->relaxed);
+}
+
 static bool try_data_set(const DataSetRun *run, GError **error)
 {
     g_autoptr(GError) unreadable = NULL;
-    g_autoptr(GPtrArray) expected = values_load_outputs(run->data_set, run->model, &unreadable);
-    g_autoptr(GPtrArray) actual = NULL;
-    if (unreadable)
+    g_autoptr(GPtrArray) stored = values_load_outputs(run->data_set, run->model, &unreadable);
+    if (!stored) {
         record_no_evidence(run, unreadable->message);
-    else if (run->setup->reference && !ask_reference(run, &expected, error))
+        return true;
+    }
+    g_autoptr(GPtrArray) live = NULL;
+    if (run->setup->reference && !ask_reference(run, stored, &live, error))
         return false;
+    const GPtrArray *expected = run->setup->reference ? live : stored;
     if (!expected || !expected->len) {
         record_no_evidence(run, "there is no expected output");
         return true;
     }
+    g_autoptr(GPtrArray) actual = NULL;
     g_auto(DriverFault) fault = {0};
     if (!produce(run, run->setup->subject, &actual, &fault, error))
         return false;
-    if (actual) {
-        judge(run->strict, expected, actual, run->setup->strict);
-        judge(run->relaxed, expected, actual, run->setup->relaxed);
-    } else {
+    if (!actual) {
         record_both(run, fault.crashed ? OUTCOME_ERROR : OUTCOME_FAIL, "the subject ", &fault);
+        return true;
     }
+    judge_both(run, expected, actual);
+    /* Else the subject could be twice the tolerance away from them, with the reference in between. */
+    if (live && stored->len)
+        judge_both(run, stored, actual);
+    if (expected->len < run->model->outputs->len)
+        record_no_evidence(run, "the model has more outputs than there are expected ones");
     return true;
 }
 
@@ -138,10 +155,12 @@ bool onnx_case_run(const CaseSetup *setup, const char *folder, CaseResult *stric
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *data_set = g_build_filename(folder, names->pdata[i], NULL);
         run.data_set = data_set;
-        if (g_str_has_prefix(names->pdata[i], DATA_SET_PREFIX) && !try_data_set(&run, error))
+        if (g_pattern_match_simple("test_data_*.npz", names->pdata[i]))
+            record_no_evidence(&run, "the case has a data set in a .npz file, which cannot be read");
+        else if (g_str_has_prefix(names->pdata[i], DATA_SET_PREFIX) && !try_data_set(&run, error))
             return false;
     }
     if (strict->outcome == OUTCOME_LISTED)
-        record_no_evidence(&run, unreadable ? unreadable->message : "the case has no " DATA_SET_PREFIX "*");
+        record_no_evidence(&run, unreadable ? unreadable->message : "the case has no " DATA_SET_PREFIX "_*");
     return true;
 }

@@ -12,6 +12,14 @@ typedef struct {
     size_t strides[TENSOR_MOST_RANK];
 } Cursor;
 
+typedef struct {
+    int bits;           /* of the significand */
+    int least_exponent; /* of the smallest subnormal number */
+} Precision;
+
+static const Precision half_precision = {.bits = 11, .least_exponent = -24};
+static const Precision single_precision = {.bits = 24, .least_exponent = -149};
+
 /* The size of an axis once the shape has been padded in front with ones, up to `rank`. */
 static guint64 aligned_dim(const Tensor *tensor, guint rank, guint axis)
 {
@@ -108,25 +116,63 @@ static double float_distance(Number expected, Number actual, double rtol, double
     return quarter_gap <= atol / 4 + rtol * quarter_size ? AGREE : gap;
 }
 
-static double number_distance(Number expected, Number actual, double rtol, double atol)
+static double round_to(const Precision *precision, double number)
 {
+    int exponent = 0;
+    frexp(number, &exponent);
+    int last_bit = MAX(exponent - precision->bits, precision->least_exponent);
+    return ldexp(nearbyint(ldexp(number, -last_bit)), last_bit);
+}
+
+/* Rounds a step of NumPy's isclose on tensors of `type` as NumPy would, but without overflow. */
+static double round_as_numpy(ElementType type, double number)
+{
+    switch (type) {
+    case ELEMENT_FLOAT16: return round_to(&half_precision, number);
+    case ELEMENT_FLOAT8E5M2:
+    case ELEMENT_FLOAT32:
+    case ELEMENT_COMPLEX64: return round_to(&single_precision, number);
+    default: return number;
+    }
+}
+
+static double numpy_distance(ElementType type, Number expected, Number actual, const Tolerances *tolerances)
+{
+    double exact_gap = exact_distance(expected, actual);
+    if (exact_gap <= 0)
+        return AGREE;
+    double rtol = round_as_numpy(type, tolerances->rtol[type]);
+    double atol = round_as_numpy(type, tolerances->atol[type]);
+    double size = round_as_numpy(type, modulus(expected.real, expected.imaginary));
+    double allowed = round_as_numpy(type, atol + round_as_numpy(type, rtol * size));
+    if (!isfinite(allowed))
+        return float_distance(expected, actual, rtol, atol);
+    return round_as_numpy(type, exact_gap) <= allowed ? AGREE : exact_gap;
+}
+
+static double number_distance(const Cursor *in_expected, const Cursor *in_actual,
+                              const Tolerances *tolerances)
+{
+    ElementType type = in_expected->tensor->type;
+    Number expected = tensor_number(in_expected->tensor, in_expected->index);
+    Number actual = tensor_number(in_actual->tensor, in_actual->index);
     if (!is_finite(&expected) || !is_finite(&actual)) {
         bool same = expected.real == actual.real && expected.imaginary == actual.imaginary;
         bool both_nan = is_nan(&expected) && is_nan(&actual);
         return same || both_nan ? AGREE : INFINITY;
     }
+    if (tolerances->arithmetic == ARITHMETIC_NUMPY && type == in_actual->tensor->type)
+        return numpy_distance(type, expected, actual, tolerances);
     if (expected.is_integer || actual.is_integer)
         return exact_distance(expected, actual);
-    return float_distance(expected, actual, rtol, atol);
+    return float_distance(expected, actual, tolerances->rtol[type], tolerances->atol[type]);
 }
 
 static double distance(const Cursor *expected, const Cursor *actual, const Tolerances *tolerances)
 {
     ElementType type = expected->tensor->type;
     if (type != ELEMENT_STRING && actual->tensor->type != ELEMENT_STRING)
-        return number_distance(tensor_number(expected->tensor, expected->index),
-                               tensor_number(actual->tensor, actual->index), tolerances->rtol[type],
-                               tolerances->atol[type]);
+        return number_distance(expected, actual, tolerances);
     if (type != actual->tensor->type)
         return INFINITY;
     size_t expected_length, actual_length;

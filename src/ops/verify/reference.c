@@ -8,6 +8,7 @@
 #include "rerun/machine_tags.h"
 #include "rerun/onnx_case_run.h"
 #include "tensor/onnx_cases.h"
+#include "tensor/onnx_tolerances.h"
 
 #define DEFAULT_DEVICE "cpu"
 
@@ -24,7 +25,7 @@ typedef struct {
 typedef struct {
     const Entry *skip;
     bool is_relaxed;
-    Tolerances tolerances;
+    Relaxation relax; /* the most that any entry allows */
 } Masks;
 
 /* Maps each case's name to its folder, or to NULL if several have that name. */
@@ -98,20 +99,34 @@ static bool load_tolerances(const Project *project, Tolerances *tolerances, GErr
     return true;
 }
 
-static void loosen(Tolerances *tolerances, const Relaxation *relax)
+static void merge_relaxation(Relaxation *all, const Relaxation *one)
 {
-    tolerances->ignore_dtype |= relax->ignore_dtype;
-    tolerances->ignore_shape |= relax->ignore_shape;
-    tolerances->mismatch_fraction = MAX(tolerances->mismatch_fraction, relax->mismatch_fraction);
-    for (int type = 0; type < ELEMENT_TYPE_COUNT; type++) {
-        tolerances->rtol[type] = MAX(tolerances->rtol[type], relax->rtol);
-        tolerances->atol[type] = MAX(tolerances->atol[type], relax->atol);
+    all->ignore_dtype |= one->ignore_dtype;
+    all->ignore_shape |= one->ignore_shape;
+    all->mismatch_fraction = MAX(all->mismatch_fraction, one->mismatch_fraction);
+    all->rtol = MAX(all->rtol, one->rtol);
+    all->atol = MAX(all->atol, one->atol);
+}
+
+static Tolerances loosen(const Tolerances *strict, const Relaxation *relax)
+{
+    Tolerances tolerances = *strict;
+    tolerances.ignore_dtype = relax->ignore_dtype;
+    tolerances.ignore_shape = relax->ignore_shape;
+    tolerances.mismatch_fraction = relax->mismatch_fraction;
+    for (ElementType type = 0; type < ELEMENT_TYPE_COUNT; type++) {
+        /* Room for rounding in a case's floats must not excuse a wrong index beside them. */
+        if (!element_is_inexact(type))
+            continue;
+        tolerances.rtol[type] = MAX(tolerances.rtol[type], relax->rtol);
+        tolerances.atol[type] = MAX(tolerances.atol[type], relax->atol);
     }
+    return tolerances;
 }
 
 static Masks find_masks(const Harness *harness, const Subject *subject)
 {
-    Masks masks = {.tolerances = *harness->setup.strict};
+    Masks masks = {0};
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
     matcher_find(harness->matcher, subject, candidates);
     for (guint i = 0; i < candidates->len; i++) {
@@ -121,16 +136,31 @@ static Masks find_masks(const Harness *harness, const Subject *subject)
         if (entry->expect == EXPECT_SKIP && !harness->header->lifted)
             masks.skip = entry;
         masks.is_relaxed |= entry->expect == EXPECT_RELAX;
-        loosen(&masks.tolerances, &entry->relax);
+        merge_relaxation(&masks.relax, &entry->relax);
     }
     return masks;
+}
+
+/* NULL if nothing tells. */
+static const char *find_device(const Subject *subject)
+{
+    const char *device = subject_get(subject, "device");
+    const char *case_name = subject_get(subject, "case");
+    const char *name = subject->test->name;
+    if (device || !case_name || !g_str_has_prefix(name, case_name))
+        return device;
+    /* The two devices of onnx.backend.test. */
+    const char *suffix = name + strlen(case_name);
+    if (g_str_equal(suffix, "_cpu") || g_str_equal(suffix, "_cuda"))
+        return suffix + 1;
+    return NULL;
 }
 
 /* Gives the case's folder, or else says why there is none. */
 static const char *find_folder(const Harness *harness, const Subject *subject, char **why_not)
 {
     const char *own_device = text_or(harness->project->registry->verify.device, DEFAULT_DEVICE);
-    const char *device = subject_get(subject, "device");
+    const char *device = find_device(subject);
     const char *name = subject->test->name;
     g_autofree char *suffix = g_strconcat("_", own_device, NULL);
     g_autofree char *stem = g_strdup(name);
@@ -169,14 +199,31 @@ static void emit(const Harness *harness, const Test *test, const CaseResult *fou
     harness->options->result(&result);
 }
 
+static void emit_skip(const Harness *harness, const Test *test, const char *why)
+{
+    CaseResult skipped = {.outcome = OUTCOME_SKIP, .message = (char *)why};
+    emit(harness, test, &skipped, JUDGED_AS_LISTED, -1);
+}
+
 static bool run_case(const Harness *harness, const Test *test, const char *folder, const Masks *masks,
                      GError **error)
 {
+    Tolerances tolerances;
+    g_autoptr(GError) unreadable = NULL;
+    if (!onnx_tolerances_load(folder, &tolerances, &unreadable)) {
+        g_autofree char *why = g_strconcat("no evidence: ", unreadable->message, NULL);
+        emit_skip(harness, test, why);
+        return true;
+    }
+    if (!load_tolerances(harness->project, &tolerances, error))
+        return false;
+    Tolerances loosened = loosen(&tolerances, &masks->relax);
     g_auto(CaseResult) strict = {0};
     g_auto(CaseResult) relaxed = {0};
     gint64 started = g_get_monotonic_time();
     CaseSetup setup = harness->setup;
-    setup.relaxed = &masks->tolerances;
+    setup.strict = &tolerances;
+    setup.relaxed = &loosened;
     if (!onnx_case_run(&setup, folder, &strict, &relaxed, error))
         return false;
     double seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
@@ -203,8 +250,7 @@ static bool run_test(Harness *harness, const char *written, GError **error)
     harness->options->start(&test);
     if (folder && !masks.skip)
         return run_case(harness, &test, folder, &masks, error);
-    CaseResult skipped = {.outcome = OUTCOME_SKIP, .message = folder ? masks.skip->notes.reason : why_not};
-    emit(harness, &test, &skipped, JUDGED_AS_LISTED, -1);
+    emit_skip(harness, &test, folder ? masks.skip->notes.reason : why_not);
     return true;
 }
 
@@ -213,8 +259,14 @@ static void add_detected_tags(const Project *project, const Driver *subject, Fac
 {
     g_autoptr(Facets) history_tags = used_tags_of_history(project);
     g_autoptr(GHashTable) named_keys = used_tags_of_registry(project->registry);
+    /* The versions of what is being tested are wanted. But where the history has only some of them, one more
+     * would make this a new leg, and not an upgrade of the old one. */
+    bool history_has_a_version = false;
+    FACETS_EACH (version, driver_versions(subject))
+        history_has_a_version |= facets_get(history_tags, version.key) != NULL;
     FACETS_EACH (version, driver_versions(subject)) {
-        /* The versions of what is being tested are always wanted. */
+        if (history_has_a_version && !machine_tag_is_used(version.key, history_tags, named_keys))
+            continue;
         g_hash_table_add(named_keys, (char *)version.key);
         machine_tags_add(tags, history_tags, named_keys, version.key, version.value);
     }
@@ -253,7 +305,19 @@ static bool run_tests(Harness *harness, Run *header, const GPtrArray *tests, GEr
     for (guint i = 0; i < tests->len && !children_stop_signal(); i++)
         if (!run_test(harness, tests->pdata[i], error))
             return false;
-    return true;
+    return children_stop_signal() || driver_finish(subject, error);
+}
+
+static bool check_settings(const Project *project, GError **error)
+{
+    const VerifySettings *settings = &project->registry->verify;
+    const char *device = text_or(settings->device, DEFAULT_DEVICE);
+    if (settings->subject.shipped && g_ascii_strcasecmp(device, DEFAULT_DEVICE) != 0)
+        return fail_at(error, project->paths.registry, 0,
+                       "the driver for %s runs on the CPU, not on '%s': give a command as the 'subject'",
+                       settings->subject.shipped, device);
+    Tolerances tolerances = tolerances_onnx();
+    return load_tolerances(project, &tolerances, error);
 }
 
 bool reference_run(Project *project, const ReferenceOptions *options, GError **error)
@@ -263,15 +327,13 @@ bool reference_run(Project *project, const ReferenceOptions *options, GError **e
         return false;
     guint shard;
     g_autoptr(Run) header = run_options_header(options->run, &shard, error);
-    Tolerances strict = tolerances_default();
-    if (!header || !load_tolerances(project, &strict, error))
+    if (!header || !check_settings(project, error))
         return false;
     g_autoptr(GPtrArray) tests =
         options->tests ? read_tests(options->tests, error) : name_tests(&project->registry->verify, cases);
     if (!tests)
         return false;
-    Harness harness = {
-        .project = project, .options = options, .header = header, .cases = cases, .setup.strict = &strict};
+    Harness harness = {.project = project, .options = options, .header = header, .cases = cases};
     bool ok = run_tests(&harness, header, tests, error);
     children_sweep();
     return ok;
