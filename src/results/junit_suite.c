@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/history/run.h"
 #include "results/held_results.h"
+#include "results/worker_signs.h"
 
 #include <math.h>
 
@@ -12,8 +13,9 @@
 struct JunitSuite {
     ResultReader *reader;
     JunitProducer producer;
-    HeldResults *held;  /* NULL if nothing that comes later can change a result */
-    GHashTable *blocks; /* the titles of vitest's `describe` blocks so far */
+    HeldResults *held;    /* NULL if nothing that comes later can change a result */
+    GHashTable *blocks;   /* the titles of vitest's `describe` blocks so far */
+    WorkerSigns *workers; /* NULL unless it is pytest's, and has a time */
     bool failed_outside_tests;
 
     /* What the header says. The numbers are negative if it does not. */
@@ -52,6 +54,8 @@ JunitSuite *junit_suite_new(ResultReader *reader, JunitProducer producer, const 
         suite->blocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (producer == PRODUCER_PYTEST)
         reader->summary.hides_retries = true;
+    if (producer == PRODUCER_PYTEST && suite->claimed_time >= 0)
+        suite->workers = worker_signs_new();
     /* An empty suite must not answer for the failure that ended the one before it. */
     reader->last_failed = false;
     return suite;
@@ -61,6 +65,7 @@ void junit_suite_free(JunitSuite *suite)
 {
     g_clear_pointer(&suite->held, held_results_free);
     g_clear_pointer(&suite->blocks, g_hash_table_unref);
+    g_clear_pointer(&suite->workers, worker_signs_free);
     g_free(suite->name);
     g_free(suite);
 }
@@ -164,8 +169,11 @@ static void note_run_faults(JunitSuite *suite, const Result *result)
 static void count(JunitSuite *suite, const JunitCase *test)
 {
     suite->tests++;
-    if (test->by_failure || test->by_error)
+    bool failed = test->by_failure || test->by_error;
+    if (failed)
         suite->failures++;
+    if (suite->workers)
+        worker_signs_add(suite->workers, test->suite->str, test->duration, failed);
     if (test->duration > 0) {
         suite->total_time += test->duration;
         suite->longest_time = MAX(suite->longest_time, test->duration);
@@ -225,17 +233,6 @@ static void doubt_held_passes(JunitSuite *suite)
     }
 }
 
-/* In one process, the tests' times add up to that of the session, but for collecting them. */
-static bool may_have_had_workers(const JunitSuite *suite)
-{
-    const double least_slack = 0.25;
-    const double slack_share = 0.1;
-    if (suite->claimed_time < 0)
-        return false;
-    double slack = MAX(least_slack, slack_share * suite->claimed_time);
-    return fabs(suite->claimed_time - suite->total_time) > slack;
-}
-
 static void doubt_completeness(JunitSuite *suite)
 {
     JunitProducer producer = suite->producer;
@@ -243,7 +240,8 @@ static void doubt_completeness(JunitSuite *suite)
         reader_doubt_last_failure(suite->reader);
     /* After -x, xdist's other workers go on with the tests that they were already given. */
     bool has_few_failures = suite->failures > 0 && suite->failures <= MOST_FAILURES_BEFORE_STOP;
-    if (producer == PRODUCER_PYTEST && has_few_failures && may_have_had_workers(suite))
+    if (suite->workers && has_few_failures &&
+        worker_signs_suggest_workers(suite->workers, suite->claimed_time))
         suite->reader->summary.may_have_stopped_early = true;
 }
 

@@ -218,6 +218,27 @@ def test_under_xdist_a_pass_may_follow_the_stop(project, session_time, expected)
     assert project.read_results(text)[-1].get("may_have_stopped_early", False) == expected
 
 
+@pytest.mark.parametrize(
+    "classes, slowest, session_time, expected",
+    [
+        pytest.param(["a"] * 30 + ["b"] * 5, 1, 90, False, id="slow imports"),
+        pytest.param(["a"] * 15 + ["a.K"] + ["a"] * 15 + ["b"] * 5, 1, 90, False, id="a class between functions"),
+        pytest.param(["a"] * 30 + ["b", "a", "b", "b"], 1, 90, True, id="a class is taken up again"),
+        pytest.param(["a"] * 35, 1, 90, True, id="one class shows no order"),
+        pytest.param([f"m{number}" for number in range(35)], 1, 90, True, id="nor do classes of one test"),
+        pytest.param(["a"] * 30 + ["b"] * 5, 40, 90, True, id="a slow test kept a worker busy"),
+        pytest.param(["a", "b"] * 15, 1, 30, True, id="mixed classes, with times that happen to add up"),
+    ],
+)
+def test_the_order_of_classes_tells_slow_imports_from_xdist(project, classes, slowest, session_time, expected):
+    *passing, failing, last = classes
+    cases = [f'<testcase classname="{name}" name="t{number}" time="1"/>' for number, name in enumerate(passing)]
+    cases.append(f'<testcase classname="{failing}" name="fails" time="1"><failure/></testcase>')
+    cases.append(f'<testcase classname="{last}" name="last" time="{slowest}"/>')
+    text = f'<testsuite name="pytest" time="{session_time}">{"".join(cases)}</testsuite>'
+    assert project.read_results(text)[-1].get("may_have_stopped_early", False) == expected
+
+
 @pytest.mark.parametrize("flags, expected", [(["--stop-on-failure"], "untested"), ([], "dead")])
 def test_ctest_may_have_stopped_early(project, flags, expected):
     project.write("CTestTestfile.cmake", "add_test(a false)\nadd_test(b true)\n")

@@ -147,7 +147,7 @@ static char *why_no_census(const HistoryIndex *index, const Entry *entry, const 
     const Run *cut_short = census_cut_short(index->censuses, environment);
     if (cut_short) {
         g_autofree char *label = run_label(cut_short);
-        return g_strdup_printf("%s of %s looks cut short", label, place);
+        return g_strdup_printf("%s of %s looks cut short; ingest a test list with --complete", label, place);
     }
     if (census)
         return g_strdup_printf("the newest complete run of %s is more than %u days behind", place,
