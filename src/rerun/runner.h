@@ -48,10 +48,8 @@ typedef struct {
     bool (*read_survey)(const char *text, Survey *survey);
     /* Only tests of one group share a batch. May be NULL. */
     const void *(*group_of)(const Survey *survey, const Test *test);
-    /* Each adds new strings to a set: the ids of tests whose pass in the report would mislead. May be NULL.
-     */
+    /* Adds new strings to a set: the ids of tests whose pass in the report would mislead. May be NULL. */
     void (*find_failed_attempts)(const Launch *launch, GHashTable *ids);
-    void (*find_unstarted)(const Launch *launch, GHashTable *ids);
     /* Takes out of the report what our own flags put in. May be NULL. */
     bool (*tidy_report)(const Launch *launch, GError **error);
     const char *exit_advice; /* for when it exits badly whatever it runs; may be NULL */

@@ -56,27 +56,6 @@ static void parse_list(const char *text, TestFound found, void *data)
     }
 }
 
-/* After GTEST_SKIP() in a global environment no test starts. Each is reported as passed, at time zero. */
-static void find_unstarted(const Launch *launch, GHashTable *ids)
-{
-    g_autofree char *report = NULL;
-    if (!g_file_get_contents(launch->report, &report, NULL, NULL))
-        return;
-    g_autoptr(GRegex) unstarted = g_regex_new(
-        "<testcase name=\"([^\"]*)\"[^>]* timestamp=\"(?:1969-12-31|1970-01-01)T..:.[05]:[03]0(?:\\.000)?\""
-        " classname=\"([^\"]*)\"",
-        G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(unstarted, report, 0, &match);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_autofree char *suite = g_match_info_fetch(match, 2);
-        GString *id = g_string_new(NULL);
-        test_format_id(id, suite, name);
-        g_hash_table_add(ids, g_string_free(id, FALSE));
-    }
-}
-
 static bool step_is(const char *line, const Test *test)
 {
     g_autofree char *name = full_name(test);
@@ -87,7 +66,6 @@ const Runner runner_gtest = {
     .prepare = prepare,
     .parse_list = parse_list,
     .step_is = step_is,
-    .find_unstarted = find_unstarted,
     .can_run_no_test = true,
     .banner = "[==========]",
     .step = RUN_LINE,

@@ -1,4 +1,6 @@
 /* googletest's JSON report. */
+#include "results/gtest.h"
+
 #include "base/text.h"
 #include "results/formats.h"
 #include "results/held_results.h"
@@ -41,6 +43,25 @@ static Outcome outcome_of(Json *test)
     return OUTCOME_SKIP;
 }
 
+/* googletest writes local time, so the epoch can be a whole number of half minutes off. */
+static bool is_time_zero(const char *timestamp)
+{
+    static const char *const days[] = {"1969-12-31T", "1970-01-01T", NULL};
+    static const char *const endings[] = {":00", ":00Z", ":00.000", ":30", ":30Z", ":30.000", NULL};
+    if (!timestamp || !text_starts_with_any(timestamp, days))
+        return false;
+    const char *seconds = strrchr(timestamp, ':');
+    return seconds && g_strv_contains(endings, seconds);
+}
+
+void gtest_correct_unstarted(Result *result, const char *timestamp)
+{
+    if (result->outcome == OUTCOME_PASS && is_time_zero(timestamp)) {
+        result->outcome = OUTCOME_SKIP;
+        result->message = "the runner never started it";
+    }
+}
+
 static bool read_test(void *data, Json *test, const JsonWalk *walk, GError **error)
 {
     Gtest *gtest = data;
@@ -69,6 +90,7 @@ static bool read_test(void *data, Json *test, const JsonWalk *walk, GError **err
         .text = text->str,
         .facets = facets,
     };
+    gtest_correct_unstarted(&result, json_member_text(test, "timestamp"));
     if (text_is_empty(result.test.name)) {
         result.test.name = SUITE_RESULT_NAME;
         if (result.outcome == OUTCOME_FAIL) {

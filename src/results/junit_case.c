@@ -18,6 +18,7 @@ void junit_case_clear(JunitCase *test)
                           test->output, test->child_message, test->child_text, test->child_type};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_string_free(strings[i], TRUE);
+    g_free(test->timestamp);
     facets_free(test->facets);
 }
 
@@ -70,6 +71,8 @@ void junit_case_start(JunitCase *test, const XmlElement *element, const char *su
     facets_clear(test->facets);
     test->has_name = !text_is_empty(name) || !text_is_empty(class_name);
     test->duration = time ? duration_parse(time) : -1;
+    g_free(test->timestamp);
+    test->timestamp = g_strdup(xml_attribute(element, "timestamp"));
     read_status(test, element);
     test->by_failure = OUTCOME_LISTED;
     test->by_error = OUTCOME_LISTED;

@@ -6,6 +6,7 @@
 
 typedef struct {
     GString *suite, *name, *message, *text, *output;
+    char *timestamp; /* NULL if it has none */
     Facets *facets;
     double duration;
     Outcome by_attribute;

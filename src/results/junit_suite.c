@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/history/run.h"
+#include "results/gtest.h"
 #include "results/held_results.h"
 #include "results/worker_signs.h"
 
@@ -135,6 +136,8 @@ static void correct(JunitSuite *suite, const JunitCase *test, Result *result)
 {
     if (suite->producer == PRODUCER_PYTEST)
         correct_pytest(suite, result);
+    else if (suite->producer == PRODUCER_GOOGLETEST)
+        gtest_correct_unstarted(result, test->timestamp);
     else if (suite->producer == PRODUCER_LIT)
         correct_lit(suite, result);
     else if (suite->producer == PRODUCER_PLAYWRIGHT)

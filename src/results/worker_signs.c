@@ -36,7 +36,7 @@ void worker_signs_free(WorkerSigns *signs)
 
 static bool is_inside(const char *inner, const char *outer)
 {
-    return g_str_has_prefix(inner, outer) && inner[strlen(outer)] == '.';
+    return inner && g_str_has_prefix(inner, outer) && inner[strlen(outer)] == '.';
 }
 
 static void enter_class(WorkerSigns *signs, const char *class_name)

@@ -168,6 +168,10 @@ def test_googletest_that_fails_outside_its_tests(project):
     settings = {"runner": "gtest", "command": ["./t"]}
     fixed = {"DISABLED_Fixed": "untested"}
     verify(project, settings | {"env": {"NO_DEVICE": 1}}, fixed)
+    for kind, zone in [("xml", "UTC"), ("xml", "XST+8"), ("json", "XST-5:45")]:
+        command = ["./t", f"--gtest_output={kind}:r.{kind}"]
+        subprocess.run(command, cwd=project.path, env={"NO_DEVICE": "1", "TZ": zone}, capture_output=True)
+        assert [line["outcome"] for line in project.json_lines("read", f"r.{kind}")] == ["skip"] * 6
     assert "exits badly whatever" in verify(project, settings | {"env": {"DIRTY": 1}}, fixed)
     wanted = {f"DISABLED_{name}": "needed" for name in ("Suite", "World", "Leak", "Broken")}
     verify(project, settings, wanted | {"DISABLED_Fixed": "removable"})

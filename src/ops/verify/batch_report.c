@@ -22,9 +22,9 @@ typedef enum { NOT_ASKED, ASKED, REPORTED, UNFINISHED } Mention;
 typedef struct {
     Project *project;
     Run *results;
-    GHashTable *mentions;                    /* by test id */
-    GError *own_fault;                       /* ours, and not the report's */
-    GHashTable *failed_attempts, *unstarted; /* sets of test ids */
+    GHashTable *mentions;        /* by test id */
+    GError *own_fault;           /* ours, and not the report's */
+    GHashTable *failed_attempts; /* a set of test ids */
     bool has_other_failure;
 } BatchReading;
 
@@ -35,10 +35,6 @@ static Result correct(const BatchReading *reading, const Result *reported)
         return result;
     if (g_hash_table_contains(reading->failed_attempts, result.test.id))
         result.marks |= MARK_MIXED;
-    if (g_hash_table_contains(reading->unstarted, result.test.id)) {
-        result.outcome = OUTCOME_SKIP;
-        result.message = "the runner never started it";
-    }
     return result;
 }
 
@@ -134,11 +130,11 @@ static void sort_reported(BatchReport *report, const Target *target, guint outco
     }
 }
 
-static GHashTable *find_tests(void (*find)(const Launch *, GHashTable *), const Launch *launch)
+static GHashTable *find_failed_attempts(const Runner *runner, const Launch *launch)
 {
     GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (find)
-        find(launch, ids);
+    if (runner->find_failed_attempts)
+        runner->find_failed_attempts(launch, ids);
     return ids;
 }
 
@@ -159,14 +155,12 @@ bool batch_report_read(Project *project, const Job *job, BatchReport *report, GE
     g_autoptr(GHashTable) mentions = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < launch->targets->len; i++)
         g_hash_table_insert(mentions, (char *)launch_target(launch, i)->test.id, GINT_TO_POINTER(ASKED));
-    g_autoptr(GHashTable) failed_attempts = find_tests(runner->find_failed_attempts, launch);
-    g_autoptr(GHashTable) unstarted = find_tests(runner->find_unstarted, launch);
+    g_autoptr(GHashTable) failed_attempts = find_failed_attempts(runner, launch);
     BatchReading reading = {
         .project = project,
         .results = report->results,
         .mentions = mentions,
         .failed_attempts = failed_attempts,
-        .unstarted = unstarted,
     };
     report->unreadable = read_file(launch, &reading);
     report->has_other_failure = reading.has_other_failure;
