@@ -84,8 +84,7 @@ def test_adopting_from_marks(project, shell):
     shell("pytest --junitxml=results.xml; " + re.search(r"`(unskip add .*?)`", page).group(1))
     assert len(project.entries()) == 2
     for block in blocks(page):
-        for line in block:
-            shell(line)
+        shell("\n".join(["set -e", *block]))
     assert [(item["expect"], item["verdict"]) for item in project.entries()] == [("xfail", "needed")]
 
 
