@@ -12,6 +12,8 @@ static bool prepare(Launch *launch, GError **error)
     launch_add(launch, "pytest_unskip");
     launch_add(launch, "-p");
     launch_add(launch, "unskip_exit_status");
+    launch_add(launch, "-p");
+    launch_add(launch, "unskip_garbage");
     launch_add(launch, "--continue-on-collection-errors");
     launch_add(launch, "--unskip-program=%s", setup->program);
     launch_add(launch, "--unskip-registry=%s", setup->registry);

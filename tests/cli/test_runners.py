@@ -94,6 +94,28 @@ def test_pytest_that_fails_after_its_last_test(project):
     assert message(project, "test_at_exit") == "the runner ended with exit status 1 after the test passed"
 
 
+PYTEST_GARBAGE = """
+import gc, pytest
+
+pytestmark = pytest.mark.skip
+class Handle:
+    def __init__(self): self.itself = self
+    def __del__(self): raise ValueError("still open")
+def test_young(): Handle()
+def test_old():
+    handle = Handle()
+    gc.collect()
+def test_fixed(): gc.collect()
+"""
+
+
+@pytest.mark.parametrize("options, verdict", [(["-Werror"], "needed"), ([], "removable")])
+def test_pytest_blames_an_exception_in_del_on_the_test_that_left_the_garbage(project, options, verdict):
+    project.write("test_a.py", PYTEST_GARBAGE)
+    settings = PYTEST | {"command": [*PYTEST["command"], *options]}
+    verify(project, settings, {"test_young": verdict, "test_old": verdict, "test_fixed": "removable"})
+
+
 def test_pytest_that_fails_after_its_only_test(project):
     project.write("test_a.py", PYTEST_LATE_FAULTS.partition("def test_broken")[0])
     verify(project, PYTEST, {"test_at_exit": "needed"})
