@@ -44,7 +44,7 @@ static Outcome outcome_of(Json *test)
 }
 
 /* googletest writes local time, so the epoch can be a whole number of half minutes off. */
-static bool is_time_zero(const char *timestamp)
+bool gtest_never_started(const char *timestamp)
 {
     static const char *const days[] = {"1969-12-31T", "1970-01-01T", NULL};
     static const char *const endings[] = {":00", ":00Z", ":00.000", ":30", ":30Z", ":30.000", NULL};
@@ -54,9 +54,9 @@ static bool is_time_zero(const char *timestamp)
     return seconds && g_strv_contains(endings, seconds);
 }
 
-void gtest_correct_unstarted(Result *result, const char *timestamp)
+void gtest_correct_unstarted(Result *result)
 {
-    if (result->outcome == OUTCOME_PASS && is_time_zero(timestamp)) {
+    if (result->outcome == OUTCOME_PASS) {
         result->outcome = OUTCOME_SKIP;
         result->message = "the runner never started it";
     }
@@ -90,7 +90,8 @@ static bool read_test(void *data, Json *test, const JsonWalk *walk, GError **err
         .text = text->str,
         .facets = facets,
     };
-    gtest_correct_unstarted(&result, json_member_text(test, "timestamp"));
+    if (gtest_never_started(json_member_text(test, "timestamp")))
+        gtest_correct_unstarted(&result);
     if (text_is_empty(result.test.name)) {
         result.test.name = SUITE_RESULT_NAME;
         if (result.outcome == OUTCOME_FAIL) {

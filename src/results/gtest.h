@@ -4,5 +4,7 @@
 #include "results/result.h"
 
 /* After GTEST_SKIP() or a fatal failure in a global environment, no test starts, and each is reported as
- * passed. Turns such a pass into a skip. `timestamp` is the test's own, and may be NULL. */
-void gtest_correct_unstarted(Result *result, const char *timestamp);
+ * passed. Only its own timestamp, which may be NULL, gives it away. */
+bool gtest_never_started(const char *timestamp);
+/* Turns the pass of such a test into a skip. */
+void gtest_correct_unstarted(Result *result);

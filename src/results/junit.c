@@ -1,6 +1,7 @@
 /* JUnit XML, in all the dialects of docs/formats.md: the nesting of suites, and what breaks a run. */
 #include "base/text.h"
 #include "results/formats.h"
+#include "results/gtest.h"
 #include "results/junit_suite.h"
 
 typedef enum { IN_SUITE, IN_CASE, IN_VERDICT, IN_OUTPUT, IN_PROPERTIES, IN_PROPERTY, IN_OTHER } Place;
@@ -119,6 +120,8 @@ static bool start_case(Junit *junit, const XmlElement *element, GError **error)
     /* pytest's module-level results have no classname, and its suite's name is no part of a test. */
     const char *suite_path = top_frame(junit)->producer == PRODUCER_PYTEST ? "" : junit->suite_path->str;
     junit_case_start(&junit->test, element, suite_path);
+    junit->test.never_started = top_frame(junit)->producer == PRODUCER_GOOGLETEST &&
+                                gtest_never_started(xml_attribute(element, "timestamp"));
     junit->in_case = true;
     return true;
 }

@@ -18,7 +18,6 @@ void junit_case_clear(JunitCase *test)
                           test->output, test->child_message, test->child_text, test->child_type};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_string_free(strings[i], TRUE);
-    g_free(test->timestamp);
     facets_free(test->facets);
 }
 
@@ -55,6 +54,13 @@ static void read_status(JunitCase *test, const XmlElement *element)
     }
 }
 
+/* g_string_assign() takes twice as long. */
+static void assign(GString *string, const char *text)
+{
+    size_t length = strlen(text);
+    memcpy(g_string_set_size(string, length)->str, text, length + 1);
+}
+
 void junit_case_start(JunitCase *test, const XmlElement *element, const char *suite_path)
 {
     const char *name = xml_attribute(element, "name");
@@ -63,7 +69,7 @@ void junit_case_start(JunitCase *test, const XmlElement *element, const char *su
     const char *suite = text_or(class_name, suite_path);
     if (!g_str_equal(test->suite->str, suite))
         g_string_assign(test->suite, suite);
-    g_string_assign(test->name, text_or(name, ""));
+    assign(test->name, text_or(name, ""));
     GString *texts[] = {test->message, test->text, test->output};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (texts[i]->len)
@@ -71,8 +77,6 @@ void junit_case_start(JunitCase *test, const XmlElement *element, const char *su
     facets_clear(test->facets);
     test->has_name = !text_is_empty(name) || !text_is_empty(class_name);
     test->duration = time ? duration_parse(time) : -1;
-    g_free(test->timestamp);
-    test->timestamp = g_strdup(xml_attribute(element, "timestamp"));
     read_status(test, element);
     test->by_failure = OUTCOME_LISTED;
     test->by_error = OUTCOME_LISTED;

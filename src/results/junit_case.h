@@ -6,11 +6,11 @@
 
 typedef struct {
     GString *suite, *name, *message, *text, *output;
-    char *timestamp; /* NULL if it has none */
     Facets *facets;
     double duration;
     Outcome by_attribute;
     bool has_name, has_unknown_status;
+    bool never_started; /* only googletest tells */
 
     Outcome by_failure, by_error, by_skip; /* OUTCOME_LISTED if there is no such child */
     bool failure_is_expected, had_failed_attempt, has_children;

@@ -136,8 +136,8 @@ static void correct(JunitSuite *suite, const JunitCase *test, Result *result)
 {
     if (suite->producer == PRODUCER_PYTEST)
         correct_pytest(suite, result);
-    else if (suite->producer == PRODUCER_GOOGLETEST)
-        gtest_correct_unstarted(result, test->timestamp);
+    else if (test->never_started)
+        gtest_correct_unstarted(result);
     else if (suite->producer == PRODUCER_LIT)
         correct_lit(suite, result);
     else if (suite->producer == PRODUCER_PLAYWRIGHT)

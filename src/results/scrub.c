@@ -97,6 +97,14 @@ static bool is_plain_stride(const char *at)
     return !others;
 }
 
+/* Most blocks are clean. Swapping the buffers saves copying them. */
+static void hand_over(Scrubber *scrubber, size_t length)
+{
+    GString *clean = scrubber->held;
+    scrubber->held = g_string_append_len(scrubber->out, clean->str + length, (gssize)(clean->len - length));
+    scrubber->out = g_string_truncate(clean, length);
+}
+
 void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
 {
     GString *in = g_string_append_len(scrubber->held, block, (gssize)length);
@@ -123,6 +131,10 @@ void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
             copied = at + size;
         }
         at += size;
+    }
+    if (copied == in->str) {
+        hand_over(scrubber, (size_t)(at - in->str));
+        return;
     }
     g_string_append_len(scrubber->out, copied, at - copied);
     g_string_erase(in, 0, at - in->str);
