@@ -17,6 +17,7 @@ typedef struct {
     GString *output;
     HeldResults *results; /* only the package's last lines tell whether they are cached */
     bool has_failure, has_ended, is_cached;
+    bool started_none_since_failure; /* under -failfast, parallel tests still end after it */
 } Package;
 
 typedef struct {
@@ -78,11 +79,8 @@ static bool release_results(Go *go, Package *package, Outcome verdict, GError **
     if (verdict == OUTCOME_FAIL && !package->has_failure && !g_tree_nnodes(package->tests))
         held_results_mark_passes(package->results, MARK_DOUBTFUL);
     package->is_cached = false;
-    go->reader->last_failed = false;
-    if (!held_results_release(package->results, go->reader, error))
-        return false;
-    reader_doubt_last_failure(go->reader);
-    return true;
+    go->reader->summary.may_have_stopped_early |= package->started_none_since_failure;
+    return held_results_release(package->results, go->reader, error);
 }
 
 /* `verdict` is OUTCOME_LISTED if the log ended before the package did. */
@@ -152,6 +150,7 @@ static bool read_test_event(const char *suite, Package *package, Json *event, GE
         *test = (Running){.output = g_string_new(NULL), .facets = facets_new()};
         g_tree_insert(package->tests, g_strdup(name), test);
         package->has_ended = false;
+        package->started_none_since_failure = false;
     }
     append_output(test ? test->output : package->output, json_member_text(event, "Output"));
     if (test && g_str_equal(action, "attr"))
@@ -169,6 +168,7 @@ static bool read_test_event(const char *suite, Package *package, Json *event, GE
             result.text = test->output->str;
     }
     package->has_failure |= result.outcome == OUTCOME_FAIL;
+    package->started_none_since_failure |= result.outcome == OUTCOME_FAIL;
     package->has_ended = false;
     note_subtest(package, name, result.outcome);
     bool ok = held_results_add(package->results, &result, error);

@@ -97,6 +97,7 @@ static bool read_test(void *data, Json *test, const JsonWalk *walk, GError **err
         if (result.outcome == OUTCOME_FAIL) {
             reader_break(reader, "suite %s failed outside any test", suite);
             held_results_mark_passes(gtest->suite, MARK_DOUBTFUL);
+            reader->summary.doubts_passes |= g_str_equal(suite, GTEST_GLOBAL_SUITE);
         }
     }
     return held_results_add(gtest->suite, &result, error);

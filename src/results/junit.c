@@ -79,8 +79,10 @@ static void start_suite(Junit *junit, Frame *frame, const XmlElement *element)
 
 static bool end_suite(Junit *junit, const Frame *frame, GError **error)
 {
-    if (frame->claims_failures && junit->failures_seen == frame->failures_before)
+    if (frame->claims_failures && junit->failures_seen == frame->failures_before) {
         reader_break(junit->reader, "a suite's header counts failures, but it lists none");
+        junit_suite_doubt_passes(frame->suite);
+    }
     g_string_truncate(junit->suite_path, frame->path_length);
     facets_free(junit->suite_facets);
     junit->suite_facets = frame->inherited;
@@ -166,6 +168,7 @@ static bool on_start(void *data, const char *name, const XmlElement *element, GE
     } else if (around == IN_SUITE && (g_str_equal(name, "error") || g_str_equal(name, "failure"))) {
         reader_break(junit->reader, "suite %s failed outside any test: %s", junit->suite_path->str,
                      text_or(xml_attribute(element, "message"), "no message"));
+        junit_suite_doubt_passes(parent->suite);
     } else if ((around == IN_SUITE || around == IN_CASE) && g_str_equal(name, "properties")) {
         frame.place = IN_PROPERTIES;
     } else if ((around == IN_PROPERTIES || around == IN_CASE) && g_str_equal(name, "property")) {

@@ -11,6 +11,9 @@
 #define JEST_HOOK_FAILURE "Test execution failure: could be caused by test hooks"
 #define VITEST_SEPARATOR " > "
 
+/* Hardly anyone runs more tests at once. */
+enum { MOST_JOBS = 128 };
+
 struct JunitSuite {
     ResultReader *reader;
     JunitProducer producer;
@@ -18,13 +21,14 @@ struct JunitSuite {
     GHashTable *blocks;   /* the titles of vitest's `describe` blocks so far */
     WorkerSigns *workers; /* NULL unless it is pytest's, and has a time */
     bool failed_outside_tests;
+    guint64 passes_before; /* in the file */
 
     /* What the header says. The numbers are negative if it does not. */
     char *name;
     double claimed_tests, claimed_time;
 
     /* What the testcases add up to. */
-    guint64 tests, failures;
+    guint64 tests, failures, tests_at_last_failure;
     double total_time, longest_time;
 };
 
@@ -45,6 +49,7 @@ JunitSuite *junit_suite_new(ResultReader *reader, JunitProducer producer, const 
     *suite = (JunitSuite){
         .reader = reader,
         .producer = producer,
+        .passes_before = reader->passes,
         .name = g_strdup(text_or(xml_attribute(element, "name"), "")),
         .claimed_tests = g_ascii_strtod(text_or(tests, "-1"), NULL),
         .claimed_time = duration_parse(text_or(xml_attribute(element, "time"), "")),
@@ -71,9 +76,15 @@ void junit_suite_free(JunitSuite *suite)
     g_free(suite);
 }
 
-static void fail_outside_tests(JunitSuite *suite, const char *name)
+void junit_suite_doubt_passes(JunitSuite *suite)
 {
     suite->failed_outside_tests = true;
+}
+
+static void fail_outside_tests(JunitSuite *suite, const char *name)
+{
+    junit_suite_doubt_passes(suite);
+    suite->reader->summary.doubts_passes |= g_str_equal(suite->name, GTEST_GLOBAL_SUITE);
     reader_break(suite->reader, "suite %s failed outside any test", name);
 }
 
@@ -173,8 +184,10 @@ static void count(JunitSuite *suite, const JunitCase *test)
 {
     suite->tests++;
     bool failed = test->by_failure || test->by_error;
-    if (failed)
+    if (failed) {
         suite->failures++;
+        suite->tests_at_last_failure = suite->tests;
+    }
     if (suite->workers)
         worker_signs_add(suite->workers, test->suite->str, test->duration, failed);
     if (test->duration > 0) {
@@ -236,11 +249,23 @@ static void doubt_held_passes(JunitSuite *suite)
     }
 }
 
+static bool ran_tests_at_once(const JunitSuite *suite)
+{
+    /* ctest cuts its own time to whole seconds. */
+    if (suite->producer == PRODUCER_CTEST)
+        return suite->total_time > suite->claimed_time + 1;
+    return suite->producer == PRODUCER_NEXTEST;
+}
+
 static void doubt_completeness(JunitSuite *suite)
 {
     JunitProducer producer = suite->producer;
     if (producer == PRODUCER_PYTEST || producer == PRODUCER_CTEST || producer == PRODUCER_NEXTEST)
         reader_doubt_last_failure(suite->reader);
+    /* The tests that are running when the runner stops are allowed to end. */
+    bool failed_near_end = suite->failures > 0 && suite->tests - suite->tests_at_last_failure < MOST_JOBS;
+    if (failed_near_end && ran_tests_at_once(suite))
+        suite->reader->summary.may_have_stopped_early = true;
     /* After -x, xdist's other workers go on with the tests that they were already given. */
     bool has_few_failures = suite->failures > 0 && suite->failures <= MOST_FAILURES_BEFORE_STOP;
     if (suite->workers && has_few_failures &&
@@ -250,6 +275,9 @@ static void doubt_completeness(JunitSuite *suite)
 
 bool junit_suite_end(JunitSuite *suite, GError **error)
 {
+    /* Passes that were not held back can only be doubted with the whole file. */
+    if (suite->failed_outside_tests && suite->reader->passes > suite->passes_before)
+        suite->reader->summary.doubts_passes = true;
     if (suite->held) {
         doubt_held_passes(suite);
         if (!held_results_release(suite->held, suite->reader, error))

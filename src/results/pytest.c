@@ -115,4 +115,5 @@ void pytest_read_exit_status(ResultReader *reader, int status)
         reader_break(reader, "pytest was interrupted");
     else if (status != PASSED && status != FAILED && status != NO_TESTS)
         reader_break(reader, "pytest ended with status %d", status);
+    reader_check_claim(reader, status == FAILED);
 }

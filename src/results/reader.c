@@ -135,6 +135,15 @@ static bool is_strict_unexpected_pass(const Result *result)
     return result->outcome == OUTCOME_XPASS && failure_is_unexpected_pass(result->message);
 }
 
+/* An xfail does if one of its samples passed unexpectedly. */
+static bool fails_its_runner(const Result *result)
+{
+    for (size_t i = 0; i < result->sample_count; i++)
+        if (result->samples[i].outcome == OUTCOME_XPASS)
+            return true;
+    return result->outcome >= OUTCOME_FAIL || result->outcome == OUTCOME_XPASS;
+}
+
 bool reader_emit(ResultReader *reader, const Result *given, GError **error)
 {
     Result result = *given;
@@ -159,7 +168,8 @@ bool reader_emit(ResultReader *reader, const Result *given, GError **error)
         result.marks |= MARK_DOUBTFUL;
     if (result.marks & MARKS_NO_PROOF && outcome_is_passing(result.outcome))
         reader->summary.unproven_passes++;
-    reader->saw_failure |= result.outcome >= OUTCOME_FAIL || result.outcome == OUTCOME_XPASS;
+    reader->passes += outcome_is_passing(result.outcome);
+    reader->saw_failure |= fails_its_runner(&result);
     reader->last_failed = result.outcome >= OUTCOME_FAIL || is_strict_unexpected_pass(&result);
     return reader->sink->result(reader->sink->data, &result, error);
 }
@@ -191,8 +201,10 @@ bool reader_break_at_cut(ResultReader *reader)
 
 void reader_check_claim(ResultReader *reader, bool claims_failures)
 {
-    if (claims_failures && !reader->saw_failure)
-        reader_break(reader, "the report says that the run failed, but it lists no failure");
+    if (!claims_failures || reader->saw_failure)
+        return;
+    reader_break(reader, "the report says that the run failed, but it lists no failure");
+    reader->summary.doubts_passes = true;
 }
 
 bool reader_refuse_unknown(ResultReader *reader, GError **error)

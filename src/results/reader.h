@@ -15,6 +15,7 @@ typedef struct {
     FileSummary summary;
     GString *id;
     bool is_foreign; /* set with an error: the file turned out to be something other than results */
+    guint64 passes;
     bool saw_failure;
     bool last_failed; /* the newest result is one that a runner would stop at */
 } ResultReader;
@@ -26,7 +27,7 @@ bool reader_emit(ResultReader *reader, const Result *result, GError **error);
 void reader_break(ResultReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* For a log whose last line was being written when its runner died. Returns true. */
 bool reader_break_at_cut(ResultReader *reader);
-/* Breaks the run if its header claims failures and no result so far bears that out. */
+/* Breaks the run, and doubts its passes, if it is said to have failed and no result so far bears that out. */
 void reader_check_claim(ResultReader *reader, bool claims_failures);
 /* For a file in no known format. Returns false. */
 bool reader_refuse_unknown(ResultReader *reader, GError **error);

@@ -1,5 +1,6 @@
 """Reports that look cleaner than their run was. tests/fixtures/reports/record makes the recorded ones."""
 import glob
+import json
 import subprocess
 import sys
 
@@ -259,3 +260,86 @@ def test_ctest_may_have_stopped_early(project, flags, expected):
 )
 def test_other_runners_may_have_stopped_early(project, text, key):
     assert project.read_results(text)[-1][key]
+
+
+PASS = '<testcase classname="m" name="a" time="1.5"/>'
+FAILURE = '<testcase classname="m" name="b" time="1.2"><failure/></testcase>'
+CTEST_SUITE = (
+    '<testsuite name="" tests="2" failures="1" disabled="0" skipped="0" hostname="" time="{}" timestamp="">'
+    "{}</testsuite>"
+)
+NEXTEST_SUITE = '<testsuites name="nextest-run"><testsuite name="m">{}</testsuite></testsuites>'
+MANY_PASSES = "".join(f'<testcase name="t{number}"/>' for number in range(128))
+
+
+def go_log(events):
+    """From words such as `run:A`."""
+    pairs = (word.split(":") for word in events.split())
+    return json_lines(*(go_event(action, Test=test) for action, test in pairs), go_event("fail"))
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        pytest.param(CTEST_SUITE.format(1, FAILURE + PASS), True, id="ctest -j"),
+        pytest.param(CTEST_SUITE.format(2, FAILURE + PASS), False, id="ctest"),
+        pytest.param(NEXTEST_SUITE.format(FAILURE + PASS), True, id="nextest"),
+        pytest.param(NEXTEST_SUITE.format(FAILURE + MANY_PASSES), False, id="nextest --no-fail-fast"),
+        pytest.param(go_log("run:A pause:A run:B fail:B cont:A pass:A"), True, id="go -failfast"),
+        pytest.param(go_log("run:B fail:B run:A pass:A"), False, id="go"),
+    ],
+)
+def test_a_test_that_was_running_may_pass_after_the_stop(project, text, expected):
+    assert project.read_results(text)[-1].get("may_have_stopped_early", False) == expected
+
+
+def pytest_log(status):
+    stages = [
+        {"$report_type": "TestReport", "nodeid": "m.py::a", "when": when, "outcome": "passed"}
+        for when in ("setup", "call", "teardown")
+    ]
+    return json_lines(*stages, {"$report_type": "SessionFinish", "exitstatus": status})
+
+
+def pytest_report(status):
+    test = {"nodeid": "m.py::a", "outcome": "passed", "call": {"outcome": "passed"}}
+    return json.dumps({"exitcode": status, "summary": {}, "tests": [test]})
+
+
+def gtest_report(failing_suite):
+    failure = {"name": "", "status": "RUN", "failures": [{"failure": "dirty"}]}
+    suites = [
+        {"name": "m", "testsuite": [{"name": "a", "status": "RUN"}]},
+        {"name": failing_suite, "testsuite": [failure]},
+    ]
+    return json.dumps({"name": "AllTests", "testsuites": suites})
+
+
+@pytest.mark.parametrize(
+    "text, is_proof",
+    [
+        pytest.param(f"<testsuite>{PASS}<error/></testsuite>", False, id="an error of its suite"),
+        pytest.param(f"<testsuites><testsuite>{PASS}</testsuite><error/></testsuites>", False, id="of the root"),
+        pytest.param(
+            f"<testsuites><testsuite>{PASS}</testsuite><testsuite><error/></testsuite></testsuites>",
+            True,
+            id="of a suite that ran nothing",
+        ),
+        pytest.param(
+            f'<testsuite>{PASS}<testcase classname="m" name=""><error/></testcase></testsuite>',
+            False,
+            id="of its class",
+        ),
+        pytest.param(f'<testsuite failures="1">{PASS}</testsuite>', False, id="a failure in the header alone"),
+        pytest.param(gtest_report("NonTestSuiteFailure"), False, id="googletest's environment"),
+        pytest.param(gtest_report("Other"), True, id="another suite of googletest"),
+        pytest.param(pytest_log(1), False, id="the status in pytest's log"),
+        pytest.param(pytest_log(0), True, id="a good one there"),
+        pytest.param(pytest_report(1), False, id="the status in pytest's report"),
+        pytest.param(pytest_report(0), True, id="a good one in that"),
+    ],
+)
+def test_a_pass_is_no_proof_beside_a_failure_that_it_may_have_caused(project, text, is_proof):
+    project.registry(entry(match={"name": "a"}), policy={"min_passes": 1})
+    project.ingest(text)
+    assert (project.verdicts() == ["removable"]) == is_proof

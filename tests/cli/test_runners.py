@@ -194,6 +194,8 @@ def test_googletest_that_fails_outside_its_tests(project):
         command = ["./t", f"--gtest_output={kind}:r.{kind}"]
         subprocess.run(command, cwd=project.path, env={"NO_DEVICE": "1", "TZ": zone}, capture_output=True)
         assert [line["outcome"] for line in project.json_lines("read", f"r.{kind}")] == ["skip"] * 6
+    subprocess.run(["./t", "--gtest_output=xml:r.xml"], cwd=project.path, env={"DIRTY": "1"}, capture_output=True)
+    assert project.json_lines("read", "r.xml")[-1]["doubts_passes"]
     assert "exits badly whatever" in verify(project, settings | {"env": {"DIRTY": 1}}, fixed)
     wanted = {f"DISABLED_{name}": "needed" for name in ("Suite", "World", "Leak", "Broken")}
     verify(project, settings, wanted | {"DISABLED_Fixed": "removable"})
