@@ -106,6 +106,13 @@ def test_a_lone_test_is_blamed_only_if_another_exits_well(project):
     assert project.verdicts() == ["needed"]
 
 
+def test_a_report_may_doubt_its_passes_although_a_wrapper_hid_the_exit_status(project):
+    project.write("report.xml", '<testsuite><testcase name="pass"/><error message="dirty"/></testsuite>')
+    set_up(project, ["pass"], command=["sh", "-c", "cat report.xml", "{tests_file}"], policy={"min_passes": 1})
+    assert "failed outside any test: dirty" in project.unskip("verify").stderr
+    assert project.verdicts() == ["untested"]
+
+
 def test_a_report_from_before_the_start_is_not_read(project):
     project.write("old.jsonl", json_lines({"test": "pass", "outcome": "pass"}))
     os.utime(project.path / "old.jsonl", (0, 0))

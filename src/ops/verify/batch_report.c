@@ -61,6 +61,8 @@ static bool on_result(void *data, const Result *result, GError **error G_GNUC_UN
 static bool on_file_done(void *data, const FileSummary *file, GError **error G_GNUC_UNUSED)
 {
     Run *results = ((BatchReading *)data)->results;
+    if (file->doubts_passes)
+        rows_doubt_passes(results->rows);
     if (file->hides_retries)
         rows_doubt_repeats(results->rows);
     FACETS_EACH (tag, file->tags)
