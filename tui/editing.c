@@ -61,7 +61,7 @@ void editing_prune(App *app, Action action)
     g_autoptr(GPtrArray) ids = action == ACTION_PRUNE ? NULL : app_selected_entry_ids(app);
     if (ids && !ids->len)
         return;
-    PruneOptions options = {.ids = ids ? (const char *const *)ids->pdata : (const char *const[]){NULL},
+    PruneOptions options = {.choice.ids = ids ? (const char *const *)ids->pdata : NULL,
                             .narrow = action == ACTION_NARROW,
                             .demote = action == ACTION_DEMOTE,
                             .spares_stale = action == ACTION_NARROW || action == ACTION_DEMOTE,

@@ -92,6 +92,7 @@ typedef struct {
     ExitCode (*run)(const Invocation *invocation, GError **error);
 } Command;
 
+#define CHOICE_HELP "An ID may also be a unique prefix of one, FILE:LINE, or a glob such as 'softmax-*'."
 #define RUN_FLAGS "tag run shard at commit branch exit-status complete lifted list"
 
 extern const Command command_init, command_read, command_ingest, command_check, command_status,

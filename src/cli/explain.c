@@ -23,9 +23,9 @@ const Command command_explain = {
     .name = "explain",
     .usage = "ID|TEST",
     .summary = "show the evidence for an entry, or the story of a test",
-    .details =
-        "ID is an entry's id or its FILE:LINE. TEST is suite::name, a pytest node id, or a name alone.\n"
-        "A cell's recent results read oldest first: P passed, F failed, M did both in one run.",
+    .details = "ID is an entry's id, a unique prefix of it, or its FILE:LINE.\n"
+               "TEST is suite::name, a pytest node id, or a name alone.\n"
+               "A cell's recent results read oldest first: P passed, F failed, M did both in one run.",
     .flags = "all",
     .formats = "text json",
     .least_arguments = 1,

@@ -21,7 +21,7 @@ static const Flag table[] = {
     {"fail-on", 0, FLAG_TEXT, AT(output.fail_on), "LIST", "exit 1 only for these, with commas between"},
     {"verdict", 0, FLAG_TEXT, AT(output.verdict), "LIST", "list the entries with these verdicts, and why"},
     {"where", 0, FLAG_TEXTS, AT(query.where), "TERM",
-     "only results with KEY=VALUE, or for which a condition holds; may be repeated"},
+     "only what has KEY=VALUE, or for which a condition holds; may be repeated"},
     {"rows", 0, FLAG_TEXT, AT(query.rows), "FACET", "the facet of the rows; by default op"},
     {"cols", 0, FLAG_TEXT, AT(query.columns), "FACET", "the facet of the columns; by default dtype"},
     {"in-run", 0, FLAG_TEXT, AT(query.only_run), "RUN", "only the run of this name or number"},

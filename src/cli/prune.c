@@ -16,8 +16,9 @@ static ExitCode run_accept(const Invocation *invocation, Project *project, GErro
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    if (flags->edit.accept && (flags->edit.narrow || flags->edit.demote || flags->edit.force)) {
-        error_set(error, "--accept does not go with --narrow, --demote or --force");
+    if (flags->edit.accept &&
+        (flags->edit.narrow || flags->edit.demote || flags->edit.force || flags->query.where)) {
+        error_set(error, "--accept does not go with --narrow, --demote, --force or --where");
         return EXIT_BAD_INPUT;
     }
     if (!flags->edit.accept && (flags->run.tags || flags->run.complete)) {
@@ -30,12 +31,12 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project || !project_load_history(project, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Judgement) judgement = status_judge(project);
-    PruneOptions options = {.ids = invocation->arguments,
+    PruneOptions options = {.choice = {.ids = invocation->arguments, .where = flags->query.where},
                             .narrow = flags->edit.narrow,
                             .demote = flags->edit.demote,
                             .force = flags->edit.force};
     g_autoptr(Proposal) proposal = prune_propose(project, judgement, &options, error);
-    if (proposal && *invocation->arguments && !proposal->made) {
+    if (proposal && choice_is_by_name(project, &options.choice) && !proposal->made) {
         edit_fail(proposal->edits->pdata[0], error);
         return EXIT_BAD_INPUT;
     }
@@ -49,8 +50,9 @@ const Command command_prune = {
     .summary = "delete, narrow or demote entries that are proven needless",
     .details = "Prints the patch that deletes the stale entries, or the named ones. With --accept it instead "
                "frees the\n"
-               "tests that passed unexpectedly in the files, or in the newest run, in that config only.",
-    .flags = "write narrow demote force accept tag complete",
+               "tests that passed unexpectedly in the files, or in the newest run, in that config "
+               "only.\n" CHOICE_HELP,
+    .flags = "where write narrow demote force accept tag complete",
     .formats = "text json",
     .most_arguments = -1,
     .run = run,

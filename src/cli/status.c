@@ -34,47 +34,65 @@ static void print(const Invocation *invocation, const StatusReport *report, unsi
     }
 }
 
+static GPtrArray *with_verdicts(const GPtrArray *assessments, unsigned verdicts)
+{
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; i < assessments->len; i++)
+        if (verdicts & (1U << ((Assessment *)assessments->pdata[i])->verdict))
+            g_ptr_array_add(found, assessments->pdata[i]);
+    return found;
+}
+
+static bool load(const Invocation *invocation, Project *project, GPtrArray *ids, GError **error)
+{
+    const RunOptions *run = &invocation->flags.run;
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    if (!status_sort_arguments(project, invocation->arguments, files, ids, error))
+        return false;
+    if (!files->pdata[0] && has_run_flags(run))
+        return fail(error, "flags such as --tag and --complete describe result files, but none were given");
+    return status_load(project, (const char *const *)files->pdata, run, invocation_progress(), error);
+}
+
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const Flags *flags = &invocation->flags;
-    unsigned failing = 0;
-    unsigned chosen = flags->output.all ? ~0U : 0;
-    if (!parse_verdicts(flags->output.fail_on, &failing, error) ||
-        !parse_verdicts(flags->output.verdict, &chosen, error))
+    unsigned failing_verdicts = 0;
+    unsigned listed_verdicts = flags->output.all ? ~0U : 0;
+    if (!parse_verdicts(flags->output.fail_on, &failing_verdicts, error) ||
+        !parse_verdicts(flags->output.verdict, &listed_verdicts, error))
         return EXIT_BAD_INPUT;
-    if (!*invocation->arguments && has_run_flags(&flags->run)) {
-        error_set(error, "flags such as --tag and --complete describe result files, but none were given");
-        return EXIT_BAD_INPUT;
-    }
     g_autoptr(Project) project = invocation_project(invocation, error);
-    if (!project || !status_load(project, invocation->arguments, &flags->run, invocation_progress(), error))
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    if (!project || !load(invocation, project, ids, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Judgement) judgement = status_judge(project);
-    if (!project_end_reading(project, error))
+    EntryChoice choice = {.ids = (const char *const *)ids->pdata, .where = flags->query.where};
+    g_autoptr(GPtrArray) chosen = choice_find_entries(project, judgement, &choice, error);
+    if (!chosen || !project_end_reading(project, error))
         return EXIT_BAD_INPUT;
-    g_autoptr(GPtrArray) ranked = status_ranked(judgement);
-    g_autoptr(GPtrArray) listed = g_ptr_array_new();
-    bool fails = false;
-    for (guint i = 0; i < ranked->len; i++) {
-        unsigned bit = 1U << ((Assessment *)ranked->pdata[i])->verdict;
-        if (failing & bit)
-            fails = true;
-        if (chosen & bit)
-            g_ptr_array_add(listed, ranked->pdata[i]);
-    }
-    StatusReport report = {.project = project, .judgement = judgement, .listed = chosen ? listed : NULL};
-    print(invocation, &report, failing);
-    return fails ? EXIT_FINDINGS : EXIT_FINE;
+    StatusReport report = {.project = project, .judgement = judgement, .choice = choice};
+    if (!choice_is_all(&choice))
+        report.chosen = chosen;
+    g_auto(StatusTally) tally = status_tally(judgement, report.chosen);
+    g_autoptr(GPtrArray) listed = with_verdicts(tally.ranked, listed_verdicts);
+    g_autoptr(GPtrArray) failing = with_verdicts(tally.ranked, failing_verdicts);
+    if (listed_verdicts)
+        report.listed = listed;
+    print(invocation, &report, failing_verdicts);
+    return failing->len ? EXIT_FINDINGS : EXIT_FINE;
 }
 
 const Command command_status = {
     .name = "status",
-    .usage = "[FILE...]",
+    .usage = "[FILE...] [ID...]",
     .summary = "give each entry a verdict, and list those that can go",
-    .details = "Judges every entry on the history. Files count as one more run, which is not stored.\n"
-               "The verdicts are removable, dead and obsolete (together: stale), passing, partial, flaky,\n"
-               "untested, needed, by-design and inactive. Exits 0 unless --fail-on names one that occurs.",
-    .flags = "verdict all fail-on " RUN_FLAGS,
+    .details =
+        "Judges the entries on the history. Files count as one more run, which is not stored.\n" CHOICE_HELP
+        "\n"
+        "The verdicts are removable, dead and obsolete (together: stale), passing, partial, flaky,\n"
+        "untested, needed, by-design and inactive. Exits 0 unless --fail-on names one that occurs.",
+    .flags = "where verdict all fail-on " RUN_FLAGS,
     .formats = "text json " CI_FORMATS,
     .most_arguments = -1,
     .run = run,

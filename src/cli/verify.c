@@ -10,7 +10,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     const Flags *flags = &invocation->flags;
     bool json = invocation_wants(invocation, "json");
     VerifyOptions options = {
-        .ids = invocation->arguments,
+        .choice = {.ids = invocation->arguments, .where = flags->query.where},
         .run = &flags->run,
         .jobs = 1,
         .dry_run = flags->dry_run,
@@ -40,8 +40,9 @@ const Command command_verify = {
     .summary = "re-run masked tests until they are proven or fail",
     .details =
         "Runs the tests of the named entries, or of all that lack proof, with their masks lifted, in the\n"
-        "harness that the registry's `verify` names. Each round is stored as a run. Exits 0 if it could run.",
-    .flags = "jobs shard tag timeout lift-skipif dry-run progress",
+        "harness that the registry's `verify` names. Each round is stored as a run. Exits 0 if it could "
+        "run.\n" CHOICE_HELP,
+    .flags = "where jobs shard tag timeout lift-skipif dry-run progress",
     .formats = "text json",
     .most_arguments = -1,
     .run = run,

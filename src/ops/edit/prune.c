@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "model/edit/narrow.h"
-#include "ops/query/status.h"
 #include "ops/query/status_notes.h"
 
 static bool is_proven(const Cell *cell, void *data G_GNUC_UNUSED)
@@ -32,12 +31,12 @@ static bool may_be_narrowed(const Assessment *assessment)
     return assessment->verdict == VERDICT_PARTIAL || assessment->verdict == VERDICT_PASSING;
 }
 
-static void read_ahead(Narrower *narrower, const Judgement *judgement)
+static void read_ahead(Narrower *narrower, const Judgement *judgement, const GPtrArray *chosen)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    for (guint i = 0; i < judgement->assessments->len; i++)
-        if (may_be_narrowed(judgement_at(judgement, i)))
-            g_ptr_array_add(entries, (Entry *)judgement_at(judgement, i)->entry);
+    for (guint i = 0; i < chosen->len; i++)
+        if (may_be_narrowed(judgement_at(judgement, ((Entry *)chosen->pdata[i])->index)))
+            g_ptr_array_add(entries, chosen->pdata[i]);
     narrower_read_ahead(narrower, entries);
 }
 
@@ -79,12 +78,15 @@ static bool attach_failures(const Project *project, const Assessment *assessment
     return true;
 }
 
-static void add_dead_names(const Project *project, GPtrArray *edits)
+static void add_dead_names(Project *project, const EntryChoice *choice, GPtrArray *edits)
 {
     g_autoptr(Judgement) judgement = judgement_of_exemptions(project->registry, project->history);
-    for (guint i = 0; i < judgement->assessments->len; i++)
-        if (judgement_at(judgement, i)->verdict == VERDICT_DEAD)
-            g_ptr_array_add(edits, edit_new(EDIT_REMOVE, judgement_at(judgement, i)->entry, "dead name"));
+    g_autoptr(GPtrArray) names = choice_find_entries_so_far(project, judgement, choice, NULL);
+    for (guint i = 0; names && i < names->len; i++) {
+        const Entry *name = names->pdata[i];
+        if (judgement_at(judgement, name->index)->verdict == VERDICT_DEAD)
+            g_ptr_array_add(edits, edit_new(EDIT_REMOVE, name, "dead name"));
+    }
 }
 
 /* The change that made the tests pass may have been dropped since. */
@@ -102,17 +104,17 @@ static void note_dirty_proof(Project *project, const Judgement *judgement, const
             text_plural(dirty, "entry", "entries"));
 }
 
-static bool choose_entries(const Project *project, const PruneOptions *options, bool *chosen, GError **error)
+/* What a glob or --where chooses changes with the list and the history, and nobody has looked at it. */
+static bool check_force(const Project *project, const PruneOptions *options, GError **error)
 {
-    if (options->force && !*options->ids)
+    if (!options->force || choice_is_by_name(project, &options->choice))
+        return true;
+    if (choice_is_all(&options->choice))
         return fail(error, "--force needs the ids of the entries to delete");
-    for (const char *const *id = options->ids; *id; id++) {
-        const Entry *entry = status_find_entry(project, *id, error);
-        if (!entry)
-            return false;
-        chosen[entry->index] = true;
-    }
-    return true;
+    g_autofree char *words = choice_shell_words(&options->choice);
+    return fail(error,
+                "--force deletes without proof, so it needs each entry's id; `%s status --all%s` lists them",
+                project->program, words);
 }
 
 static EditKind asked_kind(const PruneOptions *options)
@@ -125,23 +127,25 @@ static EditKind asked_kind(const PruneOptions *options)
 Proposal *prune_propose(Project *project, const Judgement *judgement, const PruneOptions *options,
                         GError **error)
 {
-    g_autofree bool *named = g_new0(bool, judgement->assessments->len + 1);
-    if (!choose_entries(project, options, named, error))
+    if (!check_force(project, options, error))
         return NULL;
+    g_autoptr(GPtrArray) chosen = choice_find_entries(project, judgement, &options->choice, error);
+    if (!chosen)
+        return NULL;
+    g_autoptr(GHashTable) named = choice_find_named(project, &options->choice);
     g_autoptr(Narrower) narrower = options->narrow ? narrower_new(judgement) : NULL;
-    if (narrower && !*options->ids)
-        read_ahead(narrower, judgement);
+    if (narrower && !choice_is_by_name(project, &options->choice))
+        read_ahead(narrower, judgement, chosen);
     g_autoptr(GPtrArray) edits = edits_new();
-    for (guint i = 0; i < judgement->assessments->len; i++) {
-        const Assessment *assessment = judgement_at(judgement, i);
+    for (guint i = 0; i < chosen->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, ((Entry *)chosen->pdata[i])->index);
         const char *obstacle = NULL;
-        Edit *edit =
-            named[i] || !*options->ids ? plan_edit(project, narrower, assessment, options, &obstacle) : NULL;
+        Edit *edit = plan_edit(project, narrower, assessment, options, &obstacle);
         if (edit)
             g_ptr_array_add(edits, edit);
         if (edit && edit->kind == EDIT_DEMOTE && !attach_failures(project, assessment, edit, error))
             return NULL;
-        if (edit || !named[i])
+        if (edit || !g_hash_table_contains(named, assessment->entry))
             continue;
         edit = edit_new(asked_kind(options), assessment->entry, NULL);
         g_ptr_array_add(edits, edit);
@@ -156,7 +160,7 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
     note_dirty_proof(project, judgement, edits);
     if (edits->len)
         g_ptr_array_extend_and_steal(project->notes, status_describe_ended(judgement));
-    if (!*options->ids && !options->spares_stale)
-        add_dead_names(project, edits);
+    if (!choice_has_ids(&options->choice) && !options->spares_stale)
+        add_dead_names(project, &options->choice, edits);
     return proposal_new(project, g_steal_pointer(&edits), error);
 }

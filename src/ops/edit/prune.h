@@ -1,13 +1,13 @@
 /* Chooses the edits that take out of a registry what is proven needless. */
 #pragma once
 
-#include "model/judge/verdict.h"
 #include "ops/edit/proposal.h"
+#include "ops/query/choice.h"
 
 typedef struct {
-    const char *const *ids; /* none for every entry */
+    EntryChoice choice;
     bool narrow, demote;
-    bool force;           /* a named entry goes whatever its verdict */
+    bool force;           /* a named entry goes whatever its verdict; refuses any other choice */
     bool spares_stale;    /* only narrow or demote */
     bool lists_obstacles; /* a named entry that gives no ground for an edit is left, and fails nothing */
 } PruneOptions;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/match/normal_form.h"
+#include "ops/query/entry_lookup.h"
 
 enum { MOST_COMMITS = 100 };
 
@@ -124,7 +125,7 @@ static bool explain_tests(Project *project, Explanation *explanation, const char
         if (named && !add_story(project, explanation, test, error))
             return false;
     }
-    return explanation->stories->len || fail_unknown_subject(project, what, error);
+    return true;
 }
 
 Blame explain_age(Project *project, const Entry *entry)
@@ -154,6 +155,24 @@ static bool explain_entry(Project *project, Explanation *explanation, const Entr
     return true;
 }
 
+/* The whole name of a test wins over a part of an id. */
+static bool explain_subject(Project *project, Explanation *explanation, const char *what, GError **error)
+{
+    const Entry *entry = registry_find(project->registry, what);
+    if (entry)
+        return explain_entry(project, explanation, entry, error);
+    if (!explain_tests(project, explanation, what, error))
+        return false;
+    if (explanation->stories->len)
+        return true;
+    g_autoptr(GPtrArray) candidates = entry_lookup_candidates(project->registry, what);
+    if (!candidates->len)
+        return fail_unknown_subject(project, what, error);
+    if (candidates->len > 1)
+        return entry_lookup_fail_ambiguous(what, candidates, error);
+    return explain_entry(project, explanation, candidates->pdata[0], error);
+}
+
 Explanation *explain(Project *project, const char *what, GError **error)
 {
     if (!project_load_history(project, error))
@@ -167,9 +186,7 @@ Explanation *explain(Project *project, const char *what, GError **error)
     };
     g_array_set_clear_func(explanation->fixes, fix_range_clear);
     g_array_set_clear_func(explanation->stories, story_clear);
-    const Entry *entry = registry_find(project->registry, what);
-    bool ok = entry ? explain_entry(project, explanation, entry, error)
-                    : explain_tests(project, explanation, what, error);
+    bool ok = explain_subject(project, explanation, what, error);
     return ok && project_end_reading(project, error) ? g_steal_pointer(&explanation) : NULL;
 }
 

@@ -2,7 +2,11 @@
 
 #include "base/text.h"
 #include "ops/ingest/placement.h"
+#include "ops/query/entry_lookup.h"
 #include "ops/query/status_notes.h"
+
+#include <errno.h>
+#include <sys/stat.h>
 
 bool status_load(Project *project, const char *const *paths, const RunOptions *options,
                  const Progress *progress, GError **error)
@@ -40,13 +44,84 @@ GPtrArray *status_ranked(const Judgement *judgement)
     return ranked;
 }
 
-const Entry *status_find_entry(const Project *project, const char *id, GError **error)
+static guint count_hidden_tests(const GPtrArray *assessments)
 {
-    const Entry *entry = registry_find(project->registry, id);
-    if (!entry) {
-        g_autofree const char **ids =
-            (const char **)g_hash_table_get_keys_as_array(project->registry->by_id, NULL);
-        fail_unknown(error, "entry", id, ids);
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < assessments->len; i++) {
+        const Assessment *assessment = assessments->pdata[i];
+        if (assessment->entry->expect != EXPECT_SKIP && assessment->entry->expect != EXPECT_XFAIL)
+            continue;
+        for (guint j = 0; j < assessment->cells->len; j++)
+            if (assessment_cell(assessment, j)->state == CELL_PASSING)
+                g_hash_table_add(tests, GUINT_TO_POINTER(assessment_cell(assessment, j)->test));
     }
-    return entry;
+    return g_hash_table_size(tests);
+}
+
+static GPtrArray *rank_entries(const Judgement *judgement, const GPtrArray *entries)
+{
+    GPtrArray *ranked = g_ptr_array_sized_new(entries->len);
+    for (guint i = 0; i < entries->len; i++)
+        g_ptr_array_add(ranked, judgement_at(judgement, ((Entry *)entries->pdata[i])->index));
+    g_ptr_array_sort(ranked, compare_usefulness);
+    return ranked;
+}
+
+StatusTally status_tally(const Judgement *judgement, const GPtrArray *entries)
+{
+    StatusTally tally = {.hidden_tests = judgement->hidden_tests};
+    if (entries) {
+        tally.ranked = rank_entries(judgement, entries);
+        tally.hidden_tests = count_hidden_tests(tally.ranked);
+    } else {
+        tally.ranked = status_ranked(judgement);
+    }
+    for (guint i = 0; i < tally.ranked->len; i++) {
+        Verdict verdict = ((Assessment *)tally.ranked->pdata[i])->verdict;
+        tally.counts[verdict]++;
+        tally.stale += verdict_is_stale(verdict);
+    }
+    return tally;
+}
+
+void status_tally_clear(StatusTally *tally)
+{
+    g_clear_pointer(&tally->ranked, g_ptr_array_unref);
+}
+
+/* A file that cannot be reached counts, so that reading it tells why. */
+static bool is_file(const char *argument)
+{
+    struct stat status;
+    if (g_str_equal(argument, "-") || lstat(argument, &status) == 0)
+        return true;
+    return errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG;
+}
+
+static bool check_means_entry(const Registry *registry, const char *argument, GError **error)
+{
+    g_autoptr(GPtrArray) candidates = entry_lookup_candidates(registry, argument);
+    if (candidates->len)
+        return true;
+    const char *nearest = entry_lookup_nearest(registry, argument);
+    if (nearest)
+        return fail_at(error, argument, 0, "%s, and no such entry; did you mean '%s'?", g_strerror(ENOENT),
+                       nearest);
+    return fail_at(error, argument, 0, "%s, and no such entry", g_strerror(ENOENT));
+}
+
+bool status_sort_arguments(const Project *project, const char *const *arguments, GPtrArray *files,
+                           GPtrArray *ids, GError **error)
+{
+    for (; *arguments; arguments++) {
+        if (is_file(*arguments))
+            g_ptr_array_add(files, (char *)*arguments);
+        else if (check_means_entry(project->registry, *arguments, error))
+            g_ptr_array_add(ids, (char *)*arguments);
+        else
+            return false;
+    }
+    g_ptr_array_add(files, NULL);
+    g_ptr_array_add(ids, NULL);
+    return true;
 }

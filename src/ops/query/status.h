@@ -1,4 +1,4 @@
-/* The verdicts of a project, and looking up entries by what a user types. */
+/* The verdicts of a project, and what they add up to. */
 #pragma once
 
 #include "model/judge/verdict.h"
@@ -11,5 +11,21 @@ bool status_load(Project *project, const char *const *paths, const RunOptions *o
 Judgement *status_judge(Project *project);
 /* The assessments, most useful first. */
 GPtrArray *status_ranked(const Judgement *judgement);
-/* By id or "file:line"; the error gives the nearest id. */
-const Entry *status_find_entry(const Project *project, const char *id, GError **error);
+
+/* The verdicts of some entries. */
+typedef struct {
+    GPtrArray *ranked; /* their assessments, most useful first */
+    guint counts[VERDICT_COUNT];
+    guint stale;
+    guint hidden_tests; /* as in a Judgement */
+} StatusTally;
+
+/* `entries` may be NULL for all. */
+StatusTally status_tally(const Judgement *judgement, const GPtrArray *entries);
+void status_tally_clear(StatusTally *tally);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StatusTally, status_tally_clear)
+
+/* Sorts the arguments of `status` into result files and words for entries; both end with NULL. Whatever
+ * exists on disk is a file. */
+bool status_sort_arguments(const Project *project, const char *const *arguments, GPtrArray *files,
+                           GPtrArray *ids, GError **error);

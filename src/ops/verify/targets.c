@@ -6,13 +6,19 @@
 enum { WANTED = 1, UNDER_XFAIL = 2 };
 enum { UNMASKED_WANTED = 3 };
 
-GPtrArray *targets_default_entries(const Judgement *judgement)
+static bool is_named(GHashTable *named, const Entry *entry)
+{
+    return named && g_hash_table_contains(named, entry);
+}
+
+GPtrArray *targets_worth_running(const Judgement *judgement, const GPtrArray *chosen, GHashTable *named)
 {
     GPtrArray *entries = g_ptr_array_new();
-    for (guint i = 0; i < judgement->assessments->len; i++) {
-        const Assessment *assessment = judgement_at(judgement, i);
-        if (!verdict_is_stale(assessment->verdict) && !assessment->entry->by_design)
-            g_ptr_array_add(entries, (Entry *)assessment->entry);
+    for (guint i = 0; i < chosen->len; i++) {
+        Entry *entry = chosen->pdata[i];
+        bool is_stale = verdict_is_stale(judgement_at(judgement, entry->index)->verdict);
+        if (is_named(named, entry) || (!is_stale && !entry->by_design))
+            g_ptr_array_add(entries, entry);
     }
     return entries;
 }
@@ -51,7 +57,7 @@ static void mark_unproven(const Assessment *assessment, const Selection *selecti
         bool is_near =
             is_new ? cell->environment->config == header->config : may_run_in(header, cell->environment);
         bool needs_run = selection->only_outdated ? cell_is_outdated(cell) : !cell_is_proven(cell);
-        if (is_near && (selection->were_named || needs_run))
+        if (is_near && (needs_run || is_named(selection->named, assessment->entry)))
             marks[cell->test] |= WANTED;
     }
 }
@@ -68,7 +74,8 @@ static void mark_newly_active(const Project *project, const GPtrArray *entries, 
         deriver_fill(deriver, &subject);
         for (guint i = 0; i < entries->len; i++) {
             const Entry *entry = entries->pdata[i];
-            if (entry_applies(entry, &subject) >= (selection->were_named ? TRUTH_UNKNOWN : TRUTH_TRUE))
+            Truth enough = is_named(selection->named, entry) ? TRUTH_UNKNOWN : TRUTH_TRUE;
+            if (entry_applies(entry, &subject) >= enough)
                 marks[number] |= WANTED | (entry->expect == EXPECT_XFAIL ? UNDER_XFAIL : 0);
         }
     }

@@ -7,14 +7,14 @@
 
 typedef struct {
     GPtrArray *entries;
-    bool were_named; /* then proven cells run once too */
+    GHashTable *named; /* the Entries whose proven cells run once too; may be NULL */
     bool only_outdated;
     const Run *header;
     guint shard, shard_count;
 } Selection;
 
-/* The entries that lack proof and are not meant to stay. */
-GPtrArray *targets_default_entries(const Judgement *judgement);
+/* Of these Entries, the named ones, and those that lack proof and are not meant to stay. */
+GPtrArray *targets_worth_running(const Judgement *judgement, const GPtrArray *chosen, GHashTable *named);
 /* Gives Targets that own their strings, in the order of the history. */
 GPtrArray *targets_find(Project *project, const Judgement *judgement, const Selection *selection);
 /* Gives a few Targets that are under no entry, from all over the history. */

@@ -23,6 +23,7 @@ typedef struct {
 void verified_clear(Verified *verified)
 {
     g_clear_pointer(&verified->judgement, judgement_free);
+    g_clear_pointer(&verified->chosen, g_ptr_array_unref);
     g_clear_pointer(&verified->entries, g_ptr_array_unref);
     g_clear_pointer(&verified->tests, g_ptr_array_unref);
     g_clear_pointer(&verified->tags, facets_free);
@@ -66,21 +67,24 @@ static char **tag_words(const Run *header)
     return (char **)g_ptr_array_free(words, FALSE);
 }
 
-static bool choose_entries(Verifier *verifier, GError **error)
+/* Until the tests are known, --where and paths may choose too few entries, or none. */
+static bool choose_entries(Verifier *verifier, bool are_tests_known, GError **error)
 {
+    Project *project = verifier->project;
     Verified *verified = verifier->verified;
-    const char *const *ids = verifier->options->ids;
-    verifier->selection.were_named = *ids;
-    verifier->selection.entries = verified->entries =
-        *ids ? g_ptr_array_new() : targets_default_entries(verified->judgement);
-    for (; *ids; ids++) {
-        const Entry *entry = status_find_entry(verifier->project, *ids, error);
-        if (!entry)
-            return false;
-        if (!g_ptr_array_find(verified->entries, entry, NULL))
-            g_ptr_array_add(verified->entries, (Entry *)entry);
-    }
-    return true;
+    const EntryChoice *choice = &verifier->options->choice;
+    g_clear_pointer(&verified->chosen, g_ptr_array_unref);
+    g_clear_pointer(&verified->entries, g_ptr_array_unref);
+    if (are_tests_known)
+        verified->chosen = choice_find_entries(project, verified->judgement, choice, error);
+    else
+        verified->chosen = choice_find_entries_so_far(project, verified->judgement, choice, error);
+    if (!verified->chosen)
+        return false;
+    verified->entries =
+        targets_worth_running(verified->judgement, verified->chosen, verifier->selection.named);
+    verifier->selection.entries = verified->entries;
+    return project_end_reading(project, error);
 }
 
 static Run *start_run(const Verifier *verifier, RunKind kind, GError **error)
@@ -129,15 +133,19 @@ static void add_listed(void *data, const Test *test)
     g_array_append_val(listing->run->rows, row);
 }
 
+/* An entry whose tests are not known may turn out to fit --where or a path, so those are left out here. */
 static bool lacks_tests(const Verifier *verifier)
 {
-    for (guint i = 0; i < verifier->selection.entries->len; i++) {
-        const Entry *entry = verifier->selection.entries->pdata[i];
-        const Assessment *assessment = judgement_at(verifier->verified->judgement, entry->index);
+    const Judgement *judgement = verifier->verified->judgement;
+    EntryChoice by_ids = {.ids = verifier->options->choice.ids};
+    g_autoptr(GPtrArray) possible = choice_find_entries_so_far(verifier->project, judgement, &by_ids, NULL);
+    g_autoptr(GPtrArray) entries = targets_worth_running(judgement, possible, verifier->selection.named);
+    for (guint i = 0; i < entries->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, ((Entry *)entries->pdata[i])->index);
         if (!assessment->cells->len && assessment->verdict == VERDICT_UNTESTED)
             return true;
     }
-    return !history_run_count(verifier->project->history) && verifier->selection.entries->len;
+    return !history_run_count(verifier->project->history) && entries->len;
 }
 
 static bool survey_once(Verifier *verifier, GError **error)
@@ -231,12 +239,13 @@ static bool run_rounds(Verifier *verifier, GPtrArray *targets, GError **error)
 /* A new run can make the proof of other entries old, which one more pass mends. */
 static bool renew_old_proof(Verifier *verifier, GError **error)
 {
-    if (verifier->selection.were_named || !verifier->verified->rounds)
+    if (choice_is_by_name(verifier->project, &verifier->options->choice) || !verifier->verified->rounds)
         return true;
     const Judgement *judgement = verifier->verified->judgement;
-    g_autoptr(GPtrArray) entries = targets_default_entries(judgement);
+    g_autoptr(GPtrArray) entries = targets_worth_running(judgement, verifier->verified->chosen, NULL);
     Selection outdated = verifier->selection;
     outdated.entries = entries;
+    outdated.named = NULL;
     outdated.only_outdated = true;
     g_autoptr(GPtrArray) targets = targets_find(verifier->project, judgement, &outdated);
     return run_rounds(verifier, targets, error);
@@ -254,6 +263,8 @@ static bool find_and_run(Verifier *verifier, GError **error)
                      can_list ? "without --dry-run the runner is asked for its tests first"
                               : "store a run or a list of tests first, with `unskip ingest [--list] FILE`");
     }
+    if (!choose_entries(verifier, !children_stop_signal(), error))
+        return false;
     g_autoptr(GPtrArray) targets = targets_find(project, verifier->verified->judgement, &verifier->selection);
     for (guint i = 0; i < targets->len; i++)
         g_ptr_array_add(verifier->verified->tests, g_strdup(((Target *)targets->pdata[i])->test.id));
@@ -277,8 +288,10 @@ bool verify_entries(Project *project, const VerifyOptions *options, Verified *ve
         return false;
     verified->judgement = judgement_new(project->registry, project->history);
     verified->tests = g_ptr_array_new_with_free_func(g_free);
-    if (!project_end_reading(project, error) || !choose_config(&verifier, header, error) ||
-        !choose_entries(&verifier, error))
+    g_autoptr(GHashTable) named = choice_find_named(project, &options->choice);
+    verifier.selection.named = named;
+    const bool are_tests_known = false;
+    if (!choose_entries(&verifier, are_tests_known, error) || !choose_config(&verifier, header, error))
         return false;
     fill_machine_tags(project, header);
     g_autofree char *db =

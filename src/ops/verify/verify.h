@@ -2,11 +2,12 @@
 #pragma once
 
 #include "ops/ingest/run_options.h"
+#include "ops/query/choice.h"
 #include "ops/query/status.h"
 
 typedef struct {
-    const char *const *ids; /* none for every entry that lacks proof */
-    const RunOptions *run;  /* its tags and shard */
+    EntryChoice choice;    /* of those that it does not name one by one, only the ones that lack proof run */
+    const RunOptions *run; /* its tags and shard */
     guint jobs;
     double timeout; /* 0 for the registry's */
     bool dry_run, lift_skipif;
@@ -19,7 +20,8 @@ typedef struct {
 
 typedef struct {
     Judgement *judgement;
-    GPtrArray *entries; /* those that were taken */
+    GPtrArray *chosen;  /* the Entries that fit the choice */
+    GPtrArray *entries; /* those of them that were taken */
     GPtrArray *tests;   /* the ids of the first round's tests */
     guint rounds;
     const char *config;

@@ -23,37 +23,34 @@ static void add_entry(Annotations *annotations, const StatusReport *report, cons
     annotations_add(annotations, &draft);
 }
 
-static void summarise(Annotations *annotations, const Judgement *judgement)
+static void summarise(Annotations *annotations, const StatusTally *tally)
 {
-    guint stale = 0;
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         AnnotationRule rule = {.name = verdict_names[verdict],
                                .meaning = verdict_gloss(verdict),
-                               .count = judgement->counts[verdict]};
+                               .count = tally->counts[verdict]};
         if (rule.count)
             g_array_append_val(annotations->rules, rule);
-        if (verdict_is_stale(verdict))
-            stale += rule.count;
     }
-    g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries");
+    g_autofree char *entries = phrase_count(tally->ranked->len, "entry", "entries");
     g_autoptr(GString) headline = g_string_new(NULL);
-    g_string_printf(headline, "%u of %s can go", stale, entries);
-    if (judgement->hidden_tests)
-        g_string_append_printf(headline, "; the registry hides %u passing %s", judgement->hidden_tests,
-                               text_plural(judgement->hidden_tests, "test", "tests"));
+    g_string_printf(headline, "%u of %s can go", tally->stale, entries);
+    if (tally->hidden_tests)
+        g_string_append_printf(headline, "; the registry hides %u passing %s", tally->hidden_tests,
+                               text_plural(tally->hidden_tests, "test", "tests"));
     annotations_set_headline(annotations, headline->str);
 }
 
 Annotations *annotate_status(const StatusReport *report, unsigned failing_verdicts)
 {
     Annotations *annotations = annotations_new(report->project, "status", NULL);
-    summarise(annotations, report->judgement);
+    g_auto(StatusTally) tally = status_tally(report->judgement, report->chosen);
+    summarise(annotations, &tally);
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     for (guint i = 0; report->listed && i < report->listed->len; i++)
         g_hash_table_add(listed, report->listed->pdata[i]);
-    g_autoptr(GPtrArray) ranked = status_ranked(report->judgement);
-    for (guint i = 0; i < ranked->len; i++) {
-        const Assessment *assessment = ranked->pdata[i];
+    for (guint i = 0; i < tally.ranked->len; i++) {
+        const Assessment *assessment = tally.ranked->pdata[i];
         bool stale = verdict_is_stale(assessment->verdict);
         bool is_listed = report->listed ? g_hash_table_contains(listed, assessment) : stale;
         if (failing_verdicts & (1U << assessment->verdict))

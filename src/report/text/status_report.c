@@ -25,17 +25,19 @@ char *status_describe_basis(const History *history, const Judgement *judgement)
     return g_string_free(text, FALSE);
 }
 
-static void print_counts(const StatusReport *report)
+static void print_counts(const StatusReport *report, const StatusTally *tally)
 {
     const Judgement *judgement = report->judgement;
     g_autofree char *entries = phrase_count(judgement->assessments->len, "entry", "entries");
     g_autofree char *basis = status_describe_basis(report->project->history, judgement);
+    if (report->chosen)
+        term_put(STYLE_BOLD, "%u of ", tally->ranked->len);
     term_put(STYLE_BOLD, "%s", entries);
     term_line(STYLE_PLAIN, ", %s", basis);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        if (!judgement->counts[verdict])
+        if (!tally->counts[verdict])
             continue;
-        term_put(verdict_style(verdict), "%6u ", judgement->counts[verdict]);
+        term_put(verdict_style(verdict), "%6u ", tally->counts[verdict]);
         term_pad(verdict_style(verdict), verdict_names[verdict], VERDICT_WIDTH);
         term_line(STYLE_DIM, "%s", verdict_gloss(verdict));
     }
@@ -44,10 +46,10 @@ static void print_counts(const StatusReport *report)
             account_describe(&g_array_index(report->project->registry->accounts, Account, i));
         term_line(STYLE_DIM, "%s", account);
     }
-    if (judgement->hidden_tests) {
+    if (tally->hidden_tests) {
         term_newline();
-        term_line(STYLE_BOLD, "They hide %u passing %s.", judgement->hidden_tests,
-                  text_plural(judgement->hidden_tests, "test", "tests"));
+        term_line(STYLE_BOLD, "They hide %u passing %s.", tally->hidden_tests,
+                  text_plural(tally->hidden_tests, "test", "tests"));
     }
 }
 
@@ -68,36 +70,42 @@ static void print_entries(const StatusReport *report, Assessment *const *assessm
         term_pad(STYLE_PLAIN, place, place_width + 2);
         term_pad(STYLE_BOLD, assessment->entry->id, id_width + 2);
         term_finish_with(STYLE_DIM, assessment->entry->notes.reason);
-        if (report->listed && !verdict_is_stale(assessment->verdict)) {
+        if (!verdict_is_stale(assessment->verdict)) {
             g_autofree char *why = phrase_argument(report->judgement, assessment);
             term_line(STYLE_PLAIN, "%*s%s", VERDICT_WIDTH + 1, "", why);
         }
     }
 }
 
-static void print_stale(const StatusReport *report, const GPtrArray *ranked)
+static void print_stale(const StatusReport *report, const StatusTally *tally)
 {
-    guint stale = judgement_stale_count(report->judgement);
+    guint stale = tally->stale;
     if (!stale) {
         term_line(STYLE_PLAIN, "No entry is proven stale.");
         return;
     }
     term_line(STYLE_BOLD, "%u stale %s can go:", stale, text_plural(stale, "entry", "entries"));
-    print_entries(report, (Assessment *const *)ranked->pdata, MIN(stale, MOST_STALE_LISTED));
+    print_entries(report, (Assessment *const *)tally->ranked->pdata, MIN(stale, MOST_STALE_LISTED));
     if (stale > MOST_STALE_LISTED)
         term_line(STYLE_DIM, "  and %u more; --all lists every entry", stale - MOST_STALE_LISTED);
 }
 
-char *status_describe_dirty(const Judgement *judgement)
+static char *describe_dirty(const GPtrArray *assessments)
 {
     guint dirty = 0;
-    for (guint i = 0; i < judgement->assessments->len; i++)
-        if (judgement_at(judgement, i)->on_dirty_tree)
+    for (guint i = 0; i < assessments->len; i++)
+        if (((Assessment *)assessments->pdata[i])->on_dirty_tree)
             dirty++;
     if (!dirty)
         return NULL;
     return g_strdup_printf("The evidence for %u %s includes runs on uncommitted changes.", dirty,
                            text_plural(dirty, "entry", "entries"));
+}
+
+char *status_describe_dirty(const Judgement *judgement)
+{
+    g_autoptr(GPtrArray) all = status_ranked(judgement);
+    return describe_dirty(all);
 }
 
 typedef struct {
@@ -106,12 +114,12 @@ typedef struct {
 } HeldEntries;
 
 /* By environment index. An entry whose tests fail or lack proof everywhere is held back by no one place. */
-static GArray *count_held_entries(const Judgement *judgement)
+static GArray *count_held_entries(const Judgement *judgement, const GPtrArray *assessments)
 {
     GArray *held = g_array_new(FALSE, TRUE, sizeof(HeldEntries));
     g_array_set_size(held, environments_all(judgement->index->environments)->len);
-    for (guint i = 0; i < judgement->assessments->len; i++) {
-        const Assessment *assessment = judgement_at(judgement, i);
+    for (guint i = 0; i < assessments->len; i++) {
+        const Assessment *assessment = assessments->pdata[i];
         if (!assessment->passing && !assessment->lacks_census)
             continue;
         g_autoptr(GArray) holdups = holdups_of(assessment);
@@ -148,9 +156,9 @@ static void print_held_entries(const HeldEntries *entries)
         term_line(STYLE_PLAIN, entries->failing ? ": tests fail there." : ": tests lack proof there.");
 }
 
-static void print_environments(const Judgement *judgement)
+static void print_environments(const Judgement *judgement, const GPtrArray *assessments)
 {
-    g_autoptr(GArray) held = has_several_legs(judgement) ? count_held_entries(judgement) : NULL;
+    g_autoptr(GArray) held = has_several_legs(judgement) ? count_held_entries(judgement, assessments) : NULL;
     guint holders = 0;
     for (guint i = 0; held && i < held->len; i++) {
         const HeldEntries *entries = &g_array_index(held, HeldEntries, i);
@@ -183,23 +191,58 @@ static void print_proof_steps(const StatusReport *report, const GPtrArray *ranke
     }
 }
 
-static void print_next_steps(const StatusReport *report, const GPtrArray *ranked)
+static bool is_stale(const Assessment *assessment)
+{
+    return verdict_is_stale(assessment->verdict);
+}
+
+/* `prune` fails on a named entry that it cannot edit, so of a choice with names it is given only the fit. */
+static char *describe_choice(const StatusReport *report, const GPtrArray *ranked,
+                             bool (*is_fit)(const Assessment *))
+{
+    g_autoptr(GHashTable) named = choice_find_named(report->project, &report->choice);
+    if (!g_hash_table_size(named))
+        return choice_shell_words(&report->choice);
+    GString *words = g_string_new(NULL);
+    for (guint i = 0; i < ranked->len; i++)
+        if (is_fit(ranked->pdata[i]))
+            text_append_argument(words, NULL, ((Assessment *)ranked->pdata[i])->entry->id);
+    return g_string_free(words, FALSE);
+}
+
+static void suggest_prune(const StatusReport *report, const GPtrArray *ranked)
+{
+    g_autofree char *choice = describe_choice(report, ranked, is_stale);
+    g_autofree char *words = g_strconcat("prune", choice, NULL);
+    term_suggest_words(report->project->program, words,
+                       "print the patch that deletes them; --write applies it");
+}
+
+static void suggest_narrow(const StatusReport *report, const GPtrArray *ranked)
+{
+    g_autofree char *choice = describe_choice(report, ranked, advice_can_narrow);
+    g_autofree char *words = g_strconcat("prune --narrow", choice, NULL);
+    term_suggest_words(report->project->program, words,
+                       "print the patch that frees the proven tests of partial entries");
+}
+
+static void print_next_steps(const StatusReport *report, const StatusTally *tally)
 {
     const char *program = report->project->program;
-    guint stale = judgement_stale_count(report->judgement);
+    const GPtrArray *ranked = tally->ranked;
+    guint stale = tally->stale;
     bool can_narrow = false;
     for (guint i = 0; i < ranked->len; i++)
         if (advice_can_narrow(ranked->pdata[i]))
             can_narrow = true;
     term_line(STYLE_BOLD, "Next:");
     if (stale)
-        term_suggest_words(program, "prune", "print the patch that deletes them; --write applies it");
+        suggest_prune(report, ranked);
     else if (!ranked->len)
         term_suggest_words(program, "add --reason TEXT FILE",
                            "print entries for a run's failures; --write adds them");
     if (can_narrow)
-        term_suggest_words(program, "prune --narrow",
-                           "print the patch that frees the proven tests of partial entries");
+        suggest_narrow(report, ranked);
     if (!history_run_count(report->project->history)) {
         term_suggest_words(
             program, report->judgement->configs->len > 1 ? "ingest --tag config=NAME FILE" : "ingest FILE",
@@ -218,25 +261,28 @@ static void print_next_steps(const StatusReport *report, const GPtrArray *ranked
 
 void status_print_text(const StatusReport *report)
 {
-    g_autoptr(GPtrArray) ranked = status_ranked(report->judgement);
-    print_counts(report);
+    g_auto(StatusTally) tally = status_tally(report->judgement, report->chosen);
+    const GPtrArray *listed = report->listed;
+    if (!listed && report->chosen && report->chosen->len <= MOST_STALE_LISTED)
+        listed = tally.ranked;
+    print_counts(report, &tally);
     term_newline();
-    if (report->listed)
-        print_entries(report, (Assessment *const *)report->listed->pdata, report->listed->len);
+    if (listed)
+        print_entries(report, (Assessment *const *)listed->pdata, listed->len);
     else
-        print_stale(report, ranked);
-    print_environments(report->judgement);
-    g_autofree char *dirty = status_describe_dirty(report->judgement);
+        print_stale(report, &tally);
+    print_environments(report->judgement, tally.ranked);
+    g_autofree char *dirty = describe_dirty(tally.ranked);
     if (dirty)
         term_line(STYLE_WARN, "%s", dirty);
     term_newline();
-    print_next_steps(report, ranked);
+    print_next_steps(report, &tally);
 }
 
 Json *status_to_json(const StatusReport *report)
 {
-    g_autoptr(GPtrArray) listed =
-        report->listed ? g_ptr_array_ref(report->listed) : status_ranked(report->judgement);
+    g_auto(StatusTally) tally = status_tally(report->judgement, report->chosen);
+    const GPtrArray *listed = report->listed ? report->listed : tally.ranked;
     Json *root = json_object_new_object();
     Json *entries = json_add_array(root, "entries");
     Json *counts = json_object_new_object();
@@ -244,9 +290,9 @@ Json *status_to_json(const StatusReport *report)
         json_object_array_add(entries,
                               json_from_assessment(report->project, report->judgement, listed->pdata[i]));
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        json_set_int(counts, verdict_names[verdict], report->judgement->counts[verdict]);
+        json_set_int(counts, verdict_names[verdict], tally.counts[verdict]);
     json_object_object_add(root, "counts", counts);
-    json_set_int(root, "hidden", report->judgement->hidden_tests);
+    json_set_int(root, "hidden", tally.hidden_tests);
     json_object_object_add(root, "environments", json_from_environments(report->judgement));
     Json *lists = json_add_array(root, "lists");
     for (guint i = 0; i < report->project->registry->accounts->len; i++) {

@@ -52,16 +52,35 @@ void verify_print_round(void *data G_GNUC_UNUSED, guint round, const Run *run)
     fflush(stdout);
 }
 
-/* NULL unless entries were named. */
-static GPtrArray *named_assessments(const VerifyOptions *options, const Verified *verified)
+/* NULL unless entries were named one by one. */
+static GPtrArray *named_assessments(const Project *project, const VerifyOptions *options,
+                                    const Verified *verified)
 {
-    if (!*options->ids)
+    if (!choice_is_by_name(project, &options->choice))
         return NULL;
     GPtrArray *named = g_ptr_array_new();
     for (guint i = 0; i < verified->entries->len; i++)
         g_ptr_array_add(named,
                         judgement_at(verified->judgement, ((Entry *)verified->entries->pdata[i])->index));
     return named;
+}
+
+/* Named entries are listed under the counts of the whole registry. */
+static StatusReport status_after(Project *project, const VerifyOptions *options, const Verified *verified,
+                                 GPtrArray *named)
+{
+    StatusReport report = {
+        .project = project,
+        .judgement = verified->judgement,
+        .listed = named,
+        .verified_config = verified->config,
+        .verified_tags = verified->tags,
+    };
+    if (!named && !choice_is_all(&options->choice)) {
+        report.chosen = verified->chosen;
+        report.choice = options->choice;
+    }
+    return report;
 }
 
 void verify_print_tests(const GPtrArray *tests)
@@ -88,19 +107,16 @@ void verify_print_text(Project *project, const VerifyOptions *options, const Ver
         term_line(STYLE_PLAIN, "%s",
                   verified->tests->len ? "No test gave a result." : "There is no test to run.");
     term_newline();
-    g_autoptr(GPtrArray) named = named_assessments(options, verified);
-    status_print_text(&(StatusReport){.project = project,
-                                      .judgement = verified->judgement,
-                                      .listed = named,
-                                      .verified_config = verified->config,
-                                      .verified_tags = verified->tags});
+    g_autoptr(GPtrArray) named = named_assessments(project, options, verified);
+    StatusReport report = status_after(project, options, verified, named);
+    status_print_text(&report);
 }
 
 void verify_print_json(Project *project, const VerifyOptions *options, const Verified *verified)
 {
-    g_autoptr(GPtrArray) named = named_assessments(options, verified);
-    g_autoptr(Json) root = status_to_json(
-        &(StatusReport){.project = project, .judgement = verified->judgement, .listed = named});
+    g_autoptr(GPtrArray) named = named_assessments(project, options, verified);
+    StatusReport report = status_after(project, options, verified, named);
+    g_autoptr(Json) root = status_to_json(&report);
     Json *tests = json_add_array(root, "tests");
     for (guint i = 0; i < verified->tests->len; i++)
         json_object_array_add(tests, json_from_text(verified->tests->pdata[i]));
