@@ -30,6 +30,19 @@ char *path_tidy(const char *path)
     return g_steal_pointer(&absolute);
 }
 
+char *path_resolve(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real)
+        return real;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    if (!real_folder)
+        return g_canonicalize_filename(path, NULL);
+    return g_canonicalize_filename(base, real_folder);
+}
+
 char *path_beside(const char *naming_file, const char *path)
 {
     if (g_path_is_absolute(path))

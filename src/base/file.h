@@ -7,6 +7,8 @@
 
 /* The shortest readable path from the working directory to `path`. */
 char *path_tidy(const char *path);
+/* Absolute, and without symlinks. The file need not exist. */
+char *path_resolve(const char *path);
 /* `path` as written in the file `naming_file`, tidied. */
 char *path_beside(const char *naming_file, const char *path);
 

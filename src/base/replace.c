@@ -61,6 +61,10 @@ static bool write_all(int fd, const char *text)
         text += count;
         left -= (size_t)count;
     }
+    /* The kernel's own stamp is a tick behind, and could equal that of a build from the text before. */
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    futimens(fd, times);
     return fsync(fd) == 0;
 }
 
@@ -107,16 +111,21 @@ static bool give_name(Staged *staged)
     return is_linked;
 }
 
+void folder_sync(const char *folder)
+{
+    int fd = open(folder, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        fsync(fd);
+        close(fd);
+    }
+}
+
 static bool put_in_place(Staged *staged)
 {
     if (!staged->is_in_place && rename(staged->name, staged->target) != 0)
         return false;
     staged->is_in_place = true;
-    int folder = open(staged->folder, O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    folder_sync(staged->folder);
     return true;
 }
 
@@ -146,11 +155,17 @@ static bool replace_all(const Replacement *replacements, guint count, guint *rep
     return true;
 }
 
-bool files_replace(const Replacement *replacements, guint count, GError **error)
+sigset_t signals_block_all(void)
 {
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
+bool files_replace(const Replacement *replacements, guint count, GError **error)
+{
+    sigset_t before = signals_block_all();
     guint replaced = 0;
     bool ok = replace_all(replacements, count, &replaced, error);
     for (guint i = 0; !ok && i < replaced; i++) {
@@ -166,4 +181,30 @@ bool files_replace(const Replacement *replacements, guint count, GError **error)
 bool file_replace(const char *path, const char *text, GError **error)
 {
     return files_replace(&(Replacement){.path = path, .text = text}, 1, error);
+}
+
+/* `base` is NULL for those of any file. */
+static void clear_leftovers(const char *folder, const char *base)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autofree char *start = base ? g_strdup_printf(".%.200s.unskip-", base) : g_strdup(".");
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        if (!g_str_has_prefix(name, start) ||
+            !g_regex_match_simple("\\.unskip-(new|[[:alnum:]]{6})$", name, G_REGEX_RAW, 0))
+            continue;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        unlink(path);
+    }
+}
+
+void file_clear_leftovers(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *base = g_path_get_basename(path);
+    clear_leftovers(folder, base);
+}
+
+void folder_clear_leftovers(const char *folder)
+{
+    clear_leftovers(folder, NULL);
 }

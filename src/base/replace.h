@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <signal.h>
+
 typedef struct {
     const char *path, *text;
     const char *old_text; /* put back if a later file cannot be renamed */
@@ -12,3 +14,12 @@ typedef struct {
  * that is allowed, owners. Follows symlinks. */
 bool files_replace(const Replacement *replacements, guint count, GError **error);
 bool file_replace(const char *path, const char *text, GError **error);
+
+/* Removes the temporary files that a kill left, of one file or of all in a folder. Nobody may be replacing
+ * them. */
+void file_clear_leftovers(const char *path);
+void folder_clear_leftovers(const char *folder);
+/* Puts the names in it on the disk. */
+void folder_sync(const char *folder);
+/* Gives the mask to go back to. */
+sigset_t signals_block_all(void);

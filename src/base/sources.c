@@ -1,6 +1,7 @@
 #include "base/sources.h"
 
 #include "base/file.h"
+#include "base/journaled_files.h"
 #include "base/path_pattern.h"
 #include "base/text.h"
 
@@ -60,7 +61,7 @@ const char *sources_read(Sources *sources, const char *path, GError **error)
     if (is_governed(sources, path))
         text = sources->origin.read(sources->origin.data, path, error);
     else
-        text = file_read_text(path, error);
+        text = journaled_read_text(path, error);
     if (text)
         g_hash_table_insert(sources->texts, g_strdup(path), text);
     return text;
@@ -94,7 +95,7 @@ const char **sources_paths(const Sources *sources)
 
 static gboolean differs_on_disk(void *path, void *text, void *data G_GNUC_UNUSED)
 {
-    g_autofree char *now = file_read_text(path, NULL);
+    g_autofree char *now = journaled_read_text(path, NULL);
     return g_strcmp0(now, text) != 0;
 }
 

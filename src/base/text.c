@@ -133,6 +133,15 @@ unsigned text_line_at(const char *text, size_t offset)
     return line;
 }
 
+char *text_with_lf(const char *text)
+{
+    GString *plain = g_string_sized_new(strlen(text));
+    for (const char *at = text; *at; at++)
+        if (at[0] != '\r' || at[1] != '\n')
+            g_string_append_c(plain, *at);
+    return g_string_free(plain, FALSE);
+}
+
 char **text_lines(const char *text)
 {
     GPtrArray *lines = g_ptr_array_new();

@@ -51,6 +51,8 @@ static inline bool text_is_line_end(const char *at)
 
 /* The 1-based line that holds byte `offset`. */
 unsigned text_line_at(const char *text, size_t offset);
+/* With LF for each CRLF, as git stages a text under autocrlf. */
+char *text_with_lf(const char *text);
 /* Splits at LF, CRLF or CR, after a byte order mark. */
 char **text_lines(const char *text);
 /* `word` as one word of a script for any sh, quoted only if it has to be. */

@@ -1,5 +1,6 @@
 /* The way from a command line to a command. */
 #include "base/child.h"
+#include "base/journaled_files.h"
 #include "base/text.h"
 #include "cli/command_table.h"
 #include "cli/flags.h"
@@ -104,6 +105,7 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
     invocation->arguments = (const char *const *)*words + 2;
     if (!check_invocation(command, invocation, error))
         return EXIT_BAD_INPUT;
+    journaled_recover(".", invocation->notes);
     return command->run(invocation, error);
 }
 
@@ -122,7 +124,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
         error_set(&error, "cannot write the output: %s", g_strerror(errno));
     for (guint i = 0; i < notes->len; i++)
-        term_message("%s", (char *)notes->pdata[i]);
+        if (!error || !strstr(error->message, notes->pdata[i]))
+            term_message("%s", (char *)notes->pdata[i]);
     if (error)
         term_message("%s", error->message);
     /* A shell stops its script only if the command died of the signal. */

@@ -1,7 +1,7 @@
 #include "ops/project.h"
 
 #include "base/file.h"
-#include "base/replace.h"
+#include "base/journaled_files.h"
 #include "import/import.h"
 #include "registry/load.h"
 
@@ -62,6 +62,7 @@ Project *project_open(const ProjectOptions *options, GError **error)
     if (!project->paths.registry)
         return NULL;
     project->paths.folder = g_path_get_dirname(project->paths.registry);
+    journaled_recover(project->paths.folder, project->notes);
     project->paths.db_is_default = !options->db_path;
     project->paths.db = options->db_path ? g_strdup(options->db_path)
                                          : path_beside(project->paths.registry, ".unskip/history.db");

@@ -1,7 +1,7 @@
 #include "vcs/vcs.h"
 
+#include "base/discovery.h"
 #include "base/file.h"
-#include "vcs/discovery.h"
 #include "vcs/repository.h"
 
 #include <stdlib.h>

@@ -14,6 +14,7 @@ from harness import FIXTURES, ROOT, UNSKIP, case, entry, junit
 
 HISTORY = ".unskip/history.db"
 JOURNAL = HISTORY + "-journal"  # SQLite ignores an unfinished one, and the next write removes it
+LASTING = [".unskip/journal/lock", ".unskip/journal/lifts"]
 INGEST = ["ingest", "--at", "2026-02-01", "new.xml"]
 LISTS = ["unskip.yaml", "more/list.yaml"]
 
@@ -26,7 +27,8 @@ def shim(tmp_path_factory):
 
 
 def files_of(project):
-    return {str(p.relative_to(project.path)): p.read_bytes() for p in project.path.rglob("*") if p.is_file()}
+    files = {str(p.relative_to(project.path)): p.read_bytes() for p in project.path.rglob("*") if p.is_file()}
+    return {name: content for name, content in files.items() if name not in LASTING}
 
 
 def interruptions(project, shim, fault, command, **more):
@@ -136,19 +138,23 @@ def prepare_prune(project, file_count):
 def test_an_edit_changes_every_file_or_none(project, shim, file_count, fault, more):
     old, new = prepare_prune(project, file_count)
     for done in interruptions(project, shim, fault, ["prune", "--write"], **more):
-        assert files_of(project) == (old if done.returncode == 2 else new), done.stderr
+        assert files_of(project) in {0: [new], 2: [old]}.get(done.returncode, [old, new]), done.stderr
 
 
+@pytest.mark.parametrize("more", [{}, {"FAULT_NO_TMPFILE": "1"}], ids=["nameless", "named"])
 @pytest.mark.parametrize("file_count", [1, 2])
-def test_a_killed_edit_leaves_whole_files_and_can_be_finished(project, shim, file_count):
+def test_after_a_killed_edit_the_next_command_leaves_every_file_changed_or_none(project, shim, file_count, more):
     old, new = prepare_prune(project, file_count)
-    for _ in interruptions(project, shim, "kill", ["prune", "--write"]):
+    undone = 0
+    for _ in interruptions(project, shim, "kill", ["prune", "--write"], **more):
         left = files_of(project)
         assert all(left[name] in (old[name], new[name]) for name in old)
-        # No call both names a file and replaces another, so between the two the new text has a second name.
-        assert all(left[name] in [new[path] for path in LISTS] for name in set(left) - set(old))
-        project.unskip("prune", "--write")
-        assert files_of(project) == new
+        said = project.unskip("runs").stderr
+        now = files_of(project)
+        assert now in (old, new)
+        assert ("put back" in said) == any(left[name] != now[name] for name in LISTS)
+        undone += "put back" in said
+    assert bool(undone) == (file_count == 2)
 
 
 def test_no_room_for_failure_texts_stores_nothing(project):

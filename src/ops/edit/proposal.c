@@ -1,8 +1,7 @@
 #include "ops/edit/proposal.h"
 
-#include "base/file.h"
+#include "base/journaled_files.h"
 #include "base/order.h"
-#include "base/replace.h"
 #include "import/import.h"
 #include "model/edit/edit_check.h"
 #include "registry/edit.h"
@@ -222,7 +221,7 @@ bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error)
 {
     const Rewrite *files = (const Rewrite *)rewrites->data;
     for (guint i = 0; i < rewrites->len; i++) {
-        g_autofree char *now = file_read_text(files[i].path, error);
+        g_autofree char *now = journaled_read_text(files[i].path, error);
         if (!now || !g_str_equal(now, undo ? files[i].after : files[i].before))
             return now && fail_at(error, files[i].path, 0,
                                   "it has changed since it was read, so nothing is written");
@@ -237,5 +236,5 @@ bool rewrites_apply(const GArray *rewrites, bool undo, GError **error)
     for (guint i = 0; i < rewrites->len; i++)
         replacements[i] = undo ? (Replacement){files[i].path, files[i].before, files[i].after}
                                : (Replacement){files[i].path, files[i].after, files[i].before};
-    return rewrites_are_current(rewrites, undo, error) && files_replace(replacements, rewrites->len, error);
+    return journaled_replace(replacements, rewrites->len, error);
 }

@@ -1,4 +1,4 @@
-#include "vcs/discovery.h"
+#include "base/discovery.h"
 
 #include <glib.h>
 #include <stdbool.h>

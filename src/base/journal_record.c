@@ -1,0 +1,136 @@
+#include "base/journal_record.h"
+
+#include "base/file.h"
+#include "base/json.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { RECORD_DEPTH = 4 };
+
+static void recorded_file_free(void *data)
+{
+    RecordedFile *file = data;
+    g_free(file->path);
+    g_free(file->real);
+    g_free(file->patched);
+    g_free(file);
+}
+
+GPtrArray *record_new(void)
+{
+    return g_ptr_array_new_with_free_func(recorded_file_free);
+}
+
+RecordedFile *record_add(GPtrArray *record, const char *path, const char *real, const char *patched)
+{
+    RecordedFile *file = g_new(RecordedFile, 1);
+    *file = (RecordedFile){.path = path_resolve(path), .real = g_strdup(real), .patched = g_strdup(patched)};
+    g_ptr_array_add(record, file);
+    return file;
+}
+
+GPtrArray *record_of_replacements(const Replacement *files, guint count, GError **error)
+{
+    g_autoptr(GPtrArray) record = record_new();
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *now = file_read_text(files[i].path, error);
+        if (!now)
+            return NULL;
+        if (!g_str_equal(now, files[i].old_text)) {
+            fail_at(error, files[i].path, 0, "it has changed since it was read, so nothing is written");
+            return NULL;
+        }
+        if (!g_str_equal(now, files[i].text))
+            record_add(record, files[i].path, now, files[i].text);
+    }
+    return g_steal_pointer(&record);
+}
+
+bool record_is_whole_edit(const char *name, const GPtrArray *record)
+{
+    return g_str_equal(name, RECORD_OF_WRITE) && record->len == 1;
+}
+
+const RecordedFile *record_find(const GPtrArray *record, const char *path)
+{
+    g_autofree char *resolved = path_resolve(path);
+    for (guint i = 0; i < record->len; i++) {
+        const RecordedFile *file = record->pdata[i];
+        if (!file->is_foreign && g_str_equal(file->path, resolved))
+            return file;
+    }
+    return NULL;
+}
+
+/* git's own files name programs to run, so they are no part of the checkout. */
+static bool is_in_checkout(const JournalFolder *folder, const char *path)
+{
+    g_autofree char *inside = path_under(folder->top, path);
+    return inside && !g_regex_match_simple("(?i)(^|/)\\.git(/|$)", inside, G_REGEX_RAW, 0);
+}
+
+static bool was_written_here(const JournalFolder *folder, const char *path, Json *root)
+{
+    g_autofree char *seal = journal_folder_seal(folder);
+    struct stat status;
+    return json_member_is(root, "seal", seal) && lstat(path, &status) == 0 && status.st_uid == geteuid();
+}
+
+static RecordedFile *load_file(const JournalFolder *folder, Json *item, GPtrArray *record)
+{
+    const char *escaped = json_member_text(item, "path");
+    const char *real = json_member_text(item, "real");
+    const char *patched = json_member_text(item, "patched");
+    g_autofree char *written = g_uri_unescape_string(escaped, NULL);
+    if (!written || !real || !patched)
+        return NULL;
+    g_autofree char *path = g_canonicalize_filename(written, folder->top);
+    return record_add(record, path, real, patched);
+}
+
+GPtrArray *record_load(const JournalFolder *folder, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) record = record_new();
+    if (!journal_folder_has(folder, name))
+        return g_steal_pointer(&record);
+    g_autofree char *text = journal_folder_read(folder, name, error);
+    if (!text)
+        return NULL;
+    g_autofree char *path = journal_folder_file(folder, name);
+    g_autoptr(Json) root = json_parse(text, RECORD_DEPTH);
+    Json *files = json_member(root, "files");
+    bool is_trusted = was_written_here(folder, path, root);
+    for (size_t i = 0; i < json_length(files); i++) {
+        RecordedFile *file = load_file(folder, json_at(files, i), record);
+        if (file)
+            file->is_foreign = !is_trusted && !is_in_checkout(folder, file->path);
+    }
+    if (record->len && record->len == json_length(files))
+        return g_steal_pointer(&record);
+    fail_at(error, path, 0,
+            "this journal is damaged, so a list may still lack entries that were lifted; check your lists "
+            "with `git diff`, then delete it");
+    return NULL;
+}
+
+bool record_save(const JournalFolder *folder, const char *name, const GPtrArray *record, GError **error)
+{
+    if (!record->len)
+        return journal_folder_remove(folder, name, error);
+    g_autoptr(Json) root = json_object_new_object();
+    g_autofree char *seal = journal_folder_seal(folder);
+    json_set_text(root, "seal", seal);
+    Json *files = json_add_array(root, "files");
+    for (guint i = 0; i < record->len; i++) {
+        const RecordedFile *file = record->pdata[i];
+        /* A relative path still holds after the checkout was moved. A file's name need not be UTF-8. */
+        g_autofree char *inside = path_under(folder->top, file->path);
+        g_autofree char *path = g_uri_escape_string(inside ? inside : file->path, "/", FALSE);
+        Json *item = json_append_object(files);
+        json_set_text(item, "path", path);
+        json_set_text(item, "real", file->real);
+        json_set_text(item, "patched", file->patched);
+    }
+    return journal_folder_write(folder, name, json_line(root), error);
+}

@@ -1,0 +1,199 @@
+#include "base/journaled_files.h"
+
+#include "base/file.h"
+#include "base/journal_edited.h"
+#include "base/journal_lifts.h"
+#include "base/journal_recovery.h"
+
+#include <errno.h>
+
+/* The last folder given to journaled_recover(); interned. */
+static const char *home = ".";
+
+bool journal_is_left_to_parent(void)
+{
+    return g_getenv("UNSKIP_PATCH");
+}
+
+static GPtrArray *journals_of_home(void)
+{
+    GPtrArray *journals = g_ptr_array_new_with_free_func((GDestroyNotify)journal_folder_free);
+    if (!journal_is_left_to_parent())
+        journal_folders_find(home, journals);
+    return journals;
+}
+
+static void add_journals_of(const char *path, GPtrArray *journals)
+{
+    g_autofree char *resolved = path_resolve(path);
+    g_autofree char *folder = g_path_get_dirname(resolved);
+    if (!journal_is_left_to_parent())
+        journal_folders_find(folder, journals);
+}
+
+static int compare_tops(const void *a, const void *b)
+{
+    return strcmp((*(JournalFolder *const *)a)->top, (*(JournalFolder *const *)b)->top);
+}
+
+/* Every process takes them in one order, so that none waits for another in a circle. */
+static void lock_all(GPtrArray *journals, LockMode mode)
+{
+    g_ptr_array_sort(journals, compare_tops);
+    for (guint i = 0; i < journals->len; i++)
+        if (!journal_lock_wait(journals->pdata[i], JOURNAL_LOCK_FILES, mode))
+            journal_lock_wait(journals->pdata[i], JOURNAL_LOCK_FILES, LOCK_SHARED);
+}
+
+void journaled_recover(const char *folder, GPtrArray *notes)
+{
+    g_autofree char *resolved = path_resolve(folder);
+    home = g_intern_string(resolved);
+    g_autoptr(GPtrArray) journals = journals_of_home();
+    for (guint i = 0; i < journals->len; i++) {
+        const JournalFolder *journal = journals->pdata[i];
+        g_autoptr(GError) fault = NULL;
+        if (journal_lock_wait(journal, JOURNAL_LOCK_FILES, LOCK_ALONE) &&
+            !recovery_run(journal, notes, &fault))
+            recovery_note(notes, "cannot undo what an interrupted command left: %s", fault->message);
+        journal_lock_release(journal, JOURNAL_LOCK_FILES);
+    }
+}
+
+static bool check_not_edited(const JournalFolder *folder, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) edited = edited_load(folder, error);
+    if (!edited)
+        return false;
+    const RecordedFile *file = record_find(edited, path);
+    if (!file)
+        return true;
+    g_autofree char *description = edited_describe(folder, file);
+    return fail(error, "%s", description);
+}
+
+/* Turns `text`, which the disk has, into the real one. */
+static bool see_through(const JournalFolder *folder, const char *name, const char *path, char **text,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) record = record_load(folder, name, error);
+    if (!record)
+        return false;
+    const RecordedFile *file = record_find(record, path);
+    if (!file || g_str_equal(*text, file->real) || record_is_whole_edit(name, record))
+        return true;
+    if (!g_str_equal(*text, file->patched))
+        return fail_at(error, path, 0,
+                       "it was edited while unskip has it patched, so it may lack entries; when that run has "
+                       "ended, any command tells how to merge them back");
+    g_free(*text);
+    *text = g_strdup(file->real);
+    return true;
+}
+
+char *journaled_read_text(const char *path, GError **error)
+{
+    g_autofree char *text = file_read_text(path, error);
+    if (!text)
+        return NULL;
+    /* A journal is there before its first patch, so without one the text that was read is the real one. */
+    g_autoptr(GPtrArray) journals = journals_of_home();
+    add_journals_of(path, journals);
+    if (!journals->len || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&text);
+    lock_all(journals, LOCK_SHARED);
+    g_free(text);
+    text = file_read_text(path, error);
+    for (guint i = 0; text && i < journals->len; i++) {
+        const JournalFolder *folder = journals->pdata[i];
+        if (!check_not_edited(folder, path, error) ||
+            !see_through(folder, RECORD_OF_LIFT, path, &text, error) ||
+            !see_through(folder, RECORD_OF_WRITE, path, &text, error))
+            return NULL;
+    }
+    return g_steal_pointer(&text);
+}
+
+bool journaled_check_free(const JournalFolder *folder, const Replacement *files, guint count, GError **error)
+{
+    g_autoptr(GPtrArray) lifted = record_load(folder, RECORD_OF_LIFT, error);
+    if (!lifted)
+        return false;
+    for (guint i = 0; i < count; i++) {
+        if (!check_not_edited(folder, files[i].path, error))
+            return false;
+        if (!record_find(lifted, files[i].path))
+            continue;
+        g_autofree char *holder = journal_name_holder(folder);
+        return fail_at(error, files[i].path, 0,
+                       "%s has lifted entries in it to run their tests, so nothing is written; try again "
+                       "when that has ended",
+                       holder);
+    }
+    return true;
+}
+
+static bool replace_recorded(const JournalFolder *folder, const GPtrArray *record, const Replacement *files,
+                             guint count, GError **error)
+{
+    for (guint i = 0; i < count; i++)
+        if (!lifts_forget(folder, files[i].path, files[i].text, error))
+            return false;
+    if (!record_save(folder, RECORD_OF_WRITE, record, error))
+        return false;
+    if (files_replace(files, count, error) && journal_folder_remove(folder, RECORD_OF_WRITE, error))
+        return true;
+    recovery_put_back(folder, RECORD_OF_WRITE, record, NULL, NULL);
+    return false;
+}
+
+/* `own` is NULL where no journal can be kept. */
+static bool replace_locked(const GPtrArray *journals, const JournalFolder *own, const Replacement *files,
+                           guint count, GError **error)
+{
+    if (own && !recovery_run(own, NULL, error))
+        return false;
+    for (guint i = 0; i < journals->len; i++)
+        if (!journaled_check_free(journals->pdata[i], files, count, error))
+            return false;
+    g_autoptr(GPtrArray) record = record_of_replacements(files, count, error);
+    if (!record)
+        return false;
+    if (!own)
+        return files_replace(files, count, error);
+    sigset_t before = signals_block_all();
+    bool ok = replace_recorded(own, record, files, count, error);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}
+
+/* A list may be writable in a checkout whose top is not. Then `own` stays NULL. */
+static bool make_own_journal(JournalFolder **own, GError **error)
+{
+    if (journal_is_left_to_parent())
+        return true;
+    g_autofree char *top = journal_find_top(home);
+    g_autoptr(GError) fault = NULL;
+    *own = journal_folder_make(top, &fault);
+    if (*own || (errno != ENOSPC && errno != EDQUOT))
+        return true;
+    return fail(error, "%s", fault->message);
+}
+
+bool journaled_replace(const Replacement *files, guint count, GError **error)
+{
+    if (!count)
+        return true;
+    JournalFolder *own = NULL;
+    if (!make_own_journal(&own, error))
+        return false;
+    g_autoptr(GPtrArray) journals = g_ptr_array_new_with_free_func((GDestroyNotify)journal_folder_free);
+    if (own)
+        g_ptr_array_add(journals, own);
+    if (!journal_is_left_to_parent())
+        journal_folders_find(home, journals);
+    for (guint i = 0; i < count; i++)
+        add_journals_of(files[i].path, journals);
+    lock_all(journals, LOCK_ALONE);
+    return replace_locked(journals, own, files, count, error);
+}

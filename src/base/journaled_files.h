@@ -1,0 +1,20 @@
+/* Reading and writing the files that a journal may have patched, for any command. */
+#pragma once
+
+#include "base/journal_folder.h"
+#include "base/replace.h"
+
+/* Whether this process runs under one that has entries lifted. It then does nothing with any journal. */
+bool journal_is_left_to_parent(void);
+
+/* Puts back what dead processes left patched in the checkout of `folder`. From now on that journal answers
+ * for files outside the checkout too. `notes` gets what the user must know, and may be NULL. */
+void journaled_recover(const char *folder, GPtrArray *notes);
+/* As file_read_text(), but a patched file gives its real text. One that was edited while it was patched is an
+ * error. */
+char *journaled_read_text(const char *path, GError **error);
+/* As files_replace(), and all or nothing even across a kill. Fails if a file is patched, or is not its
+ * `old_text`. */
+bool journaled_replace(const Replacement *files, guint count, GError **error);
+/* Fails if this journal has one of the files patched, or half patched. */
+bool journaled_check_free(const JournalFolder *folder, const Replacement *files, guint count, GError **error);
