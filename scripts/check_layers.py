@@ -26,7 +26,7 @@ LAYERS = {
         ["base"],
     ],
     "model": [["edit"], ["judge"], ["history"], ["match"]],
-    "ops": [["edit", "verify", "hook", "share"], ["query"], ["ingest"], ["."], ["proof"]],
+    "ops": [["edit", "verify", "hook", "share"], ["query"], ["ingest"], ["."], ["proof", "starter"]],
     "report": [["html"], ["ci"], ["text"], ["."]],
     "store": [["sqlite"], ["."]],
     "import": [

@@ -7,11 +7,10 @@
 static ExitCode run(const Invocation *invocation, GError **error)
 {
     const char *path = text_or(invocation->flags.global.registry, REGISTRY_NAME);
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    bool has_runner = false;
-    if (!init_registry(path, found, &has_runner, error))
+    g_autoptr(Starter) starter = init_registry(path, error);
+    if (!starter)
         return EXIT_BAD_INPUT;
-    init_print_text(path, found, has_runner, invocation->program->str);
+    init_print_text(path, starter, invocation->program->str);
     return EXIT_FINE;
 }
 
@@ -19,6 +18,8 @@ const Command command_init = {
     .name = "init",
     .usage = "",
     .summary = "write a first registry",
-    .details = "Writes a commented unskip.yaml, which includes the known skip lists under this folder.",
+    .details = "Writes a commented unskip.yaml, which includes the known skip lists under this folder, and "
+               "says how\n"
+               "to run the tests if it finds a harness, pytest or a CMake build folder.",
     .run = run,
 };

@@ -16,6 +16,15 @@ static void drop_gtest_variables(Launch *launch)
         launch_set_variable(launch, names[i], NULL);
 }
 
+char *runner_setup_word(const RunnerSetup *setup, guint index)
+{
+    GString *word = g_string_new(setup->settings->command->pdata[index]);
+    for (char **tag = setup->tags; tag && *tag; tag++)
+        if (g_str_has_prefix(*tag, "config="))
+            g_string_replace(word, "{config}", *tag + strlen("config="), 0);
+    return g_string_free(word, FALSE);
+}
+
 Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **error)
 {
     Scratch *scratch = scratch_new(error);
@@ -30,7 +39,7 @@ Launch *launch_new(const RunnerSetup *setup, const GPtrArray *targets, GError **
     launch->plan.folder = setup->folder;
     launch->report = scratch_path(scratch, "report");
     for (guint i = 0; i < setup->settings->command->len; i++)
-        launch_add(launch, "%s", (char *)setup->settings->command->pdata[i]);
+        g_ptr_array_add(launch->plan.words, runner_setup_word(setup, i));
     launch->prepared_at = g_get_real_time();
     drop_gtest_variables(launch);
     launch_set_variable(launch, "UNSKIP_LIFT", "1");

@@ -18,6 +18,9 @@ typedef struct {
     const Survey *survey;
 } RunnerSetup;
 
+/* A word of the registry's command, with the run's config in place of {config}. */
+char *runner_setup_word(const RunnerSetup *setup, guint index);
+
 typedef struct {
     Test test;
     bool under_xfail;

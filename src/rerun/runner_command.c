@@ -31,7 +31,8 @@ static bool prepare(Launch *launch, GError **error)
     g_ptr_array_set_size(launch->plan.words, 0);
     launch->plan.stdout_path = launch->report;
     for (guint i = 0; i < command->len; i++) {
-        g_autoptr(GString) word = g_string_new(command->pdata[i]);
+        g_autofree char *given = runner_setup_word(launch->setup, i);
+        g_autoptr(GString) word = g_string_new(given);
         if (g_str_equal(word->str, TESTS_WORD)) {
             for (guint t = 0; t < launch->targets->len; t++)
                 launch_add(launch, "%s", address_of(&launch_target(launch, t)->test));

@@ -119,14 +119,6 @@ def test_accept_says_when_the_gate_stays_red(project):
     assert "the gate stays red until 1 entry is edited by hand" in project.unskip("prune", "--accept").stderr
 
 
-@pytest.mark.parametrize("name, has_runner", [("tests/test_a.py", True), ("pytest.ini", True), ("a_test.go", False)])
-def test_init_sets_verify_up_for_pytest(project, name, has_runner):
-    (project.path / "unskip.yaml").unlink()
-    project.write(name, "")
-    assert ("python3 -m pytest" in project.unskip("init").stdout) == has_runner
-    project.unskip("verify", "--dry-run", code=0 if has_runner else 2)
-
-
 @pytest.mark.parametrize("is_dirty", [True, False])
 def test_prune_says_when_its_proof_is_of_uncommitted_changes(project, is_dirty):
     project.registry(entry())

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "ops/starter/starter.h"
 
-/* Refuses to overwrite. `found` gets the paths of the lists that it includes, and `has_runner` whether it
- * sets `verify` up for pytest. */
-bool init_registry(const char *path, GPtrArray *found, bool *has_runner, GError **error);
+/* Gives what it wrote. Refuses to overwrite. */
+Starter *init_registry(const char *path, GError **error);

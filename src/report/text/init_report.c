@@ -2,13 +2,17 @@
 
 #include "report/term.h"
 
-void init_print_text(const char *path, const GPtrArray *found, bool has_runner, const char *program)
+void init_print_text(const char *path, const Starter *starter, const char *program)
 {
+    const GPtrArray *found = starter->lists;
+    g_autofree char *command = starter_describe_command(starter);
     term_line(STYLE_PLAIN, "Wrote %s%s", path, found->len ? ", which includes:" : ".");
     for (guint i = 0; i < found->len; i++)
         term_line(STYLE_PLAIN, "  %s", (char *)found->pdata[i]);
-    if (has_runner)
-        term_line(STYLE_PLAIN, "`unskip verify` will run `python3 -m pytest`; change that under `verify:`.");
+    if (command)
+        term_line(STYLE_PLAIN, "`unskip verify` will run `%s`; change that under `verify:`.", command);
+    else if (starter->runner.obstacle)
+        term_line(STYLE_PLAIN, "`verify:` is left for you to fill in: %s.", starter->runner.obstacle);
     term_newline();
     term_line(STYLE_BOLD, "Next:");
     term_suggest_words(program, "ingest FILE", "store a run's results, such as JUnit XML");

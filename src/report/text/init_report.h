@@ -1,6 +1,6 @@
-/* The registry that `init` wrote, the lists that it found, and what to do next. */
+/* What `init` wrote, and what to do next. */
 #pragma once
 
-#include "base/error.h"
+#include "ops/starter/starter.h"
 
-void init_print_text(const char *path, const GPtrArray *found, bool has_runner, const char *program);
+void init_print_text(const char *path, const Starter *starter, const char *program);

@@ -1,0 +1,120 @@
+#include "ops/starter/checkout_scan.h"
+
+#include "base/text.h"
+#include "import/import.h"
+
+enum { MOST_DEPTH = 12, MOST_BUILD_DEPTH = 2 };
+
+typedef struct {
+    const char *root;
+    const char *path; /* from the root */
+    int depth;
+    bool is_lit_suite; /* lit's tests may be named like pytest's */
+} Folder;
+
+static bool folder_has(const Folder *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder->root, folder->path, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool folder_has_any(const Folder *folder, const char *const *names)
+{
+    for (; *names; names++)
+        if (folder_has(folder, *names))
+            return true;
+    return false;
+}
+
+/* Gives the paths from the root. Hidden folders and links to folders are left out. */
+static void folder_list(const Folder *folder, GPtrArray *files, GPtrArray *folders)
+{
+    g_autofree char *path = g_build_filename(folder->root, folder->path, NULL);
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        if (!g_file_test(child, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(files, g_build_filename(folder->path, name, NULL));
+        else if (*name != '.' && !g_file_test(child, G_FILE_TEST_IS_SYMLINK))
+            g_ptr_array_add(folders, g_build_filename(folder->path, name, NULL));
+    }
+}
+
+static bool has_ctest_tests(const Folder *folder)
+{
+    return folder_has(folder, "CMakeCache.txt") && folder_has(folder, "CTestTestfile.cmake");
+}
+
+/* Presets often build in build/NAME. */
+static void scan_build_folder(const Folder *folder, CheckoutScan *scan)
+{
+    if (has_ctest_tests(folder))
+        g_ptr_array_add(scan->ctest_folders, g_strdup(folder->path));
+    if (folder->depth == MOST_BUILD_DEPTH || folder_has(folder, "CMakeCache.txt"))
+        return;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    folder_list(folder, files, folders);
+    for (guint i = 0; i < folders->len; i++) {
+        Folder child = {.root = folder->root, .path = folders->pdata[i], .depth = folder->depth + 1};
+        scan_build_folder(&child, scan);
+    }
+}
+
+static bool is_pytest_file(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (g_str_equal(name, "conftest.py") || g_str_equal(name, "pytest.ini"))
+        return true;
+    return g_pattern_match_simple("test_*.py", name) || g_str_has_suffix(name, "_test.py");
+}
+
+/* What is in dependencies, submodules and build trees is not this project's to judge. */
+static void scan_own_folder(Folder folder, CheckoutScan *scan)
+{
+    static const char *const lit_markers[] = {"lit.cfg", "lit.cfg.py", NULL};
+    static const char *const foreign_markers[] = {".git", "pyvenv.cfg", "conda-meta", NULL};
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    folder_list(&folder, files, folders);
+    folder.is_lit_suite |= folder_has_any(&folder, lit_markers);
+    for (guint i = 0; i < files->len; i++) {
+        if (import_recognise(files->pdata[i]).format)
+            g_ptr_array_add(scan->lists, g_strdup(files->pdata[i]));
+        if (!folder.is_lit_suite && is_pytest_file(files->pdata[i]))
+            scan->has_pytest_files = true;
+    }
+    for (guint i = 0; i < folders->len && folder.depth + 1 < MOST_DEPTH; i++) {
+        Folder child = folder;
+        child.path = folders->pdata[i];
+        child.depth++;
+        g_autofree char *name = g_path_get_basename(child.path);
+        if (g_str_equal(name, "node_modules") || folder_has_any(&child, foreign_markers))
+            continue;
+        if (g_str_equal(name, "build") || folder_has(&child, "CMakeCache.txt"))
+            scan_build_folder(&(Folder){.root = child.root, .path = child.path}, scan);
+        else
+            scan_own_folder(child, scan);
+    }
+}
+
+CheckoutScan checkout_scan(const char *root)
+{
+    CheckoutScan scan = {
+        .lists = g_ptr_array_new_with_free_func(g_free),
+        .ctest_folders = g_ptr_array_new_with_free_func(g_free),
+    };
+    Folder top = {.root = root, .path = ""};
+    if (has_ctest_tests(&top))
+        g_ptr_array_add(scan.ctest_folders, g_strdup("."));
+    scan_own_folder(top, &scan);
+    g_ptr_array_sort(scan.lists, text_compare_indirect);
+    g_ptr_array_sort(scan.ctest_folders, text_compare_indirect);
+    return scan;
+}
+
+void checkout_scan_clear(CheckoutScan *scan)
+{
+    g_clear_pointer(&scan->lists, g_ptr_array_unref);
+    g_clear_pointer(&scan->ctest_folders, g_ptr_array_unref);
+}

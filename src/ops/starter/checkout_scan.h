@@ -1,0 +1,16 @@
+/* One walk through a checkout, for the skip lists and the signs of a test runner in it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Paths are relative to the root, and sorted. */
+typedef struct {
+    GPtrArray *lists;         /* those that import_recognise() knows */
+    GPtrArray *ctest_folders; /* CMake build folders that have tests */
+    bool has_pytest_files;
+} CheckoutScan;
+
+CheckoutScan checkout_scan(const char *root);
+void checkout_scan_clear(CheckoutScan *scan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckoutScan, checkout_scan_clear)
