@@ -165,7 +165,7 @@ static bool on_start(void *data, const char *name, const XmlElement *element, GE
         frame.place = IN_CASE;
     } else if (around == IN_SUITE && (g_str_equal(name, "testsuite") || g_str_equal(name, "testsuites"))) {
         start_suite(junit, &frame, element);
-    } else if (around == IN_SUITE && (g_str_equal(name, "error") || g_str_equal(name, "failure"))) {
+    } else if (parent && around == IN_SUITE && (g_str_equal(name, "error") || g_str_equal(name, "failure"))) {
         reader_break(junit->reader, "suite %s failed outside any test: %s", junit->suite_path->str,
                      text_or(xml_attribute(element, "message"), "no message"));
         junit_suite_doubt_passes(parent->suite);
