@@ -32,6 +32,7 @@ deps:
 include packaging/package.mk
 include tests/fuzz/fuzz.mk
 include tests/git/git.mk
+include tests/probes/probes.mk
 
 $(BUILD)/unskip: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/src/cli/main.o $(filter-out %/main.o,$^) $(LIB_LDLIBS)

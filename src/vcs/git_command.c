@@ -11,6 +11,14 @@ static const char *const REPOSITORY_VARIABLES[] = {
     "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
 };
 
+char **git_environment_without_repository(void)
+{
+    char **environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(REPOSITORY_VARIABLES); i++)
+        environment = g_environ_unsetenv(environment, REPOSITORY_VARIABLES[i]);
+    return environment;
+}
+
 GitCommand *git_command_new(const char *folder, GError **error)
 {
     g_autofree char *program = g_find_program_in_path("git");
@@ -21,12 +29,10 @@ GitCommand *git_command_new(const char *folder, GError **error)
     GitCommand *git = g_new(GitCommand, 1);
     *git = (GitCommand){
         .folder = g_canonicalize_filename(folder ? folder : ".", NULL),
-        .environment = g_get_environ(),
+        .environment = folder ? git_environment_without_repository() : g_get_environ(),
         .prefix = g_ptr_array_new_with_free_func(g_free),
     };
     g_ptr_array_add(git->prefix, g_canonicalize_filename(program, NULL));
-    for (size_t i = 0; folder && i < G_N_ELEMENTS(REPOSITORY_VARIABLES); i++)
-        git->environment = g_environ_unsetenv(git->environment, REPOSITORY_VARIABLES[i]);
     /* With this, `git config` would list other settings than those that are in force. */
     git->environment = g_environ_unsetenv(git->environment, "GIT_CONFIG");
     git_command_set_variable(git, "GIT_NO_LAZY_FETCH", "1");
@@ -223,4 +229,15 @@ GPtrArray *git_command_run_fields(const GitCommand *git, const char *const *argu
     for (size_t at = 0; at < output->len; at += strlen(output->str + at) + 1)
         g_ptr_array_add(fields, g_strdup(output->str + at));
     return fields;
+}
+
+char *git_command_run_line(const GitCommand *git, const char *const *arguments, const GString *input,
+                           GError **error)
+{
+    GString *output = git_command_run(git, arguments, input, error);
+    if (!output)
+        return NULL;
+    if (g_str_has_suffix(output->str, "\n"))
+        g_string_truncate(output, output->len - 1);
+    return g_string_free(output, FALSE);
 }

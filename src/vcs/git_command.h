@@ -1,5 +1,6 @@
-/* Runs the git program so that it only reads: it fetches nothing, refreshes no index, and starts no hook or
- * file system monitor. Commands that read the work tree need git_command_disable_filters() too. */
+/* Runs the git program so that it does only what it is told: it fetches nothing, refreshes no index, and
+ * starts no hook or file system monitor. Commands that read the work tree need git_command_disable_filters()
+ * too. */
 #pragma once
 
 #include "base/scratch.h"
@@ -10,6 +11,9 @@ typedef struct {
     GPtrArray *prefix; /* the program and its settings */
     Scratch *diverted; /* may be NULL */
 } GitCommand;
+
+/* This process's, less the variables by which git names a repository. */
+char **git_environment_without_repository(void);
 
 /* With a NULL folder it keeps the variables by which git names its repository to a hook. */
 GitCommand *git_command_new(const char *folder, GError **error);
@@ -30,6 +34,9 @@ GString *git_command_run(const GitCommand *git, const char *const *arguments, co
 /* The same for output in which a zero byte ends each field. */
 GPtrArray *git_command_run_fields(const GitCommand *git, const char *const *arguments, const GString *input,
                                   GError **error);
+/* The same without the last line end. */
+char *git_command_run_line(const GitCommand *git, const char *const *arguments, const GString *input,
+                           GError **error);
 
 /* Gives a socket to the input and output of a command that keeps running, or -1. */
 int git_command_start(const GitCommand *git, const char *const *arguments, GPid *pid);
