@@ -1,5 +1,7 @@
 #include "base/child.h"
 
+#include "base/keeper.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
@@ -13,17 +15,25 @@ enum { TICK_MS = 50, EXIT_TICK_MS = 2, SHELL_SIGNAL_BASE = 128 };
 
 static volatile sig_atomic_t stop_signal;
 
-static void enter_own_group(void *data G_GNUC_UNUSED)
+static int held_fd = -1;
+/* Of pid_t: the keepers of children that have ended, which stay while those have descendants. */
+static GArray *lingering;
+
+static void split_off_keeper(void *plan)
 {
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    signal(SIGPIPE, SIG_DFL);
+    keeper_split_off(plan);
 }
 
-bool child_start(const ChildPlan *plan, Child *child, GError **error)
+static void reap_lingering(int options)
+{
+    for (guint i = lingering ? lingering->len : 0; i > 0; i--)
+        if (TEMP_FAILURE_RETRY(waitpid(g_array_index(lingering, pid_t, i - 1), NULL, options)) != 0)
+            g_array_remove_index_fast(lingering, i - 1);
+}
+
+static bool spawn(const ChildPlan *plan, const KeeperPlan *keeper, Child *child, GError **error)
 {
     int ends[2];
-    *child = (Child){.input = -1, .output = -1};
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
         return false;
     child->output = ends[0];
@@ -41,14 +51,32 @@ bool child_start(const ChildPlan *plan, Child *child, GError **error)
         error_set(&fault, "cannot open its output: %s", g_strerror(errno));
     else
         g_spawn_async_with_pipes_and_fds(plan->folder, argv, (const char *const *)plan->environment, flags,
-                                         enter_own_group, NULL, -1, out, ends[1], NULL, NULL, 0, &child->pid,
-                                         plan->takes_input ? &child->input : NULL, NULL, NULL, &fault);
+                                         split_off_keeper, (void *)keeper, -1, out, ends[1], NULL, NULL, 0,
+                                         &child->pid, plan->takes_input ? &child->input : NULL, NULL, NULL,
+                                         &fault);
     close(ends[1]);
     if (out >= 0)
         close(out);
     if (fault)
         return fail(error, "cannot start '%s': %s", argv[0], fault->message);
     return true;
+}
+
+bool child_start(const ChildPlan *plan, Child *child, GError **error)
+{
+    reap_lingering(WNOHANG);
+    *child = (Child){.input = -1, .output = -1};
+    int report[2];
+    if (!g_unix_open_pipe(report, FD_CLOEXEC, error))
+        return false;
+    KeeperPlan keeper = {.program = getpid(), .report = report[1], .held = held_fd};
+    bool ok = spawn(plan, &keeper, child, error);
+    close(report[1]);
+    if (ok)
+        child->report = report[0];
+    else
+        close(report[0]);
+    return ok;
 }
 
 static void close_pipe(int *fd)
@@ -71,26 +99,32 @@ bool child_read(Child *child, GString *text)
     return count > 0;
 }
 
+static void await_report(Child *child)
+{
+    if (!lingering)
+        lingering = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    if (TEMP_FAILURE_RETRY(read(child->report, &child->status, sizeof child->status)) > 0)
+        g_array_append_val(lingering, child->pid);
+    else /* The keeper was killed, and the child with it. */
+        TEMP_FAILURE_RETRY(waitpid(child->pid, &child->status, 0));
+    close_pipe(&child->report);
+    child->pid = 0;
+}
+
 void child_kill(Child *child)
 {
-    if (!child->pid)
+    if (child_has_ended(child))
         return;
-    kill(-child->pid, SIGKILL);
-    kill(child->pid, SIGKILL);
-    while (waitpid(child->pid, &child->status, 0) < 0 && errno == EINTR)
-        continue;
-    child->pid = 0;
+    keeper_kill_child(child->pid);
+    await_report(child);
 }
 
 bool child_has_ended(Child *child)
 {
-    /* It stays a zombie until the group is killed, so that its number cannot be another's. */
-    siginfo_t info = {0};
-    if (child->pid && waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-        !info.si_pid)
-        return false;
-    child_kill(child);
-    return true;
+    struct pollfd report = {.fd = child->report, .events = POLLIN};
+    if (child->pid && poll(&report, 1, 0) > 0)
+        await_report(child);
+    return !child->pid;
 }
 
 void child_clear(Child *child)
@@ -102,14 +136,16 @@ void child_clear(Child *child)
 
 void child_await_any(Child *const *children, guint count)
 {
-    g_autofree struct pollfd *pipes = g_new0(struct pollfd, count);
+    g_autoptr(GArray) pipes = g_array_new(FALSE, FALSE, sizeof(struct pollfd));
     int wait_ms = TICK_MS;
     for (guint i = 0; i < count; i++) {
-        pipes[i] = (struct pollfd){.fd = children[i]->output, .events = POLLIN};
-        if (children[i]->output < 0)
+        g_array_append_vals(pipes, &(struct pollfd){.fd = children[i]->output, .events = POLLIN}, 1);
+        if (children[i]->pid)
+            g_array_append_vals(pipes, &(struct pollfd){.fd = children[i]->report, .events = POLLIN}, 1);
+        else
             wait_ms = EXIT_TICK_MS;
     }
-    poll(pipes, count, wait_ms);
+    poll((struct pollfd *)pipes->data, pipes->len, wait_ms);
 }
 
 bool child_died_of_signal(const Child *child)
@@ -153,16 +189,15 @@ int children_stop_signal(void)
     return stop_signal;
 }
 
+void children_hold(int fd)
+{
+    held_fd = fd;
+}
+
 void children_sweep(void)
 {
-    g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
-    for (;;) {
-        g_autofree char *numbers = NULL;
-        if (!g_file_get_contents(path, &numbers, NULL, NULL))
-            return;
-        pid_t pid = (pid_t)g_ascii_strtoll(numbers, NULL, 10);
-        if (pid <= 0 || kill(pid, SIGKILL) != 0)
-            return;
-        waitpid(pid, NULL, 0);
-    }
+    for (guint i = 0; lingering && i < lingering->len; i++)
+        keeper_kill_all(g_array_index(lingering, pid_t, i));
+    reap_lingering(0);
+    descendants_kill();
 }

@@ -1,5 +1,5 @@
 /* A child process in a process group of its own, so that all it starts can be ended with it. No shell is
- * used. */
+ * used. Nothing that it starts outlives this program: see keeper.h. */
 #pragma once
 
 #include "base/error.h"
@@ -13,7 +13,8 @@ typedef struct {
 } ChildPlan;
 
 typedef struct {
-    GPid pid;   /* 0 once it has ended */
+    GPid pid;   /* of its keeper, which passes SIGTERM on; 0 once the child has ended */
+    int report; /* a pipe from the keeper, while there is a pid */
     int input;  /* -1 unless it takes input */
     int output; /* a pipe that does not block; -1 at its end */
     int status; /* as from waitpid() */
@@ -39,5 +40,7 @@ char *child_describe_end(const Child *child);
 void children_supervise(void);
 /* The signal that asked this program to stop, or 0. */
 int children_stop_signal(void);
+/* The keepers of later children have this file open until all that those started is gone. -1 for none. */
+void children_hold(int fd);
 /* Ends every descendant that is left. */
 void children_sweep(void);

@@ -3,6 +3,7 @@
 #include "base/child.h"
 #include "base/journal_edited.h"
 #include "base/journal_lifts.h"
+#include "base/journal_links.h"
 #include "base/journal_recovery.h"
 #include "base/journaled_files.h"
 
@@ -34,6 +35,7 @@ static bool take_turn(Journal *journal, GError **error)
         }
         g_usleep(TURN_TICK_US);
     }
+    recovery_await_children(journal->folder);
     journal_sign(journal->folder);
     return true;
 }
@@ -71,9 +73,10 @@ Journal *journal_open(const char *folder, JournalAccess access, GPtrArray *notes
         return g_steal_pointer(&journal);
     if (!recover(journal, error))
         return NULL;
-    journal->children = journal_folder_open(top);
-    if (journal->children && access != JOURNAL_SHARE)
-        journal_lock_try(journal->children, JOURNAL_LOCK_CHILDREN, LOCK_SHARED);
+    if (access != JOURNAL_SHARE)
+        journal->children = journal_folder_open(top);
+    if (journal->children && journal_lock_try(journal->children, JOURNAL_LOCK_CHILDREN, LOCK_SHARED))
+        children_hold(journal->children->fd);
     return g_steal_pointer(&journal);
 }
 
@@ -94,6 +97,8 @@ static bool patch_locked(Journal *journal, const Replacement *files, guint count
     if (!record || !remember_lifts(folder, files, count, error) ||
         !record_save(folder, RECORD_OF_LIFT, record, error))
         return false;
+    for (guint i = 0; i < record->len; i++)
+        links_keep(folder, record->pdata[i]);
     if (!files_replace(files, count, error)) {
         recovery_put_back(folder, RECORD_OF_LIFT, record, NULL, NULL);
         return false;
@@ -157,6 +162,8 @@ void journal_free(Journal *journal)
     g_autoptr(GError) fault = NULL;
     if (!journal_restore(journal, &fault))
         recovery_note(journal->notes, "%s", fault->message);
+    if (journal->children)
+        children_hold(-1);
     g_clear_pointer(&journal->children, journal_folder_free);
     g_clear_pointer(&journal->folder, journal_folder_free);
     g_clear_pointer(&journal->notes, g_ptr_array_unref);

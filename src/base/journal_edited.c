@@ -1,46 +1,27 @@
 #include "base/journal_edited.h"
 
-#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 
-#define REAL_COPY "real"
-#define PATCHED_COPY "patched"
-
-/* Lists in several folders may have one name. */
-static char *name_copy(const JournalFolder *folder, const RecordedFile *file, const char *ending)
-{
-    g_autofree char *base = g_path_get_basename(file->path);
-    g_autofree char *inside = path_under(folder->top, file->path);
-    guint32 place = (guint32)digest_wide(text_or(inside, file->path)).low;
-    return g_strdup_printf("%.150s.%08x.%s", base, place, ending);
-}
-
-static char *locate_copy(const JournalFolder *folder, const RecordedFile *file, const char *ending)
-{
-    g_autofree char *name = name_copy(folder, file, ending);
-    return g_build_filename(folder->path, name, NULL);
-}
-
 static bool has_copies(const JournalFolder *folder, const RecordedFile *file)
 {
-    g_autofree char *real = name_copy(folder, file, REAL_COPY);
-    g_autofree char *patched = name_copy(folder, file, PATCHED_COPY);
+    g_autofree char *real = record_name_copy(folder, file, REAL_COPY);
+    g_autofree char *patched = record_name_copy(folder, file, PATCHED_COPY);
     return journal_folder_has(folder, real) && journal_folder_has(folder, patched);
 }
 
 static bool write_copies(const JournalFolder *folder, const RecordedFile *file, GError **error)
 {
-    g_autofree char *real = name_copy(folder, file, REAL_COPY);
-    g_autofree char *patched = name_copy(folder, file, PATCHED_COPY);
+    g_autofree char *real = record_name_copy(folder, file, REAL_COPY);
+    g_autofree char *patched = record_name_copy(folder, file, PATCHED_COPY);
     return journal_folder_write(folder, real, file->real, error) &&
            journal_folder_write(folder, patched, file->patched, error);
 }
 
 static void remove_copies(const JournalFolder *folder, const RecordedFile *file)
 {
-    g_autofree char *real = name_copy(folder, file, REAL_COPY);
-    g_autofree char *patched = name_copy(folder, file, PATCHED_COPY);
+    g_autofree char *real = record_name_copy(folder, file, REAL_COPY);
+    g_autofree char *patched = record_name_copy(folder, file, PATCHED_COPY);
     journal_folder_remove(folder, real, NULL);
     journal_folder_remove(folder, patched, NULL);
 }
@@ -53,8 +34,8 @@ static bool is_mended(const JournalFolder *folder, const RecordedFile *file)
         return false;
     if (g_str_equal(now, file->real))
         return true;
-    g_autofree char *real = locate_copy(folder, file, REAL_COPY);
-    g_autofree char *patched = locate_copy(folder, file, PATCHED_COPY);
+    g_autofree char *real = record_locate_copy(folder, file, REAL_COPY);
+    g_autofree char *patched = record_locate_copy(folder, file, PATCHED_COPY);
     const char *words[] = {"git", "merge-file", "--stdout", file->path, patched, real, NULL};
     g_autofree char *merged = NULL;
     int status;
@@ -122,8 +103,8 @@ static void append_path(GString *command, const char *path)
 char *edited_describe(const JournalFolder *folder, const RecordedFile *file)
 {
     g_autofree char *shown = path_tidy(file->path);
-    g_autofree char *real = locate_copy(folder, file, REAL_COPY);
-    g_autofree char *patched = locate_copy(folder, file, PATCHED_COPY);
+    g_autofree char *real = record_locate_copy(folder, file, REAL_COPY);
+    g_autofree char *patched = record_locate_copy(folder, file, PATCHED_COPY);
     GString *text = g_string_new(shown);
     if (g_file_test(file->path, G_FILE_TEST_EXISTS)) {
         g_string_append(text, " was edited while unskip had it patched, so it may lack entries; merge them "

@@ -11,16 +11,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define JOURNAL_PATH ".unskip/journal"
+#define STATE_NAME ".unskip"
+#define STAND_IN_NAME ".unskip-local"
+#define JOURNAL_NAME "journal"
 #define LOCK_NAME "lock"
 
 /* Each lock is one byte of the lock file. Past them, a process signs by locking the byte of its id. */
 enum { FIRST_SIGNATURE = 16 };
 
+/* A .unskip that is a symlink may be shared with other checkouts, or lead anywhere. */
+static char *locate_state(const char *top)
+{
+    g_autofree char *usual = g_build_filename(top, STATE_NAME, NULL);
+    if (g_file_test(usual, G_FILE_TEST_IS_SYMLINK))
+        return g_build_filename(top, STAND_IN_NAME, NULL);
+    return g_steal_pointer(&usual);
+}
+
 /* Anyone can put a journal into a folder such as /tmp. */
 static bool has_own_journal(const char *top)
 {
-    g_autofree char *lock = g_build_filename(top, JOURNAL_PATH, LOCK_NAME, NULL);
+    g_autofree char *state = locate_state(top);
+    g_autofree char *lock = g_build_filename(state, JOURNAL_NAME, LOCK_NAME, NULL);
     struct stat status;
     if (lstat(lock, &status) != 0 || status.st_uid != geteuid())
         return false;
@@ -78,13 +90,22 @@ void journal_folders_find(const char *folder, GPtrArray *journals)
     } while (climb(current));
 }
 
+/* It is none if it is a symlink. If not, errno has the cause. */
+static bool is_plain_folder(const char *path)
+{
+    int fd = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    close(fd);
+    return true;
+}
+
 static JournalFolder *open_with(const char *top, int flags)
 {
-    g_autofree char *path = g_build_filename(top, JOURNAL_PATH, NULL);
-    int listing = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (listing < 0)
+    g_autofree char *state = locate_state(top);
+    g_autofree char *path = g_build_filename(state, JOURNAL_NAME, NULL);
+    if (!is_plain_folder(state) || !is_plain_folder(path))
         return NULL;
-    close(listing);
     g_autofree char *lock = g_build_filename(path, LOCK_NAME, NULL);
     int fd = open(lock, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
     if (fd < 0)
@@ -103,10 +124,10 @@ JournalFolder *journal_folder_open(const char *top)
 }
 
 /* It is written in place, since a temporary file that a kill left would be in no record. */
-static bool ignore_in_git(const char *top)
+static bool ignore_in_git(const char *state)
 {
     static const char everything[] = "*\n";
-    g_autofree char *path = g_build_filename(top, ".unskip", ".gitignore", NULL);
+    g_autofree char *path = g_build_filename(state, ".gitignore", NULL);
     struct stat status;
     if (lstat(path, &status) == 0 && status.st_size > 0)
         return true;
@@ -118,11 +139,17 @@ static bool ignore_in_git(const char *top)
     return ok;
 }
 
+static bool make_plain_folder(const char *path)
+{
+    return (mkdir(path, 0777) == 0 || errno == EEXIST) && is_plain_folder(path);
+}
+
 JournalFolder *journal_folder_make(const char *top, GError **error)
 {
-    g_autofree char *path = g_build_filename(top, JOURNAL_PATH, NULL);
+    g_autofree char *state = locate_state(top);
+    g_autofree char *path = g_build_filename(state, JOURNAL_NAME, NULL);
     JournalFolder *folder = NULL;
-    if (g_mkdir_with_parents(path, 0777) == 0 && ignore_in_git(top))
+    if (make_plain_folder(state) && ignore_in_git(state) && make_plain_folder(path))
         folder = open_with(top, O_RDWR | O_CREAT);
     if (folder)
         return folder;
@@ -188,6 +215,18 @@ bool journal_folder_remove(const JournalFolder *folder, const char *name, GError
     return true;
 }
 
+char *journal_escape_path(const JournalFolder *folder, const char *path)
+{
+    g_autofree char *inside = path_under(folder->top, path);
+    return g_uri_escape_string(inside ? inside : path, "/", FALSE);
+}
+
+char *journal_unescape_path(const JournalFolder *folder, const char *escaped)
+{
+    g_autofree char *path = g_uri_unescape_string(escaped, NULL);
+    return path ? g_canonicalize_filename(path, folder->top) : NULL;
+}
+
 /* The lock file is never written, so it keeps the time at which this machine made it. */
 char *journal_folder_seal(const JournalFolder *folder)
 {
@@ -234,6 +273,16 @@ bool journal_lock_is_taken(const JournalFolder *folder, JournalLock lock)
 void journal_sign(const JournalFolder *folder)
 {
     set_lock(folder, F_OFD_SETLK, F_RDLCK, FIRST_SIGNATURE + getpid(), 1);
+}
+
+bool journal_is_signed(const JournalFolder *folder)
+{
+    return find_lock(folder, FIRST_SIGNATURE, 0) >= 0;
+}
+
+bool journal_is_signed_by_self(const JournalFolder *folder)
+{
+    return find_lock(folder, FIRST_SIGNATURE + getpid(), 1) >= 0;
 }
 
 char *journal_name_holder(const JournalFolder *folder)

@@ -37,6 +37,10 @@ bool journal_folder_write(const JournalFolder *folder, const char *name, const c
 char *journal_folder_read(const JournalFolder *folder, const char *name, GError **error);
 bool journal_folder_has(const JournalFolder *folder, const char *name);
 bool journal_folder_remove(const JournalFolder *folder, const char *name, GError **error);
+/* How the journal writes a resolved path: in ASCII, and from the top, so that the checkout can be moved. */
+char *journal_escape_path(const JournalFolder *folder, const char *path);
+/* NULL if it is no such path. */
+char *journal_unescape_path(const JournalFolder *folder, const char *escaped);
 /* A text that holds for this user and this very folder, and that no clone or archive can bring along. */
 char *journal_folder_seal(const JournalFolder *folder);
 
@@ -47,6 +51,8 @@ void journal_lock_release(const JournalFolder *folder, JournalLock lock);
 bool journal_lock_is_taken(const JournalFolder *folder, JournalLock lock);
 /* Tells others that this process has a turn. */
 void journal_sign(const JournalFolder *folder);
+bool journal_is_signed(const JournalFolder *folder);
+bool journal_is_signed_by_self(const JournalFolder *folder);
 /* "another unskip (process 123)" */
 char *journal_name_holder(const JournalFolder *folder);
 

@@ -8,3 +8,5 @@ bool lifts_remember(const JournalFolder *folder, const char *path, const char *t
 /* For a text that the user has now asked for. */
 bool lifts_forget(const JournalFolder *folder, const char *path, const char *text, GError **error);
 bool lifts_include(const JournalFolder *folder, const char *path, const char *text);
+/* Adds the absolute paths of their files, each once. */
+void lifts_add_paths(const JournalFolder *folder, GPtrArray *paths);

@@ -1,7 +1,9 @@
 #include "base/journal_record.h"
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/text.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -63,6 +65,21 @@ const RecordedFile *record_find(const GPtrArray *record, const char *path)
     return NULL;
 }
 
+/* Lists in several folders may have one name. */
+char *record_name_copy(const JournalFolder *folder, const RecordedFile *file, const char *ending)
+{
+    g_autofree char *base = g_path_get_basename(file->path);
+    g_autofree char *inside = path_under(folder->top, file->path);
+    guint32 place = (guint32)digest_wide(text_or(inside, file->path)).low;
+    return g_strdup_printf("%.150s.%08x.%s", base, place, ending);
+}
+
+char *record_locate_copy(const JournalFolder *folder, const RecordedFile *file, const char *ending)
+{
+    g_autofree char *name = record_name_copy(folder, file, ending);
+    return g_build_filename(folder->path, name, NULL);
+}
+
 /* git's own files name programs to run, so they are no part of the checkout. */
 static bool is_in_checkout(const JournalFolder *folder, const char *path)
 {
@@ -79,13 +96,11 @@ static bool was_written_here(const JournalFolder *folder, const char *path, Json
 
 static RecordedFile *load_file(const JournalFolder *folder, Json *item, GPtrArray *record)
 {
-    const char *escaped = json_member_text(item, "path");
+    g_autofree char *path = journal_unescape_path(folder, json_member_text(item, "path"));
     const char *real = json_member_text(item, "real");
     const char *patched = json_member_text(item, "patched");
-    g_autofree char *written = g_uri_unescape_string(escaped, NULL);
-    if (!written || !real || !patched)
+    if (!path || !real || !patched)
         return NULL;
-    g_autofree char *path = g_canonicalize_filename(written, folder->top);
     return record_add(record, path, real, patched);
 }
 
@@ -94,10 +109,10 @@ GPtrArray *record_load(const JournalFolder *folder, const char *name, GError **e
     g_autoptr(GPtrArray) record = record_new();
     if (!journal_folder_has(folder, name))
         return g_steal_pointer(&record);
-    g_autofree char *text = journal_folder_read(folder, name, error);
-    if (!text)
-        return NULL;
     g_autofree char *path = journal_folder_file(folder, name);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return NULL;
     g_autoptr(Json) root = json_parse(text, RECORD_DEPTH);
     Json *files = json_member(root, "files");
     bool is_trusted = was_written_here(folder, path, root);
@@ -124,9 +139,7 @@ bool record_save(const JournalFolder *folder, const char *name, const GPtrArray 
     Json *files = json_add_array(root, "files");
     for (guint i = 0; i < record->len; i++) {
         const RecordedFile *file = record->pdata[i];
-        /* A relative path still holds after the checkout was moved. A file's name need not be UTF-8. */
-        g_autofree char *inside = path_under(folder->top, file->path);
-        g_autofree char *path = g_uri_escape_string(inside ? inside : file->path, "/", FALSE);
+        g_autofree char *path = journal_escape_path(folder, file->path);
         Json *item = json_append_object(files);
         json_set_text(item, "path", path);
         json_set_text(item, "real", file->real);

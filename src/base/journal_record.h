@@ -8,6 +8,11 @@
 #define RECORD_OF_WRITE "write.json"   /* files that an edit is replacing */
 #define RECORD_OF_EDITED "edited.json" /* files that someone edited before they could be put back */
 
+/* The endings of a file's copies in the journal's folder. */
+#define REAL_COPY "real"
+#define PATCHED_COPY "patched"
+#define LINKED_COPY "link"
+
 typedef struct {
     char *path; /* absolute, and without symlinks */
     char *real, *patched;
@@ -23,6 +28,8 @@ GPtrArray *record_of_replacements(const Replacement *files, guint count, GError 
 bool record_is_whole_edit(const char *name, const GPtrArray *record);
 /* NULL if it lacks the file. `path` may have any form. */
 const RecordedFile *record_find(const GPtrArray *record, const char *path);
+char *record_name_copy(const JournalFolder *folder, const RecordedFile *file, const char *ending);
+char *record_locate_copy(const JournalFolder *folder, const RecordedFile *file, const char *ending);
 
 /* Empty if there is none. */
 GPtrArray *record_load(const JournalFolder *folder, const char *name, GError **error);

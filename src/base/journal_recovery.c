@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/journal_edited.h"
 #include "base/journal_lifts.h"
+#include "base/journal_links.h"
 #include "base/replace.h"
 
 enum { DYING_TICK_US = 5000, MOST_DYING_TICKS = 2000 };
@@ -25,7 +26,7 @@ static bool put_file_back(const JournalFolder *folder, const RecordedFile *file,
     if (g_strcmp0(now, file->real) == 0)
         return true;
     if (g_strcmp0(now, file->patched) == 0) {
-        if (!file_replace(path, file->real, error))
+        if (!links_put_back(folder, file) && !file_replace(path, file->real, error))
             return false;
         if (restored)
             g_ptr_array_add(restored, g_steal_pointer(&path));
@@ -37,16 +38,28 @@ static bool put_file_back(const JournalFolder *folder, const RecordedFile *file,
     return !is_kept || !now || lifts_remember(folder, file->path, now, error);
 }
 
+static bool settle_file(const JournalFolder *folder, const RecordedFile *file, GPtrArray *restored,
+                        GError **error)
+{
+    /* The record is about to go, and may have the only copy of the real text. */
+    if (file->is_foreign) {
+        g_autofree char *copy = record_name_copy(folder, file, REAL_COPY);
+        return journal_folder_write(folder, copy, file->real, error);
+    }
+    if (!put_file_back(folder, file, restored, error))
+        return false;
+    links_forget(folder, file);
+    return true;
+}
+
 bool recovery_put_back(const JournalFolder *folder, const char *name, const GPtrArray *record,
                        GPtrArray *restored, GError **error)
 {
     bool ok = true;
-    for (guint i = 0; i < record->len; i++) {
-        const RecordedFile *file = record->pdata[i];
-        /* One file that cannot be written does not hold up the others. */
-        if (!file->is_foreign && !put_file_back(folder, file, restored, ok ? error : NULL))
+    /* One file that cannot be written does not hold up the others. */
+    for (guint i = 0; i < record->len; i++)
+        if (!settle_file(folder, record->pdata[i], restored, ok ? error : NULL))
             ok = false;
-    }
     return ok && journal_folder_remove(folder, name, error);
 }
 
@@ -61,14 +74,16 @@ static void clear_leftovers(const GPtrArray *record)
 
 static void note_foreign_files(const JournalFolder *folder, const GPtrArray *record, GPtrArray *notes)
 {
-    g_autofree char *journal = path_tidy(folder->path);
     for (guint i = 0; i < record->len; i++) {
         const RecordedFile *file = record->pdata[i];
-        if (file->is_foreign)
-            recovery_note(notes,
-                          "%s is left as it is: it lies outside the checkout, and the journal in %s that "
-                          "calls it patched was not written by you on this machine",
-                          file->path, journal);
+        if (!file->is_foreign)
+            continue;
+        g_autofree char *name = record_name_copy(folder, file, REAL_COPY);
+        g_autofree char *copy = journal_folder_file(folder, name);
+        recovery_note(notes,
+                      "%s is left as it is: it lies outside the checkout, and the journal that calls it "
+                      "patched was copied from elsewhere; the text that it calls real is in %s",
+                      file->path, copy);
     }
 }
 
@@ -81,10 +96,10 @@ static bool undo_record(const JournalFolder *folder, const char *name, GPtrArray
         return false;
     if (!record->len)
         return true;
-    note_foreign_files(folder, record, notes);
     clear_leftovers(record);
     if (record_is_whole_edit(name, record))
         return journal_folder_remove(folder, name, error);
+    note_foreign_files(folder, record, notes);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     bool ok = recovery_put_back(folder, name, record, paths, error);
     g_ptr_array_add(paths, NULL);
@@ -93,18 +108,21 @@ static bool undo_record(const JournalFolder *folder, const char *name, GPtrArray
     return ok;
 }
 
-/* A compiler that outlived the restoring could write an object that looks newer than the real list. */
-static void await_dying_children(const JournalFolder *folder)
+void recovery_await_children(const JournalFolder *folder)
 {
-    for (int i = 0; i < MOST_DYING_TICKS && journal_lock_is_taken(folder, JOURNAL_LOCK_CHILDREN); i++)
+    for (int i = 0; i < MOST_DYING_TICKS; i++) {
+        /* A command that has its turn has waited already, and any children are its own. */
+        if (!journal_lock_is_taken(folder, JOURNAL_LOCK_CHILDREN) || journal_is_signed(folder))
+            return;
         g_usleep(DYING_TICK_US);
+    }
 }
 
 static bool undo_lift(const JournalFolder *folder, GPtrArray *notes, GError **error)
 {
     if (!journal_folder_has(folder, RECORD_OF_LIFT) || journal_lock_is_taken(folder, JOURNAL_LOCK_PATCH))
         return true;
-    await_dying_children(folder);
+    recovery_await_children(folder);
     g_autofree char *restored = NULL;
     bool ok = undo_record(folder, RECORD_OF_LIFT, notes, &restored, error);
     if (restored)

@@ -4,6 +4,7 @@
 #include "base/journal_edited.h"
 #include "base/journal_lifts.h"
 #include "base/journal_recovery.h"
+#include "base/text.h"
 
 #include <errno.h>
 
@@ -196,4 +197,83 @@ bool journaled_replace(const Replacement *files, guint count, GError **error)
         add_journals_of(files[i].path, journals);
     lock_all(journals, LOCK_ALONE);
     return replace_locked(journals, own, files, count, error);
+}
+
+GPtrArray *journaled_now_lifted(void)
+{
+    GPtrArray *lifted = record_new();
+    g_autoptr(GPtrArray) journals = journals_of_home();
+    for (guint i = 0; i < journals->len; i++) {
+        GPtrArray *record = record_load(journals->pdata[i], RECORD_OF_LIFT, NULL);
+        if (record)
+            g_ptr_array_extend_and_steal(lifted, record);
+    }
+    return lifted;
+}
+
+bool journaled_is_lifted_by_other(void)
+{
+    g_autoptr(GPtrArray) journals = journals_of_home();
+    for (guint i = 0; i < journals->len; i++) {
+        const JournalFolder *folder = journals->pdata[i];
+        if (journal_folder_has(folder, RECORD_OF_LIFT) && !journal_is_signed_by_self(folder))
+            return true;
+    }
+    return journal_is_left_to_parent();
+}
+
+GPtrArray *journaled_ever_lifted(void)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) journals = journals_of_home();
+    for (guint i = 0; i < journals->len; i++)
+        lifts_add_paths(journals->pdata[i], paths);
+    return paths;
+}
+
+static bool differs_only_in_line_ends(const char *a, const char *b)
+{
+    g_autofree char *plain_a = text_with_lf(a);
+    g_autofree char *plain_b = text_with_lf(b);
+    return g_str_equal(plain_a, plain_b);
+}
+
+static bool check_staged_in(const JournalFolder *folder, const char *path, const char *staged, GError **error)
+{
+    g_autoptr(GPtrArray) edited = edited_load(folder, error);
+    g_autoptr(GPtrArray) lifted = edited ? record_load(folder, RECORD_OF_LIFT, error) : NULL;
+    if (!lifted)
+        return false;
+    const RecordedFile *file = record_find(edited, path);
+    if (file)
+        return differs_only_in_line_ends(staged, file->real) || check_not_edited(folder, path, error);
+    g_autofree char *on_disk = file_read_text(path, NULL);
+    bool is_as_on_disk = on_disk && differs_only_in_line_ends(staged, on_disk);
+    bool was_lifted = lifts_include(folder, path, staged);
+    file = record_find(lifted, path);
+    if (file && differs_only_in_line_ends(staged, file->real))
+        return true;
+    if (file && (is_as_on_disk || was_lifted)) {
+        g_autofree char *holder = journal_name_holder(folder);
+        return fail_at(
+            error, path, 0,
+            "%s has lifted entries in it to run their tests; leave it out of the commit, or stage it "
+            "again when that has ended",
+            holder);
+    }
+    if (!was_lifted || is_as_on_disk)
+        return true;
+    g_autofree char *word = text_shell_word(path);
+    return fail_at(error, path, 0,
+                   "it was staged while entries were lifted; stage it again with `git add -- %s`", word);
+}
+
+bool journaled_check_staged(const char *path, const char *staged, GError **error)
+{
+    g_autoptr(GPtrArray) journals = journals_of_home();
+    lock_all(journals, LOCK_SHARED);
+    for (guint i = 0; i < journals->len; i++)
+        if (!check_staged_in(journals->pdata[i], path, staged, error))
+            return false;
+    return true;
 }

@@ -1,8 +1,7 @@
 /* Reading and writing the files that a journal may have patched, for any command. */
 #pragma once
 
-#include "base/journal_folder.h"
-#include "base/replace.h"
+#include "base/journal_record.h"
 
 /* Whether this process runs under one that has entries lifted. It then does nothing with any journal. */
 bool journal_is_left_to_parent(void);
@@ -18,3 +17,13 @@ char *journaled_read_text(const char *path, GError **error);
 bool journaled_replace(const Replacement *files, guint count, GError **error);
 /* Fails if this journal has one of the files patched, or half patched. */
 bool journaled_check_free(const JournalFolder *folder, const Replacement *files, guint count, GError **error);
+
+/* Of RecordedFile: those that have entries lifted at this moment. */
+GPtrArray *journaled_now_lifted(void);
+/* Whether another process has entries lifted in the checkout, or in the run that this one is a part of. */
+bool journaled_is_lifted_by_other(void);
+/* The absolute paths of the files that have had entries lifted. */
+GPtrArray *journaled_ever_lifted(void);
+/* Fails if `staged`, which git is about to commit as that file, lacks entries only because they were lifted.
+ */
+bool journaled_check_staged(const char *path, const char *staged, GError **error);

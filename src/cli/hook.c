@@ -9,7 +9,7 @@ static ExitCode review_commit(const Flags *flags)
 {
     g_autoptr(Review) review = hook_review(flags->global.registry, flags->global.db);
     hook_print_review(review, flags->output.strict);
-    if (review->invalid)
+    if (review->invalid || review->lifted)
         return EXIT_BAD_INPUT;
     bool blocks = flags->output.strict && review->stale->len && !review->excuse;
     return blocks ? EXIT_FINDINGS : EXIT_FINE;
@@ -54,9 +54,9 @@ const Command command_hook = {
     .usage = "install|uninstall|run",
     .summary = "the git pre-commit hook",
     .details =
-        "`run` judges the staged registry on the stored history, and runs no test. It blocks a commit that "
-        "makes\n"
-        "the registry invalid, and warns of stale, expired and passing entries and of changes to masked ops.",
+        "`run` judges the staged registry on the stored history, and runs no test. It blocks a commit that\n"
+        "makes the registry invalid or holds a list with entries lifted, and warns of stale, expired and\n"
+        "passing entries and of changes to masked ops.",
     .flags = "strict",
     .least_arguments = 1,
     .most_arguments = 1,

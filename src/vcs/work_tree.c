@@ -1,6 +1,7 @@
 #include "vcs/work_tree.h"
 
 #include "vcs/lfs.h"
+#include "vcs/lifted_files.h"
 #include "vcs/object_format.h"
 #include "vcs/objects.h"
 #include "vcs/repository.h"
@@ -141,6 +142,7 @@ bool vcs_read_work_tree(Vcs *vcs, WorkTree *work_tree)
     DiskReading reading = {.vcs = vcs, .known = known, .unhashed = unhashed, .is_exact = true};
     if (!vcs->backend.ops->list_staged(vcs->backend.self, &head, known, NULL) || !read_unstaged(&reading))
         return false;
+    lifted_files_add_real(vcs, &head, known);
     g_autoptr(GArray) changed = keep_changed(&reading, &head);
     g_array_unref(work_tree->changes);
     work_tree->changes = file_states_to_changes(changed);

@@ -1,4 +1,5 @@
-/* The code on the disk, named as git would name it. Reading it writes nothing to the repository. */
+/* The code on the disk, named as git would name it. Reading it writes nothing to the repository. A file that
+ * has entries lifted counts with its real text. */
 #pragma once
 
 #include "model/history/code.h"

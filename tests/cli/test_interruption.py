@@ -8,6 +8,7 @@ import signal
 import sqlite3
 import subprocess
 
+import lifts
 import pytest
 import yaml
 from harness import FIXTURES, ROOT, UNSKIP, case, entry, junit
@@ -31,16 +32,20 @@ def files_of(project):
     return {name: content for name, content in files.items() if name not in LASTING}
 
 
-def interruptions(project, shim, fault, command, **more):
+def copy_with_links(source, target):
+    subprocess.run(["cp", "-a", source, target], check=True)
+
+
+def interruptions(project, shim, fault, command, program=UNSKIP, **more):
     """Runs the command from the same start with the fault at each call in turn, and yields how it ended."""
     start, mark = project.path.with_name("start"), project.path.with_name("struck")
     for at in itertools.count(1):
         shutil.rmtree(project.path)
-        shutil.copytree(start, project.path)
+        copy_with_links(start, project.path)
         environment = {"LD_PRELOAD": str(shim), "FAULT": fault, "FAULT_AT": str(at), "FAULT_MARK": str(mark), **more}
         environment["ASAN_OPTIONS"] = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
         done = subprocess.run(
-            [UNSKIP, *command], cwd=project.path, env={**os.environ, **environment}, capture_output=True, text=True
+            [program, *command], cwd=project.path, env={**os.environ, **environment}, capture_output=True, text=True
         )
         if not mark.exists():
             assert done.returncode == 0 and at > 5, done.stderr
@@ -53,7 +58,7 @@ def interruptions(project, shim, fault, command, **more):
 
 
 def keep_start(project):
-    shutil.copytree(project.path, project.path.with_name("start"))
+    copy_with_links(project.path, project.path.with_name("start"))
 
 
 def history_of(project):
@@ -155,6 +160,55 @@ def test_after_a_killed_edit_the_next_command_leaves_every_file_changed_or_none(
         assert ("put back" in said) == any(left[name] != now[name] for name in LISTS)
         undone += "put back" in said
     assert bool(undone) == (file_count == 2)
+
+
+def prepare_lift(project):
+    """Gives the files as they are, and the probe's words."""
+    lifts.add_list(project)
+    project.write("more/linked.txt", "b\r\n")
+    os.link(project.path / "more/linked.txt", project.path / "twin.txt")
+    (project.path / lifts.LIST).chmod(0o440)
+    command = ["refuse", lifts.LIST, lifts.LIFTED, "more/linked.txt", "", "--"]
+    project.write(".unskip/.gitignore", "*\n")
+    return files_of(project), command
+
+
+def assert_is_put_back(project, old):
+    assert files_of(project) == old
+    assert (project.path / lifts.LIST).stat().st_mode & 0o777 == 0o440
+
+
+@pytest.mark.parametrize("more", [{}, {"FAULT_NO_TMPFILE": "1"}], ids=["nameless", "named"])
+@pytest.mark.parametrize("fault", ["kill", "once", "full"])
+def test_after_an_interrupted_lift_the_next_command_puts_every_file_back(project, shim, fault, more):
+    old, command = prepare_lift(project)
+    keep_start(project)
+    recovered = 0
+    for done in interruptions(project, shim, fault, command, lifts.PROBE, **more):
+        is_lifted = any(files_of(project)[name] != old[name] for name in old)
+        assert not is_lifted or fault == "kill" or done.returncode == 2
+        assert ("put back" in project.unskip("runs").stderr) == is_lifted
+        assert_is_put_back(project, old)
+        assert fault != "kill" or (project.path / "twin.txt").samefile(project.path / "more/linked.txt")
+        recovered += is_lifted
+    assert recovered
+
+
+@pytest.mark.parametrize("fault", ["kill", "once", "full"])
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_putting_back_can_itself_be_interrupted(project, shim, fault, is_edited):
+    old, command = prepare_lift(project)
+    lifts.kill_while_lifted(project, *command[1:-1])
+    if is_edited:
+        project.write("more/linked.txt", "mine\n")
+    keep_start(project)
+    for _ in interruptions(project, shim, fault, ["runs"]):
+        said = project.unskip("runs").stderr
+        if is_edited:
+            assert (project.read(lifts.LIST), project.read("more/linked.txt")) == (lifts.REAL, "mine\n")
+            assert project.read(said.split("`rm ")[1].split("`")[0]) == "b\r\n"
+        else:
+            assert_is_put_back(project, old)
 
 
 def test_no_room_for_failure_texts_stores_nothing(project):

@@ -7,6 +7,7 @@ import time
 
 import pytest
 from harness import FIXTURES, UNSKIP, entry, json_lines
+from lifts import wait_for
 
 
 def set_up(project, names, style="whole", command=None, **settings):
@@ -210,6 +211,17 @@ def test_a_signal_keeps_failures_but_no_unconfirmed_pass_and_leaves_no_child(pro
     assert process.returncode == -stop
     assert project.verdicts() == ["untested", "needed", "untested", "untested"]
     assert survivors(project) == [] and not list(project.path.glob("unskip-*"))
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_no_child_or_daemon_outlives_a_sigkill(project, kill):
+    set_up(project, ["hang"])
+    environment = {**os.environ, "TMPDIR": str(project.path)}
+    with subprocess.Popen([UNSKIP, "verify"], cwd=project.path, env=environment, start_new_session=True) as process:
+        wait_for(lambda: (project.path / "pids").exists() and project.read("pids"), process)
+        assert len(survivors(project)) == 3
+        kill(process.pid, signal.SIGKILL)
+    wait_for(lambda: not survivors(project))
 
 
 def test_a_terminal_shows_a_progress_bar(project):

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "import/import.h"
+#include "ops/hook/lifted_lists.h"
 #include "registry/load.h"
 
 /* Past these the change is a sweep, and says nothing of one op. */
@@ -185,7 +186,10 @@ Review *hook_review(const char *registry_path, const char *db_path)
         .expired = g_ptr_array_new(),
         .passing = g_ptr_array_new(),
         .touched = g_ptr_array_new(),
+        .lifted = hook_find_lifted_list(),
     };
+    if (review->lifted)
+        return review;
     g_autoptr(GError) fault = NULL;
     if (make_review(review, registry_path, db_path, &fault))
         name_program(review->project);
@@ -206,5 +210,6 @@ void review_free(Review *review)
     vcs_free(review->vcs);
     g_free(review->excuse);
     g_free(review->invalid);
+    g_free(review->lifted);
     g_free(review);
 }

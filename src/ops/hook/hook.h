@@ -8,6 +8,7 @@
 typedef struct {
     char *excuse;                         /* why nothing was judged, or NULL */
     char *invalid;                        /* why the commit would break the registry, or NULL */
+    char *lifted;                         /* why it would hold a list with entries lifted, or NULL */
     GPtrArray *stale, *expired, *passing; /* of Assessment */
     GPtrArray *touched;                   /* of MaskedOp */
 

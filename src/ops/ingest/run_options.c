@@ -1,6 +1,7 @@
 #include "ops/ingest/run_options.h"
 
 #include "base/clock.h"
+#include "base/journaled_files.h"
 #include "base/text.h"
 #include "model/history/entry_set.h"
 #include "vcs/objects.h"
@@ -115,7 +116,7 @@ static void note_unknown_commit(Project *project, const RunCode *code)
     project_note(project, "git lacks commit %s, so %s", code->commit, counts);
 }
 
-bool run_options_apply_checkout(const RunOptions *options, Project *project, Run *run, GError **error)
+static bool describe_checkout(const RunOptions *options, Project *project, Run *run, GError **error)
 {
     Vcs *vcs = project_vcs(project);
     RunCode *code = &run->code;
@@ -146,5 +147,24 @@ bool run_options_apply_checkout(const RunOptions *options, Project *project, Run
     g_autofree char *head = vcs_resolve(vcs, "HEAD");
     if (!resolved || g_strcmp0(resolved, head) == 0)
         code->entries = entry_set_of(project->registry);
+    return true;
+}
+
+/* The tests may have seen the real lists or the lifted ones, and git does not show every list. */
+static void doubt_lifted_code(Project *project, RunCode *code)
+{
+    code->dirty = true;
+    code->tree = object_id_from(NULL);
+    g_clear_pointer(&code->changes, g_array_unref);
+    project_note(project, "another unskip has entries lifted here, so this run's passes prove nothing; if it "
+                          "ran on committed code, name that with --commit");
+}
+
+bool run_options_apply_checkout(const RunOptions *options, Project *project, Run *run, GError **error)
+{
+    if (!describe_checkout(options, project, run, error))
+        return false;
+    if (!options->commit && journaled_is_lifted_by_other())
+        doubt_lifted_code(project, &run->code);
     return true;
 }

@@ -112,11 +112,13 @@ static void place_in_graph(Placing *placing, History *history, const Snapshot *s
     history_set_lineage(history, &lineage);
 }
 
-/* Outside a checkout, a run counts unless it names a branch that is not a default one. */
+/* Outside a checkout, a run counts unless its code is unknown, or it names a branch that is no default. */
 static Standing judge_without_graph(Vcs *vcs, const Run *run)
 {
     if (vcs)
         return (Standing){.credit = CREDIT_GIT_UNREADABLE};
+    if (run->code.dirty && !run->code.commit)
+        return (Standing){.credit = CREDIT_CHANGES_GONE, .failure_weight = WEIGHT_UNSURE};
     if (run->code.branch && !vcs_is_current_or_default(NULL, run->code.branch))
         return (Standing){.credit = CREDIT_UNPLACED, .failure_weight = WEIGHT_UNSURE};
     return (Standing){0};

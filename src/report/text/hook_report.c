@@ -39,6 +39,10 @@ static void print_touched(const MaskedOp *op, const char *verify)
 
 void hook_print_review(const Review *review, bool strict)
 {
+    if (review->lifted) {
+        term_message("this commit would drop entries without proof: %s", review->lifted);
+        return;
+    }
     if (review->excuse) {
         term_message("the commit is not checked: %s", review->excuse);
         return;
