@@ -29,10 +29,21 @@ static Condition *translate_call(const PyTree *tree, const PyNode *call)
     return condition_compare(package, RELATION_LESS, limit);
 }
 
+/* A switch of torch_lib's _flags module comes from the environment, so only the run can tell its value. */
+static bool is_experimental_flag(const PyNode *node)
+{
+    return node->kind == PY_ATTRIBUTE && py_is(py_item(node, 0), PY_NAME, "_flags") &&
+           g_str_has_prefix(node->text, "EXPERIMENTAL_");
+}
+
 static Condition *translate(PyTree *tree, const PyNode *node, const void *unused G_GNUC_UNUSED)
 {
     if (node->kind == PY_CALL)
         return translate_call(tree, node);
+    if (is_experimental_flag(node)) {
+        g_autofree char *tag = g_ascii_strdown(node->text, -1);
+        return condition_compare(tag, RELATION_EQUAL, "true");
+    }
     for (const SystemIdiom *system = system_idioms; system->flag; system++) {
         if (!g_str_equal(py_callee(node), system->flag) && !compares_platform(node, system->platform))
             continue;

@@ -6,6 +6,7 @@
 #include "import/common/formula.h"
 #include "import/onnxscript/operand.h"
 #include "model/match/dtype.h"
+#include "model/match/sample.h"
 
 /* One of Python's comparison operators. */
 typedef struct {
@@ -212,14 +213,45 @@ static Condition *translate_in(PyTree *tree, const PyNode *item, const PyNode *w
     return g_steal_pointer(&any);
 }
 
+/* X.shape[AXIS] against a constant, where an argument gives the axis. One facet cannot choose another, so
+ * each usual axis is spelt out, and any other is unknown. */
+static Condition *compare_size_at_argument(PyTree *tree, const PyNode *node, Comparator comparator,
+                                           const char *sample)
+{
+    const int last_axis = 5;
+    const PyNode *size = py_item(node, 0);
+    if (size->kind != PY_SUBSCRIPT)
+        return NULL;
+    Operand shape = operand_read(tree, py_item(size, 0), sample);
+    Operand axis = operand_read(tree, py_item(size, 1), sample);
+    Operand limit = operand_read(tree, py_item(node, 1), sample);
+    if (shape.kind != OPERAND_SHAPE || axis.kind != OPERAND_ARGUMENT)
+        return NULL;
+    g_autoptr(GPtrArray) axes = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(Condition) any = formula_false();
+    for (int i = -SAMPLE_MOST_FROM_END; i <= last_axis; i++) {
+        Condition *holds = compare(tree, operand_size(tree, shape, i), comparator, limit);
+        if (!holds)
+            return NULL;
+        const char *number = py_printf(tree, "%d", i);
+        g_ptr_array_add(axes, (char *)number);
+        any = formula_or(any, formula_and(condition_compare(axis.text, RELATION_EQUAL, number), holds));
+    }
+    Condition *is_usual = condition_among(axis.text, (const char *const *)axes->pdata);
+    is_usual = condition_and(type_is(axis.text, "int"), is_usual);
+    return formula_choose(is_usual, g_steal_pointer(&any), formula_unknown(tree, node));
+}
+
 static Condition *translate_comparison(PyTree *tree, const PyNode *node, const char *sample)
 {
     const PyNode *left = py_item(node, 0);
     const PyNode *right = py_item(node, 1);
     const Comparator *comparator = comparator_of(node->text);
-    if (comparator)
-        return compare(tree, operand_read(tree, left, sample), *comparator,
-                       operand_read(tree, right, sample));
+    if (comparator) {
+        Condition *plain =
+            compare(tree, operand_read(tree, left, sample), *comparator, operand_read(tree, right, sample));
+        return plain ? plain : compare_size_at_argument(tree, node, *comparator, sample);
+    }
     if (g_str_equal(node->text, "in"))
         return translate_in(tree, left, right, sample);
     if (!g_str_equal(node->text, "not in"))

@@ -72,6 +72,11 @@ Operand operand_length(PyTree *tree, Operand operand)
     return has_items ? part_of(tree, operand, OPERAND_COUNT, "len") : unknown;
 }
 
+Operand operand_size(PyTree *tree, Operand shape, int axis)
+{
+    return part_of(tree, shape, OPERAND_COUNT, py_printf(tree, "shape.%d", axis));
+}
+
 static Operand read_part_of_sample(const char *name)
 {
     if (g_str_equal(name, "input"))
@@ -110,7 +115,7 @@ static Operand read_item(PyTree *tree, Operand whole, const PyNode *subscript)
         !g_ascii_string_to_signed(written.text, 10, -SAMPLE_MOST_FROM_END, G_MAXINT, &index, NULL))
         return unknown;
     if (whole.kind == OPERAND_SHAPE)
-        return part_of(tree, whole, OPERAND_COUNT, py_printf(tree, "shape.%d", (int)index));
+        return operand_size(tree, whole, (int)index);
     if (whole.kind == OPERAND_ARGS || (whole.kind == OPERAND_ARGUMENT && index >= 0))
         return part_of(tree, whole, OPERAND_ARGUMENT, py_printf(tree, "%d", (int)index));
     return unknown;

@@ -29,3 +29,4 @@ Operand operand_fallback(PyTree *tree, Operand argument);
 /* sample.kwargs[name], for a `name` that is written out. */
 Operand operand_keyword(PyTree *tree, const PyNode *name);
 Operand operand_length(PyTree *tree, Operand operand);
+Operand operand_size(PyTree *tree, Operand shape, int axis);

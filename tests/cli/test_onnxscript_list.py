@@ -121,6 +121,9 @@ def test_a_variant_that_looks_like_a_longer_op_keeps_its_entries_alive(project, 
         ("enabled_if=ops_test_common.IS_MACOS or FLAG", ["os=macos"], True),
         ("enabled_if=ops_test_common.IS_MACOS or FLAG", ["os=linux"], None),
         ("enabled_if=not torch.cuda.is_available()", ["cuda_available=false"], True),
+        ("enabled_if=not _flags.EXPERIMENTAL_PREFER_TRACING", ["experimental_prefer_tracing=false"], True),
+        ("enabled_if=not _flags.EXPERIMENTAL_PREFER_TRACING", ["experimental_prefer_tracing=true"], False),
+        ("enabled_if=not _flags.EXPERIMENTAL_PREFER_TRACING", [], None),
         ("enabled_if=False", [], False),
         ('dtypes=(torch.float16 if sys.platform != "linux" else torch.complex64,)', ["os=linux"], False),
         ('dtypes=(torch.float16 if sys.platform != "linux" else torch.complex64,)', ["os=windows"], True),
@@ -245,7 +248,7 @@ def test_a_matcher_agrees_with_python_wherever_python_has_an_answer(project):
         ("s.args[0]", None),
         ("s.input.equal(torch.tensor([]))", True),
         ("s.args[0].equal(torch.tensor([]).to(s.args[0].device))", False),
-        ("s.input.shape[s.args[1]] != 1", None),
+        ("s.input.shape[s.args[0]] != 1", None),
         ("len(s.args) == 0 and s.input.shape[0] % 2", False),
         ("other.args", None),
     ],
@@ -253,6 +256,26 @@ def test_a_matcher_agrees_with_python_wherever_python_has_an_answer(project):
 def test_what_the_facets_cannot_tell_is_unknown(project, matcher, wanted):
     include(project, table(op("a", f'.skip(reason="r", matcher=lambda s: {matcher})')))
     assert truth(ask(project, [question("a_cpu_bool", sample(Tensor(0), Tensor(1), 0))])[0]) == wanted
+
+
+def test_an_argument_can_choose_the_axis(project):
+    include(project, table(op("a", '.skip(reason="r", matcher=lambda s: s.input.shape[s.args[0]] != 1)')))
+    shape = (1, 2, 1, 1, 3, 1, 4)
+    wanted = {axis: shape[axis] != 1 for axis in range(-3, 6)} | {-4: None, 6: None, "0": None}
+    answers = ask(project, [question("a_cpu_bool", sample(Tensor(*shape), axis)) for axis in wanted])
+    assert [truth(answer) for answer in answers] == list(wanted.values())
+
+
+def test_a_matcher_on_a_tensor_inside_an_argument_can_be_proven(project):
+    chain = '.skip(reason="r", matcher=lambda s: s.args[0][0].dtype != torch.{})'
+    include(project, table(op("put", chain.format("bool")), op("put", chain.format("int64"))))
+    line = {"test": named("put_cpu_float32")}
+    samples = [
+        {**line, "sample": number, "outcome": outcome, "parameters": {"inputs": f"[1, (tensor({index}),)]"}}
+        for number, (index, outcome) in enumerate([("[0, 3]", "pass"), ("[True, False]", "fail")])
+    ]
+    project.ingest(json_lines(*samples, {**line, "outcome": "fail", "from_samples": True}), "--lifted")
+    assert project.verdicts() == ["removable", "needed"]
 
 
 def test_an_untranslated_matcher_is_reported_and_never_removable(project):

@@ -171,6 +171,40 @@ def test_printed_arguments_become_facets(project):
     assert "unread" not in facets
 
 
+@pytest.mark.parametrize(
+    "printed, dtype, rank, shape",
+    [
+        ("tensor([0, 3])", "int64", "1", "[2]"),
+        ("tensor(-3)", "int64", "0", "[]"),
+        ("tensor([ True, False, False], device='cuda:0')", "bool", "1", "[3]"),
+        ("tensor([[-8,  6,  1],\n        [ 9,  0,  2]], dtype=torch.int32)", "int32", "2", "[2, 3]"),
+        ("tensor([1., 2.], requires_grad=True)", None, "1", "[2]"),
+        ("tensor([nan, 1.0e+10], grad_fn=<AddBackward0>)", None, "1", "[2]"),
+        ("tensor([-8.4-1.7j])", None, "1", "[1]"),
+        ("tensor([])", None, "1", "[0]"),
+        ("tensor([], size=(0, 3), dtype=torch.int64)", "int64", "2", "[0, 3]"),
+        ("tensor([   0,    1,  ..., 1998, 1999])", "int64", "1", None),
+        ("tensor([[0],\n        ...,\n        [9]])", "int64", "2", None),
+        ("tensor(..., device='meta', size=(2,))", None, "1", "[2]"),
+        ("tensor(indices=tensor([[0]], dtype=torch.int32),\n values=tensor([1.]), size=(4,), nnz=1)", None, "1", "[4]"),
+    ],
+)
+def test_a_tensor_as_torch_prints_it_gives_what_its_text_tells(project, printed, dtype, rank, shape):
+    facets = sample_facets(project, subtest(inputs=f"[1, ({printed},)]"))
+    assert [facets.get(f"args.0.0.{part}") for part in ("dtype", "rank", "shape")] == [dtype, rank, shape]
+    assert ("args.0.0.numel" in facets) == bool(shape)
+    assert ("unread" in facets) == (not dtype or not shape)
+
+
+def test_a_sequence_that_pytest_cut_short_keeps_its_type_and_its_start(project):
+    line = subtest(inputs=f"[(tensor([1]), tensor({[0] * 100})), 2]")
+    whole = line["_subtest.context"]["kwargs"]["inputs"]
+    line["_subtest.context"]["kwargs"]["inputs"] = whole[:118] + "..." + whole[-119:]
+    facets = sample_facets(project, line)
+    assert (facets["input.type"], facets["input.0.shape"]) == ("tuple", "[1]")
+    assert not {"input.len", "input.1", "args.len"} & set(facets) and "input" in facets["unread"]
+
+
 def test_an_argument_that_pytest_cut_out_is_unknown_and_not_absent(project):
     line = subtest("failed", kwargs=repr({"first": 1, "long": "x" * 150, "dim": 0, "last": "y" * 150}))
     whole = line["_subtest.context"]["kwargs"]["kwargs"]

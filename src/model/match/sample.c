@@ -1,6 +1,8 @@
 #include "model/match/sample.h"
 
 #include "base/text.h"
+#include "model/match/printed_items.h"
+#include "model/match/printed_tensor.h"
 
 enum {
     MOST_ELEMENTS = 16,
@@ -11,11 +13,6 @@ enum {
     PYTEST_CUT_AT = 118,
 };
 
-static bool is_quote(char c)
-{
-    return c == '\'' || c == '"';
-}
-
 char *sample_unquote(const char *text)
 {
     char quote = text[0];
@@ -24,7 +21,7 @@ char *sample_unquote(const char *text)
         if (at[0] == '\\' && at[1] == 'n') {
             g_string_append_c(value, '\n');
             at++;
-        } else if (at[0] == '\\' && (at[1] == '\\' || is_quote(at[1]))) {
+        } else if (at[0] == '\\' && (at[1] == '\\' || printed_is_quote(at[1]))) {
             g_string_append_c(value, at[1]);
             at++;
         } else {
@@ -32,62 +29,6 @@ char *sample_unquote(const char *text)
         }
     }
     return g_string_free(value, FALSE);
-}
-
-static bool is_opening_bracket(char c)
-{
-    return c == '(' || c == '[' || c == '{';
-}
-
-static bool is_closing_bracket(char c)
-{
-    return c == ')' || c == ']' || c == '}';
-}
-
-/* Steps over a whole string, a whole Tensor<...>, or else one byte. */
-static const char *step_over(const char *at)
-{
-    if (is_quote(*at)) {
-        char quote = *at;
-        for (at++; *at && *at != quote; at++)
-            if (at[0] == '\\' && at[1])
-                at++;
-    } else if (g_str_has_prefix(at, "Tensor<")) {
-        /* Elsewhere '<' may be an operator, so it does not count as a bracket. */
-        at += strcspn(at, ">");
-    }
-    return *at ? at + 1 : at;
-}
-
-/* Finds where the item at `at` ends: at `separator`, at the bracket that closes its list, or at the end of
- * the text. Strings and brackets inside the item are passed over. */
-static const char *find_item_end(const char *at, char separator)
-{
-    int depth = 0;
-    for (; *at; at = step_over(at)) {
-        if (depth == 0 && (*at == separator || is_closing_bracket(*at)))
-            break;
-        if (is_opening_bracket(*at))
-            depth++;
-        else if (is_closing_bracket(*at))
-            depth--;
-    }
-    return at;
-}
-
-/* The items inside the bracket that `text` starts with. `whole` is false if the text ends first. */
-static GPtrArray *split_items(const char *text, bool *whole)
-{
-    GPtrArray *items = g_ptr_array_new_with_free_func(g_free);
-    const char *end = text;
-    do {
-        const char *start = end + 1 + strspn(end + 1, " \n");
-        end = find_item_end(start, ',');
-        if (*end && end > start)
-            g_ptr_array_add(items, g_strchomp(g_strndup(start, (size_t)(end - start))));
-    } while (*end == ',');
-    *whole = *end != '\0';
-    return items;
 }
 
 static void add_part(Facets *facets, const char *key, const char *part, const char *value)
@@ -102,25 +43,11 @@ static void add_count(Facets *facets, const char *key, const char *part, guint64
     add_part(facets, key, part, digits);
 }
 
-/* `text` is "Tensor<torch.Size([2, 3]), dtype=torch.float16>", or torch's own "tensor([...])". */
-static void add_tensor(Facets *facets, const char *key, const char *text)
+static void add_shape(Facets *facets, const char *key, GPtrArray *sizes)
 {
-    const char *dtype = strstr(text, "dtype=");
-    const char *shape = g_str_has_prefix(text, "Tensor<") ? strchr(text, '[') : NULL;
-    if (dtype) {
-        dtype += strlen("dtype=");
-        g_autofree char *name = g_strndup(dtype, strcspn(dtype, ",)>"));
-        add_part(facets, key, "dtype", name);
-    }
-    if (!dtype || !shape)
-        facets_add(facets, UNREAD_KEY, key);
-    if (!shape)
-        return;
-    bool whole;
-    g_autoptr(GPtrArray) sizes = split_items(shape, &whole);
-    g_autofree char *written = g_strndup(shape, strcspn(shape, "]") + 1);
+    g_autofree char *joined = g_strjoinv(", ", (char **)sizes->pdata);
+    g_autofree char *written = g_strdup_printf("[%s]", joined);
     add_part(facets, key, "shape", written);
-    add_count(facets, key, "rank", sizes->len);
     guint64 elements = 1;
     for (guint i = 0; i < sizes->len; i++) {
         g_autofree char *part = g_strdup_printf("shape.%u", i);
@@ -131,6 +58,20 @@ static void add_tensor(Facets *facets, const char *key, const char *text)
         elements *= g_ascii_strtoull(sizes->pdata[i], NULL, 10);
     }
     add_count(facets, key, "numel", elements);
+}
+
+static void add_tensor(Facets *facets, const char *key, const char *text)
+{
+    g_auto(PrintedTensor) tensor = printed_tensor_read(text);
+    bool has_shape = tensor.sizes && !tensor.is_abridged;
+    if (tensor.dtype)
+        add_part(facets, key, "dtype", tensor.dtype);
+    if (tensor.sizes)
+        add_count(facets, key, "rank", tensor.sizes->len);
+    if (has_shape)
+        add_shape(facets, key, tensor.sizes);
+    if (!tensor.dtype || !has_shape)
+        facets_add(facets, UNREAD_KEY, key);
 }
 
 /* NULL if the text does not tell. */
@@ -168,7 +109,7 @@ static char *plain_value(const char *text)
         return g_strdup(type);
     if (g_str_equal(type, "bool") || g_str_equal(type, "none"))
         return g_ascii_strdown(text, -1);
-    if (is_quote(*text))
+    if (printed_is_quote(*text))
         return sample_unquote(text);
     /* The values inside a tensor are random, and would make each run's samples new ones. */
     if (strstr(text, "ensor"))
@@ -181,9 +122,9 @@ static void add_argument(Facets *facets, const char *key, const char *text, int 
 /* An item of a dict, such as `'dim': 1`, goes by its name if that is a string. */
 static void add_dict_item(Facets *facets, const char *key, const char *item, guint position, int depth)
 {
-    const char *colon = find_item_end(item, ':');
+    const char *colon = printed_find_item_end(item, ':');
     g_autofree char *name = NULL;
-    if (*colon && is_quote(*item))
+    if (*colon && printed_is_quote(*item))
         name = sample_unquote(item);
     else
         name = g_strdup_printf("%u", position);
@@ -204,7 +145,8 @@ static void add_list_item(Facets *facets, const char *key, const char *item, gui
 static void add_items(Facets *facets, const char *key, const char *text, guint first, int depth)
 {
     bool whole = false;
-    g_autoptr(GPtrArray) items = is_opening_bracket(*text) ? split_items(text, &whole) : g_ptr_array_new();
+    g_autoptr(GPtrArray) items =
+        printed_is_opening_bracket(*text) ? printed_split_items(text, &whole) : g_ptr_array_new();
     for (guint i = first; i < MIN(items->len, MOST_ELEMENTS) && depth < MOST_DEPTH; i++) {
         if (*text == '{')
             add_dict_item(facets, key, items->pdata[i], i - first, depth + 1);
@@ -236,8 +178,8 @@ static void add_argument(Facets *facets, const char *key, const char *text, int 
     if (!g_str_equal(type, "dict"))
         add_part(facets, key, "type", type);
     if (g_str_equal(type, "tensor"))
-        add_tensor(facets, key, is_quote(*text) ? text + 1 : text);
-    else if (is_opening_bracket(*text) && !g_str_equal(type, "complex"))
+        add_tensor(facets, key, printed_is_quote(*text) ? text + 1 : text);
+    else if (printed_is_opening_bracket(*text) && !g_str_equal(type, "complex"))
         add_items(facets, key, text, 0, depth);
 }
 
@@ -249,7 +191,7 @@ static char *unwrap(Json *parameter, bool *was_cut)
                g_str_has_prefix(g_utf8_offset_to_pointer(text, PYTEST_CUT_AT), "...");
     if (*was_cut)
         *g_utf8_offset_to_pointer(text, PYTEST_CUT_AT) = '\0';
-    while (is_quote(*text)) {
+    while (printed_is_quote(*text)) {
         char *inner = sample_unquote(text);
         g_free(text);
         text = inner;
@@ -257,14 +199,28 @@ static char *unwrap(Json *parameter, bool *was_cut)
     return text;
 }
 
+/* The start of a sequence still tells its type, and its first items. "(1+2j" has no comma. */
+static void add_cut_input(Facets *facets, const char *text)
+{
+    bool is_list = *text == '[';
+    if (!is_list && !(*text == '(' && strchr(text, ','))) {
+        facets_add(facets, UNREAD_KEY, "input");
+        return;
+    }
+    add_part(facets, "input", "type", is_list ? "list" : "tuple");
+    add_items(facets, "input", text, 0, 1);
+}
+
 static void add_inputs(Facets *facets, const char *text)
 {
     bool whole;
     g_autoptr(GPtrArray) items = NULL;
     if (*text == '(' || *text == '[')
-        items = split_items(text, &whole);
+        items = printed_split_items(text, &whole);
     if (items && items->len > 0)
         add_argument(facets, "input", items->pdata[0], 1);
+    else if (items && !whole)
+        add_cut_input(facets, text + 1);
     else
         facets_add(facets, UNREAD_KEY, "input");
     add_items(facets, "args", text, 1, 0);
