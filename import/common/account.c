@@ -33,8 +33,8 @@ bool import_add_entry(const Include *include, Registry *registry, Entry *entry, 
     const char *opaque = entry->when ? condition_find_unknown(entry->when) : NULL;
     if (opaque) {
         g_autofree char *quoted = text_summary(opaque, most_quoted);
-        registry_warn(registry, entry->source.file, entry->source.line, "kept with an unknown condition: %s",
-                      quoted);
+        registry_add_warning(registry, WARNING_UNKNOWN_CONDITION, entry->source.file, entry->source.line,
+                             g_strconcat("kept with an unknown condition: ", quoted, NULL));
         open_account(registry)->unknown++;
     } else {
         open_account(registry)->exact++;
@@ -56,5 +56,6 @@ void import_pass_over(Registry *registry, const char *file, unsigned line, const
     g_autofree char *what = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     open_account(registry)->not_understood++;
-    registry_warn(registry, file, line, "not understood: %s", what);
+    registry_add_warning(registry, WARNING_NOT_UNDERSTOOD, file, line,
+                         g_strconcat("not understood: ", what, NULL));
 }

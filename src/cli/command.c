@@ -11,6 +11,7 @@ Project *invocation_project(const Invocation *invocation, GError **error)
         .db_path = invocation->flags.global.db,
         .notes = invocation->notes,
         .program = invocation->program->str,
+        .tells_each_warning = invocation->flags.output.all,
     };
     return project_open(&options, error);
 }

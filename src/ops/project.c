@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/journaled_files.h"
 #include "import/import.h"
+#include "ops/load_notes.h"
 #include "registry/load.h"
 
 #include <errno.h>
@@ -69,7 +70,10 @@ Project *project_open(const ProjectOptions *options, GError **error)
     project->registry = registry_load(project->paths.registry, project->sources, importer_get(), error);
     if (!project->registry)
         return NULL;
-    registry_tell_load(project->registry, false, project->notes);
+    if (options->tells_each_warning)
+        load_notes_add_all(project->registry, project->notes);
+    else
+        load_notes_add_brief(project->registry, project->program, project->notes);
     return g_steal_pointer(&project);
 }
 

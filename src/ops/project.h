@@ -17,6 +17,7 @@ typedef struct {
     GPtrArray *notes;          /* gets what the user should be told beside the result; may be NULL */
     Origin origin;
     const char *program; /* see Project; NULL for plain "unskip" */
+    bool tells_each_warning;
 } ProjectOptions;
 
 typedef struct {

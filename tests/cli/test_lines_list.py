@@ -139,14 +139,6 @@ def test_import_keeps_the_verdicts(project):
     assert project.verdicts() == verdicts and {"removable", "needed", "dead"} == set(verdicts)
 
 
-def test_many_equal_warnings_share_a_line(project):
-    project.write("list.txt", "a.*\n" * 12)
-    project.registry(include=[{"path": "list.txt", "format": "lines"}])
-    first, account = project.unskip("status").stderr.splitlines()
-    assert first.startswith("unskip: list.txt:1: not understood") and first.endswith("9, 10, 11, 12")
-    assert account.endswith("12 not understood")
-
-
 @pytest.mark.parametrize(
     "line",
     [

@@ -63,7 +63,7 @@ def run(project, config, outcomes, *flags):
 
 
 def warnings(project):
-    return project.unskip("status").stderr
+    return project.unskip("status", "--all").stderr
 
 
 ALGEBRA = f"""\

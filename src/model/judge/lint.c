@@ -1,7 +1,7 @@
 #include "model/judge/lint.h"
 
 #include "base/text.h"
-#include "model/judge/verdict.h"
+#include "model/judge/absent_facets.h"
 #include "model/match/shadow.h"
 
 const char *const lint_names[] = {"duplicate", "shadowed", "regex-as-glob", "expired", "unknown-facet",
@@ -79,14 +79,26 @@ static void check_patterns(const Entry *entry, const Selector *selector, GArray 
     }
 }
 
-static void check_against_history(const Registry *registry, const History *history, GArray *flaws)
+static void report_absent_facets(GArray *flaws, const GPtrArray *assessments)
 {
-    g_autoptr(Judgement) entries = judgement_new(registry, history),
-                         exemptions = judgement_of_exemptions(registry, history);
-    for (guint i = 0; i < entries->assessments->len; i++)
-        if (judgement_at(entries, i)->absent_key)
-            report(flaws, LINT_UNKNOWN_FACET, judgement_at(entries, i)->entry, "no test has the facet '%s'",
-                   judgement_at(entries, i)->absent_key);
+    for (guint i = 0; i < assessments->len; i++) {
+        const Assessment *assessment = assessments->pdata[i];
+        report(flaws, LINT_UNKNOWN_FACET, assessment->entry, "no test has the facet '%s'",
+               assessment->absent_key);
+    }
+}
+
+static void check_facets(const Registry *registry, const History *history, const Lint *lint)
+{
+    g_autoptr(Judgement) judgement = judgement_new(registry, history);
+    g_auto(AbsentFacets) absent = absent_facets_sort(judgement);
+    report_absent_facets(lint->flaws, absent.mistaken);
+    report_absent_facets(lint->unchecked, absent.waiting);
+}
+
+static void find_dead_names(const Registry *registry, const History *history, GArray *flaws)
+{
+    g_autoptr(Judgement) exemptions = judgement_of_exemptions(registry, history);
     for (guint i = 0; i < exemptions->assessments->len; i++) {
         const Assessment *assessment = judgement_at(exemptions, i);
         g_autofree char *name = entry_describe(assessment->entry);
@@ -110,10 +122,17 @@ static int compare_places(const void *a, const void *b)
     return (int)x->line - (int)y->line;
 }
 
-GArray *lint_registry(const Registry *registry, const History *history, const char *today)
+static GArray *flaws_new(void)
 {
     GArray *flaws = g_array_new(FALSE, FALSE, sizeof(Flaw));
     g_array_set_clear_func(flaws, flaw_clear);
+    return flaws;
+}
+
+Lint lint_registry(const Registry *registry, const History *history, const char *today)
+{
+    GArray *flaws = flaws_new();
+    Lint lint = {.flaws = flaws, .unchecked = flaws_new()};
     g_autoptr(Matcher) matcher = matcher_new(registry->entries, NULL);
     find_repeats(registry->entries, matcher, flaws);
     find_repeats(registry->exemptions, NULL, flaws);
@@ -125,8 +144,17 @@ GArray *lint_registry(const Registry *registry, const History *history, const ch
         if (entry_has_expired(entry, today))
             report(flaws, LINT_EXPIRED, entry, "it expired on %s", entry->dates.expires);
     }
-    if (history_run_count(history))
-        check_against_history(registry, history, flaws);
-    g_array_sort(flaws, compare_places);
-    return flaws;
+    if (history_run_count(history)) {
+        check_facets(registry, history, &lint);
+        find_dead_names(registry, history, flaws);
+    }
+    g_array_sort(lint.flaws, compare_places);
+    g_array_sort(lint.unchecked, compare_places);
+    return lint;
+}
+
+void lint_clear(Lint *lint)
+{
+    g_clear_pointer(&lint->flaws, g_array_unref);
+    g_clear_pointer(&lint->unchecked, g_array_unref);
 }

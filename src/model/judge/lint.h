@@ -22,5 +22,14 @@ typedef struct {
     char *message;
 } Flaw;
 
-/* Gives Flaws by file and line. The last two kinds need runs. `today` is YYYY-MM-DD. */
-GArray *lint_registry(const Registry *registry, const History *history, const char *today);
+/* Both hold Flaws, by file and line. */
+typedef struct {
+    GArray *flaws;
+    GArray *unchecked; /* unknown facets that are no findings, as their entries' tests have not run */
+} Lint;
+
+/* The last two kinds need runs. `today` is YYYY-MM-DD. */
+Lint lint_registry(const Registry *registry, const History *history, const char *today);
+void lint_clear(Lint *lint);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lint, lint_clear)

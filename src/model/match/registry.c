@@ -2,14 +2,6 @@
 
 #include "base/text.h"
 
-enum { MOST_UNFOLDED = 10 };
-
-typedef struct {
-    const char *file;
-    unsigned line;
-    char *message;
-} Warning;
-
 static void warning_clear(void *warning)
 {
     g_free(((Warning *)warning)->message);
@@ -95,12 +87,19 @@ void registry_assign_ids(Registry *registry)
     }
 }
 
+void registry_add_warning(Registry *registry, WarningKind kind, const char *file, unsigned line,
+                          char *message)
+{
+    Warning warning = {.kind = kind, .file = g_intern_string(file), .line = line};
+    warning.message = message;
+    g_array_append_val(registry->warnings, warning);
+}
+
 void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_array_append_vals(registry->warnings,
-                        &(Warning){g_intern_string(file), line, g_strdup_vprintf(format, arguments)}, 1);
+    registry_add_warning(registry, WARNING_OTHER, file, line, g_strdup_vprintf(format, arguments));
     va_end(arguments);
 }
 
@@ -114,31 +113,6 @@ char *account_describe(const Account *account)
     return g_strdup_printf("%s: %u %s: %u exact, %u kept with an unknown condition%s; %u not understood",
                            account->file, entries, text_plural(entries, "entry", "entries"), account->exact,
                            account->unknown, text_or(exempt, ""), account->not_understood);
-}
-
-void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes)
-{
-    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < registry->warnings->len; i++) {
-        const Warning *warning = &g_array_index(registry->warnings, Warning, i);
-        g_autofree char *key = g_strconcat(warning->file, "\n", warning->message, NULL);
-        void *first;
-        if (!all && registry->warnings->len > MOST_UNFOLDED &&
-            g_hash_table_lookup_extended(firsts, key, NULL, &first)) {
-            g_autofree char *note = notes->pdata[GPOINTER_TO_UINT(first)];
-            notes->pdata[GPOINTER_TO_UINT(first)] = g_strdup_printf(
-                "%s%s%u", note, g_str_has_suffix(note, warning->message) ? "; also on line " : ", ",
-                warning->line);
-            continue;
-        }
-        g_hash_table_insert(firsts, g_steal_pointer(&key), GUINT_TO_POINTER(notes->len));
-        g_ptr_array_add(notes, g_strdup_printf("%s:%u: %s", warning->file, warning->line, warning->message));
-    }
-    for (guint i = 0; i < registry->accounts->len; i++) {
-        const Account *account = &g_array_index(registry->accounts, Account, i);
-        if (all || account->unknown || account->not_understood)
-            g_ptr_array_add(notes, account_describe(account));
-    }
 }
 
 GHashTable *registry_named_keys(const Registry *registry)

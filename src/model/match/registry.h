@@ -24,6 +24,16 @@ typedef struct {
     guint exact, unknown, not_understood, exemptions;
 } Account;
 
+typedef enum { WARNING_UNKNOWN_CONDITION, WARNING_NOT_UNDERSTOOD, WARNING_OTHER } WarningKind;
+
+/* Something that a load could not take exactly. */
+typedef struct {
+    WarningKind kind;
+    const char *file; /* interned */
+    unsigned line;
+    char *message;
+} Warning;
+
 typedef struct {
     GPtrArray *configs; /* interned; empty if the registry names none */
     Policy policy;
@@ -36,7 +46,7 @@ typedef struct {
     GPtrArray *exemptions;
     GArray *accounts;
     GPtrArray *presets; /* interned */
-    GArray *warnings;   /* what a load could not take exactly, each with file and line */
+    GArray *warnings;
 } Registry;
 
 Registry *registry_new(void);
@@ -46,13 +56,14 @@ bool registry_add(Registry *registry, Entry *entry, GError **error);
 void registry_add_exemption(Registry *registry, Entry *exemption);
 /* Derives the missing ids, once every entry is there. */
 void registry_assign_ids(Registry *registry);
+/* Takes `message`. */
+void registry_add_warning(Registry *registry, WarningKind kind, const char *file, unsigned line,
+                          char *message);
+/* Adds a WARNING_OTHER. */
 void registry_warn(Registry *registry, const char *file, unsigned line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 /* "list.py: 170 entries: 162 exact, 8 kept with an unknown condition, 0 not understood" */
 char *account_describe(const Account *account);
-/* Appends the warnings, and the account of each list that has exceptions or, with `all`, of every one.
- * Without `all`, many warnings that say the same share a line. */
-void registry_tell_load(const Registry *registry, bool all, GPtrArray *notes);
 
 /* The facets that its entries name, and `strict`. */
 GHashTable *registry_named_keys(const Registry *registry);

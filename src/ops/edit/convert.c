@@ -1,6 +1,7 @@
 #include "ops/edit/convert.h"
 
 #include "import/import.h"
+#include "ops/load_notes.h"
 #include "ops/project.h"
 #include "registry/write.h"
 
@@ -15,6 +16,8 @@ char *convert_list(const char *format, const char *path, const char *config, con
         (expect && (include.expect = choose_word("--expect", expect, expect_names, error)) < 0) ||
         !importer->load(&include, registry, error))
         return NULL;
-    registry_tell_load(registry, true, notes);
+    load_notes_add_all(registry, notes);
+    for (guint i = 0; i < registry->accounts->len; i++)
+        g_ptr_array_add(notes, account_describe(&g_array_index(registry->accounts, Account, i)));
     return write_registry(registry);
 }

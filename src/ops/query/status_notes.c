@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 #include "base/text.h"
+#include "model/judge/absent_facets.h"
 #include "ops/ingest/given_files.h"
 
 enum { MOST_NEAR_MISSES = 3 };
@@ -89,16 +90,27 @@ static void suggest_label(Project *project, const Judgement *judgement)
 
 static void note_absent_keys(Project *project, const Judgement *judgement)
 {
-    g_autoptr(GHashTable) noted = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < judgement->assessments->len; i++) {
-        const Assessment *assessment = judgement_at(judgement, i);
-        if (assessment->absent_key && !verdict_is_stale(assessment->verdict) &&
-            g_hash_table_add(noted, (char *)assessment->absent_key))
-            project_note(
-                project,
-                "%s:%u: no test has the facet '%s'; it can come from --tag, a rule, a catalog or a property",
-                assessment->entry->source.file, assessment->entry->source.line, assessment->absent_key);
+    g_auto(AbsentFacets) absent = absent_facets_sort(judgement);
+    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
+    const Assessment *first = NULL;
+    for (guint i = 0; i < absent.mistaken->len; i++) {
+        const Assessment *assessment = absent.mistaken->pdata[i];
+        if (verdict_is_stale(assessment->verdict))
+            continue;
+        g_hash_table_add(keys, (char *)assessment->absent_key);
+        if (!first)
+            first = assessment;
     }
+    if (!first)
+        return;
+    guint more = g_hash_table_size(keys) - 1;
+    g_autofree char *rest = NULL;
+    if (more)
+        rest = g_strdup_printf("; `%s lint` lists %u more", project->program, more);
+    project_note(
+        project,
+        "%s:%u: no test has the facet '%s'; it can come from --tag, a rule, a catalog or a property%s",
+        first->entry->source.file, first->entry->source.line, first->absent_key, text_or(rest, ""));
 }
 
 static void note_near_misses(Project *project, const Judgement *judgement)

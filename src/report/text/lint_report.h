@@ -3,5 +3,7 @@
 
 #include "model/judge/lint.h"
 
-void lint_print_text(const GArray *flaws);
-void lint_print_json(const GArray *flaws);
+/* `program` starts a suggested command. With `all`, the unchecked entries are listed, and not only counted.
+ */
+void lint_print_text(const Lint *lint, const char *program, bool all);
+void lint_print_json(const Lint *lint);
