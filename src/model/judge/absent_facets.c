@@ -3,12 +3,12 @@
 #include "model/match/matcher.h"
 
 /* What the results show of an entry's absent facet. A later one outweighs an earlier one. */
-typedef enum { SIGN_NONE, SIGN_DECIDED_WITHOUT, SIGN_LACKING } Sign;
+typedef enum { SIGN_NONE, SIGN_DECIDED_WITHOUT, SIGN_LACKING } FacetSign;
 
 typedef struct {
     const Judgement *judgement;
     GHashTable *absent_keys;
-    Sign *signs; /* by entry index */
+    FacetSign *signs; /* by entry index */
     guint lacking;
 } SignSearch;
 
@@ -20,7 +20,7 @@ static bool is_selected(const SignSearch *search, const Entry *entry, Subject su
 
 /* A list's matcher may well ask for an argument that no sample passes, and its translation asks for the parts
  * of every type. */
-static Sign read_sample(const Entry *entry, const Subject *sample)
+static FacetSign read_sample(const Entry *entry, const Subject *sample)
 {
     if (entry->source.format && entry_applies(entry, sample) != TRUTH_UNKNOWN)
         return SIGN_DECIDED_WITHOUT;
@@ -31,7 +31,7 @@ static void read_sighting(SignSearch *search, const TestRecord *record, const Si
                           const Entry *entry)
 {
     const Row *result = sighting_result(sighting);
-    Sign *sign = &search->signs[entry->index];
+    FacetSign *sign = &search->signs[entry->index];
     if (*sign == SIGN_LACKING)
         return;
     Subject subject = test_record_subject(record, sighting->run, result);
@@ -44,7 +44,7 @@ static void read_sighting(SignSearch *search, const TestRecord *record, const Si
         if (!row_is_sample(&sighting->rows[i]))
             continue;
         Subject sample = history_sample_subject(record->source->history, &subject, &sighting->rows[i]);
-        Sign found = read_sample(entry, &sample);
+        FacetSign found = read_sample(entry, &sample);
         *sign = MAX(*sign, found);
     }
     search->lacking += *sign == SIGN_LACKING;
@@ -92,7 +92,7 @@ AbsentFacets absent_facets_sort(const Judgement *judgement)
         g_ptr_array_add(entries, (Entry *)assessment->entry);
         add_absent_keys(absent_keys, assessment->entry, &judgement->index->keys);
     }
-    g_autofree Sign *signs = g_new0(Sign, judgement->assessments->len);
+    g_autofree FacetSign *signs = g_new0(FacetSign, judgement->assessments->len);
     SignSearch search = {.judgement = judgement, .absent_keys = absent_keys, .signs = signs};
     read_history(&search, entries);
 
