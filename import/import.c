@@ -61,6 +61,11 @@ bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
     return possible->len == 0 || format->edit(entry->source.file, possible, splices, error);
 }
 
+bool import_add(const char *format, ListAddition *addition, Splices *splices, GError **error)
+{
+    return format_named(format)->add(addition, splices, error);
+}
+
 bool import_can_say(const Entry *entry, const char *file_text, const Condition *when)
 {
     if (!entry->source.format)
@@ -75,8 +80,12 @@ KnownList import_recognise(const char *path)
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         if (!usual_paths[i] && formats[i]->usual_path)
             usual_paths[i] = g_regex_new(formats[i]->usual_path, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-        if (usual_paths[i] && g_regex_match(usual_paths[i], path, 0, NULL))
-            return (KnownList){.format = formats[i]->name, .preset = formats[i]->preset};
+        if (!usual_paths[i] || !g_regex_match(usual_paths[i], path, 0, NULL))
+            continue;
+        const char *ending = formats[i]->tolerances_ending;
+        return (KnownList){.format = formats[i]->name,
+                           .preset = formats[i]->preset,
+                           .takes_entries = !ending || !g_str_has_suffix(path, ending)};
     }
     return (KnownList){0};
 }

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "base/splice.h"
-#include "model/edit/edit.h"
+#include "model/edit/list_addition.h"
 #include "model/match/include.h"
 
 const Importer *importer_get(void);
 
 /* Makes or refuses each of the edits, whose entries are all written in the text of `splices`. */
 bool import_edit(const GPtrArray *edits, Splices *splices, GError **error);
+
+/* Writes entries for the addition's tests into the text of `splices`, or refuses them. */
+bool import_add(const char *format, ListAddition *addition, Splices *splices, GError **error);
 
 /* Whether the entry's list, whose text is `file_text`, has words for `when` as a Narrowing's condition. YAML
  * always has. A list's words may be coarser: onnxscript reads `torch < 2.3` back as `torch < 2.3.dev0`, and
@@ -18,6 +21,7 @@ bool import_can_say(const Entry *entry, const char *file_text, const Condition *
 typedef struct {
     const char *format;
     const char *preset; /* the facet preset that suits its tests, or NULL */
+    bool takes_entries; /* `add` can write to it */
 } KnownList;
 
 /* What the file at this path is, going by where projects keep their lists; a NULL format if nothing. */

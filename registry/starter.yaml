@@ -23,6 +23,9 @@ include:
   # - expectations/*.yaml
   # - {path: testdata/filters.jsonc, format: onnxruntime}
 
+# The included file that `unskip add` writes to, in place of this one.
+# add_into: testdata/filters.jsonc
+
 # How `unskip verify` re-runs masked tests.
 # verify: {runner: pytest, command: [python3, -m, pytest]}
 

@@ -20,7 +20,9 @@ static void show_patch(App *app, const char *title, Page *page, const char *patc
     app->overlay.rewrites = g_array_ref(rewrites);
 }
 
-static void show_proposal(App *app, const Proposal *proposal, const GError *fault, const char *if_none)
+/* The project's notes from `first_note` on are about the proposal. */
+static void show_proposal(App *app, const Proposal *proposal, guint first_note, const GError *fault,
+                          const char *if_none)
 {
     if (!proposal || !proposal->made) {
         const char *why = if_none;
@@ -37,7 +39,12 @@ static void show_proposal(App *app, const Proposal *proposal, const GError *faul
         if (!edit->refusal)
             continue;
         page_line(page, 2);
-        page_put(page, STYLE_WARN, "%s is left as it is: %s", edit->entry->id, edit->refusal);
+        const char *fate = edit->kind == EDIT_ADD ? "gets no entry" : "is left as it is";
+        page_put(page, STYLE_WARN, "%s %s: %s", edit->entry->id, fate, edit->refusal);
+    }
+    for (guint i = first_note; i < app->project->notes->len; i++) {
+        page_line(page, 2);
+        page_put(page, STYLE_WARN, "%s", (char *)app->project->notes->pdata[i]);
     }
     g_autofree char *summary = proposal_summary(proposal, SUMMARY_PLANNED);
     g_autofree char *title = g_strdup_printf("Press y to %s", summary);
@@ -67,8 +74,9 @@ void editing_prune(App *app, Action action)
                             .spares_stale = action == ACTION_NARROW || action == ACTION_DEMOTE,
                             .lists_obstacles = true};
     g_autoptr(GError) fault = NULL;
+    guint first_note = app->project->notes->len;
     g_autoptr(Proposal) proposal = prune_propose(app->project, app->judgement, &options, &fault);
-    show_proposal(app, proposal, fault, "no entry is stale");
+    show_proposal(app, proposal, first_note, fault, "no entry is stale");
 }
 
 void editing_accept(App *app)
@@ -77,8 +85,10 @@ void editing_accept(App *app)
         return;
     g_autoptr(GError) fault = NULL;
     g_autoptr(Check) check = app_check(app, &fault);
+    guint first_note = app->project->notes->len;
     g_autoptr(Proposal) proposal = check ? accept_propose(app->project, check, &fault) : NULL;
-    show_proposal(app, proposal, fault, "no test under an entry passed unexpectedly in the newest run");
+    show_proposal(app, proposal, first_note, fault,
+                  "no test under an entry passed unexpectedly in the newest run");
 }
 
 void editing_add(App *app, const char *const *causes, const char *reason)
@@ -86,8 +96,9 @@ void editing_add(App *app, const char *const *causes, const char *reason)
     g_autoptr(GError) fault = NULL;
     g_autoptr(Check) check = app_check(app, &fault);
     AddOptions options = {.reason = reason, .whole_causes = causes};
+    guint first_note = app->project->notes->len;
     g_autoptr(Proposal) proposal = check ? add_propose(app->project, check, &options, &fault) : NULL;
-    show_proposal(app, proposal, fault, "the newest run has no such failure");
+    show_proposal(app, proposal, first_note, fault, "the newest run has no such failure");
 }
 
 void editing_undo(App *app)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/splice.h"
-#include "model/edit/edit.h"
+#include "model/edit/list_addition.h"
 #include "model/match/include.h"
 
 typedef struct {
@@ -11,9 +11,13 @@ typedef struct {
     /* Makes each of `edits`, whose entries are all written in `splices->text`, or calls edit_refuse() on it.
      * The result is loaded and checked before anything is written. */
     bool (*edit)(const char *path, const GPtrArray *edits, Splices *splices, GError **error);
+    /* Writes entries for the addition's tests, or calls failed_test_refuse() on those that it cannot mask.
+     * The result is loaded and checked too. */
+    bool (*add)(ListAddition *addition, Splices *splices, GError **error);
     /* Whether `edit` can write `when` for this entry. NULL if the format has no conditions. */
     bool (*can_say)(const Entry *entry, const char *text, const Condition *when);
-    const char *usual_path; /* a regex; may be NULL */
-    const char *preset;     /* the facet preset that suits its tests; may be NULL */
-    bool needs_preset;      /* its entries name the preset's facets, so including it brings the preset in */
+    const char *usual_path;        /* a regex; may be NULL */
+    const char *tolerances_ending; /* of a usual path whose file can mask no failure; may be NULL */
+    const char *preset;            /* the facet preset that suits its tests; may be NULL */
+    bool needs_preset; /* its entries name the preset's facets, so including it brings the preset in */
 } ListFormat;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "import/common/account.h"
 #include "import/generic/line_oddities.h"
+#include "import/generic/line_spelling.h"
 #include "model/match/normal_form.h"
 
 #define REGEXP_OPEN "[r\""
@@ -234,6 +235,17 @@ static bool load(const Include *include, const char *text, Registry *registry, G
     return true;
 }
 
+/* Whether the line would be read as just this name and status. */
+static bool reads_back(const char *name, const char *status)
+{
+    g_autofree char *line = g_strconcat(name, status, NULL);
+    if (g_regex_match_simple("^\\s|\\R", line, 0, 0) || length_before_comment(line) != strlen(line))
+        return false;
+    take_status(line);
+    return g_str_equal(line, name) && !line_find_oddity(name) && !find_tail(name, status) &&
+           !is_pattern(name);
+}
+
 /* The line for one parameter set of `test`; NULL if the point is not one, or would not read back. */
 static char *line_of_point(const char *test, const char *status, const Point *point)
 {
@@ -246,9 +258,7 @@ static char *line_of_point(const char *test, const char *status, const Point *po
     if (!normal_form_is_same("name", function, parsed.name))
         return NULL;
     g_autofree char *line = g_strconcat(test, parameters, NULL);
-    bool reads_back = !strpbrk(line, "\r\n") && length_before_comment(line) == strlen(line) &&
-                      !is_pattern(line) && !find_tail(line, status);
-    return reads_back ? g_steal_pointer(&line) : NULL;
+    return reads_back(line, status) ? g_steal_pointer(&line) : NULL;
 }
 
 static void narrow(Edit *change, Span span, Splices *splices)
@@ -308,10 +318,70 @@ static bool edit(G_GNUC_UNUSED const char *path, const GPtrArray *edits, Splices
     return true;
 }
 
+/* What a new line is modelled on. */
+typedef struct {
+    GPtrArray *names;
+    const char *status; /* one that expects a failure, if a line has such; else the last; "" for none */
+    Expect expect;      /* of that status */
+} LineStyle;
+
+static LineStyle find_style(const Listing *listing, const char *text)
+{
+    LineStyle style = {.names = g_ptr_array_new_with_free_func(g_free), .status = "", .expect = EXPECT_SKIP};
+    for (guint i = 0; i < listing->items->len; i++) {
+        char *line = span_text(text, g_array_index(listing->items, ListingItem, i).span);
+        size_t status = take_status(line);
+        g_ptr_array_add(style.names, line);
+        if (!*statuses[status].suffix || statuses[status].expect == MASKS_NOTHING ||
+            style.expect == EXPECT_XFAIL)
+            continue;
+        style.status = statuses[status].suffix;
+        style.expect = (Expect)statuses[status].expect;
+    }
+    return style;
+}
+
+static const char *status_for(const FailedTest *test, const LineStyle *style)
+{
+    if (style->expect != EXPECT_XFAIL)
+        return style->status;
+    return test->crashes ? ",Crash" : ",Fail";
+}
+
+static bool add(ListAddition *addition, Splices *splices, G_GNUC_UNUSED GError **error)
+{
+    g_auto(Listing) listing = list_lines(splices->text);
+    LineStyle style = find_style(&listing, splices->text);
+    g_autoptr(GPtrArray) names = style.names;
+    LineSpellings spellings = line_spellings_of(names);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (guint i = 0; i < addition->tests->len; i++) {
+        FailedTest *test = addition->tests->pdata[i];
+        const char *status = status_for(test, &style);
+        g_autofree char *name = line_spell(test->point->test, spellings, names, addition);
+        if (!name)
+            failed_test_refuse(test, "the list holds node ids, and this test's file is not found; record the "
+                                     "run with the plugin's --unskip-results");
+        else if (!reads_back(name, status))
+            failed_test_refuse(test, "a line cannot hold this name; add it to the registry with --into %s",
+                               addition->registry_path);
+        else if (test->crashes && addition->expect == EXPECT_XFAIL && !*status)
+            failed_test_refuse(test,
+                               "it takes its runner down, and this list's tests still run; choose a list "
+                               "of skips with --into");
+        else
+            texts_add_once(lines, g_strconcat(name, status, NULL));
+    }
+    if (lines->len)
+        listing_append_group(&listing, addition->reason, (const char *const *)lines->pdata, splices);
+    return true;
+}
+
 /* No file name tells such a list from any other text, nor whether its tests are skipped or expected to fail.
  */
 const ListFormat format_lines = {
     .name = "lines",
     .load = load,
     .edit = edit,
+    .add = add,
 };

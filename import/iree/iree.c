@@ -1,11 +1,13 @@
 #include "import/iree/iree.h"
 
-#include "base/json.h"
 #include "base/listing.h"
 #include "base/text.h"
 #include "import/common/account.h"
+#include "import/iree/test_path.h"
 #include "import/syntax/jsonc.h"
 
+#define COMPILE_SKIPS "skip_compile_tests"
+#define RUN_SKIPS "skip_run_tests"
 #define RUN_FAILURES "expected_run_failures"
 #define COMPILE_FAILURES "expected_compile_failures"
 
@@ -16,10 +18,8 @@ typedef struct {
 } List;
 
 static const List lists[] = {
-    {.key = "skip_compile_tests", .expect = EXPECT_SKIP},
-    {.key = "skip_run_tests",
-     .expect = EXPECT_SKIP,
-     .in_part = true}, /* the test is compiled, and then passes */
+    {.key = COMPILE_SKIPS, .expect = EXPECT_SKIP},
+    {.key = RUN_SKIPS, .expect = EXPECT_SKIP, .in_part = true}, /* the test is compiled, and then passes */
     {.key = COMPILE_FAILURES, .expect = EXPECT_XFAIL},
     {.key = RUN_FAILURES, .expect = EXPECT_XFAIL},
 };
@@ -154,9 +154,8 @@ static GPtrArray *names_demoted_to(const char *key, const JsoncNode *root, const
             if (!change || change->kind != EDIT_DEMOTE)
                 continue;
             check_demotion(change, root, section, item->text);
-            g_autoptr(Json) quoted = json_from_text(item->text);
             if (!change->refusal && g_strcmp0(list_for_failures(change), key) == 0)
-                g_ptr_array_add(names, g_strdup(json_line(quoted)));
+                g_ptr_array_add(names, jsonc_quote(item->text));
         }
     }
     return names;
@@ -185,10 +184,70 @@ static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GEr
     return root;
 }
 
+/* NULL if the failure does not tell its stage. */
+static const char *list_for_test(const FailedTest *test)
+{
+    const char *stage = list_for_failure(test->failure);
+    if (!test->crashes)
+        return stage;
+    return g_strcmp0(stage, RUN_FAILURES) == 0 ? RUN_SKIPS : COMPILE_SKIPS;
+}
+
+static GPtrArray *listed_paths(const JsoncNode *root)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const JsoncNode *section = jsonc_member(root, lists[i].key);
+        for (guint j = 0; section && j < section->items->len; j++)
+            g_ptr_array_add(paths, ((JsoncNode *)section->items->pdata[j])->text);
+    }
+    return paths;
+}
+
+static void add_to_section(const ListAddition *addition, const JsoncNode *root, const char *key,
+                           Splices *splices)
+{
+    const JsoncNode *section = jsonc_member(root, key);
+    g_autoptr(GPtrArray) listed = listed_paths(root);
+    g_autoptr(GPtrArray) added = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (guint i = 0; i < addition->tests->len; i++) {
+        FailedTest *test = addition->tests->pdata[i];
+        if (g_strcmp0(list_for_test(test), key) != 0)
+            continue;
+        g_autofree char *path = iree_test_path(test->point, listed);
+        if (!path)
+            failed_test_refuse(test, "its name does not tell its folder within onnx_ops; list it by hand");
+        else if (!section)
+            failed_test_refuse(test, "the file has no '%s'; write an empty one", key);
+        else
+            texts_add_once(added, jsonc_quote(path));
+    }
+    if (!added->len)
+        return;
+    g_auto(Listing) listing = jsonc_listing(section);
+    listing_append_group(&listing, addition->reason, (const char *const *)added->pdata, splices);
+}
+
+static bool add(ListAddition *addition, Splices *splices, GError **error)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse(addition->path, splices->text, error);
+    if (!root)
+        return false;
+    for (guint i = 0; i < addition->tests->len; i++)
+        if (!list_for_test(addition->tests->pdata[i]))
+            failed_test_refuse(addition->tests->pdata[i],
+                               "its failure does not tell whether iree-compile or iree-run-module failed; "
+                               "list it by hand");
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        add_to_section(addition, root, lists[i].key, splices);
+    return true;
+}
+
 const ListFormat format_iree = {
     .name = "iree",
     .load = load,
     .edit = edit,
+    .add = add,
     .usual_path = "(^|/)onnx_ops_\\w+\\.json$",
     .preset = "iree",
     .needs_preset = true,

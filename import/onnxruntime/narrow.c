@@ -1,7 +1,5 @@
 #include "import/onnxruntime/narrow.h"
 
-#include "base/json.h"
-
 static bool finds(const Pattern *regex, const char *name)
 {
     return pattern_matches(regex, "name", name) == TRUTH_TRUE;
@@ -144,9 +142,6 @@ void onnxruntime_narrow(Edit *change, const JsoncNode *regex, Splices *splices)
         edit_refuse(change, "no regex over names tells the tests to keep from those to free");
         return;
     }
-    g_autoptr(Json) string = json_from_text(narrowed);
-    g_autoptr(GString) written = g_string_new(json_line(string));
-    /* The harness cuts each line at `//`, even inside a string. */
-    g_string_replace(written, "//", "\\/\\/", 0);
-    splices_replace(splices, (Span){regex->start, regex->end}, written->str);
+    g_autofree char *written = jsonc_quote(narrowed);
+    splices_replace(splices, (Span){regex->start, regex->end}, written);
 }

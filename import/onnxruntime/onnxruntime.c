@@ -6,7 +6,9 @@
 #include "import/onnxruntime/narrow.h"
 #include "import/onnxruntime/overrides.h"
 
-static const char *const general_sections[] = {"current_failing_tests",
+#define FAILING_SECTION "current_failing_tests"
+
+static const char *const general_sections[] = {FAILING_SECTION,
                                                "tests_with_pre_opset7_dependencies",
                                                "unsupported_usages",
                                                "failing_permanently",
@@ -116,10 +118,52 @@ static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GEr
     return root;
 }
 
+/* The harness reads only the sections that it knows, so none is made. NULL if the file has neither. */
+static const JsoncNode *section_for(const JsoncNode *root, const char *config)
+{
+    g_autofree char *own = g_strconcat(FAILING_SECTION "_", config, NULL);
+    const JsoncNode *of_config = NULL;
+    for (guint i = 0; i < root->items->len; i++) {
+        const JsoncNode *section = root->items->pdata[i];
+        if (g_ascii_strcasecmp(section->key, own) == 0)
+            return section;
+        const char *suffix = config_of_section(section->key);
+        if (!of_config && suffix && g_ascii_strcasecmp(suffix, config) == 0)
+            of_config = section;
+    }
+    return of_config ? of_config : jsonc_member(root, FAILING_SECTION);
+}
+
+static bool add(ListAddition *addition, Splices *splices, GError **error)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse(addition->path, splices->text, error);
+    if (!root)
+        return false;
+    if (onnxruntime_is_overrides(root))
+        return fail_at(error, addition->path, root->line,
+                       "this list holds only tolerances; choose the list of filters with --into");
+    const JsoncNode *section = section_for(root, addition->config);
+    if (!section)
+        return fail_at(error, addition->path, root->line,
+                       "there is no section '" FAILING_SECTION "' for new entries; write an empty one");
+    g_autoptr(GPtrArray) regexes = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (guint i = 0; i < addition->tests->len; i++) {
+        const FailedTest *test = addition->tests->pdata[i];
+        g_autofree char *literal = g_regex_escape_string(test->point->test->name, -1);
+        g_autofree char *regex = g_strconcat("^", literal, "$", NULL);
+        texts_add_once(regexes, jsonc_quote(regex));
+    }
+    g_auto(Listing) listing = jsonc_listing(section);
+    listing_append_group(&listing, addition->reason, (const char *const *)regexes->pdata, splices);
+    return true;
+}
+
 const ListFormat format_onnxruntime = {
     .name = "onnxruntime",
     .load = load,
     .edit = edit,
+    .add = add,
     .usual_path = "(^|/)onnx_backend_test_series_(filters|overrides)\\.jsonc$",
+    .tolerances_ending = "_overrides.jsonc",
     .preset = "onnx-backend",
 };

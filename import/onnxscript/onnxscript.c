@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "import/common/account.h"
 #include "import/common/formula.h"
+#include "import/onnxscript/add.h"
 #include "import/onnxscript/edit.h"
 #include "import/onnxscript/enabled_if.h"
 #include "import/onnxscript/matcher.h"
@@ -20,18 +21,11 @@ typedef struct {
     const char *op, *variant;
 } OpAndVariant;
 
-/* As PyTorch puts it in a test's name. */
-static const char *spell(PyTree *tree, const char *op, const char *variant)
-{
-    g_autofree char *whole = g_strconcat(op, *variant ? "_" : "", variant, NULL);
-    return py_printf(tree, "%s", g_strdelimit(whole, ".", '_'));
-}
-
 /* The facets that the tests of this variant get. Where its name starts with that of a longer op, they are
  * that op's, and an entry that kept to the list's own words would miss them. */
 static OpAndVariant split_as_tests_do(const MaskDraft *draft, const char *variant)
 {
-    const char *whole = spell(draft->scan->tree, draft->mask->op, variant);
+    const char *whole = onnxscript_spell(draft->scan->tree, draft->mask->op, variant);
     size_t length = facet_rules_op_length(draft->rules, whole);
     OpAndVariant split = {.op = py_printf(draft->scan->tree, "%.*s", (int)length, whole),
                           .variant = whole + length};
@@ -309,7 +303,7 @@ static bool load(const Include *include, const char *text, Registry *registry, G
     if (!scan->ops->len)
         return fail_at(error, include->path, 1, "expected a table of TorchLibOpInfo(\"op\", ...)");
     for (guint i = 0; i < scan->ops->len; i++)
-        facet_rules_add_op(registry->rules, spell(scan->tree, scan->ops->pdata[i], ""));
+        facet_rules_add_op(registry->rules, onnxscript_spell(scan->tree, scan->ops->pdata[i], ""));
     for (guint i = 0; i < scan->masks->len; i++)
         if (!add_entry(include, scan, &g_array_index(scan->masks, Mask, i), registry, error))
             return false;
@@ -320,6 +314,7 @@ const ListFormat format_onnxscript = {
     .name = "onnxscript",
     .load = load,
     .edit = onnxscript_edit,
+    .add = onnxscript_add,
     .can_say = onnxscript_can_say,
     .usual_path = "(^|/)torch_lib/ops_test_data\\.py$",
     .preset = "opinfo",

@@ -35,6 +35,12 @@ static const char *op_of(const PyNode *call)
     return name && name->kind == PY_STRING && *name->text ? name->text : NULL;
 }
 
+const char *onnxscript_spell(PyTree *tree, const char *op, const char *variant)
+{
+    g_autofree char *whole = g_strconcat(op, *variant ? "_" : "", variant, NULL);
+    return py_printf(tree, "%s", g_strdelimit(whole, ".", '_'));
+}
+
 const char *onnxscript_dtype(const PyNode *node)
 {
     if (node->kind != PY_ATTRIBUTE || !py_is(py_item(node, 0), PY_NAME, "torch"))
@@ -58,6 +64,17 @@ static const PyNode *root_of_chain(const PyNode *call)
     while (is_mask_call(call) && py_item(call, 0)->kind == PY_ATTRIBUTE)
         call = py_item(py_item(call, 0), 0);
     return call;
+}
+
+const PyNode *op_table_end_of_chain(const OpTable *scan, const OpInfoCall *info)
+{
+    const PyNode *last = info->call;
+    for (guint i = 0; i < scan->masks->len; i++) {
+        const Mask *mask = &g_array_index(scan->masks, Mask, i);
+        if (mask->kind == MASK_CHAINED && root_of_chain(mask->node) == info->call)
+            last = mask->node;
+    }
+    return last;
 }
 
 static void add_mask_call(const TableWalk *walk, const PyNode *call, const PyNode *holder,
@@ -117,6 +134,8 @@ static void add_op_info(const TableWalk *walk, const PyNode *call, const PyNode 
     const guint most_positions = 3; /* the name, the function and its input wrangler */
     if (op_of(call))
         g_ptr_array_add(walk->scan->ops, (char *)op_of(call));
+    if (op_of(call) && !guard)
+        g_array_append_vals(walk->scan->infos, &(OpInfoCall){.op = op_of(call), .call = call}, 1);
     for (guint i = 1; i < call->items->len; i++) {
         const PyNode *argument = py_item(call, i);
         if (py_is(argument, PY_KEYWORD, "tolerance"))
@@ -189,8 +208,12 @@ OpTable *onnxscript_scan(const char *path, const char *text, Registry *registry,
     if (!tree)
         return NULL;
     OpTable *scan = g_new(OpTable, 1);
-    *scan =
-        (OpTable){.tree = tree, .ops = g_ptr_array_new(), .masks = g_array_new(FALSE, FALSE, sizeof(Mask))};
+    *scan = (OpTable){
+        .tree = tree,
+        .ops = g_ptr_array_new(),
+        .infos = g_array_new(FALSE, FALSE, sizeof(OpInfoCall)),
+        .masks = g_array_new(FALSE, FALSE, sizeof(Mask)),
+    };
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     TableWalk walk = {.scan = scan, .path = path, .registry = registry, .seen = seen};
     visit(&walk, tree->root, tree->root, NULL);
@@ -201,6 +224,7 @@ void op_table_free(OpTable *scan)
 {
     python_free(scan->tree);
     g_ptr_array_unref(scan->ops);
+    g_array_unref(scan->infos);
     g_array_unref(scan->masks);
     g_free(scan);
 }

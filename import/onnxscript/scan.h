@@ -21,15 +21,27 @@ typedef struct {
     unsigned line;
 } Mask;
 
+/* A TorchLibOpInfo(...) that always counts. */
+typedef struct {
+    const char *op;
+    const PyNode *call;
+} OpInfoCall;
+
 typedef struct {
     PyTree *tree;
     GPtrArray *ops; /* every op that is tested, as written */
+    GArray *infos;
     GArray *masks;
 } OpTable;
 
 /* What is not understood is reported to `registry`, unless that is NULL. */
 OpTable *onnxscript_scan(const char *path, const char *text, Registry *registry, GError **error);
 void op_table_free(OpTable *scan);
+/* The last skip or xfail that is chained on the call, or else the call. */
+const PyNode *op_table_end_of_chain(const OpTable *scan, const OpInfoCall *info);
+
+/* An op and its variant, which may be empty, as PyTorch puts them in a test's name. */
+const char *onnxscript_spell(PyTree *tree, const char *op, const char *variant);
 
 /* An argument of a skip or xfail call; NULL if it is left out or None. */
 const PyNode *mask_argument(const Mask *mask, const char *keyword);

@@ -1,5 +1,6 @@
 #include "import/pytorch_onnx/classes.h"
 
+const char *const pytorch_test_generators[] = {"parametrize", "expand", "dtypes", "ops", NULL};
 static const char *const class_generators[] = {"parameterized_class", NULL};
 
 /* The names are lent from the tree. */

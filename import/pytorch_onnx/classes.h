@@ -3,6 +3,9 @@
 
 #include "import/syntax/python.h"
 
+/* The decorators that make several tests of one function; ends with NULL. */
+extern const char *const pytorch_test_generators[];
+
 /* The statements of a block, with those under its `if`, `for`, `with` and `try` in place of them. */
 GPtrArray *pytorch_statements(const PyNode *block);
 bool pytorch_is_decorated(const PyNode *definition, const char *const *names);

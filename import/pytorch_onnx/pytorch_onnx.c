@@ -2,11 +2,10 @@
 
 #include "base/text.h"
 #include "import/common/account.h"
+#include "import/pytorch_onnx/add.h"
 #include "import/pytorch_onnx/classes.h"
 #include "import/pytorch_onnx/edit.h"
 #include "import/pytorch_onnx/masks.h"
-
-static const char *const test_generators[] = {"parametrize", "expand", "dtypes", "ops", NULL};
 
 /* Any other decorator on a test may skip it, for all that its name tells. */
 static const char *const harmless[] = {"parameterized_class",
@@ -38,7 +37,7 @@ typedef struct {
 static void select_names(Selector *selector, const PyNode *function)
 {
     selector_add(selector, "name", PATTERN_EXACT, function->text, NULL);
-    if (!pytorch_is_decorated(function, test_generators))
+    if (!pytorch_is_decorated(function, pytorch_test_generators))
         return;
     g_autofree char *suffixed = g_strconcat(function->text, "_*", NULL);
     g_autofree char *bracketed = g_strconcat(function->text, "[*]", NULL);
@@ -65,7 +64,7 @@ static bool select_target(const DecoratorLoader *loader, Entry *entry, const Dec
 {
     if (target->function)
         select_names(entry->match, target->function);
-    if (target->function && pytorch_is_decorated(target->function, test_generators))
+    if (target->function && pytorch_is_decorated(target->function, pytorch_test_generators))
         except_siblings(entry, target);
     g_autofree char *suite = pytorch_suite_regex(loader->tree, loader->include->path, target->class,
                                                  target->function ? target->function->text : NULL);
@@ -107,7 +106,7 @@ static void pass_over(const DecoratorLoader *loader, const PyNode *node, const c
 static bool is_unfamiliar(const PyNode *decorator)
 {
     const char *name = py_callee(decorator);
-    return !g_strv_contains(harmless, name) && !g_strv_contains(test_generators, name);
+    return !g_strv_contains(harmless, name) && !g_strv_contains(pytorch_test_generators, name);
 }
 
 static bool load_decorators(DecoratorLoader *loader, const Decorated *target, GError **error)
@@ -223,6 +222,7 @@ const ListFormat format_pytorch_onnx = {
     .name = "pytorch-onnx",
     .load = load,
     .edit = pytorch_edit,
+    .add = pytorch_add,
     .usual_path = "(^|/)test_pytorch_onnx_onnxruntime(_cuda)?\\.py$",
     .preset = "pytorch-onnx",
     .needs_preset = true,

@@ -203,3 +203,26 @@ const char *jsonc_reason(const JsoncNode *item, const char **group_comment)
         *group_comment = item->comment_above;
     return *group_comment;
 }
+
+Listing jsonc_listing(const JsoncNode *node)
+{
+    Listing listing = listing_with_commas("//", node->end - 1);
+    for (guint i = 0; i < node->items->len; i++) {
+        const JsoncNode *item = node->items->pdata[i];
+        listing_add(&listing, (Span){item->start, item->end}, false);
+    }
+    return listing;
+}
+
+char *jsonc_quote(const char *text)
+{
+    g_autoptr(Json) string = json_from_text(text);
+    GString *literal = g_string_new(json_line(string));
+    if (strstr(literal->str, "//"))
+        g_string_replace(literal, "/", "\\/", 0);
+    /* Some readers take these for line ends. */
+    g_string_replace(literal, "\xC2\x85", "\\u0085", 0);
+    g_string_replace(literal, "\u2028", "\\u2028", 0);
+    g_string_replace(literal, "\u2029", "\\u2029", 0);
+    return g_string_free(literal, FALSE);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/listing.h"
 
 typedef enum { JSONC_STRING, JSONC_LITERAL, JSONC_ARRAY, JSONC_OBJECT } JsoncKind;
 
@@ -24,5 +25,9 @@ const JsoncNode *jsonc_member(const JsoncNode *object, const char *key);
 /* Why an item is there: the comment beside it, else the one over the unbroken group of lines that it is in.
  * Call it on each item in turn, with `group_comment` NULL at first. NULL if there is none. */
 const char *jsonc_reason(const JsoncNode *item, const char **group_comment);
+/* The items of an array or an object, none of which goes. */
+Listing jsonc_listing(const JsoncNode *node);
+/* A string literal that holds no `//`, at which ONNX Runtime's harness cuts each line. */
+char *jsonc_quote(const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsoncNode, jsonc_free)

@@ -1,5 +1,7 @@
 #include "import/syntax/python_strings.h"
 
+#include "base/text.h"
+
 /* Python's own limit on f-strings inside f-strings is 150. */
 enum { MOST_NESTED_FIELDS = 200 };
 
@@ -134,6 +136,22 @@ size_t python_string_length(const char *start)
     return end ? (size_t)(end - start) : 0;
 }
 
+/* For `\xNN` and `\uNNNN`. Gives the length of the escape; 0 for any other, or if no text can hold it. */
+static size_t decode_code_point(const char *escape, GString *value)
+{
+    if (escape[1] != 'x' && escape[1] != 'u')
+        return 0;
+    size_t count = escape[1] == 'x' ? 2 : 4;
+    g_autofree char *digits = g_strndup(escape + 2, count);
+    if (strspn(digits, G_CSET_DIGITS "abcdefABCDEF") != count)
+        return 0;
+    gunichar c = (gunichar)g_ascii_strtoull(digits, NULL, 16);
+    if (!c || !g_unichar_validate(c))
+        return 0;
+    g_string_append_unichar(value, c);
+    return 2 + count;
+}
+
 bool python_decode_string(const char *text, Span token, GString *value)
 {
     static const char escapes[] = "\\'\"ntr", meanings[] = "\\'\"\n\t\r";
@@ -155,10 +173,40 @@ bool python_decode_string(const char *text, Span token, GString *value)
         } else if (at[1] == '\r' || at[1] == '\n') {
             at += g_str_has_prefix(at + 1, "\r\n") ? 2 : 1;
         } else if (strchr("abfvxuUN01234567", at[1])) {
-            return false;
+            size_t length = decode_code_point(at, value);
+            if (!length)
+                return false;
+            at += length - 1;
         } else {
             g_string_append_c(value, *at);
         }
     }
     return true;
+}
+
+char *python_quote(const char *text, char quote)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *literal = g_string_new(NULL);
+    g_string_append_c(literal, quote);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (*at == quote || *at == '\\')
+            g_string_append_printf(literal, "\\%c", *at);
+        else if (c == '\n')
+            g_string_append(literal, "\\n");
+        else if (g_unichar_iscntrl(c))
+            g_string_append_printf(literal, "\\x%02x", c);
+        else if (text_is_unprintable(c))
+            g_string_append_printf(literal, "\\u%04x", c);
+        else
+            g_string_append_unichar(literal, c);
+    }
+    g_string_append_c(literal, quote);
+    return g_string_free(literal, FALSE);
+}
+
+char python_quote_of(const char *start)
+{
+    return start[strcspn(start, "'\"")] == '\'' ? '\'' : '"';
 }

@@ -10,3 +10,7 @@ bool python_is_at_string(const char *at);
 size_t python_string_length(const char *start);
 /* Appends the value of a string token. False for an f-string with a field, or an escape that is not known. */
 bool python_decode_string(const char *text, Span token, GString *value);
+/* A literal for `text`, between two of `quote`. */
+char *python_quote(const char *text, char quote);
+/* The first quote character of the literal at `start`, for writing others like it. */
+char python_quote_of(const char *start);

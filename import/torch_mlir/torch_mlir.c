@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "import/common/account.h"
+#include "import/torch_mlir/add.h"
 #include "import/torch_mlir/edit.h"
 #include "import/torch_mlir/sets.h"
 
@@ -215,6 +216,7 @@ const ListFormat format_torch_mlir = {
     .name = "torch-mlir",
     .load = load,
     .edit = torch_mlir_edit,
+    .add = torch_mlir_add,
     .usual_path = "(^|/)e2e_testing/xfail_sets\\.py$",
     .preset = "torch-mlir",
 };

@@ -258,6 +258,71 @@ void listing_edit(const Listing *listing, const char *const *added, Splices *spl
         write_added(listing, added, kept > 0, last_comma, splices);
 }
 
+/* Whether a comment that ends just before the line of `at` would run into one that is put there. */
+static bool follows_comment(const Listing *listing, const char *text, size_t at)
+{
+    Span line = span_line(text, at);
+    if (listing->has_commas || line.start == line.end) {
+        if (text + line.start == text_skip_bom(text))
+            return false;
+        line = line_before(text, line.start);
+    }
+    return g_str_has_prefix(text + skip_blanks(text, line.start), listing->comment);
+}
+
+/* That of the last item that starts a line, or else one step more than that of the closing bracket. */
+static char *indent_of_group(const Listing *listing, const char *text)
+{
+    for (guint i = listing->items->len; i-- > 0;)
+        if (span_starts_line(text, item_at(listing, i)->span.start))
+            return span_indent(text, item_at(listing, i)->span.start);
+    if (!listing->has_commas)
+        return g_strdup("");
+    g_autofree char *outer = span_indent(text, listing->close);
+    return g_strconcat(outer, text_or(outer, INDENT_STEP), NULL);
+}
+
+static GString *group_lines(const Listing *listing, const char *text, const char *remark,
+                            const char *const *added)
+{
+    guint count = listing->items->len;
+    bool last_comma = count ? comma_of(listing, text, count - 1) != 0 : listing->keeps_last_comma;
+    g_autofree char *indent = indent_of_group(listing, text);
+    g_autofree char *words = text_on_one_line(remark);
+    GString *lines = g_string_new(NULL);
+    g_string_printf(lines, "%s%s %s\n", indent, listing->comment, words);
+    for (size_t i = 0; added[i]; i++) {
+        bool has_comma = listing->has_commas && (added[i + 1] || last_comma);
+        g_string_append_printf(lines, "%s%s%s\n", indent, added[i], has_comma ? "," : "");
+    }
+    return lines;
+}
+
+void listing_append_group(const Listing *listing, const char *remark, const char *const *added,
+                          Splices *splices)
+{
+    const char *text = splices->text;
+    guint count = listing->items->len;
+    size_t end = listing->has_commas ? listing->close : strlen(text);
+    g_autoptr(GString) lines = group_lines(listing, text, remark, added);
+    if (follows_comment(listing, text, end))
+        g_string_prepend_c(lines, '\n');
+    if (!listing->has_commas) {
+        splices_insert_lines(splices, end, lines->str);
+        return;
+    }
+    if (count && !comma_of(listing, text, count - 1))
+        splices_insert(splices, item_at(listing, count - 1)->span.end, ",");
+    if (span_starts_line(text, end)) {
+        splices_insert(splices, span_line(text, end).start, lines->str);
+        return;
+    }
+    g_autofree char *outer = span_indent(text, end);
+    g_string_prepend_c(lines, '\n');
+    g_string_append(lines, outer);
+    splices_insert(splices, end, lines->str);
+}
+
 /* The words of the comments in `span`, as one line; NULL if there are none. */
 static char *comment_words(const Listing *listing, const char *text, Span span)
 {

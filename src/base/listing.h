@@ -27,6 +27,11 @@ void listing_add(Listing *listing, Span span, bool goes);
  * its last item still has none. */
 void listing_edit(const Listing *listing, const char *const *added, Splices *splices);
 
+/* Writes `added`, which has an item or more and ends with NULL, after the last item: one on a line, under a
+ * comment that holds `remark`. A list without commas is the whole text. */
+void listing_append_group(const Listing *listing, const char *remark, const char *const *added,
+                          Splices *splices);
+
 /* For each item the comment beside it, else the one over its unbroken group of lines, else NULL. */
 GPtrArray *listing_reasons(const Listing *listing, const char *text);
 

@@ -35,6 +35,17 @@ void splices_replace(Splices *splices, Span span, const char *with)
     g_array_append_val(splices->changes, splice);
 }
 
+void splices_insert_lines(Splices *splices, size_t at, const char *lines)
+{
+    Span line = span_whole_line(splices->text, at);
+    bool is_unended = line.end == span_line(splices->text, at).end && line.end > line.start;
+    g_autofree char *ended = g_strconcat(is_unended ? "\n" : "", lines, NULL);
+    /* A file without a last line end stays so, and further lines can follow these. */
+    if (is_unended)
+        ended[strlen(ended) - 1] = '\0';
+    splices_insert(splices, line.end, ended);
+}
+
 bool splices_touch(const Splices *splices, Span span)
 {
     for (guint i = 0; i < splices->changes->len; i++) {

@@ -18,6 +18,8 @@ void splices_clear(Splices *splices);
 
 /* Line feeds in `with` become the text's own line ends. Spans that overlap are all taken out. */
 void splices_replace(Splices *splices, Span span, const char *with);
+/* Inserts whole lines after the one that holds byte `at`. */
+void splices_insert_lines(Splices *splices, size_t at, const char *lines);
 /* Whether a change takes out a byte of `span`, or puts text between two of them. */
 bool splices_touch(const Splices *splices, Span span);
 char *splices_apply(const Splices *splices);

@@ -20,6 +20,14 @@ static int compare_keys(const void *a, const void *b, void *data G_GNUC_UNUSED)
     return strcmp(a, b);
 }
 
+void texts_add_once(GPtrArray *texts, char *text)
+{
+    if (g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        g_free(text);
+    else
+        g_ptr_array_add(texts, text);
+}
+
 GTree *text_tree_new(GDestroyNotify free_value)
 {
     return g_tree_new_full(compare_keys, NULL, g_free, free_value);
@@ -75,6 +83,20 @@ static bool reorders_text(gunichar c)
 bool text_is_unprintable(gunichar c)
 {
     return g_unichar_iscntrl(c) || reorders_text(c);
+}
+
+char *text_on_one_line(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *line = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (!g_unichar_isspace(c) && !text_is_unprintable(c))
+            g_string_append_unichar(line, c);
+        else if (!g_str_has_suffix(line->str, " "))
+            g_string_append_c(line, ' ');
+    }
+    return g_strstrip(g_string_free(line, FALSE));
 }
 
 void text_append_printable(GString *out, const char *text)

@@ -29,6 +29,8 @@ static inline const char *text_skip_bom(const char *text)
 bool text_starts_with_any(const char *text, const char *const *prefixes);
 /* For sorting an array of strings. */
 int text_compare_indirect(const void *a, const void *b);
+/* Adds the text, which it takes, to an array that frees its items, unless an equal one is there. */
+void texts_add_once(GPtrArray *texts, char *text);
 /* A map in the order of its keys, which are strings that it frees. */
 GTree *text_tree_new(GDestroyNotify free_value);
 /* The candidate that `word` is most likely a misspelling of, or NULL. */
@@ -37,6 +39,8 @@ const char *text_nearest(const char *word, const char *const *candidates);
 bool text_is_unprintable(gunichar c);
 /* Appends `text` with control characters, direction overrides and invalid bytes spelt out. */
 void text_append_printable(GString *out, const char *text);
+/* Valid UTF-8 with one space for each run of blanks, unprintable characters and line ends of any language. */
+char *text_on_one_line(const char *text);
 /* The first line that is not blank, cut with an ellipsis to at most `most` characters. */
 char *text_summary(const char *text, size_t most);
 /* Drops all but the last `most` bytes. */

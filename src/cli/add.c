@@ -17,6 +17,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     AddOptions options = {.reason = flags->edit.reason,
                           .issue = flags->edit.issue,
                           .owner = flags->edit.owner,
+                          .into = flags->edit.into,
                           .filter = filter,
                           .cause = flags->edit.cause};
     g_autoptr(Proposal) proposal = add_propose(project, check, &options, error);
@@ -29,8 +30,10 @@ const Command command_add = {
     .summary = "write entries for a run's unexpected failures",
     .details =
         "Prints the patch that adds one entry for each cause of the unexpected and changed failures in the\n"
-        "files, or in the newest run. The entries cover no other known test.",
-    .flags = "reason write where cause issue owner tag",
+        "files, or in the newest run. The entries cover no other known test. They go to the file that --into "
+        "or\n"
+        "the registry's add_into names, in that file's own syntax, and else to the registry.",
+    .flags = "reason into write where cause issue owner tag",
     .formats = "text json",
     .most_arguments = -1,
     .run = run,

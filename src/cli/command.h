@@ -55,6 +55,7 @@ typedef struct {
     char *issue;
     char *owner;
     char *cause;
+    char *into;
     char *config;
     char *expect;
 } EditFlags;

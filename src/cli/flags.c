@@ -41,6 +41,7 @@ static const Flag table[] = {
     {"force", 0, FLAG_SWITCH, AT(edit.force), NULL, "delete the named entries without proof"},
     {"accept", 0, FLAG_SWITCH, AT(edit.accept), NULL, "free the unexpected passes of one run"},
     {"reason", 0, FLAG_TEXT, AT(edit.reason), "TEXT", "why the tests fail"},
+    {"into", 0, FLAG_PATH, AT(edit.into), "FILE", "the included list or YAML file that gets the entries"},
     {"cause", 0, FLAG_TEXT, AT(edit.cause), "TEXT", "only the causes that hold this text"},
     {"issue", 0, FLAG_TEXT, AT(edit.issue), "URL", "where the failure is tracked"},
     {"owner", 0, FLAG_TEXT, AT(edit.owner), "NAME", "who looks after the entries"},

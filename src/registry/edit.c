@@ -141,37 +141,76 @@ static char *flow_entry(const Entry *entry)
     return g_string_free(text, FALSE);
 }
 
+static GPtrArray *flow_entries(const GPtrArray *edits)
+{
+    GPtrArray *items = g_ptr_array_new_null_terminated(edits->len, g_free, TRUE);
+    for (guint i = 0; i < edits->len; i++)
+        g_ptr_array_add(items, flow_entry(((Edit *)edits->pdata[i])->entry));
+    return items;
+}
+
+static GString *block_entries(const GPtrArray *edits, const char *indent)
+{
+    GString *lines = g_string_new(NULL);
+    for (guint i = 0; i < edits->len; i++)
+        write_entry(lines, ((Edit *)edits->pdata[i])->entry, indent);
+    return lines;
+}
+
+/* `end` is where the list's last item ends. */
+static void add_to_items(const YamlNode *list, size_t end, const GPtrArray *edits, Splices *splices)
+{
+    if (list->is_flow) {
+        g_autoptr(GPtrArray) items = flow_entries(edits);
+        yaml_edit_list(list, NULL, (const char *const *)items->pdata, splices);
+        return;
+    }
+    g_autofree char *indent = yaml_list_indent(list, splices->text);
+    g_autoptr(GString) lines = block_entries(edits, indent);
+    splices_insert_lines(splices, end, lines->str);
+}
+
+static void add_first_entries(const YamlNode *root, const GPtrArray *edits, Splices *splices)
+{
+    if (root->is_flow) {
+        g_autoptr(GPtrArray) items = flow_entries(edits);
+        g_autofree char *joined = g_strjoinv(", ", (char **)items->pdata);
+        g_autofree char *flow = g_strdup_printf("[%s]", joined);
+        yaml_set(root, "entries", flow, NULL, splices);
+        return;
+    }
+    g_autofree char *indent =
+        g_strnfill(root->first_item - span_line(splices->text, root->first_item).start + 2, ' ');
+    g_autoptr(GString) lines = block_entries(edits, indent);
+    Span old = {root->last_end, root->last_end};
+    if (!yaml_find_value(root, "entries", &old)) {
+        g_string_prepend(lines, "entries:\n");
+        g_string_prepend(lines, indent + 2);
+    } else if (old.end > old.start) {
+        splices_delete(splices, (Span){old.start - 1, old.end});
+    }
+    splices_insert_lines(splices, old.end, lines->str);
+}
+
+/* An included file may be empty, or be just a list. */
 static void add_entries(const YamlNode *root, const GPtrArray *edits, Splices *splices)
 {
+    if (!root) {
+        g_autoptr(GString) lines = block_entries(edits, "");
+        splices_insert_lines(splices, strlen(splices->text), lines->str);
+        return;
+    }
+    if (root->kind == YAML_LIST) {
+        add_to_items(root, root->last_end, edits, splices);
+        return;
+    }
     const YamlNode *list = yaml_get(root, "entries");
-    bool has_items = list && list->kind == YAML_LIST && yaml_length(list);
-    bool in_flow = root->is_flow || (has_items && list->is_flow);
-    g_autofree char *indent =
-        has_items && !in_flow
-            ? yaml_list_indent(list, splices->text)
-            : g_strnfill(root->first_item - span_line(splices->text, root->first_item).start + 2, ' ');
-    g_autoptr(GPtrArray) items = g_ptr_array_new_null_terminated(edits->len, g_free, TRUE);
-    g_autoptr(GString) lines = g_string_new(NULL);
-    for (guint i = 0; i < edits->len; i++) {
-        g_ptr_array_add(items, flow_entry(((Edit *)edits->pdata[i])->entry));
-        write_entry(lines, ((Edit *)edits->pdata[i])->entry, indent);
-    }
-    g_autofree char *joined = g_strjoinv(", ", (char **)items->pdata),
-                    *flow = g_strdup_printf("[%s]", joined);
-    Span old = {root->last_end, root->last_end};
-    if (in_flow && has_items) {
-        yaml_edit_list(list, NULL, (const char *const *)items->pdata, splices);
-    } else if (in_flow) {
-        yaml_set(root, "entries", flow, NULL, splices);
-    } else {
-        if (!yaml_find_value(root, "entries", &old)) {
-            g_string_prepend(lines, "entries:\n");
-            g_string_prepend(lines, indent + 2);
-        } else if (!has_items && old.end > old.start) {
-            splices_delete(splices, (Span){old.start - 1, old.end});
-        }
-        yaml_insert_lines(old.end, lines->str, splices);
-    }
+    Span written = {root->last_end, root->last_end};
+    yaml_find_value(root, "entries", &written);
+    if (list && list->kind == YAML_LIST && yaml_length(list))
+        add_to_items(list, written.end, edits, splices);
+    else
+        add_first_entries(root, edits, splices);
 }
 
 static bool is_alias(const YamlNode *list, guint index)

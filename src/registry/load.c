@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path_pattern.h"
+#include "base/text.h"
 #include "registry/entry_load.h"
 #include "registry/settings_load.h"
 
@@ -43,6 +44,7 @@ static bool load_included(RegistryLoader *loader, const Fields *fields, const Ya
         return fields_fail(fields, node, "the included file '%s' %s", include.path,
                            g_file_test(include.path, G_FILE_TEST_EXISTS) ? "is not staged"
                                                                          : "does not exist");
+    g_ptr_array_add(loader->registry->files, (char *)g_intern_string(include.path));
     if (!include.format)
         return load_yaml(loader, include.path, fields->error);
     if (!loader->importer->load(&include, loader->registry, fields->error))
@@ -120,6 +122,42 @@ static bool load_entries(RegistryLoader *loader, const Fields *fields, const Yam
     return true;
 }
 
+const char *registry_find_file(const Registry *registry, const char *path, GError **error)
+{
+    g_autofree char *identity = identity_of(path);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(registry->files->len, NULL, TRUE);
+    for (guint i = 0; i < registry->files->len; i++) {
+        g_autofree char *other = identity_of(registry->files->pdata[i]);
+        if (g_str_equal(identity, other))
+            return registry->files->pdata[i];
+        g_ptr_array_add(names, registry->files->pdata[i]);
+    }
+    const char *nearest = text_nearest(path, (const char *const *)names->pdata);
+    if (nearest)
+        error_set(error, "the registry does not include '%s'; did you mean '%s'?", path, nearest);
+    else
+        error_set(error, "the registry does not include '%s'; name it under 'include' first", path);
+    return NULL;
+}
+
+/* Call it once the includes are loaded. */
+static bool load_add_into(const Fields *fields, const YamlNode *root, Registry *registry)
+{
+    const YamlNode *includes = fields_section(root, "include");
+    registry->include_line = includes ? includes->line : root->line;
+    g_autofree char *written = NULL;
+    if (!fields_text(fields, root, "add_into", &written))
+        return false;
+    if (!written)
+        return true;
+    g_autofree char *path = path_beside(fields->path, written);
+    registry->add_into = registry_find_file(registry, path, fields->error);
+    if (registry->add_into)
+        return true;
+    g_prefix_error(fields->error, "bad 'add_into': ");
+    return fields_locate(fields, yaml_get(root, "add_into"));
+}
+
 static bool check_version(const Fields *fields, const YamlNode *root)
 {
     g_autofree char *version = NULL;
@@ -132,9 +170,9 @@ static bool check_version(const Fields *fields, const YamlNode *root)
 
 static bool load_document(RegistryLoader *loader, const Fields *fields, const YamlNode *root, bool is_main)
 {
-    static const char *const keys[] = {"version", "configs", "policy",  "facets",
-                                       "include", "verify",  "entries", NULL};
-    static const char *const settings[] = {"configs", "policy", "verify", NULL};
+    static const char *const keys[] = {"version", "configs", "policy",   "facets", "include",
+                                       "verify",  "entries", "add_into", NULL};
+    static const char *const settings[] = {"configs", "policy", "verify", "add_into", NULL};
     if (!root)
         return !is_main || fail_at(fields->error, fields->path, 1,
                                    "the registry is empty; it needs at least 'version: 1'");
@@ -160,6 +198,8 @@ static bool load_document(RegistryLoader *loader, const Fields *fields, const Ya
     for (guint i = 0; i < fields_count(includes); i++)
         if (!load_include(loader, fields, fields_item(includes, i)))
             return false;
+    if (is_main && !load_add_into(fields, root, loader->registry))
+        return false;
     return load_entries(loader, fields, fields_section(root, "entries"));
 }
 
@@ -188,6 +228,7 @@ Registry *registry_load(const char *path, Sources *sources, const Importer *impo
         .open_files = open_files,
         .loaded = loaded,
     };
+    g_ptr_array_add(registry->files, (char *)g_intern_string(path));
     if (!load_yaml(&loader, path, error))
         return NULL;
     registry_assign_ids(registry);

@@ -4,3 +4,5 @@
 #include "model/match/include.h"
 
 Registry *registry_load(const char *path, Sources *sources, const Importer *importer, GError **error);
+/* The one of the registry's files that is at `path`, under whatever name. */
+const char *registry_find_file(const Registry *registry, const char *path, GError **error);

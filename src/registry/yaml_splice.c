@@ -49,17 +49,6 @@ char *yaml_folding_indent(const YamlNode *map, const char *text)
     return g_strconcat(indent, "    ", NULL);
 }
 
-void yaml_insert_lines(size_t at, const char *lines, Splices *splices)
-{
-    Span line = span_whole_line(splices->text, at);
-    bool is_unended = line.end == span_line(splices->text, at).end && line.end > line.start;
-    g_autofree char *ended = g_strconcat(is_unended ? "\n" : "", lines, NULL);
-    /* A file without a last line end stays so, and further lines can follow these. */
-    if (is_unended)
-        ended[strlen(ended) - 1] = '\0';
-    splices_insert(splices, line.end, ended);
-}
-
 /* Between values, any `#` starts a comment. */
 static void collect_between(const char *text, Span gap, GPtrArray *comments)
 {
@@ -112,13 +101,16 @@ void yaml_set(const YamlNode *map, const char *key, const char *value, const cha
     }
     Span before = {0, map->last_end};
     yaml_find_value(map, neighbour, &before);
-    if (map->is_flow) {
+    if (map->is_flow && !map->items->len) {
+        g_autofree char *pair = g_strdup_printf("%s: %s", key, value);
+        splices_insert(splices, map->span.end - 1, pair);
+    } else if (map->is_flow) {
         g_autofree char *pair = g_strdup_printf(", %s: %s", key, value);
         splices_insert(splices, before.end, pair);
     } else {
         g_autofree char *indent = key_indent(map, splices->text);
         g_autofree char *line = g_strdup_printf("%s%s: %s\n", indent, key, value);
-        yaml_insert_lines(before.end, line, splices);
+        splices_insert_lines(splices, before.end, line);
     }
 }
 
@@ -198,7 +190,7 @@ static void edit_block_list(const YamlNode *list, const bool *goes, const char *
     for (; added && *added; added++) {
         g_autofree char *indent = yaml_list_indent(list, splices->text);
         g_autofree char *line = g_strdup_printf("%s- %s\n", indent, *added);
-        yaml_insert_lines(list->span.end, line, splices);
+        splices_insert_lines(splices, list->span.end, line);
     }
 }
 

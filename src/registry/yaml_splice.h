@@ -26,6 +26,3 @@ void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *a
 
 /* The spaces before the dashes of a block list. */
 char *yaml_list_indent(const YamlNode *list, const char *text);
-
-/* Inserts whole lines after the one that holds byte `at`. */
-void yaml_insert_lines(size_t at, const char *lines, Splices *splices);

@@ -292,7 +292,7 @@ def test_prune_edits_the_imported_file(project):
     [
         ('A_PASS_SET = {\n    "a",\n}\n', 'A_PASS_SET = {\n    "a",\n    "b",\n}\n'),
         ("A_PASS_SET = set()\n", 'A_PASS_SET = {"b"}\n'),
-        ('A_PASS_SET = {"a"}\nB_PASS_SET = A_PASS_SET | {"d"}', '{}\n\nA_PASS_SET = A_PASS_SET | {{\n    "b",\n}}\n'),
+        ('A_PASS_SET = {"a"}\nB_PASS_SET = A_PASS_SET | {"d"}', '{}\n\nA_PASS_SET = A_PASS_SET | {{\n    "b",\n}}'),
         ('A_PASS_SET = {"a", "b"} - {"b"}\n', '{}\nA_PASS_SET = A_PASS_SET | {{\n    "b",\n}}\n'),
     ],
 )

@@ -151,6 +151,18 @@ def test_failures_add_and_accept(terminal, project):
     terminal.quit()
 
 
+def test_add_follows_add_into(terminal, project):
+    registry = project.read("unskip.yaml") + "include: [{path: skips.txt, format: lines}]\nadd_into: skips.txt\n"
+    project.write("unskip.yaml", registry)
+    project.write("skips.txt", "")
+    terminal.start()
+    terminal.type("2aQuite rough\ny")
+    terminal.wait_for("Added 3 entries")
+    terminal.quit()
+    assert project.read("skips.txt") == "# Quite rough\nops::div_float16_13\nops::div_float16_9\nops::div_int8_9\n"
+    assert project.read("unskip.yaml") == registry
+
+
 def test_matrix(terminal):
     terminal.start()
     terminal.press("3", "j", "j", "j", "l", "l")

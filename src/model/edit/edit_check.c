@@ -37,6 +37,16 @@ static bool take_twin(GHashTable *index, const Entry *entry)
     return alike && alike->len && g_ptr_array_steal_index(alike, alike->len - 1);
 }
 
+GPtrArray *edits_find_unpaired(const Registry *registry, const Registry *other)
+{
+    g_autoptr(GHashTable) unclaimed = index_entries(other->entries);
+    GPtrArray *unpaired = g_ptr_array_new();
+    for (guint i = 0; i < registry->entries->len; i++)
+        if (!take_twin(unclaimed, registry->entries->pdata[i]))
+            g_ptr_array_add(unpaired, registry->entries->pdata[i]);
+    return unpaired;
+}
+
 static char *cell_key(Expect expect, const Cell *cell, const History *history)
 {
     const Environment *environment = cell->environment;
@@ -133,7 +143,7 @@ static bool compare_cells(const Registry *before, const GPtrArray *changed, cons
            (!gained || fail(error, "the edited list would cover %s", gained));
 }
 
-static guint count_not_understood(const Registry *registry)
+guint edits_count_not_understood(const Registry *registry)
 {
     guint count = 0;
     for (guint i = 0; i < registry->accounts->len; i++)
@@ -173,7 +183,7 @@ bool edits_check(const Registry *before, Registry *after, const GPtrArray *edits
         g_ptr_array_add(changed, (Entry *)entry);
     }
     g_hash_table_foreach(unclaimed, extend_with, appeared);
-    if (count_not_understood(after) > count_not_understood(before))
+    if (edits_count_not_understood(after) > edits_count_not_understood(before))
         return fail(error, "the edited list would not be understood");
     if (!changed->len)
         return !appeared->len ||

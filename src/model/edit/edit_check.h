@@ -9,3 +9,7 @@
  * entries of `after`. */
 bool edits_check(const Registry *before, Registry *after, const GPtrArray *edits, const History *history,
                  GError **error);
+
+/* The entries of `registry` that have no equal in `other`, lent. */
+GPtrArray *edits_find_unpaired(const Registry *registry, const Registry *other);
+guint edits_count_not_understood(const Registry *registry);

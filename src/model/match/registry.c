@@ -24,6 +24,7 @@ Registry *registry_new(void)
     g_array_set_clear_func(registry->warnings, warning_clear);
     registry->exemptions = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     registry->accounts = g_array_new(FALSE, FALSE, sizeof(Account));
+    registry->files = g_ptr_array_new();
     registry->presets = g_ptr_array_new();
     return registry;
 }
@@ -40,6 +41,7 @@ void registry_free(Registry *registry)
     g_array_unref(registry->warnings);
     g_ptr_array_unref(registry->exemptions);
     g_array_unref(registry->accounts);
+    g_ptr_array_unref(registry->files);
     g_ptr_array_unref(registry->presets);
     g_free(registry);
 }

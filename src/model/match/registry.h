@@ -45,7 +45,10 @@ typedef struct {
      * nothing, but each is an Entry that matches its test, as it can be dead or repeated. */
     GPtrArray *exemptions;
     GArray *accounts;
-    GPtrArray *presets; /* interned */
+    GPtrArray *files;      /* interned: the main file, and then all that it includes */
+    unsigned include_line; /* of the main file's includes, or else its first */
+    const char *add_into;  /* one of `files`, or NULL */
+    GPtrArray *presets;    /* interned */
     GArray *warnings;
 } Registry;
 

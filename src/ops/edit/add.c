@@ -3,11 +3,14 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "model/edit/shortest_match.h"
+#include "ops/edit/add_to_list.h"
+#include "registry/load.h"
 
 typedef struct {
     Project *project;
     const Run *run;
     const AddOptions *options;
+    const char *file;     /* that gets the entries */
     GPtrArray *points;    /* of the run's results, and of the other tests that are known */
     GHashTable *point_of; /* by row */
     GHashTable *handled;  /* the rows that an earlier round saw */
@@ -119,7 +122,7 @@ static Edit *plan_entry(const Adder *adder, const Cause *cause, GError **error)
     for (guint i = 0; i < cause->members->len; i++)
         crashes |= (((Finding *)cause->members->pdata[i])->row->marks & MARK_CRASH) != 0;
     /* An xfail still runs, and would take the runner down again. */
-    Entry *entry = entry_new(crashes ? EXPECT_SKIP : EXPECT_XFAIL, adder->project->paths.registry, 0);
+    Entry *entry = entry_new(crashes ? EXPECT_SKIP : EXPECT_XFAIL, adder->file, 0);
     g_autoptr(Edit) edit = edit_new(EDIT_ADD, entry, NULL);
     edit->addition.entry = entry;
     edit->addition.failure_count = cause->members->len;
@@ -196,6 +199,105 @@ static void number_ids(const Registry *registry, const GPtrArray *edits)
     }
 }
 
+static Proposal *propose_in_yaml(const Adder *adder, const Check *check, GError **error)
+{
+    g_autoptr(GPtrArray) edits = edits_new();
+    if (!plan_all(adder, check, edits, error))
+        return NULL;
+    number_ids(adder->project->registry, edits);
+    return proposal_new(adder->project, g_steal_pointer(&edits), error);
+}
+
+/* `by_result` holds each result once, however many of its samples failed. */
+static bool add_failed_test(const Adder *adder, const Finding *finding, GHashTable *by_result,
+                            GPtrArray *tests, GError **error)
+{
+    FailedTest *test = g_hash_table_lookup(by_result, finding->result);
+    if (!test) {
+        g_auto(Failure) failure = {0};
+        if (!failure_load(&adder->project->failures, finding->row->failure, &failure, error))
+            return false;
+        test = g_new0(FailedTest, 1);
+        test->point = g_hash_table_lookup(adder->point_of, finding->result);
+        test->result = finding->result;
+        test->failure = g_strconcat(failure.message, "\n", failure.text, NULL);
+        g_hash_table_insert(by_result, (Row *)finding->result, test);
+        g_ptr_array_add(tests, test);
+    }
+    test->crashes |= (finding->row->marks & MARK_CRASH) != 0;
+    return true;
+}
+
+static int compare_test_ids(const void *a, const void *b)
+{
+    return strcmp((*(FailedTest *const *)a)->point->test->id, (*(FailedTest *const *)b)->point->test->id);
+}
+
+static GPtrArray *collect_failed_tests(const Adder *adder, const Check *check, GError **error)
+{
+    g_autoptr(Causes) causes = check_failures_by_cause(adder->project, check, is_wanted, adder, error);
+    if (!causes)
+        return NULL;
+    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)failed_test_free);
+    g_autoptr(GHashTable) by_result = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < causes->groups->len; i++) {
+        const Cause *cause = causes->groups->pdata[i];
+        if (!is_chosen(cause, adder->options))
+            continue;
+        for (guint j = 0; j < cause->members->len; j++)
+            if (!add_failed_test(adder, cause->members->pdata[j], by_result, tests, error))
+                return NULL;
+    }
+    g_ptr_array_sort(tests, compare_test_ids);
+    return g_steal_pointer(&tests);
+}
+
+/* A foreign list has no other place for the issue and the owner. */
+static char *whole_reason(const AddOptions *options)
+{
+    GString *reason = g_string_new(options->reason);
+    if (!text_is_empty(options->issue))
+        g_string_append_printf(reason, " (%s)", options->issue);
+    if (!text_is_empty(options->owner))
+        g_string_append_printf(reason, " (owner: %s)", options->owner);
+    return g_string_free(reason, FALSE);
+}
+
+static Proposal *propose_in_list(const Adder *adder, const Check *check, const Account *list, GError **error)
+{
+    g_autoptr(GPtrArray) tests = collect_failed_tests(adder, check, error);
+    if (!tests)
+        return NULL;
+    g_autofree char *reason = whole_reason(adder->options);
+    AdditionGoal goal = {
+        .project = adder->project, .run = adder->run, .known = adder->points, .tests = tests};
+    return add_to_list(&goal, list, reason, error);
+}
+
+static const char *choose_file(const Project *project, const char *into, GError **error)
+{
+    if (!into)
+        return text_or(project->registry->add_into, project->paths.registry);
+    const char *file = registry_find_file(project->registry, into, error);
+    if (!file) {
+        g_prefix_error(error, "bad --into: ");
+        error_locate(error, project->paths.registry, project->registry->include_line);
+    }
+    return file;
+}
+
+/* NULL for a YAML file. A list may be included once for each of several configs. */
+static const Account *find_list(const Registry *registry, const char *file, const char *config)
+{
+    const Account *found = NULL;
+    for (guint i = 0; i < registry->accounts->len; i++) {
+        const Account *account = &g_array_index(registry->accounts, Account, i);
+        if (g_str_equal(account->file, file) && (!found || account->config == config))
+            found = account;
+    }
+    return found;
+}
+
 Proposal *add_propose(Project *project, const Check *check, const AddOptions *options, GError **error)
 {
     if (!options->reason || !options->reason[strspn(options->reason, " \t\r\n")]) {
@@ -204,20 +306,23 @@ Proposal *add_propose(Project *project, const Check *check, const AddOptions *op
     }
     if (project->registry->configs->len > 1 && !check_config_is_listed(project, check, error))
         return NULL;
+    const char *file = choose_file(project, options->into, error);
+    if (!file)
+        return NULL;
     g_autoptr(GPtrArray) points = points_new();
-    g_autoptr(GPtrArray) edits = edits_new();
     g_autoptr(GHashTable) point_of = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) handled = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) unusable = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
-    Adder adder = {project, check->run, options, points, point_of, handled, unusable};
+    Adder adder = {project, check->run, options, file, points, point_of, handled, unusable};
     collect_points(&adder, deriver);
     if (check->counts[FINDING_BROKEN_RUN])
         project_note(project, "no entry can excuse a broken run: %s", check_finding(check, 0)->note);
-    if (!plan_all(&adder, check, edits, error))
-        return NULL;
-    number_ids(project->registry, edits);
-    if (!edits->len && check->counts[FINDING_UNEXPECTED_FAILURE] + check->counts[FINDING_CHANGED_FAILURE])
+    const Account *list = find_list(project->registry, file, check->run->config);
+    Proposal *proposal =
+        list ? propose_in_list(&adder, check, list, error) : propose_in_yaml(&adder, check, error);
+    guint failures = check->counts[FINDING_UNEXPECTED_FAILURE] + check->counts[FINDING_CHANGED_FAILURE];
+    if (proposal && !proposal->edits->len && failures)
         project_note(project, "the run has unexpected failures, but --where or --cause leaves none of them");
-    return proposal_new(project, g_steal_pointer(&edits), error);
+    return proposal;
 }

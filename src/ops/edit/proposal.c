@@ -209,6 +209,32 @@ Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
     return proposal->patch ? g_steal_pointer(&proposal) : NULL;
 }
 
+Registry *proposal_load_with(Project *project, const char *path, const char *text, GError **error)
+{
+    g_autoptr(GArray) rewrites = g_array_new(FALSE, FALSE, sizeof(Rewrite));
+    g_array_append_vals(rewrites, &(Rewrite){.path = (char *)path, .after = (char *)text}, 1);
+    g_autoptr(Sources) sources = rewritten_sources(project, rewrites);
+    return registry_load(project->paths.registry, sources, importer_get(), error);
+}
+
+Proposal *proposal_of_text(Project *project, GPtrArray *edits, const char *path, const char *text,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) made = not_refused(edits, edits->len, NULL);
+    g_autoptr(Proposal) proposal = g_new(Proposal, 1);
+    *proposal =
+        (Proposal){.edits = edits, .made = made->len, .rewrites = g_array_new(FALSE, FALSE, sizeof(Rewrite))};
+    g_array_set_clear_func(proposal->rewrites, rewrite_clear);
+    const char *before = sources_read(project->sources, path, NULL);
+    if (made->len)
+        g_array_append_vals(proposal->rewrites, &(Rewrite){g_strdup(path), g_strdup(before), g_strdup(text)},
+                            1);
+    if (!project_end_reading(project, error))
+        return NULL;
+    proposal->patch = rewrites_patch(project, proposal->rewrites, false, error);
+    return proposal->patch ? g_steal_pointer(&proposal) : NULL;
+}
+
 void proposal_free(Proposal *proposal)
 {
     g_ptr_array_unref(proposal->edits);

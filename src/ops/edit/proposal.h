@@ -22,6 +22,11 @@ bool proposal_can_say(const Entry *entry, const Condition *when, void *project);
 /* Takes the edits. One that its format cannot say, or whose result is not just what is meant, gets a refusal.
  */
 Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error);
+/* The registry as it would be if the file held `text`. */
+Registry *proposal_load_with(Project *project, const char *path, const char *text, GError **error);
+/* Takes the edits, which the caller has made into the file's new `text`, and has checked. */
+Proposal *proposal_of_text(Project *project, GPtrArray *edits, const char *path, const char *text,
+                           GError **error);
 void proposal_free(Proposal *proposal);
 
 char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error);

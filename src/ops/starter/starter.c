@@ -69,6 +69,26 @@ static void fill_includes(GString *text, const GPtrArray *lists)
     replace_line(text, "include:", lines->str);
 }
 
+static const char *find_sole_list(const GPtrArray *lists)
+{
+    const char *sole = NULL;
+    for (guint i = 0; i < lists->len; i++) {
+        if (!import_recognise(lists->pdata[i]).takes_entries)
+            continue;
+        if (sole)
+            return NULL;
+        sole = lists->pdata[i];
+    }
+    return sole;
+}
+
+static void fill_add_into(GString *text, const char *list)
+{
+    g_autoptr(GString) line = g_string_new("add_into: ");
+    append_quoted(line, list);
+    replace_line(text, "# add_into:", line->str);
+}
+
 static void fill_runner(GString *text, const RunnerGuess *runner)
 {
     g_autoptr(GString) line = g_string_new(NULL);
@@ -94,6 +114,9 @@ Starter *starter_new(const char *root)
     GString *text = g_string_new(embedded_text("registry/starter.yaml"));
     fill_presets(text, starter->lists);
     fill_includes(text, starter->lists);
+    starter->add_into = find_sole_list(starter->lists);
+    if (starter->add_into)
+        fill_add_into(text, starter->add_into);
     if (starter->runner.kind)
         fill_runner(text, &starter->runner);
     if (starter->runner.configs->len)

@@ -4,7 +4,8 @@
 #include "ops/starter/runner_guess.h"
 
 typedef struct {
-    GPtrArray *lists; /* the paths of the skip lists that it includes, from the root */
+    GPtrArray *lists;     /* the paths of the skip lists that it includes, from the root */
+    const char *add_into; /* one of them, or NULL */
     RunnerGuess runner;
     char *text; /* of a registry that lies in the root */
 } Starter;

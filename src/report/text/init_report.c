@@ -9,6 +9,9 @@ void init_print_text(const char *path, const Starter *starter, const char *progr
     term_line(STYLE_PLAIN, "Wrote %s%s", path, found->len ? ", which includes:" : ".");
     for (guint i = 0; i < found->len; i++)
         term_line(STYLE_PLAIN, "  %s", (char *)found->pdata[i]);
+    if (starter->add_into)
+        term_line(STYLE_PLAIN, "`unskip add` will write to %s; change that under `add_into:`.",
+                  starter->add_into);
     if (command)
         term_line(STYLE_PLAIN, "`unskip verify` will run `%s`; change that under `verify:`.", command);
     else if (starter->runner.obstacle)

@@ -71,7 +71,10 @@ void proposal_print_text(const Proposal *proposal, bool was_written, const char 
         print_patch(proposal->patch);
     for (guint i = 0; i < proposal->edits->len; i++) {
         const Edit *edit = proposal->edits->pdata[i];
-        if (edit->refusal)
+        if (edit->refusal && !edit->entry->source.line)
+            term_message("%s: cannot %s %s: %s", edit->entry->source.file, edit_names[edit->kind],
+                         edit->entry->id, edit->refusal);
+        else if (edit->refusal)
             term_message("%s:%u: cannot %s %s: %s", edit->entry->source.file, edit->entry->source.line,
                          edit_names[edit->kind], edit->entry->id, edit->refusal);
         else if (was_written)
