@@ -1,7 +1,10 @@
 """Committing edits, and nothing else that the checkout holds."""
+import os
+import select
 import subprocess
 from pathlib import Path
 
+import lifts
 import pytest
 import repositories
 from harness import UNSKIP
@@ -97,6 +100,32 @@ def test_a_hook_that_adds_to_the_commit_is_reported(project):
     start(project)
     add_hook(project, "pre-commit", "echo formatted > code; git add code")
     assert "is committed, but a hook or another git command changed what it holds" in prune(project, code=2)
+
+
+def test_unskips_own_hook_lets_the_edit_through_although_it_was_lifted_before(project):
+    start(lifts.add_list(project, LIST))
+    project.unskip("hook", "install")
+    lifts.lift(project, LIST, PRUNED)
+    prune(project)
+    assert blob(project, f"HEAD:{LIST}") == PRUNED
+
+
+def test_a_kill_ends_git_and_leaves_the_edit_staged(project, monkeypatch):
+    head = start(project).git("rev-parse", "HEAD")
+    project.git("add", project.write("code", "staged\n"))
+    monkeypatch.setenv("TMPDIR", str(project.path.parent))
+    add_hook(project, "pre-commit", "echo $PPID > ../new; mv ../new ../git; while [ -e ../git ]; do sleep 0.02; done")
+    sign = project.path.with_name("git")
+    with subprocess.Popen([PROBE, "commit", "Prune", LIST, PRUNED], cwd=project.path) as process:
+        lifts.wait_for(sign.exists, process)
+        git = os.pidfd_open(int(sign.read_text()))
+        process.kill()
+    has_ended = select.select([git], [], [], 120)[0]
+    os.close(git)
+    sign.unlink()
+    assert has_ended and project.git("rev-parse", "HEAD") == head
+    assert project.git("status", "--porcelain").splitlines() == ["M  code", f"M  {LIST}"]
+    project.git("commit", "--no-verify", "-m", "no lock is left")
 
 
 def test_the_users_signing_applies(project):
