@@ -4,6 +4,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
 from harness import UNSKIP
 
 PROBE = Path(UNSKIP).with_name("lift-probe")
@@ -50,3 +51,9 @@ def lifted(project, *patches, access="refuse"):
 def kill_while_lifted(project, *patches):
     with lifted(project, *patches) as process:
         process.kill()
+
+
+def refused_commit(project, *flags):
+    with pytest.raises(subprocess.CalledProcessError) as refused:
+        project.git("commit", "-m", "change", *flags)
+    return refused.value.stderr

@@ -8,7 +8,19 @@ import subprocess
 import pytest
 import repositories
 from harness import UNSKIP, Project
-from lifts import JOURNAL, LIFTED, LIST, PROBE, REAL, add_list, kill_while_lifted, lift, lifted, wait_for
+from lifts import (
+    JOURNAL,
+    LIFTED,
+    LIST,
+    PROBE,
+    REAL,
+    add_list,
+    kill_while_lifted,
+    lift,
+    lifted,
+    refused_commit,
+    wait_for,
+)
 
 
 @pytest.fixture
@@ -25,12 +37,6 @@ def checkout(listed):
 
 def follow_advice(project, said):
     subprocess.run(re.search("`(.*?)`", said)[1], shell=True, cwd=project.path, check=True)
-
-
-def refused_commit(project, *flags):
-    with pytest.raises(subprocess.CalledProcessError) as refused:
-        project.git("commit", "-m", "change", *flags)
-    return refused.value.stderr
 
 
 def neighbour(project, name):
