@@ -24,12 +24,17 @@ def test_the_fixed_entries_are_proven_and_the_rest_kept(project, verify):
     example = yaml.safe_load((ROOT / "registry/onnxruntime-example.yaml").read_text())
     project.write("catalog.tsv", project.unskip("catalog", CASES).stdout)
     shutil.copy(ROOT / "demo/test_node_cases.py", project.path)
-    project.registry(*example["entries"], facets={**example["facets"], "catalogs": ["catalog.tsv"]}, verify=verify)
+    settings = {"facets": {**example["facets"], "catalogs": ["catalog.tsv"]}, "verify": verify}
+    project.registry(*example["entries"], **settings)
     project.unskip("ingest", "--tag", "onnxruntime=1.22.2", ROOT / "demo/results/onnxruntime-1.22.xml.xz")
     assert "removable" not in project.verdicts()
 
     report = project.json("verify", "-j", "2")
-    verdicts = {item["id"]: item["verdict"] for item in report["entries"]}
+    # They still fail on 1.22, which CI may go on using.
+    assert {item["verdict"] for item in report["entries"] if item["id"] in FIXED} == {"partial"}
+
+    project.registry(*example["entries"], **settings, policy={"supported": {"onnxruntime": ">=1.26"}})
+    verdicts = {item["id"]: item["verdict"] for item in project.entries()}
     assert {name for name, verdict in verdicts.items() if verdict == "removable"} == FIXED
     assert (verdicts["attention"], verdicts["opset-24"], verdicts["missing-kernels"]) == (
         "partial",
