@@ -26,7 +26,7 @@ static const struct {
     {"timestamp", json_type_string},  {"facets", json_type_object},   {"tags", json_type_object},
     {"parameters", json_type_object}, {"retried", json_type_boolean}, {"doubtful", json_type_boolean},
     {"crashed", json_type_boolean},   {"lifted", json_type_boolean},  {"end", json_type_boolean},
-    {"ambiguous", json_type_boolean}, {"cached", json_type_boolean},
+    {"ambiguous", json_type_boolean}, {"cached", json_type_boolean},  {"inapplicable", json_type_boolean},
 };
 
 static bool check_types(Json *line, GError **error)

@@ -9,6 +9,7 @@ from typing import Any, Generator
 import pytest
 
 from .attempt import Attempt, excused, first_entry, reason_of
+from .body_skips import skip_marks
 from .expectations import is_unexpected_pass
 from .lookup import Json, Lookup
 from .outcomes import FAILING, is_from_shared_teardown, result_of_error, result_of_report
@@ -46,12 +47,16 @@ class Masker:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        # pytest puts a skip of its own in place of unittest's, without the traceback.
+        raised = call.excinfo.value if call.excinfo else None
         report = (yield).get_result()
         attempt = Attempt.current
         if not attempt or attempt.item is not item:
             return
         error = call.excinfo.value if call.excinfo else None
         result = own_result(attempt, report, error)
+        if error and call.when == "call" and result.get("outcome") == "skip":
+            result.update(skip_marks(raised or error))
         is_shared = error is not None and result.get("outcome") in FAILING and is_from_shared_teardown(error)
         if not is_shared:
             result = apply_masks(attempt, report, result)

@@ -61,7 +61,18 @@ typedef struct {
     const NarrowRules *rules;
     Edit *edit;
     GPtrArray *kept_cells; /* every cell of the tests that are kept */
+    const GArray *inapplicable_cells;
 } PointSorter;
+
+static bool is_inapplicable(const PointSorter *sorter, guint32 test, const char *config)
+{
+    for (guint i = 0; i < sorter->inapplicable_cells->len; i++) {
+        const Cell *cell = &g_array_index(sorter->inapplicable_cells, Cell, i);
+        if (cell->test == test && cell->environment->config == config)
+            return true;
+    }
+    return false;
+}
 
 /* Whatever the run's tags and `when` are: a test that no run met them for is still under the entry. */
 static void add_if_selected(const TestRecord *record, const Entry *entry, Subject subject, GPtrArray *points)
@@ -106,6 +117,9 @@ static void sort_test(const PointSorter *sorter, const TestRecord *record, const
             is_freed &= sorter->rules->is_freed(cell, sorter->rules->data);
         }
     }
+    /* It is all one whether the narrowed entry covers it. */
+    if (!own->len && is_inapplicable(sorter, record->test, config))
+        return;
     if (own->len && is_freed) {
         add_points(sorter, record, config, sorter->edit->narrowing.freed);
     } else if (own->len || (entry_may_apply_in(entry, config) &&
@@ -252,7 +266,8 @@ Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, cons
                           .records = narrower->records,
                           .rules = rules,
                           .edit = edit,
-                          .kept_cells = kept_cells};
+                          .kept_cells = kept_cells,
+                          .inapplicable_cells = assessment->inapplicable_cells};
     sort_tests(&sorter, assessment, narrower->tests->pdata[assessment->entry->index]);
     edit->narrowing.spares_unseen = rules->by_name && !is_line_of_freed_test(edit);
     if (edit->narrowing.freed->len)

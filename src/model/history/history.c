@@ -181,6 +181,14 @@ guint32 history_intern_facets(History *history, const Facets *facets)
     return dictionary_intern_facets(history->dictionary, facets);
 }
 
+guint32 history_intern_strict(History *history, guint32 number)
+{
+    g_autoptr(Facets) facets = facets_new();
+    facets_add(facets, "strict", "true");
+    facets_fill(facets, history_facets(history, number));
+    return history_intern_facets(history, facets);
+}
+
 void history_put_test(History *history, guint32 number, const Test *test)
 {
     dictionary_put_test(history->dictionary, number, test);

@@ -52,6 +52,8 @@ bool history_has_facets(const History *history);
 /* NULL for number 0. */
 const Facets *history_facets(const History *history, guint32 number);
 guint32 history_intern_facets(History *history, const Facets *facets);
+/* The number of those facets with `strict=true` added. */
+guint32 history_intern_strict(History *history, guint32 number);
 
 /* For loading a stored history, whose numbers are given. The second takes the facets. */
 void history_put_test(History *history, guint32 number, const Test *test);

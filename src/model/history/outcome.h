@@ -16,14 +16,15 @@ typedef enum {
 } Outcome;
 
 typedef enum {
-    MARK_SAMPLE = 1,        /* a subtest of the result before it */
-    MARK_MIXED = 2,         /* both failed and passed in this run */
-    MARK_DOUBTFUL = 4,      /* a pass that may hide a failure, such as an earlier attempt */
-    MARK_NO_TEXT = 8,       /* the format dropped the real error */
-    MARK_FROM_SAMPLES = 16, /* its failure or xpass is only that of its samples */
-    MARK_CRASH = 32,        /* the process died or hung */
-    MARK_AMBIGUOUS = 64,    /* doubtful, because its format writes an xfail or a todo in the same way */
-    MARK_CACHED = 128,      /* a pass that the runner replayed from an earlier run */
+    MARK_SAMPLE = 1,         /* a subtest of the result before it */
+    MARK_MIXED = 2,          /* both failed and passed in this run */
+    MARK_DOUBTFUL = 4,       /* a pass that may hide a failure, such as an earlier attempt */
+    MARK_NO_TEXT = 8,        /* the format dropped the real error */
+    MARK_FROM_SAMPLES = 16,  /* its failure or xpass is only that of its samples */
+    MARK_CRASH = 32,         /* the process died or hung */
+    MARK_AMBIGUOUS = 64,     /* doubtful, because its format writes an xfail or a todo in the same way */
+    MARK_CACHED = 128,       /* a pass that the runner replayed from an earlier run */
+    MARK_INAPPLICABLE = 256, /* a skip by the test's own body, which it would make on any machine */
 } Mark;
 
 /* The passes that tell nothing new, for or against. */

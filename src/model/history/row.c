@@ -74,7 +74,9 @@ static void join_repeat(Row *kept, const Row *repeat)
     if (outcome_is_passing(winner->outcome))
         joined.marks |= loser->marks & MARK_DOUBTFUL;
     if (outcome_is_failing(loser->outcome) && !(loser->marks & MARK_FROM_SAMPLES))
-        joined.marks &= (guint8)~MARK_FROM_SAMPLES;
+        joined.marks &= (guint16)~MARK_FROM_SAMPLES;
+    if (loser->outcome == OUTCOME_SKIP && !(loser->marks & MARK_INAPPLICABLE))
+        joined.marks &= (guint16)~MARK_INAPPLICABLE;
     *kept = joined;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     guint32 failure; /* also a skip's reason */
     float duration;  /* seconds; negative if unknown */
     guint8 outcome;
-    guint8 marks;
+    guint16 marks;
 } Row;
 
 static inline GArray *rows_new(void)
@@ -28,6 +28,11 @@ static inline Row *rows_at(const GArray *rows, guint index)
 static inline bool row_is_sample(const Row *row)
 {
     return row->marks & MARK_SAMPLE;
+}
+
+static inline bool row_is_inapplicable(const Row *row)
+{
+    return row->outcome == OUTCOME_SKIP && row->marks & MARK_INAPPLICABLE;
 }
 
 /* The first row after `result` that is not one of its samples, or `end`. */

@@ -62,6 +62,7 @@ typedef struct {
     Stability stability;
     Gap gap;
     Discount discount;
+    bool is_inapplicable;    /* the test skips itself there, with or without the entry */
     const char *missing_key; /* for GAP_UNKNOWN and DISCOUNT_LACKS_TAG; may be NULL */
 
     guint streak;

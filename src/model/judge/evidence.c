@@ -285,6 +285,22 @@ static void note_newest(const GArray *observations, Cell *cell)
     cell->newest_facets = sighting_result(newest->visit->sighting)->facets;
 }
 
+/* Later ordinary runs skip it too, and cannot say who did. */
+static bool is_inapplicable(const Scales *scales, const Cell *cell)
+{
+    if (cell->state != CELL_UNTESTED)
+        return false;
+    for (guint i = scales->observations->len; i-- > 0;) {
+        const Observation *observation = observation_at(scales->observations, i);
+        const RunReading *reading = &observation->reading;
+        if (reading->any_failure || reading->passed)
+            return false;
+        if (observation->run->lifted && observation_is_sure(observation))
+            return reading->inapplicable && !reading->blocked && observation->visit->leg == cell->environment;
+    }
+    return false;
+}
+
 Coverage scales_weigh(Scales *scales, const Environment *environment, Cell *cell)
 {
     *cell = (Cell){.test = scales->record->test, .environment = environment, .needed_streak = scales->needed};
@@ -301,6 +317,7 @@ Coverage scales_weigh(Scales *scales, const Environment *environment, Cell *cell
     sift_streak(scales, &hurdles, cell);
     if (scales->streak->len)
         judge_streak(scales, cell);
+    cell->is_inapplicable = is_inapplicable(scales, cell);
     if (environment->state == ENVIRONMENT_LIVE && !cell_is_outdated(cell))
         pool_streak(scales);
     return coverage;

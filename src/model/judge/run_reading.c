@@ -38,12 +38,18 @@ static void block(RunReading *reading, Gap gap)
     reading->gap = gap;
 }
 
+/* Such a failure may be due to the strict check alone. */
+static bool is_too_strict(const Entry *entry, bool strict)
+{
+    return strict && entry->expect != EXPECT_RELAX;
+}
+
 static void read_failure(const Entry *entry, const Row *row, bool strict, RunReading *reading)
 {
     if (entry->expect == EXPECT_RELAX && !strict) {
         block(reading, GAP_NEEDS_STRICT);
         reading->discredits = true;
-    } else if (entry->expect != EXPECT_RELAX && strict) {
+    } else if (is_too_strict(entry, strict)) {
         /* The same test may have been judged a second time, with its check relaxed. A sample never is. */
         reading->blocked |= (row->marks & MARK_SAMPLE) != 0;
         reading->gap = GAP_STRICT_FAILURE;
@@ -64,10 +70,14 @@ static void read_row(const CellReader *reader, const Run *run, const Row *row, T
         return;
     reading->covered = true;
     reading->any_failure |= failing;
-    if (truth == TRUTH_UNKNOWN) {
+    if (row_is_inapplicable(row) && run->lifted) {
+        reading->inapplicable = true;
+        if (!reading->blocked)
+            reading->gap = GAP_SKIPPED;
+    } else if (truth == TRUTH_UNKNOWN) {
         reading->gap = GAP_UNKNOWN;
         reading->blocked |= failing || !outcome_ran(row->outcome);
-        reading->discredits |= failing;
+        reading->discredits |= failing && !is_too_strict(entry, strict);
     } else if (failing) {
         read_failure(entry, row, strict, reading);
     } else if (!outcome_ran(row->outcome)) {
@@ -103,7 +113,7 @@ static void read_samples(const CellReader *reader, const Run *run, const Row *re
     if (broke_off && entry_applies(reader->entry, &parent) != TRUTH_FALSE) {
         block(reading, GAP_SAMPLES_CUT_SHORT);
         reading->covered = true;
-        reading->discredits = true;
+        reading->discredits |= !is_too_strict(reader->entry, subject_is_strict(&parent));
     }
 }
 

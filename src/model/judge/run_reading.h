@@ -10,6 +10,7 @@ typedef struct {
     bool blocked;    /* something that the entry covers is not proven, so passes beside it are not enough */
     bool discredits; /* a failure that does not count against the entry, but casts doubt on its passes */
     bool any_failure;
+    bool inapplicable;    /* with the entry lifted, the test's own body skipped something that it covers */
     bool lost_properties; /* a failure escapes the entry only for want of properties that it once had */
     Gap gap;
     const char *missing_key;

@@ -48,11 +48,13 @@ static bool weigh_test(const Judging *judging, const TestRecord *record, Assessm
             continue;
         Cell cell;
         Coverage coverage = scales_weigh(judging->scales, environment, &cell);
-        if (is_cell_of_entry(record, entry, &cell, coverage)) {
+        if (!is_cell_of_entry(record, entry, &cell, coverage)) {
+            assessment->misses_narrowly |= is_selected;
+        } else if (cell.is_inapplicable) {
+            g_array_append_val(assessment->inapplicable_cells, cell);
+        } else {
             g_array_append_val(assessment->cells, cell);
             passes |= cell.state == CELL_PASSING;
-        } else {
-            assessment->misses_narrowly |= is_selected;
         }
     }
     if (assessment->cells->len > first)
@@ -170,6 +172,9 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
         return because(assessment, VERDICT_INACTIVE, "it applies to no known config");
     if (assessment->cells->len)
         return verdict_from_cells(assessment);
+    if (assessment->inapplicable_cells->len)
+        return because(assessment, verdict_from_cells(assessment),
+                       "its tests skip themselves, with or without it, so none can prove it");
     if (assessment->misses_narrowly)
         return because(assessment, VERDICT_INACTIVE, "its tests exist, but no run met its condition or tags");
     assessment->why = why_not_dead(judging, assessment);
@@ -217,6 +222,7 @@ static void assessment_clear(void *data)
 {
     Assessment *assessment = data;
     g_array_unref(assessment->cells);
+    g_array_unref(assessment->inapplicable_cells);
     g_free(assessment->why);
 }
 
@@ -230,7 +236,11 @@ Judgement *judgement_new(const Registry *registry, const History *history)
     g_autoptr(GPtrArray) environments = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < registry->entries->len; i++) {
         const Entry *entry = registry->entries->pdata[i];
-        Assessment assessment = {.entry = entry, .cells = g_array_new(FALSE, FALSE, sizeof(Cell))};
+        Assessment assessment = {
+            .entry = entry,
+            .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
+            .inapplicable_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
+        };
         g_array_append_val(judgement->assessments, assessment);
         g_ptr_array_add(environments, history_index_environments_of(judgement->index, entry));
     }

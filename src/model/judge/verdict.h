@@ -30,7 +30,8 @@ static inline bool verdict_is_stale(Verdict verdict)
 typedef struct {
     const Entry *entry;
     Verdict verdict;
-    GArray *cells; /* those that it covers or may cover */
+    GArray *cells;              /* those that it covers or may cover */
+    GArray *inapplicable_cells; /* apart from those, as they need neither the entry nor proof */
     guint passing, failing, untested;
     bool on_dirty_tree;
     bool misses_narrowly;   /* it would match a known test but for `when`, a run tag or a sample's facet */

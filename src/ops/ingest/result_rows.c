@@ -8,7 +8,7 @@ static bool append_row(Project *project, guint32 test, const Result *result, uns
         .facets = history_intern_facets(project->history, result->facets),
         .duration = (float)result->duration,
         .outcome = (guint8)result->outcome,
-        .marks = (guint8)(result->marks | marks),
+        .marks = (guint16)(result->marks | marks),
     };
     bool ok = project_keep_failure(project, result->message, result->text, &row.failure, error);
     g_array_append_val(rows, row);

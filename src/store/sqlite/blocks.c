@@ -110,7 +110,7 @@ static Row decode_row(Column *columns, guint index, gint64 first_test)
         .failure = (guint32)columns[COLUMN_FAILURE][index],
         .duration = microseconds < 0 ? -1 : (float)((double)microseconds * 1e-6),
         .outcome = state % MARK_STEP,
-        .marks = (guint8)(state / MARK_STEP),
+        .marks = (guint16)(state / MARK_STEP),
     };
 }
 
