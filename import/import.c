@@ -74,6 +74,19 @@ bool import_can_say(const Entry *entry, const char *file_text, const Condition *
     return format->can_say && format->can_say(entry, file_text, when);
 }
 
+char *import_mend_emptied(const char *format, const char *text)
+{
+    g_auto(Splices) splices = splices_new(text);
+    if (format_named(format)->mend_emptied)
+        format_named(format)->mend_emptied(&splices);
+    return splices_apply(&splices);
+}
+
+bool import_has_own_harness(const Entry *entry)
+{
+    return entry->source.format && !format_named(entry->source.format)->has_no_harness;
+}
+
 KnownList import_recognise(const char *path)
 {
     static GRegex *usual_paths[G_N_ELEMENTS(formats)];

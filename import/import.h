@@ -18,6 +18,11 @@ bool import_add(const char *format, ListAddition *addition, Splices *splices, GE
  * `os == windows` as any `os` that starts with `win`. */
 bool import_can_say(const Entry *entry, const char *file_text, const Condition *when);
 
+/* The text of a list whose entries were deleted to lift them, made fit for its harness. */
+char *import_mend_emptied(const char *format, const char *text);
+/* Whether the entry is in a list that a known harness reads by itself, and that no other tests obey. */
+bool import_has_own_harness(const Entry *entry);
+
 typedef struct {
     const char *format;
     const char *preset; /* the facet preset that suits its tests, or NULL */

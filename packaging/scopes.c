@@ -52,7 +52,7 @@ GPtrArray *scopes_list(void)
         Scope *scope = scope_add(scopes, command->name, command->summary, g_strchug(all));
         scope->formats = g_strdup(command->formats);
         scope->words = first_argument_words(command);
-        scope->takes_files = g_regex_match_simple("\\b(FILE|DIR|DB|EXPECTED)\\b", command->usage, 0, 0);
+        scope->takes_files = g_regex_match_simple("\\b(FILE|PATH|DIR|DB|EXPECTED)\\b", command->usage, 0, 0);
     }
     scope_add(scopes, "help", "describe a command", GLOBAL_FLAGS)->words = g_steal_pointer(&names);
     return scopes;

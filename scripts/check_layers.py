@@ -26,7 +26,8 @@ LAYERS = {
         ["base"],
     ],
     "model": [["edit"], ["judge"], ["history"], ["match"]],
-    "ops": [["edit", "verify", "hook", "share"], ["query"], ["ingest"], ["."], ["proof", "starter"]],
+    "ops": [["sweep"], ["verify"], ["edit", "hook", "share"], ["query"], ["ingest"], ["."], ["proof", "starter"]],
+    "rerun": [["patch"], ["."]],
     "report": [["html"], ["ci"], ["text"], ["."]],
     "store": [["sqlite"], ["."]],
     "import": [

@@ -1,7 +1,7 @@
 #include "tui/verifying.h"
 
 #include "base/text.h"
-#include "report/text/verify_report.h"
+#include "report/text/progress_report.h"
 
 #include <signal.h>
 
@@ -54,10 +54,18 @@ static void read_progress(Verifying *verifying)
         continue;
     char *line = verifying->output->str;
     for (char *end = strchr(line, '\n'); end; end = strchr(line, '\n')) {
-        if (verify_parse_progress(line, &verifying->round, &verifying->done, &verifying->total))
-            g_string_erase(verifying->output, line - verifying->output->str, end + 1 - line);
-        else
+        g_autofree char *text = g_strndup(line, (size_t)(end - line));
+        TestProgress progress;
+        if (!progress_parse(text, &progress)) {
             line = end + 1;
+            continue;
+        }
+        g_string_erase(verifying->output, line - verifying->output->str, end + 1 - line);
+        if (progress.total) {
+            verifying->round = progress.round;
+            verifying->done = progress.done;
+            verifying->total = progress.total;
+        }
     }
 }
 
@@ -97,7 +105,7 @@ void verifying_advance(App *app)
 void verifying_draw(const App *app, Pen pen)
 {
     const Verifying *verifying = &app->verifying;
-    g_autofree char *bar = verify_progress_bar(verifying->done, verifying->total, BAR_WIDTH);
+    g_autofree char *bar = progress_bar(verifying->done, verifying->total, BAR_WIDTH);
     pen_put(&pen, STYLE_WARN, verifying->is_stopping ? " Stopping" : " Verifying");
     if (verifying->round)
         pen_format(&pen, STYLE_PLAIN, "  round %u  %s  %u of %u tests ", verifying->round, bar,

@@ -16,6 +16,9 @@ typedef struct {
     bool (*add)(ListAddition *addition, Splices *splices, GError **error);
     /* Whether `edit` can write `when` for this entry. NULL if the format has no conditions. */
     bool (*can_say)(const Entry *entry, const char *text, const Condition *when);
+    /* Mends the text from which every entry was deleted, if its harness needs that. May be NULL. */
+    void (*mend_emptied)(Splices *splices);
+    bool has_no_harness;           /* so it is not known whether the tests read it */
     const char *usual_path;        /* a regex; may be NULL */
     const char *tolerances_ending; /* of a usual path whose file can mask no failure; may be NULL */
     const char *preset;            /* the facet preset that suits its tests; may be NULL */

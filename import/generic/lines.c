@@ -381,6 +381,7 @@ static bool add(ListAddition *addition, Splices *splices, G_GNUC_UNUSED GError *
  */
 const ListFormat format_lines = {
     .name = "lines",
+    .has_no_harness = true,
     .load = load,
     .edit = edit,
     .add = add,

@@ -158,11 +158,21 @@ static bool add(ListAddition *addition, Splices *splices, GError **error)
     return true;
 }
 
+/* The harness joins the regexes with "|", and the empty regex that is left would exclude every test. */
+static void mend_emptied(Splices *splices)
+{
+    g_autoptr(JsoncNode) root = jsonc_parse("", splices->text, NULL);
+    const JsoncNode *section = root ? jsonc_member(root, FAILING_SECTION) : NULL;
+    if (section && section->kind == JSONC_ARRAY && !section->items->len)
+        splices_insert(splices, section->end - 1, "\"^$\"");
+}
+
 const ListFormat format_onnxruntime = {
     .name = "onnxruntime",
     .load = load,
     .edit = edit,
     .add = add,
+    .mend_emptied = mend_emptied,
     .usual_path = "(^|/)onnx_backend_test_series_(filters|overrides)\\.jsonc$",
     .tolerances_ending = "_overrides.jsonc",
     .preset = "onnx-backend",

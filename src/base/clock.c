@@ -60,3 +60,19 @@ gint64 clock_from_seconds(double seconds)
         return 0;
     return (gint64)(seconds * G_USEC_PER_SEC);
 }
+
+double clock_parse_span(const char *text)
+{
+    static const double seconds_in_unit[] = {60 * 60, 60, 1};
+    g_autoptr(GRegex) regex = g_regex_new(
+        "^(?:(\\d{1,6}(?:\\.\\d+)?) ?h ?)?(?:((?1)) ?m(?:in)? ?)?(?:((?1)) ?s?)?$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, text, 0, &match))
+        return 0;
+    double seconds = 0;
+    for (int unit = 0; unit < (int)G_N_ELEMENTS(seconds_in_unit); unit++) {
+        g_autofree char *amount = g_match_info_fetch(match, unit + 1);
+        seconds += amount ? g_ascii_strtod(amount, NULL) * seconds_in_unit[unit] : 0;
+    }
+    return seconds;
+}

@@ -14,3 +14,5 @@ char *clock_format(gint64 time);
 char *clock_format_day(gint64 time);
 /* 0 unless `seconds` is a plausible time for a test run: runners write 1970 for "unknown". */
 gint64 clock_from_seconds(double seconds);
+/* The seconds in a length of time such as "90", "90s", "20m" or "1h30m"; 0 if it is none. */
+double clock_parse_span(const char *text);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MOST_WORDS_LISTED = 20 };
+enum { MOST_WORDS_LISTED = 20, CODE_FAILED_START = 1 };
 
 void error_set(GError **error, const char *format, ...)
 {
@@ -18,6 +18,17 @@ void error_locate(GError **error, const char *file, unsigned line)
         g_prefix_error(error, "%s:%u: ", file, line);
     else
         g_prefix_error(error, "%s: ", file);
+}
+
+void error_mark_failed_start(GError **error)
+{
+    if (error && *error)
+        (*error)->code = CODE_FAILED_START;
+}
+
+bool error_is_failed_start(const GError *error)
+{
+    return g_error_matches(error, g_quark_from_static_string("unskip"), CODE_FAILED_START);
 }
 
 bool fail_unknown(GError **error, const char *what, const char *word, const char *const *valid)

@@ -8,6 +8,10 @@ void error_set(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Puts "file:line: " before the message; line 0 is left out. */
 void error_locate(GError **error, const char *file, unsigned line);
 
+/* Marks an error as that of a test runner that got to no test, or of its build. An edit may be the cause. */
+void error_mark_failed_start(GError **error);
+bool error_is_failed_start(const GError *error);
+
 static inline bool error_result(void)
 {
     return false;

@@ -133,3 +133,12 @@ FILE *file_open_scratch(char buffer[SCRATCH_BUFFER_BYTES], GError **error)
         setvbuf(file, buffer, _IOFBF, SCRATCH_BUFFER_BYTES);
     return file;
 }
+
+bool file_holds(const char *path, const char *text)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const char *bytes = file ? g_mapped_file_get_contents(file) : NULL;
+    return bytes && memmem(bytes, g_mapped_file_get_length(file), text, strlen(text));
+}

@@ -20,6 +20,9 @@ bool file_check_text(const char *name, const char *text, size_t length, GError *
 /* The whole file ("-" is standard input), which must be UTF-8. A byte order mark is kept. */
 char *file_read_text(const char *path, GError **error);
 
+/* Whether the text is among the bytes of the file, which may be a program. */
+bool file_holds(const char *path, const char *text);
+
 enum { SCRATCH_BUFFER_BYTES = 64 * 1024 };
 
 /* A temporary file without a name, for reading and writing. `buffer` must outlive it, and may be NULL. */

@@ -227,3 +227,13 @@ void text_keep_end(GString *text, size_t most)
     if (text->len > most)
         g_string_erase(text, 0, (gssize)(text->len - most));
 }
+
+char *text_shell_command(const GPtrArray *words)
+{
+    GString *command = g_string_new(NULL);
+    for (guint i = 0; i < words->len; i++) {
+        g_autofree char *word = text_shell_word(words->pdata[i]);
+        g_string_append_printf(command, "%s%s", i > 0 ? " " : "", word);
+    }
+    return g_string_free(command, FALSE);
+}

@@ -63,5 +63,7 @@ char **text_lines(const char *text);
 char *text_script_word(const char *word);
 /* The same for a command that is shown: printing leaves it as it is. Unprintable bytes become $'\ooo'. */
 char *text_shell_word(const char *word);
+/* The words as they would be typed. */
+char *text_shell_command(const GPtrArray *words);
 /* " --flag value" for a shell, or nothing without a value. `flag` may be NULL. */
 void text_append_argument(GString *command, const char *flag, const char *value);

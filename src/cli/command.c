@@ -1,18 +1,26 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "report/json_parts.h"
 #include "report/term.h"
+#include "report/text/confirm_report.h"
+#include "report/text/progress_report.h"
 #include "report/text/proposal_report.h"
 
-Project *invocation_project(const Invocation *invocation, GError **error)
+ProjectOptions invocation_project_options(const Invocation *invocation)
 {
-    ProjectOptions options = {
+    return (ProjectOptions){
         .registry_path = invocation->flags.global.registry,
         .db_path = invocation->flags.global.db,
         .notes = invocation->notes,
         .program = invocation->program->str,
         .tells_each_warning = invocation->flags.output.all,
     };
+}
+
+Project *invocation_project(const Invocation *invocation, GError **error)
+{
+    ProjectOptions options = invocation_project_options(invocation);
     return project_open(&options, error);
 }
 
@@ -33,19 +41,38 @@ Check *invocation_check_in_history(const Invocation *invocation, Project *projec
     return run ? check_run(project, run, error) : NULL;
 }
 
-ExitCode invocation_carry_out(const Invocation *invocation, const Proposal *proposal, const char *if_none,
-                              GError **error)
+static void print_proposal_json(const Proposal *proposal, const Confirmation *confirmation, bool was_written)
+{
+    g_autoptr(Json) root = json_object_new_object();
+    proposal_add_json(proposal, was_written, root);
+    if (confirmation)
+        confirmation_add_json(confirmation, root);
+    json_print(root);
+}
+
+ExitCode invocation_carry_out_tried(const Invocation *invocation, const Proposal *proposal,
+                                    const Confirmation *confirmation, const char *if_none, GError **error)
 {
     if (!proposal)
         return EXIT_BAD_INPUT;
     const bool undo = false;
     if (invocation->flags.edit.write && !rewrites_apply(proposal->rewrites, undo, error))
         return EXIT_BAD_INPUT;
-    if (invocation_wants(invocation, "json"))
-        proposal_print_json(proposal, invocation->flags.edit.write);
-    else
-        proposal_print_text(proposal, invocation->flags.edit.write, if_none);
+    if (invocation_wants(invocation, "json")) {
+        print_proposal_json(proposal, confirmation, invocation->flags.edit.write);
+        return EXIT_FINE;
+    }
+    g_autofree char *tried = confirmation && proposal->made ? confirmation_describe(confirmation) : NULL;
+    if (tried)
+        term_message("tried the patch: %s", tried);
+    proposal_print_text(proposal, invocation->flags.edit.write, if_none);
     return EXIT_FINE;
+}
+
+ExitCode invocation_carry_out(const Invocation *invocation, const Proposal *proposal, const char *if_none,
+                              GError **error)
+{
+    return invocation_carry_out_tried(invocation, proposal, NULL, if_none, error);
 }
 
 bool invocation_parse_count(const char *text, const char *flag, guint *count, GError **error)
@@ -68,6 +95,19 @@ bool invocation_parse_seconds(const char *text, const char *flag, double *second
     if (!*end && *seconds > 0 && *seconds < most)
         return true;
     return fail(error, "bad --%s '%s': give a number of seconds above 0", flag, text);
+}
+
+bool invocation_test_bed(const Invocation *invocation, TestBedOptions *options, GError **error)
+{
+    const RerunFlags *flags = &invocation->flags.rerun;
+    *options = (TestBedOptions){
+        .run = &invocation->flags.run,
+        .jobs = 1,
+        .lift_skipif = flags->lift_skipif,
+        .show_progress = flags->progress ? progress_log : progress_show,
+    };
+    return invocation_parse_count(flags->jobs, "jobs", &options->jobs, error) &&
+           invocation_parse_seconds(flags->timeout, "timeout", &options->timeout, error);
 }
 
 bool invocation_wants(const Invocation *invocation, const char *format)

@@ -5,6 +5,7 @@
 #include "ops/ingest/given_files.h"
 #include "ops/query/check.h"
 #include "ops/query/compare.h"
+#include "ops/sweep/confirm.h"
 
 typedef enum { EXIT_FINE, EXIT_FINDINGS, EXIT_BAD_INPUT } ExitCode;
 
@@ -40,6 +41,8 @@ typedef struct {
     char *jobs;
     char *timeout;
     char *tests;
+    char *budget;
+    char *build;
     gboolean lift_skipif;
     gboolean progress;
 } RerunFlags;
@@ -47,6 +50,8 @@ typedef struct {
 /* How entries are edited, and what new ones say. */
 typedef struct {
     gboolean write;
+    gboolean commit;
+    gboolean confirm;
     gboolean narrow;
     gboolean demote;
     gboolean force;
@@ -76,6 +81,7 @@ typedef struct {
 typedef struct {
     Flags flags;
     const char *const *arguments; /* ends with NULL */
+    char **test_command;          /* the words after "--", if the command takes them; else NULL */
     GPtrArray *notes;             /* printed on standard error at the end */
     GString *program;             /* "unskip", and the flags that say where the project is */
 } Invocation;
@@ -89,6 +95,7 @@ typedef struct {
     const char *formats; /* the values of --format, with spaces between; the first is the default */
     int least_arguments;
     int most_arguments; /* -1 for any number */
+    bool takes_command; /* after "--" */
     /* Setting `error` makes the exit code EXIT_BAD_INPUT. */
     ExitCode (*run)(const Invocation *invocation, GError **error);
 } Command;
@@ -96,11 +103,12 @@ typedef struct {
 #define CHOICE_HELP "An ID may also be a unique prefix of one, FILE:LINE, or a glob such as 'softmax-*'."
 #define RUN_FLAGS "tag run shard at commit branch exit-status complete lifted list"
 
-extern const Command command_init, command_read, command_ingest, command_check, command_status,
+extern const Command command_init, command_sweep, command_read, command_ingest, command_check, command_status,
     command_explain, command_match, command_runs, command_diff, command_matrix, command_report, command_merge,
     command_gc, command_export, command_verify, command_compare, command_catalog, command_reference,
     command_prune, command_add, command_lint, command_hook, command_tui, command_import;
 
+ProjectOptions invocation_project_options(const Invocation *invocation);
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);
 /* The gate's findings on the given files, which join the stored runs, or else on the newest run. */
@@ -108,10 +116,15 @@ Check *invocation_check_in_history(const Invocation *invocation, Project *projec
 /* Writes the proposal if asked, and reports it. NULL is a failure. */
 ExitCode invocation_carry_out(const Invocation *invocation, const Proposal *proposal, const char *if_none,
                               GError **error);
+/* The same for one that was tried. */
+ExitCode invocation_carry_out_tried(const Invocation *invocation, const Proposal *proposal,
+                                    const Confirmation *confirmation, const char *if_none, GError **error);
 /* Leaves `count` alone if the flag was not given. */
 bool invocation_parse_count(const char *text, const char *flag, guint *count, GError **error);
 /* Leaves `seconds` alone if the flag was not given. */
 bool invocation_parse_seconds(const char *text, const char *flag, double *seconds, GError **error);
+/* What the flags say about running tests. */
+bool invocation_test_bed(const Invocation *invocation, TestBedOptions *options, GError **error);
 bool invocation_wants(const Invocation *invocation, const char *format);
 /* Shows on a terminal how many results have been read. */
 const Progress *invocation_progress(void);

@@ -36,6 +36,14 @@ static const Flag table[] = {
     {"progress", 0, FLAG_SWITCH, AT(rerun.progress), NULL,
      "print the progress as lines on standard error, for a log"},
     {"write", 0, FLAG_SWITCH, AT(edit.write), NULL, "apply the patch"},
+    {"commit", 0, FLAG_SWITCH, AT(edit.commit), NULL,
+     "apply the patch and commit just that, with the evidence", "commit-edits"},
+    {"confirm", 0, FLAG_SWITCH, AT(edit.confirm), NULL,
+     "try the patch, and leave out the edits that do not hold"},
+    {"budget", 0, FLAG_TEXT, AT(rerun.budget), "TIME",
+     "stop after this long, such as 20m, with what is proven"},
+    {"build", 0, FLAG_PATH, AT(rerun.build), "COMMAND",
+     "run this after each change to a list that is compiled in"},
     {"narrow", 0, FLAG_SWITCH, AT(edit.narrow), NULL, "also shrink entries to the tests that are not proven"},
     {"demote", 0, FLAG_SWITCH, AT(edit.demote), NULL, "also turn skips whose tests fail cleanly into xfails"},
     {"force", 0, FLAG_SWITCH, AT(edit.force), NULL, "delete the named entries without proof"},
@@ -74,7 +82,7 @@ static const Flag table[] = {
 const Flag *flag_named(const char *name)
 {
     const Flag *flag = table;
-    while (!g_str_equal(flag->name, name))
+    while (!g_str_equal(text_or(flag->key, flag->name), name))
         flag++;
     return flag;
 }
@@ -114,9 +122,9 @@ static bool fail_unknown_flag(const char *message, char **names, GError **error)
 {
     const char *typed = strchr(message, '-');
     g_autofree char *word = typed ? g_strndup(typed, strcspn(typed, "=")) : g_strdup(message);
-    g_autofree char *joined = g_strjoinv(" --", names);
-    g_autofree char *all = g_strconcat("--", joined, NULL);
-    g_auto(GStrv) spelt = g_strsplit(all, " ", -1);
+    g_auto(GStrv) spelt = g_new0(char *, g_strv_length(names) + 1);
+    for (guint i = 0; names[i]; i++)
+        spelt[i] = g_strconcat("--", flag_named(names[i])->name, NULL);
     return fail_unknown(error, "flag", word, (const char *const *)spelt);
 }
 

@@ -16,9 +16,10 @@ typedef struct {
     size_t offset;
     const char *value_name;
     const char *help;
+    const char *key; /* how commands list it, if another flag has the same name; else NULL */
 } Flag;
 
-/* `name` must be in the table. */
+/* `name`, which may be a key, must be in the table. */
 const Flag *flag_named(const char *name);
 bool flag_is_list(const Flag *flag);
 

@@ -69,6 +69,20 @@ static bool enter_folders(Invocation *invocation, GError **error)
     return true;
 }
 
+/* Moves what follows "--" out of `words`. */
+static char **take_test_command(char **words)
+{
+    char **separator = words;
+    while (*separator && !g_str_equal(*separator, "--"))
+        separator++;
+    if (!*separator)
+        return NULL;
+    char **command = g_strdupv(separator + 1);
+    for (char **word = separator; *word; word++)
+        g_clear_pointer(word, g_free);
+    return command;
+}
+
 static ExitCode run(char ***words, Invocation *invocation, GError **error)
 {
     Flags *flags = &invocation->flags;
@@ -92,6 +106,8 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
     const Command *command = command_find(name, error);
     if (!command)
         return EXIT_BAD_INPUT;
+    if (command->takes_command)
+        invocation->test_command = take_test_command(*words);
     g_autofree char *own = command_own_flags(command);
     g_autofree char *all = g_strchug(g_strconcat(own, " " GLOBAL_FLAGS, NULL));
     if (!flags_parse(flags, all, FLAGS_ANYWHERE, words, error) || !enter_folders(invocation, error))
@@ -120,6 +136,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     Invocation invocation = {.notes = notes, .program = program};
     ExitCode code = run(&words, &invocation, &error);
     flags_clear(&invocation.flags);
+    g_strfreev(invocation.test_command);
     term_progress_end();
     if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
         error_set(&error, "cannot write the output: %s", g_strerror(errno));

@@ -11,15 +11,10 @@ static ExitCode run(const Invocation *invocation, GError **error)
     bool json = invocation_wants(invocation, "json");
     VerifyOptions options = {
         .choice = {.ids = invocation->arguments, .where = flags->query.where},
-        .run = &flags->run,
-        .jobs = 1,
         .dry_run = flags->dry_run,
-        .lift_skipif = flags->rerun.lift_skipif,
-        .progress = flags->rerun.progress ? verify_log_progress : verify_print_progress,
-        .stored = json ? NULL : verify_print_round,
+        .show_round = json ? NULL : verify_print_round,
     };
-    if (!invocation_parse_count(flags->rerun.jobs, "jobs", &options.jobs, error) ||
-        !invocation_parse_seconds(flags->rerun.timeout, "timeout", &options.timeout, error))
+    if (!invocation_test_bed(invocation, &options.bed, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Project) project = invocation_project(invocation, error);
     g_auto(Verified) verified = {0};

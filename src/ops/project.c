@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/journaled_files.h"
+#include "base/stand_ins.h"
 #include "import/import.h"
 #include "ops/load_notes.h"
 #include "registry/load.h"
@@ -54,7 +55,7 @@ Project *project_open(const ProjectOptions *options, GError **error)
     g_autoptr(Project) project = g_new0(Project, 1);
     project->notes =
         options->notes ? g_ptr_array_ref(options->notes) : g_ptr_array_new_with_free_func(g_free);
-    project->sources = sources_new_from(options->origin);
+    project->sources = sources_new_from(options->origin.governs ? options->origin : stand_ins_inherited());
     project->program = g_strdup(options->program ? options->program : "unskip");
     project->spool = spool_new();
     project->history = history_new();

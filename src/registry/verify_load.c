@@ -81,7 +81,8 @@ static bool load_reference(const Fields *fields, const YamlNode *node, VerifySet
 static bool load_command(const Fields *fields, const YamlNode *node, VerifySettings *verify)
 {
     const YamlNode *list = fields_section(node, "command");
-    if (!load_words(fields, list, "command", verify->command))
+    if (!load_words(fields, list, "command", verify->command) ||
+        !load_words(fields, fields_section(node, "build"), "build", verify->build))
         return false;
     if (!verify->command->len)
         return fields_fail(fields, node, "'verify' has no 'command'");
@@ -96,9 +97,9 @@ static bool load_command(const Fields *fields, const YamlNode *node, VerifySetti
 
 bool verify_load(const Fields *fields, const YamlNode *node, VerifySettings *verify)
 {
-    static const char *const harness_keys[] = {"runner", "command", "env", "timeout", NULL};
-    static const char *const all_keys[] = {"runner",    "command", "env",    "timeout",    "cases", "subject",
-                                           "reference", "python",  "device", "tolerances", NULL};
+    static const char *const harness_keys[] = {"runner", "command", "build", "env", "timeout", NULL};
+    static const char *const all_keys[] = {"runner",  "command",   "build",  "env",    "timeout",    "cases",
+                                           "subject", "reference", "python", "device", "tolerances", NULL};
     static const char *const reference_keys[] = {"runner", "cases",      "subject", "reference", "python",
                                                  "device", "tolerances", "env",     "timeout",   NULL};
     int runner = -1;

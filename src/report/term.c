@@ -9,6 +9,7 @@
 
 enum { PIPE_COLUMNS = 160, LEAST_TAIL = 32, COMMAND_COLUMN = 36, QUIET_MS = 250, REDRAW_MS = 100 };
 
+static FILE *chosen_stream;
 static size_t column;
 static LogGuard line_guard;
 static bool progress_is_shown;
@@ -18,12 +19,25 @@ static bool is_capable_terminal(int fd)
     return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+static FILE *stream(void)
+{
+    return chosen_stream ? chosen_stream : stdout;
+}
+
 static bool uses_colour(void)
 {
-    static int colour = -1;
-    if (colour < 0)
-        colour = is_capable_terminal(STDOUT_FILENO) && text_is_empty(g_getenv("NO_COLOR"));
+    static FILE *asked;
+    static bool colour;
+    if (asked != stream())
+        colour = is_capable_terminal(fileno(stream())) && text_is_empty(g_getenv("NO_COLOR"));
+    asked = stream();
     return colour;
+}
+
+void term_use_stream(FILE *file)
+{
+    fflush(stream());
+    chosen_stream = file;
 }
 
 static size_t columns_of(int fd)
@@ -39,7 +53,7 @@ size_t term_column(void)
 
 size_t term_columns(void)
 {
-    return columns_of(STDOUT_FILENO);
+    return columns_of(fileno(stream()));
 }
 
 G_GNUC_PRINTF(2, 0) static char *format_printable(LogGuard *guard, const char *format, va_list arguments)
@@ -57,9 +71,9 @@ G_GNUC_PRINTF(2, 0) static void put(Style style, const char *format, va_list arg
     term_progress_end();
     column += text_width(text);
     if (codes[style] && uses_colour())
-        printf("\x1b[%sm%s\x1b[0m", codes[style], text);
+        fprintf(stream(), "\x1b[%sm%s\x1b[0m", codes[style], text);
     else
-        fputs(text, stdout);
+        fputs(text, stream());
 }
 
 void term_put(Style style, const char *format, ...)
@@ -72,7 +86,7 @@ void term_put(Style style, const char *format, ...)
 
 void term_newline(void)
 {
-    putchar('\n');
+    putc('\n', stream());
     column = 0;
     line_guard = (LogGuard){0};
 }
@@ -91,7 +105,7 @@ void term_pad(Style style, const char *text, size_t width)
     size_t end = column + width;
     term_put(style, "%s", text);
     for (; column < end; column++)
-        putchar(' ');
+        putc(' ', stream());
 }
 
 void term_finish_with(Style style, const char *text)

@@ -5,8 +5,12 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_BAD, STYLE_WARN, STYLE_COMMAND } Style;
+
+/* Where the text goes from now on; at first, standard output. */
+void term_use_stream(FILE *file);
 
 void term_put(Style style, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void term_line(Style style, const char *format, ...) G_GNUC_PRINTF(2, 3);

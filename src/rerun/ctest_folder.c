@@ -18,9 +18,11 @@ static bool write_test_file(const Launch *launch, const char *build, GError **er
         const Target *target = launch_target(launch, i);
         g_autofree char *name = cmake_argument(target->test.name);
         g_string_append_printf(script, "set_tests_properties(%s PROPERTIES", name);
-        g_string_append(script, " LABELS " CTEST_BATCH_LABEL " DISABLED FALSE");
+        g_string_append(script, " LABELS " CTEST_BATCH_LABEL);
+        if (launch->setup->is_lifted)
+            g_string_append(script, " DISABLED FALSE");
         /* Without an xfail entry, WILL_FAIL may be the point of the test, and not a mask. */
-        if (target->under_xfail)
+        if (launch->setup->is_lifted && target->under_xfail)
             g_string_append(script, " WILL_FAIL FALSE");
         g_string_append(script, ")\n");
     }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 enum { OUTPUT_KEPT = 16 * 1024, LINE_KEPT = 2 * TEST_MOST_BYTES, BLOCKS_A_TURN = 16, CHATTER_ALLOWANCE = 10 };
+enum { STOP_GRACE_SECONDS = 2, OUTPUT_LINES_SHOWN = 30 };
 
 static Job *start(const RunnerSetup *setup, const GPtrArray *targets, bool (*prepare)(Launch *, GError **),
                   GError **error)
@@ -118,6 +119,18 @@ static bool has_stalled(const Job *job, const Runner *runner)
            (double)(now - job->started_at) > allowed * (tests + CHATTER_ALLOWANCE);
 }
 
+/* Its passes count only if it exits well. */
+static bool may_finish_test(Job *job, const Runner *runner)
+{
+    if (!runner->has_plugin || !job->has_started)
+        return false;
+    if (!job->asked_to_stop_at) {
+        job->asked_to_stop_at = g_get_monotonic_time();
+        scratch_write(job->launch->scratch, STOP_FILE_NAME, "", NULL);
+    }
+    return g_get_monotonic_time() - job->asked_to_stop_at < STOP_GRACE_SECONDS * G_TIME_SPAN_SECOND;
+}
+
 static void advance(Job *job, bool stop)
 {
     const Runner *runner = runner_of(job->launch->setup->settings);
@@ -126,7 +139,7 @@ static void advance(Job *job, bool stop)
     read_report(job, runner);
     if (has_ended)
         job->state = child_died_of_signal(&job->child) ? JOB_CRASHED : JOB_EXITED;
-    else if (stop)
+    else if (stop && !may_finish_test(job, runner))
         job->state = JOB_STOPPED;
     else if (has_stalled(job, runner))
         job->state = JOB_TIMED_OUT;
@@ -142,10 +155,9 @@ void jobs_advance(Job *const *jobs, guint count, bool stop)
     g_autofree Child **children = g_new(Child *, count);
     for (guint i = 0; i < count; i++)
         children[i] = &jobs[i]->child;
-    if (!stop)
-        child_await_any(children, count);
+    child_await_any(children, count);
     for (guint i = 0; i < count; i++)
-        advance(jobs[i], stop || children_stop_signal());
+        advance(jobs[i], stop || runner_setup_must_stop(jobs[i]->launch->setup));
 }
 
 Job *job_await(Job *job)
@@ -153,6 +165,28 @@ Job *job_await(Job *job)
     while (job && job->state == JOB_RUNNING)
         jobs_advance(&job, 1, false);
     return job;
+}
+
+Job *job_await_list(Job *job)
+{
+    while (job && job->state == JOB_RUNNING) {
+        const Launch *launch = job->launch;
+        if (launch->list && launch->setup->waits_after_listing &&
+            g_file_test(launch->list, G_FILE_TEST_EXISTS))
+            break;
+        runner_setup_show(launch->setup, &(TestProgress){.stage = STAGE_LISTING});
+        jobs_advance(&job, 1, false);
+    }
+    return job;
+}
+
+bool job_resume(Job *job, const GPtrArray *targets, GError **error)
+{
+    job->launch->targets = targets;
+    job->started_at = g_get_monotonic_time();
+    job->progressed_at = job->started_at;
+    g_autofree char *path = launch_write_tests(job->launch, runner_test_id, error);
+    return path != NULL;
 }
 
 bool job_exited_with(const Job *job, int status)
@@ -173,4 +207,12 @@ char *job_describe_end(const Job *job)
 char *job_output(const Job *job)
 {
     return g_utf8_make_valid(job->output->str, (gssize)job->output->len);
+}
+
+void output_quote_end(const char *output, GPtrArray *notes)
+{
+    g_auto(GStrv) lines = text_lines(output);
+    guint count = g_strv_length(lines);
+    for (guint i = count - MIN(count, OUTPUT_LINES_SHOWN); i < count; i++)
+        g_ptr_array_add(notes, g_strconcat("| ", lines[i], NULL));
 }

@@ -31,7 +31,7 @@ static bool prepare(Launch *launch, GError **error)
     g_ptr_array_set_size(launch->plan.words, 0);
     launch->plan.stdout_path = launch->report;
     for (guint i = 0; i < command->len; i++) {
-        g_autofree char *given = runner_setup_word(launch->setup, i);
+        g_autofree char *given = runner_setup_fill_in(launch->setup, command->pdata[i]);
         g_autoptr(GString) word = g_string_new(given);
         if (g_str_equal(word->str, TESTS_WORD)) {
             for (guint t = 0; t < launch->targets->len; t++)
@@ -46,4 +46,9 @@ static bool prepare(Launch *launch, GError **error)
     return true;
 }
 
-const Runner runner_command = {.prepare = prepare, .refusal = refusal, .names_in_arguments = true};
+const Runner runner_command = {
+    .prepare = prepare,
+    .refusal = refusal,
+    .neighbourhood_of = runner_suite_of,
+    .names_in_arguments = true,
+};

@@ -86,6 +86,16 @@ static void parse_list(const char *text, TestFound found, void *data)
     }
 }
 
+static bool may_select_part(const VerifySettings *settings)
+{
+    static const char *const flags[] = {"-R",        "-E",      "-L",      "-I",       "--tests-",
+                                        "--exclude", "--label", "--rerun", "--preset", NULL};
+    for (guint i = 0; i < settings->command->len; i++)
+        if (text_starts_with_any(settings->command->pdata[i], flags))
+            return true;
+    return false;
+}
+
 /* A new ctest writes a test's labels as a property, which would make ours a facet. */
 static bool tidy_report(const Launch *launch, GError **error)
 {
@@ -114,6 +124,7 @@ const Runner runner_ctest = {
     .can_run_no_test = true,
     .tidy_report = tidy_report,
     .parse_list = parse_list,
+    .may_select_part = may_select_part,
     .refusal = runner_refuse_line_breaks,
     .step_is = step_is,
     .banner = BANNER,

@@ -1,4 +1,4 @@
-/* A googletest program. DISABLED_ tests run. */
+/* A googletest program. In a lifted run, DISABLED_ tests run. */
 #include "base/text.h"
 #include "rerun/runner.h"
 
@@ -13,7 +13,8 @@ static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
 {
     if (!launch->targets) {
         launch_add(launch, "--gtest_list_tests");
-        launch_add(launch, "--gtest_filter=*");
+        if (launch->setup->list_scope != LIST_SELECTED)
+            launch_add(launch, "--gtest_filter=*");
         launch->plan.stdout_path = launch->report;
         return true;
     }
@@ -26,7 +27,8 @@ static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
         g_string_append(filter, name);
     }
     launch_add(launch, "--gtest_filter=%s", text_or(filter->str, "-*"));
-    launch_add(launch, "--gtest_also_run_disabled_tests");
+    if (launch->setup->is_lifted)
+        launch_add(launch, "--gtest_also_run_disabled_tests");
     launch_add(launch, "--gtest_color=no");
     /* Only the last repeat reaches the report, so a failure in an earlier one would be lost. */
     launch_add(launch, "--gtest_repeat=1");
@@ -56,6 +58,12 @@ static void parse_list(const char *text, TestFound found, void *data)
     }
 }
 
+/* A wrapper may add a filter of its own, and asking again costs little. */
+static bool may_select_part(const VerifySettings *settings G_GNUC_UNUSED)
+{
+    return true;
+}
+
 static bool step_is(const char *line, const Test *test)
 {
     g_autofree char *name = full_name(test);
@@ -65,6 +73,9 @@ static bool step_is(const char *line, const Test *test)
 const Runner runner_gtest = {
     .prepare = prepare,
     .parse_list = parse_list,
+    .may_select_part = may_select_part,
+    .can_list_widely = true,
+    .neighbourhood_of = runner_suite_of,
     .step_is = step_is,
     .can_run_no_test = true,
     .banner = "[==========]",

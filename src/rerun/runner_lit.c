@@ -59,7 +59,8 @@ static bool prepare_command(Launch *launch, GError **error)
         if (hides_results(words->pdata[i]))
             g_ptr_array_remove_index(words, i);
     }
-    launch_add(launch, "--param=unskip_lift=1");
+    if (launch->setup->is_lifted)
+        launch_add(launch, "--param=unskip_lift=1");
     return true;
 }
 
@@ -201,11 +202,18 @@ static void parse_list(const char *text, TestFound found, void *data)
         runner_parse_names(name->data, found, data);
 }
 
+/* Its arguments are paths, and nothing tells whether they are all. */
+static bool may_select_part(const VerifySettings *settings G_GNUC_UNUSED)
+{
+    return true;
+}
+
 const Runner runner_lit = {
     .prepare = prepare,
     .prepare_survey = prepare_survey,
     .read_survey = read_survey,
     .parse_list = parse_list,
+    .may_select_part = may_select_part,
     .group_of = group_of,
     .banner = "-- Testing: ",
     .step = " :: ",

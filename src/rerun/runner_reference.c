@@ -8,7 +8,8 @@ static bool prepare(Launch *launch, GError **error)
     launch_add(launch, "--registry=%s", setup->registry);
     launch_add_db(launch, "--db");
     launch_add(launch, "reference");
-    launch_add(launch, "--lifted");
+    if (setup->is_lifted)
+        launch_add(launch, "--lifted");
     for (char **tag = setup->tags; *tag; tag++)
         launch_add(launch, "--tag=%s", *tag);
     /* It can name the case that hangs, and keep the subject's failure apart from the reference's. */

@@ -9,6 +9,13 @@ const Runner *runner_of(const VerifySettings *settings)
         [RUNNER_CTEST] = &runner_ctest,
         [RUNNER_REFERENCE] = &runner_reference,
         [RUNNER_COMMAND] = &runner_command,
+        [RUNNER_UNITTEST] = &runner_unittest,
     };
     return runners[settings->runner];
+}
+
+const char *runner_refusal(const VerifySettings *settings, const Test *test)
+{
+    const Runner *runner = runner_of(settings);
+    return runner->refusal ? runner->refusal(settings, test) : NULL;
 }

@@ -26,6 +26,7 @@ bool sharded_program_list(const ShardedProgram *program, const RunnerSetup *lit,
     settings.command = command;
     RunnerSetup setup = *lit;
     setup.settings = &settings;
+    setup.list_scope = LIST_RUNNABLE;
     g_autoptr(Job) job = job_await(job_start(&setup, NULL, error));
     if (!job)
         return false;

@@ -21,7 +21,7 @@ OUTPUT_SCHEMA = json.loads((ROOT / "schema/output.schema.json").read_text())
 REGISTRY_SCHEMA = json.loads((ROOT / "schema/registry.schema.json").read_text())
 
 # These fail unless the registry loads.
-REGISTRY_READERS = {"add", "check", "explain", "ingest", "lint", "match", "prune", "reference", "status", "verify"}
+REGISTRY_READERS = set("add check explain ingest lint match prune reference status sweep verify".split())
 # Only generated registries are longer, and they repeat one entry.
 MOST_VALIDATED_BYTES = 20_000
 

@@ -98,10 +98,6 @@ def test_the_active_python(project, monkeypatch, first, marker, python):
     "files, why",
     [
         (["e2e_testing/xfail_sets.py", "e2e_testing/main.py"], "e2e_testing/main.py makes its tests only"),
-        (
-            ["test/testdata/onnx_backend_test_series_filters.jsonc", "test/python/onnx_backend_test_series.py"],
-            "test/python/onnx_backend_test_series.py makes its tests only",
-        ),
         ([f"{IREE}/onnx_ops_cpu.json"], "iree-test-suites, which is not cloned"),
     ],
 )

@@ -1,6 +1,7 @@
 """What a person sees: help, mistakes, colour, and the text of status and explain."""
 import re
 import subprocess
+import sys
 
 import pytest
 from harness import ROOT, UNSKIP, case, entry
@@ -95,8 +96,7 @@ def test_users_text_never_acts_on_a_terminal(project):
 
 
 def test_the_demo_shows_what_the_readme_shows(tmp_path):
-    output = subprocess.run(
-        [ROOT / "demo/run", UNSKIP, tmp_path / "demo"], capture_output=True, text=True, check=True
-    ).stdout
-    shown = re.search(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S).group(1)
+    command = [ROOT / "demo/run", UNSKIP, tmp_path / "demo", sys.executable]
+    output = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True).stdout
+    shown = "".join(re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S))
     assert [line for line in shown.splitlines() if line.strip() != "..." and line not in output] == []

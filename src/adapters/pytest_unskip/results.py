@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import datetime
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generator, Sequence
@@ -55,8 +56,10 @@ class ResultsWriter:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._saw_failure = True
-            last_line = report.longreprtext.rpartition("\n")[2]
-            self._note("broken", f"{report.nodeid or 'the session'} failed to load: {last_line}")
+            # pytest's account of a failed assert comes after the error's own line.
+            lines = re.findall(r"^E   \w+Error\b.*", report.longreprtext, re.MULTILINE)
+            cause = (lines or report.longreprtext.split("\n"))[-1]
+            self._note("broken", f"{report.nodeid or 'the session'} failed to load: {cause}")
         elif report.skipped:
             self._note("partial", f"the whole module {report.nodeid} was skipped")
 

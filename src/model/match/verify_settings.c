@@ -2,12 +2,14 @@
 
 enum { DEFAULT_TIMEOUT_SECONDS = 300 };
 
-const char *const runner_names[] = {"pytest", "gtest", "lit", "ctest", "reference", "command", NULL};
+const char *const runner_names[] = {"pytest",    "gtest",   "lit",      "ctest",
+                                    "reference", "command", "unittest", NULL};
 
 VerifySettings verify_settings_new(void)
 {
     return (VerifySettings){
         .command = g_ptr_array_new_with_free_func(g_free),
+        .build = g_ptr_array_new_with_free_func(g_free),
         .environment = g_ptr_array_new_with_free_func(g_free),
         .timeout = DEFAULT_TIMEOUT_SECONDS,
         .subject.command = g_ptr_array_new_with_free_func(g_free),
@@ -19,6 +21,7 @@ VerifySettings verify_settings_new(void)
 void verify_settings_clear(VerifySettings *settings)
 {
     g_ptr_array_unref(settings->command);
+    g_ptr_array_unref(settings->build);
     g_ptr_array_unref(settings->environment);
     g_ptr_array_unref(settings->subject.command);
     g_ptr_array_unref(settings->reference.command);

@@ -11,7 +11,8 @@ typedef enum {
     RUNNER_LIT,
     RUNNER_CTEST,
     RUNNER_REFERENCE,
-    RUNNER_COMMAND
+    RUNNER_COMMAND,
+    RUNNER_UNITTEST
 } RunnerKind;
 
 /* From RUNNER_PYTEST on; ends with NULL. */
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     RunnerKind runner;
     GPtrArray *command;     /* of words */
+    GPtrArray *build;       /* of words; empty if there is nothing to build */
     GPtrArray *environment; /* NAME=VALUE */
     double timeout;
 

@@ -134,7 +134,7 @@ static GArray *try_edits(Project *project, const GPtrArray *edits, guint end, GE
     return rewrites;
 }
 
-static bool is_same_place(const Edit *a, const Edit *b)
+bool edits_share_place(const Edit *a, const Edit *b)
 {
     return a->kind != EDIT_ADD && a->real_file == b->real_file &&
            a->entry->source.offset == b->entry->source.offset;
@@ -145,7 +145,7 @@ static guint find_middle(const GPtrArray *edits, guint from, guint end)
 {
     guint middle = end;
     for (guint i = from + 1; i < end && (middle == end || i <= (from + end) / 2); i++)
-        middle = is_same_place(edits->pdata[i - 1], edits->pdata[i]) ? middle : i;
+        middle = edits_share_place(edits->pdata[i - 1], edits->pdata[i]) ? middle : i;
     return middle;
 }
 
@@ -195,18 +195,35 @@ Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
         edit->real_file = real_path_of(edit->entry->source.file);
     }
     g_ptr_array_sort(edits, compare_places);
-    g_autoptr(Proposal) proposal = g_new(Proposal, 1);
-    *proposal = (Proposal){edits, 0, sift(project, edits, 0, edits->len)};
+    g_autoptr(Proposal) proposal = g_new0(Proposal, 1);
+    proposal->edits = edits;
+    return proposal_update(project, proposal, error) ? g_steal_pointer(&proposal) : NULL;
+}
+
+bool proposal_update(Project *project, Proposal *proposal, GError **error)
+{
+    const GPtrArray *edits = proposal->edits;
+    g_autoptr(GPtrArray) before = not_refused(edits, edits->len, NULL);
+    if (proposal->patch && before->len == proposal->made)
+        return true;
+    g_clear_pointer(&proposal->rewrites, g_array_unref);
+    g_clear_pointer(&proposal->patch, g_free);
+    proposal->rewrites = sift(project, edits, 0, edits->len);
     if (!facet_rules_check(project->registry->rules, error))
-        return NULL;
+        return false;
     if (!proposal->rewrites)
         proposal->rewrites = try_edits(project, edits, edits->len, error);
     if (!proposal->rewrites || !project_end_reading(project, error))
-        return NULL;
+        return false;
     g_autoptr(GPtrArray) made = not_refused(edits, edits->len, NULL);
     proposal->made = made->len;
     proposal->patch = rewrites_patch(project, proposal->rewrites, false, error);
-    return proposal->patch ? g_steal_pointer(&proposal) : NULL;
+    return proposal->patch != NULL;
+}
+
+GArray *rewrites_of_edits(Project *project, const GPtrArray *edits, GError **error)
+{
+    return try_edits(project, edits, edits->len, error);
 }
 
 Registry *proposal_load_with(Project *project, const char *path, const char *text, GError **error)

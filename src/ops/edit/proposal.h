@@ -27,7 +27,13 @@ Registry *proposal_load_with(Project *project, const char *path, const char *tex
 /* Takes the edits, which the caller has made into the file's new `text`, and has checked. */
 Proposal *proposal_of_text(Project *project, GPtrArray *edits, const char *path, const char *text,
                            GError **error);
+/* Makes the texts again, after more edits were refused. */
+bool proposal_update(Project *project, Proposal *proposal, GError **error);
 void proposal_free(Proposal *proposal);
+/* Of a proposal's edits: whether their entries are written in one place, so that one cannot go alone. */
+bool edits_share_place(const Edit *a, const Edit *b);
+/* For some of a proposal's edits, in their order. */
+GArray *rewrites_of_edits(Project *project, const GPtrArray *edits, GError **error);
 
 char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error);
 bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error);

@@ -4,9 +4,10 @@
 #include "model/edit/narrow.h"
 #include "ops/query/status_notes.h"
 
-static bool is_proven(const Cell *cell, void *data G_GNUC_UNUSED)
+static bool is_freed(const Cell *cell, void *data)
 {
-    return cell_is_proven(cell);
+    const PruneOptions *options = data;
+    return cell_is_proven(cell) && (!options->may_free || options->may_free(cell->test, options->data));
 }
 
 static const char *why_not_demoted(const Project *project, const Assessment *assessment)
@@ -48,7 +49,12 @@ static Edit *plan_edit(const Project *project, const Narrower *narrower, const A
     bool can_narrow = may_be_narrowed(assessment);
     if (verdict_is_stale(assessment->verdict) && !options->spares_stale)
         return edit_new(EDIT_REMOVE, assessment->entry, verdict);
-    NarrowRules rules = {.is_freed = is_proven, .can_say = proposal_can_say, .project = (Project *)project};
+    NarrowRules rules = {
+        .is_freed = is_freed,
+        .data = (PruneOptions *)options,
+        .can_say = proposal_can_say,
+        .project = (Project *)project,
+    };
     Edit *edit = narrower && can_narrow ? narrower_plan(narrower, assessment, &rules, verdict) : NULL;
     if (edit)
         return edit;
@@ -129,7 +135,9 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
 {
     if (!check_force(project, options, error))
         return NULL;
-    g_autoptr(GPtrArray) chosen = choice_find_entries(project, judgement, &options->choice, error);
+    g_autoptr(GPtrArray) chosen = options->only
+                                      ? g_ptr_array_ref((GPtrArray *)options->only)
+                                      : choice_find_entries(project, judgement, &options->choice, error);
     if (!chosen)
         return NULL;
     g_autoptr(GHashTable) named = choice_find_named(project, &options->choice);
@@ -160,7 +168,7 @@ Proposal *prune_propose(Project *project, const Judgement *judgement, const Prun
     note_dirty_proof(project, judgement, edits);
     if (edits->len)
         g_ptr_array_extend_and_steal(project->notes, status_describe_ended(judgement));
-    if (!choice_has_ids(&options->choice) && !options->spares_stale)
+    if (!choice_has_ids(&options->choice) && !options->spares_stale && !options->spares_dead_names)
         add_dead_names(project, &options->choice, edits);
     return proposal_new(project, g_steal_pointer(&edits), error);
 }

@@ -1,10 +1,12 @@
 #include "ops/query/match.h"
 
 #include "base/text.h"
+#include "import/import.h"
 #include "model/match/matcher.h"
 #include "model/match/sample.h"
 #include "ops/query/used_tags.h"
 #include "rerun/machine_tags.h"
+#include "rerun/runner.h"
 #include "results/reader.h"
 
 struct Lookup {
@@ -12,7 +14,8 @@ struct Lookup {
     Run *run;
     Matcher *matcher;
     Deriver *deriver;
-    Facets *history_tags; /* NULL until a question is about tags */
+    bool harness_reads_lists; /* masking its tests too would hide an edit that it reads otherwise */
+    Facets *history_tags;     /* NULL until a question is about tags */
 };
 
 Lookup *lookup_new(const Project *project, const RunOptions *options, GError **error)
@@ -20,6 +23,7 @@ Lookup *lookup_new(const Project *project, const RunOptions *options, GError **e
     g_autoptr(Lookup) lookup = g_new0(Lookup, 1);
     lookup->project = project;
     lookup->run = run_new();
+    lookup->harness_reads_lists = g_getenv(HARNESS_READS_LISTS_VARIABLE);
     lookup->matcher = matcher_new(project->registry->entries, NULL);
     lookup->deriver = deriver_new(project->registry->rules);
     if (!run_options_apply_tags(options, lookup->run, error))
@@ -55,6 +59,8 @@ static void collect(const Lookup *lookup, const Subject *subject, Answer *answer
     answer->doubts = g_array_new(FALSE, FALSE, sizeof(Doubt));
     for (guint i = 0; i < candidates->len; i++) {
         Entry *entry = candidates->pdata[i];
+        if (lookup->harness_reads_lists && import_has_own_harness(entry) && entry_excuses_failures(entry))
+            continue;
         Truth truth = entry_applies(entry, subject);
         if (truth == TRUTH_TRUE) {
             g_ptr_array_add(answer->entries, entry);

@@ -143,27 +143,32 @@ static void guess_from_iree_lists(const char *root, const GPtrArray *all_lists, 
         g_ptr_array_add(guess->configs, iree_config_of(lists->pdata[i]));
 }
 
-/* pytest would run other tests of such a project, and none of those that its list masks. */
-static char *describe_foreign_harness(const char *root, const GPtrArray *lists)
+static char *find_harness(const char *root, const GPtrArray *lists, const char *format, const char *name)
 {
-    static const struct {
-        const char *format, *harness;
-    } harnesses[] = {
-        {"torch-mlir", "main.py"},
-        {"onnxruntime", "../python/onnx_backend_test_series.py"},
-    };
     for (guint i = 0; i < lists->len; i++) {
-        for (size_t h = 0; h < G_N_ELEMENTS(harnesses); h++) {
-            if (!is_of_format(lists->pdata[i], harnesses[h].format))
-                continue;
-            g_autofree char *harness = find_beside(root, lists->pdata[i], harnesses[h].harness);
-            if (harness)
-                return g_strdup_printf("%s makes its tests only when it runs as a script, so pytest finds "
-                                       "none in it",
-                                       harness);
-        }
+        char *harness =
+            is_of_format(lists->pdata[i], format) ? find_beside(root, lists->pdata[i], name) : NULL;
+        if (harness)
+            return harness;
     }
     return NULL;
+}
+
+/* pytest would run other tests of such a project, and none of those that its list masks. */
+static void guess_from_scripts(const char *root, const GPtrArray *lists, RunnerGuess *guess)
+{
+    g_autofree char *script =
+        find_harness(root, lists, "onnxruntime", "../python/onnx_backend_test_series.py");
+    g_autofree char *own_runner = find_harness(root, lists, "torch-mlir", "main.py");
+    if (script) {
+        guess->kind = RUNNER_UNITTEST;
+        add_word(guess, python_name());
+        g_ptr_array_add(guess->command, g_strconcat(*script == '-' ? "./" : "", script, NULL));
+    } else if (own_runner) {
+        guess->obstacle = g_strdup_printf("%s makes its tests only when it runs as a script, so pytest finds "
+                                          "none in it",
+                                          own_runner);
+    }
 }
 
 static bool has_section(const char *root, const char *name, const char *heading)
@@ -206,7 +211,7 @@ RunnerGuess runner_guess(const char *root, const CheckoutScan *scan)
     if (!guess.kind)
         guess_from_iree_lists(root, scan->lists, &guess);
     if (!guess.kind && !guess.obstacle)
-        guess.obstacle = describe_foreign_harness(root, scan->lists);
+        guess_from_scripts(root, scan->lists, &guess);
     if (guess.kind || guess.obstacle)
         return guess;
     bool has_settings = has_pytest_settings(root);

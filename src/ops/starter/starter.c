@@ -64,7 +64,8 @@ static void fill_includes(GString *text, const GPtrArray *lists)
     for (guint i = 0; i < lists->len; i++) {
         g_string_append(lines, "\n  - {path: ");
         append_quoted(lines, lists->pdata[i]);
-        g_string_append_printf(lines, ", format: %s}", import_recognise(lists->pdata[i]).format);
+        g_string_append_printf(lines, ", format: %s}",
+                               text_or(import_recognise(lists->pdata[i]).format, "lines"));
     }
     replace_line(text, "include:", lines->str);
 }
@@ -105,12 +106,15 @@ static void fill_configs(GString *text, const GPtrArray *configs)
     replace_line(text, "# configs:", line->str);
 }
 
-Starter *starter_new(const char *root)
+Starter *starter_new(const char *root, const GPtrArray *named_lists)
 {
     g_auto(CheckoutScan) scan = checkout_scan(root);
     Starter *starter = g_new(Starter, 1);
     starter->lists = g_ptr_array_ref(scan.lists);
     starter->runner = runner_guess(root, &scan);
+    for (guint i = 0; named_lists && i < named_lists->len; i++)
+        if (!g_ptr_array_find_with_equal_func(starter->lists, named_lists->pdata[i], g_str_equal, NULL))
+            g_ptr_array_add(starter->lists, g_strdup(named_lists->pdata[i]));
     GString *text = g_string_new(embedded_text("registry/starter.yaml"));
     fill_presets(text, starter->lists);
     fill_includes(text, starter->lists);
@@ -136,10 +140,5 @@ void starter_free(Starter *starter)
 char *starter_describe_command(const Starter *starter)
 {
     const GPtrArray *words = starter->runner.command;
-    if (!words->len)
-        return NULL;
-    GString *command = g_string_new(words->pdata[0]);
-    for (guint i = 1; i < words->len; i++)
-        text_append_argument(command, NULL, words->pdata[i]);
-    return g_string_free(command, FALSE);
+    return words->len ? text_shell_command(words) : NULL;
 }

@@ -15,7 +15,7 @@ static bool try_alone(Project *project, const RunnerSetup *setup, const GPtrArra
                       Exits *exits, GError **error)
 {
     guint tries = MIN(tests->len, MOST_TRIES);
-    for (guint i = 0; i < tries && !exits->has_exited_well && !children_stop_signal(); i++) {
+    for (guint i = 0; i < tries && !exits->has_exited_well && !runner_setup_must_stop(setup); i++) {
         g_autoptr(GPtrArray) batch = g_ptr_array_new();
         /* Neighbours often share a fixture, and with it a fault. */
         g_ptr_array_add(batch, tests->pdata[i * (tests->len - 1) / MAX(tries - 1, 1)]);

@@ -5,7 +5,7 @@
 #include "ops/verify/batch_report.h"
 #include "ops/verify/incident.h"
 
-enum { MOST_ARGUMENT_BYTES = 48 * 1024, MOST_SILENT_TRIES = 8, OUTPUT_LINES_SHOWN = 30 };
+enum { MOST_ARGUMENT_BYTES = 48 * 1024, MOST_SILENT_TRIES = 8 };
 
 typedef struct {
     GPtrArray *targets;
@@ -80,7 +80,10 @@ static void plan_group(Round *round, const GPtrArray *targets)
         const Target *target = targets->pdata[i];
         size_t size = round->runner->names_in_arguments ? strlen(target->test.id) + 1 : 0;
         bool beside_lone = i > start && (target->alone || ((Target *)targets->pdata[i - 1])->alone);
-        if (beside_lone || i - start == most_tests || bytes + size > MOST_ARGUMENT_BYTES) {
+        bool has_neighbour = i > start && target->neighbourhood &&
+                             target->neighbourhood == ((Target *)targets->pdata[i - 1])->neighbourhood;
+        bool is_full = i - start >= most_tests && !has_neighbour;
+        if (beside_lone || is_full || bytes + size > MOST_ARGUMENT_BYTES) {
             enqueue(round, targets, start, i, NULL);
             start = i;
             bytes = 0;
@@ -232,6 +235,9 @@ static void take_results(Round *round, const Batch *batch, const Job *job, const
     if (job_exited_well(job)) {
         batch_report_keep_all(report, round->run);
         round->has_exited_well |= report->passed->len > 0;
+    } else if (report->has_failure && !round->plan->setup->is_lifted) {
+        /* An ordinary run is about the tests in just this company. */
+        batch_report_keep_all(report, round->run);
     } else if (report->has_failure) {
         batch_report_keep_settled(report, round->run);
         run_passes_again(round, batch, report->passed);
@@ -252,7 +258,7 @@ static void take_results(Round *round, const Batch *batch, const Job *job, const
 static void take_whole_report(Round *round, const Batch *batch, const Job *job, const BatchReport *report)
 {
     take_results(round, batch, job, report);
-    if (report->results->extent.broken && !round->run->extent.broken)
+    if (report->results->extent.broken && !round->run->extent.broken && !job->asked_to_stop_at)
         round->run->extent.broken = g_strdup(report->results->extent.broken);
     if (report->reported)
         enqueue(round, report->missing, 0, report->missing->len, batch->incident);
@@ -317,19 +323,33 @@ static void report_progress(const Round *round, guint total)
         const Job *job = round->jobs->pdata[i];
         left += job->launch->targets->len - MIN(job->launch->targets->len, MAX(job->steps, 1) - 1);
     }
-    if (round->plan->progress)
-        round->plan->progress(round->plan->data, total - MIN(left, total), total);
+    const RoundPlan *plan = round->plan;
+    TestProgress progress = {
+        .stage = plan->stage, .round = plan->number, .done = total - MIN(left, total), .total = total};
+    runner_setup_show(plan->setup, &progress);
+}
+
+static bool must_stop(const Round *round)
+{
+    return runner_setup_must_stop(round->plan->setup);
+}
+
+static Job *start_job(const Round *round, const Batch *batch, GError **error)
+{
+    g_autoptr(Job) waiting = g_steal_pointer(round->plan->waiting_job);
+    if (!waiting)
+        return job_start(round->plan->setup, batch->targets, error);
+    return job_resume(waiting, batch->targets, error) ? g_steal_pointer(&waiting) : NULL;
 }
 
 static bool run_batches(Round *round, guint total, GError **error)
 {
     for (;;) {
-        bool stop =
-            children_stop_signal() || (!round->has_run_tests && round->silent_tries >= MOST_SILENT_TRIES);
+        bool stop = must_stop(round) || (!round->has_run_tests && round->silent_tries >= MOST_SILENT_TRIES);
         while (!stop && round->jobs->len < round->plan->jobs && round->waiting.length) {
             Batch *batch = g_queue_pop_head(&round->waiting);
             g_ptr_array_add(round->batches, batch);
-            Job *job = job_start(round->plan->setup, batch->targets, error);
+            Job *job = start_job(round, batch, error);
             if (!job)
                 return false;
             g_ptr_array_add(round->jobs, job);
@@ -349,14 +369,6 @@ static bool run_batches(Round *round, guint total, GError **error)
     }
 }
 
-static void note_output(Project *project, const char *output)
-{
-    g_auto(GStrv) lines = text_lines(output);
-    guint count = g_strv_length(lines);
-    for (guint i = count - MIN(count, OUTPUT_LINES_SHOWN); i < count; i++)
-        project_note(project, "| %s", lines[i]);
-}
-
 static bool find_baseline(Round *round, GError **error)
 {
     const RoundPlan *plan = round->plan;
@@ -373,9 +385,9 @@ static bool find_baseline(Round *round, GError **error)
     };
     if (!baseline_find(round->project, &question, round->run, plan->baseline, error))
         return false;
-    if (*plan->baseline == BASELINE_EXITS_WELL || children_stop_signal())
+    if (*plan->baseline == BASELINE_EXITS_WELL || must_stop(round))
         return true;
-    note_output(round->project, first->output);
+    output_quote_end(first->output, round->project->notes);
     const char *advice = round->runner->exit_advice;
     project_note(
         round->project,
@@ -409,11 +421,11 @@ static bool run_and_narrow(Round *round, guint total, GError **error)
 {
     const Baseline *baseline = round->plan->baseline;
     while (run_batches(round, total, error)) {
-        if (!round->bad_exits->len || children_stop_signal())
+        if (!round->bad_exits->len || must_stop(round))
             return true;
         if (*baseline == BASELINE_UNKNOWN && !find_baseline(round, error))
             return false;
-        if (*baseline == BASELINE_EXITS_BADLY || children_stop_signal())
+        if (*baseline == BASELINE_EXITS_BADLY || must_stop(round))
             return true;
         for (guint i = 0; i < round->bad_exits->len; i++)
             if (!narrow_bad_exit(round, round->bad_exits->pdata[i], error))
@@ -426,9 +438,11 @@ static bool run_and_narrow(Round *round, guint total, GError **error)
 bool round_fail_to_start(Project *project, const Job *job, const char *detail, GError **error)
 {
     g_autofree char *output = job_output(job), *end = job_describe_end(job);
-    note_output(project, output);
-    return fail(error, "the runner '%s' ran no test: it %s%s%s", (char *)job->launch->plan.words->pdata[0],
-                end, detail ? "; " : "", text_or(detail, ""));
+    output_quote_end(output, project->notes);
+    error_set(error, "the runner '%s' ran no test: it %s%s%s", (char *)job->launch->plan.words->pdata[0], end,
+              detail ? "; " : "", text_or(detail, ""));
+    error_mark_failed_start(error);
+    return false;
 }
 
 static bool conclude(Round *round, GError **error)

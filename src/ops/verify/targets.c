@@ -3,8 +3,9 @@
 #include "base/digest.h"
 #include "base/text.h"
 
-enum { WANTED = 1, UNDER_XFAIL = 2 };
-enum { UNMASKED_WANTED = 3 };
+enum { WANTED = 1, UNDER_XFAIL = 2, HAS_STREAK = 4, WAS_TRIED = 8 };
+/* The turn of a test before a deadline. */
+enum { TURN_NEAR_PROOF, TURN_NEW, TURN_TRIED, TURN_COUNT };
 
 static bool is_named(GHashTable *named, const Entry *entry)
 {
@@ -23,52 +24,71 @@ GPtrArray *targets_worth_running(const Judgement *judgement, const GPtrArray *ch
     return entries;
 }
 
-/* A runner may fill in more tags, so a run may land in any environment that its own do not rule out. */
-static bool may_run_in(const Run *header, const Environment *environment)
+static bool is_new_environment(const TestBed *bed)
 {
-    return environment->config == header->config && !facets_clash(header->tags, environment->tags);
-}
-
-static bool is_new_environment(const Judgement *judgement, const Run *header)
-{
-    const GPtrArray *all = environments_all(judgement->index->environments);
+    const GPtrArray *all = environments_all(bed->judgement->index->environments);
     for (guint i = 0; i < all->len; i++)
-        if (environment_is_judged(all->pdata[i]) && may_run_in(header, all->pdata[i]))
+        if (environment_is_judged(all->pdata[i]) && test_bed_may_be(bed, all->pdata[i]))
             return false;
     return true;
 }
 
-static void mark_xfails(const Assessment *assessment, const Selection *selection, guint8 *marks)
+static void mark_xfails(const TestBed *bed, const Assessment *assessment, guint8 *marks)
 {
     for (guint i = 0; assessment->entry->expect == EXPECT_XFAIL && i < assessment->cells->len; i++) {
         const Cell *cell = assessment_cell(assessment, i);
-        if (cell->environment->config == selection->header->config)
+        if (cell->environment->config == bed->header->config)
             marks[cell->test] |= UNDER_XFAIL;
     }
 }
 
-/* In a new environment, whatever its config has not proven is worth a run. */
-static void mark_unproven(const Assessment *assessment, const Selection *selection, bool is_new,
-                          guint8 *marks)
+static bool fails_at_present(const Cell *cell, const Run *present)
 {
-    const Run *header = selection->header;
+    const Run *failure = cell->failure.run;
+    return present && cell->state == CELL_FAILING && run_has_same_code(failure, present) &&
+           !run_has_other_packages(failure, present);
+}
+
+static guint8 marks_of_cell(const Cell *cell)
+{
+    if (cell->streak)
+        return WANTED | HAS_STREAK;
+    return cell->newest_run && cell->newest_run->kind == RUN_VERIFY ? WANTED | WAS_TRIED : WANTED;
+}
+
+/* In a new environment, whatever its config has not proven is worth a run. */
+static void mark_unproven(const TestBed *bed, const Assessment *assessment, const Selection *selection,
+                          bool is_new, guint8 *marks)
+{
+    bool wants_any = false;
     for (guint i = 0; i < assessment->cells->len; i++) {
         const Cell *cell = assessment_cell(assessment, i);
-        bool is_near =
-            is_new ? cell->environment->config == header->config : may_run_in(header, cell->environment);
+        bool is_here = test_bed_may_be(bed, cell->environment);
+        bool is_near = is_new ? cell->environment->config == bed->header->config : is_here;
         bool needs_run = selection->only_outdated ? cell_is_outdated(cell) : !cell_is_proven(cell);
-        if (is_near && (needs_run || is_named(selection->named, assessment->entry)))
-            marks[cell->test] |= WANTED;
+        needs_run &= !(is_here && fails_at_present(cell, selection->present));
+        if (is_near && (needs_run || is_named(selection->named, assessment->entry))) {
+            marks[cell->test] |= marks_of_cell(cell);
+            wants_any = true;
+        }
+    }
+    /* The test may have come to apply since. */
+    wants_any |= !assessment->cells->len && !selection->only_outdated;
+    for (guint i = 0; wants_any && i < assessment->inapplicable_cells->len; i++) {
+        const Cell *cell = &g_array_index(assessment->inapplicable_cells, Cell, i);
+        if (cell->environment->config == bed->header->config)
+            marks[cell->test] |= WANTED | WAS_TRIED;
     }
 }
 
 /* No stored run met the entry's condition, or none had this config, but this one may. */
-static void mark_newly_active(const Project *project, const GPtrArray *entries, const Selection *selection,
+static void mark_newly_active(const TestBed *bed, const GPtrArray *entries, const Selection *selection,
                               guint8 *marks)
 {
+    const Project *project = bed->project;
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
     for (guint32 number = 1; entries->len && number < history_test_end(project->history); number++) {
-        Subject subject = history_subject(project->history, selection->header, &(Row){number});
+        Subject subject = history_subject(project->history, bed->header, &(Row){number});
         if (!subject.test->id)
             continue;
         deriver_fill(deriver, &subject);
@@ -81,95 +101,66 @@ static void mark_newly_active(const Project *project, const GPtrArray *entries, 
     }
 }
 
-static Target *target_new(const Test *test)
-{
-    Target *target = g_new0(Target, 1);
-    target->test.id = g_strdup(test->id);
-    target->test.suite = g_strdup(test->suite);
-    target->test.name = g_strdup(test->name);
-    target->test.address = g_strdup(test->address);
-    return target;
-}
-
-static void target_free(void *data)
-{
-    Test *test = &((Target *)data)->test;
-    g_free((char *)test->id);
-    g_free((char *)test->suite);
-    g_free((char *)test->name);
-    g_free((char *)test->address);
-    g_free(data);
-}
-
 /* By name, so that machines whose histories differ still split the tests alike. */
-static bool is_in_shard(const Test *test, const Selection *selection)
+static bool is_in_shard(const TestBed *bed, const Test *test)
 {
-    return !selection->shard_count ||
-           (guint64)digest_pair(test->id, "") % selection->shard_count + 1 == selection->shard;
+    guint count = bed->header->extent.shard_count;
+    return !count || (guint64)digest_pair(test->id, "") % count + 1 == bed->shard;
 }
 
-static const char *refusal_of(const VerifySettings *settings, const Test *test)
+/* By test number. */
+static guint8 *mark_tests(const TestBed *bed, const Selection *selection)
 {
-    const Runner *runner = runner_of(settings);
-    return runner->refusal ? runner->refusal(settings, test) : NULL;
-}
-
-GPtrArray *targets_find(Project *project, const Judgement *judgement, const Selection *selection)
-{
-    const History *history = project->history;
-    const VerifySettings *settings = &project->registry->verify;
-    g_autofree guint8 *marks = g_new0(guint8, history_test_end(history));
+    const Judgement *judgement = bed->judgement;
+    guint8 *marks = g_new0(guint8, history_test_end(bed->project->history));
     g_autoptr(GPtrArray) inactive = g_ptr_array_new();
-    bool is_new = is_new_environment(judgement, selection->header);
-    bool config_is_new = !g_ptr_array_find(judgement->configs, selection->header->config, NULL);
+    bool is_new = is_new_environment(bed);
+    bool config_is_new = !g_ptr_array_find(judgement->configs, bed->header->config, NULL);
     for (guint i = 0; i < judgement->assessments->len; i++)
-        mark_xfails(judgement_at(judgement, i), selection, marks);
+        mark_xfails(bed, judgement_at(judgement, i), marks);
     for (guint i = 0; i < selection->entries->len; i++) {
         const Assessment *assessment =
             judgement_at(judgement, ((Entry *)selection->entries->pdata[i])->index);
-        mark_unproven(assessment, selection, is_new, marks);
+        mark_unproven(bed, assessment, selection, is_new, marks);
         if ((assessment->misses_narrowly || config_is_new) && !selection->only_outdated)
             g_ptr_array_add(inactive, (Entry *)assessment->entry);
     }
-    mark_newly_active(project, inactive, selection, marks);
-    GPtrArray *targets = g_ptr_array_new_with_free_func(target_free);
-    for (guint32 number = 1; number < history_test_end(history); number++) {
-        const Test *test = history_test(history, number);
-        if (!(marks[number] & WANTED) || !is_in_shard(test, selection))
-            continue;
-        const char *refusal = refusal_of(settings, test);
-        if (refusal) {
-            project_note(project, "%s is not run: %s", test->id, refusal);
-            continue;
-        }
-        Target *target = target_new(test);
-        target->under_xfail = marks[number] & UNDER_XFAIL;
-        g_ptr_array_add(targets, target);
-    }
-    return targets;
+    mark_newly_active(bed, inactive, selection, marks);
+    return marks;
 }
 
-GPtrArray *targets_find_unmasked(const Project *project, const Judgement *judgement)
+static int turn_of(const TestBed *bed, guint8 marks)
 {
-    const History *history = project->history;
-    g_autofree bool *is_masked = g_new0(bool, history_test_end(history));
-    for (guint e = 0; e < judgement->assessments->len; e++) {
-        const Assessment *assessment = judgement_at(judgement, e);
-        for (guint i = 0; i < assessment->cells->len; i++)
-            is_masked[assessment_cell(assessment, i)->test] = true;
+    if (!bed->setup.deadline || marks & HAS_STREAK)
+        return TURN_NEAR_PROOF;
+    return marks & WAS_TRIED ? TURN_TRIED : TURN_NEW;
+}
+
+static void add_target(const TestBed *bed, const Selection *selection, const Test *test, guint8 marks,
+                       GPtrArray *targets)
+{
+    if (!is_in_shard(bed, test) ||
+        (selection->test_ids && !g_hash_table_contains(selection->test_ids, test->id)))
+        return;
+    const char *refusal = runner_refusal(bed->setup.settings, test);
+    if (refusal) {
+        project_note(bed->project, "%s is not run: %s", test->id, refusal);
+        return;
     }
-    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (guint32 number = 1; number < history_test_end(history); number++) {
-        const Test *test = history_test(history, number);
-        if (test->id && !is_masked[number] && !refusal_of(&project->registry->verify, test))
-            g_array_append_val(numbers, number);
-    }
-    GPtrArray *targets = g_ptr_array_new_with_free_func(target_free);
-    guint count = MIN(numbers->len, UNMASKED_WANTED);
-    for (guint i = 0; i < count; i++) {
-        guint32 number = g_array_index(numbers, guint32, i * (numbers->len / count));
-        g_ptr_array_add(targets, target_new(history_test(history, number)));
-    }
+    Target *target = target_new(test);
+    target->under_xfail = marks & UNDER_XFAIL;
+    g_ptr_array_add(targets, target);
+}
+
+GPtrArray *targets_find(const TestBed *bed, const Selection *selection)
+{
+    const History *history = bed->project->history;
+    g_autofree guint8 *marks = mark_tests(bed, selection);
+    GPtrArray *targets = targets_new();
+    for (int turn = 0; turn < TURN_COUNT; turn++)
+        for (guint32 number = 1; number < history_test_end(history); number++)
+            if (marks[number] & WANTED && turn_of(bed, marks[number]) == turn)
+                add_target(bed, selection, history_test(history, number), marks[number], targets);
     return targets;
 }
 
@@ -186,17 +177,18 @@ static guint streak_before(const Assessment *before, const Cell *cell, guint *cu
     return 0;
 }
 
-void targets_keep_promising(GPtrArray *targets, const History *history, const Judgement *before,
-                            const Judgement *after, const Selection *selection)
+void targets_keep_promising(GPtrArray *targets, const TestBed *bed, const Judgement *before,
+                            const Selection *selection)
 {
+    const History *history = bed->project->history;
     g_autofree bool *is_promising = g_new0(bool, history_test_end(history));
     for (guint e = 0; e < selection->entries->len; e++) {
         guint index = ((Entry *)selection->entries->pdata[e])->index;
         guint cursor = 0;
-        const Assessment *assessment = judgement_at(after, index);
+        const Assessment *assessment = judgement_at(bed->judgement, index);
         for (guint i = 0; i < assessment->cells->len; i++) {
             const Cell *cell = assessment_cell(assessment, i);
-            if (may_run_in(selection->header, cell->environment) && cell->streak < cell->needed_streak)
+            if (test_bed_may_be(bed, cell->environment) && cell->streak < cell->needed_streak)
                 is_promising[cell->test] |=
                     cell->streak > streak_before(judgement_at(before, index), cell, &cursor);
         }

@@ -1,24 +1,21 @@
 /* Which tests `verify` runs: at first, and again after each round. */
 #pragma once
 
-#include "model/judge/verdict.h"
-#include "ops/project.h"
-#include "rerun/runner_table.h"
+#include "ops/verify/test_bed.h"
 
 typedef struct {
-    GPtrArray *entries;
-    GHashTable *named; /* the Entries whose proven cells run once too; may be NULL */
+    const GPtrArray *entries;
+    GHashTable *named;    /* the Entries whose proven cells run once too; may be NULL */
+    GHashTable *test_ids; /* only these; NULL for all */
     bool only_outdated;
-    const Run *header;
-    guint shard, shard_count;
+    /* If it is set, a test that failed on its code and packages is left alone: a pass would only be flaky. */
+    const Run *present;
 } Selection;
 
 /* Of these Entries, the named ones, and those that lack proof and are not meant to stay. */
 GPtrArray *targets_worth_running(const Judgement *judgement, const GPtrArray *chosen, GHashTable *named);
-/* Gives Targets that own their strings, in the order of the history. */
-GPtrArray *targets_find(Project *project, const Judgement *judgement, const Selection *selection);
-/* Gives a few Targets that are under no entry, from all over the history. */
-GPtrArray *targets_find_unmasked(const Project *project, const Judgement *judgement);
-/* Keeps those for which the round between two judgements brought proof nearer, but not all the way. */
-void targets_keep_promising(GPtrArray *targets, const History *history, const Judgement *before,
-                            const Judgement *after, const Selection *selection);
+/* Gives Targets in the order of the history. Before a deadline, those nearest to proof come first. */
+GPtrArray *targets_find(const TestBed *bed, const Selection *selection);
+/* Keeps those for which the round since `before` brought proof nearer, but not all the way. */
+void targets_keep_promising(GPtrArray *targets, const TestBed *bed, const Judgement *before,
+                            const Selection *selection);

@@ -1,28 +1,21 @@
 /* Re-runs masked tests with their masks lifted, and stores each round as a run. */
 #pragma once
 
-#include "ops/ingest/run_options.h"
 #include "ops/query/choice.h"
-#include "ops/query/status.h"
+#include "ops/verify/prover.h"
 
 typedef struct {
-    EntryChoice choice;    /* of those that it does not name one by one, only the ones that lack proof run */
-    const RunOptions *run; /* its tags and shard */
-    guint jobs;
-    double timeout; /* 0 for the registry's */
-    bool dry_run, lift_skipif;
-
-    /* Either may be NULL. Rounds count from 1. */
-    void (*progress)(void *data, guint round, guint done, guint total);
-    void (*stored)(void *data, guint round, const Run *run);
-    void *data;
+    EntryChoice choice; /* of those that it does not name one by one, only the ones that lack proof run */
+    TestBedOptions bed;
+    bool dry_run;
+    RoundShower show_round; /* may be NULL */
 } VerifyOptions;
 
 typedef struct {
     Judgement *judgement;
     GPtrArray *chosen;  /* the Entries that fit the choice */
     GPtrArray *entries; /* those of them that were taken */
-    GPtrArray *tests;   /* the ids of the first round's tests */
+    GPtrArray *tests;   /* the ids of the tests that were asked for */
     guint rounds;
     const char *config;
     Facets *tags; /* of its runs */

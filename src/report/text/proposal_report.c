@@ -24,8 +24,9 @@ static void print_exact_patch(const char *patch)
 }
 
 /* A pipe gets the very bytes, which `git apply` needs. A terminal gets them as text. */
-static void print_patch(const char *patch)
+void proposal_print_patch(const Proposal *proposal)
 {
+    const char *patch = proposal->patch;
     if (!isatty(STDOUT_FILENO)) {
         print_exact_patch(patch);
         return;
@@ -68,7 +69,7 @@ static void print_done(const Edit *edit)
 void proposal_print_text(const Proposal *proposal, bool was_written, const char *if_none)
 {
     if (!was_written)
-        print_patch(proposal->patch);
+        proposal_print_patch(proposal);
     for (guint i = 0; i < proposal->edits->len; i++) {
         const Edit *edit = proposal->edits->pdata[i];
         if (edit->refusal && !edit->entry->source.line)
@@ -87,9 +88,8 @@ void proposal_print_text(const Proposal *proposal, bool was_written, const char 
         term_message(was_written ? "%s" : "the patch would %s; --write applies it", summary);
 }
 
-void proposal_print_json(const Proposal *proposal, bool was_written)
+void proposal_add_json(const Proposal *proposal, bool was_written, Json *root)
 {
-    g_autoptr(Json) root = json_object_new_object();
     Json *made = json_add_array(root, "edits");
     Json *left = json_add_array(root, "left");
     for (guint i = 0; i < proposal->edits->len; i++) {
@@ -101,5 +101,4 @@ void proposal_print_json(const Proposal *proposal, bool was_written)
     }
     json_set_text(root, "patch", proposal->patch);
     json_set_bool(root, "written", was_written && proposal->made);
-    json_print(root);
 }

@@ -6,44 +6,7 @@
 
 #include <stdio.h>
 
-enum { BAR_WIDTH = 30 };
-
-char *verify_progress_bar(guint done, guint total, guint width)
-{
-    GString *bar = g_string_new(NULL);
-    for (guint i = 0; i < width; i++)
-        g_string_append(bar, (guint64)i * total < (guint64)done * width ? "█" : "░");
-    return g_string_free(bar, FALSE);
-}
-
-void verify_print_progress(void *data G_GNUC_UNUSED, guint round, guint done, guint total)
-{
-    g_autofree char *bar = verify_progress_bar(done, total, BAR_WIDTH);
-    term_progress("Round %u  %s  %u of %u tests", round, bar, done, total);
-}
-
-void verify_log_progress(void *data G_GNUC_UNUSED, guint round, guint done, guint total)
-{
-    static guint last_round;
-    static guint last_done;
-    if (round != last_round || done != last_done)
-        term_message("round %u: %u of %u tests", round, done, total);
-    last_round = round;
-    last_done = done;
-}
-
-bool verify_parse_progress(const char *line, guint *round, guint *done, guint *total)
-{
-    g_auto(GStrv) parts =
-        g_regex_split_simple("\\Aunskip: round (\\d+): (\\d+) of (\\d+) tests", line, G_REGEX_RAW, 0);
-    guint *numbers[] = {round, done, total};
-    bool found = g_strv_length(parts) > G_N_ELEMENTS(numbers);
-    for (size_t i = 0; found && i < G_N_ELEMENTS(numbers); i++)
-        *numbers[i] = (guint)g_ascii_strtoull(parts[i + 1], NULL, 10);
-    return found;
-}
-
-void verify_print_round(void *data G_GNUC_UNUSED, guint round, const Run *run)
+void verify_print_round(guint round, const Run *run)
 {
     g_autofree char *counts = phrase_run_counts(run);
     g_autofree char *label = run_label(run);

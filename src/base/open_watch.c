@@ -1,0 +1,41 @@
+#include "base/open_watch.h"
+
+#include <sys/inotify.h>
+#include <unistd.h>
+
+struct OpenWatch {
+    int fd;
+    GHashTable *paths; /* by watch descriptor */
+};
+
+OpenWatch *open_watch_new(void)
+{
+    OpenWatch *watch = g_new(OpenWatch, 1);
+    watch->fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    watch->paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return watch;
+}
+
+void open_watch_add(OpenWatch *watch, const char *path)
+{
+    int descriptor = inotify_add_watch(watch->fd, path, IN_OPEN | IN_ONESHOT);
+    if (descriptor >= 0)
+        g_hash_table_insert(watch->paths, GINT_TO_POINTER(descriptor), g_strdup(path));
+}
+
+void open_watch_collect(OpenWatch *watch, GHashTable *paths)
+{
+    /* The events of a file have no name after them. */
+    struct inotify_event event;
+    while (read(watch->fd, &event, sizeof event) == (ssize_t)sizeof event)
+        if (event.mask & IN_OPEN)
+            g_hash_table_add(paths, g_strdup(g_hash_table_lookup(watch->paths, GINT_TO_POINTER(event.wd))));
+}
+
+void open_watch_free(OpenWatch *watch)
+{
+    if (watch->fd >= 0)
+        close(watch->fd);
+    g_hash_table_unref(watch->paths);
+    g_free(watch);
+}

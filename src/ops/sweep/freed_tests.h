@@ -1,0 +1,21 @@
+/* The tests that an edit frees on this machine. */
+#pragma once
+
+#include "ops/verify/standing_masks.h"
+
+typedef struct {
+    Edit *edit;
+    GArray *tests; /* their numbers, in order */
+} FreeingEdit;
+
+/* Gives a FreeingEdit for each edit that is not refused. It refuses those whose tests cannot run here, or are
+ * not among `selected_ids`, which may be NULL for all. */
+GPtrArray *freeing_edits_new(const TestBed *bed, const Proposal *proposal, GHashTable *selected_ids);
+/* Those that are not refused by now. They are lent. */
+GPtrArray *freeing_edits_left(const GPtrArray *edits);
+bool freeing_edit_frees(const FreeingEdit *edit, guint32 test);
+
+/* The masks that stay on a test when these FreeingEdits are made. */
+GPtrArray *freeing_edits_leave(const GPtrArray *edits, const StandingMasks *masks, guint32 test);
+/* Refuses each edit of which a test stays under another skip or expected failure. */
+void freeing_edits_refuse_hidden(const TestBed *bed, const GPtrArray *edits, const StandingMasks *masks);

@@ -1,0 +1,270 @@
+#include "report/text/sweep_report.h"
+
+#include "base/text.h"
+#include "report/evidence_phrases.h"
+#include "report/json_parts.h"
+#include "report/phrases.h"
+#include "report/text/confirm_report.h"
+#include "report/text/proposal_report.h"
+#include "report/text/status_report.h"
+
+/* With these the summary fits 24 lines. */
+enum { MOST_LISTS_NAMED = 3, MOST_EDITS_LISTED = 7, MOST_LEFT_OUT_LISTED = 3, MOST_ROUNDS_SHOWN = 6 };
+
+static const struct {
+    const char *key, *one, *many;
+    Style style;
+} groups[SWEPT_COUNT] = {
+    [SWEPT_GOES] = {"go", "can go", "can go", STYLE_GOOD},
+    [SWEPT_SHRINKS] = {"shrink", "can shrink", "can shrink", STYLE_GOOD},
+    [SWEPT_LEFT_OUT] = {"left_out", "is left out", "are left out", STYLE_WARN},
+    [SWEPT_UNTRIED] = {"untried", "is proven, but not tried", "are proven, but not tried", STYLE_WARN},
+    [SWEPT_FAILS] = {"fail", "still fails", "still fail", STYLE_PLAIN},
+    [SWEPT_LACKS_PROOF] = {"lack_proof", "lacks proof", "lack proof", STYLE_PLAIN},
+    [SWEPT_BY_DESIGN] = {"by_design", "is meant to stay", "are meant to stay"},
+    [SWEPT_ELSEWHERE] = {"elsewhere", "masks nothing on this machine", "mask nothing on this machine"},
+    [SWEPT_UNSELECTED] = {"unselected", "is for tests that the command leaves out",
+                          "are for tests that the command leaves out"},
+    [SWEPT_UNMATCHED] = {"unmatched", "matches no test that it lists", "match no test that it lists"},
+};
+
+static GPtrArray *list_files(const Registry *registry)
+{
+    GPtrArray *files = g_ptr_array_new();
+    for (guint i = 0; i < registry->entries->len; i++) {
+        const char *file = ((Entry *)registry->entries->pdata[i])->source.file;
+        if (!g_ptr_array_find(files, file, NULL))
+            g_ptr_array_add(files, (char *)file);
+    }
+    return files;
+}
+
+static char *describe_files(const GPtrArray *files)
+{
+    if (files->len > MOST_LISTS_NAMED)
+        return g_strdup_printf(" in %u files", files->len);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < files->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : " in ", (char *)files->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_command(const VerifySettings *settings)
+{
+    if (settings->runner == RUNNER_REFERENCE)
+        return g_strdup("unskip reference");
+    return text_shell_command(settings->command);
+}
+
+void sweep_print_plan(const SweepProject *project)
+{
+    const Registry *registry = project->project->registry;
+    g_autoptr(GPtrArray) files = list_files(registry);
+    g_autofree char *masks = phrase_count(registry->entries->len, "mask", "masks");
+    g_autofree char *places = describe_files(files);
+    g_autofree char *command = describe_command(&registry->verify);
+    term_use_stream(stderr);
+    term_line(STYLE_PLAIN, "Found %s%s.", masks, places);
+    term_put(STYLE_PLAIN,
+             "Running their tests with %s: ", runner_names[registry->verify.runner - RUNNER_PYTEST]);
+    term_line(STYLE_COMMAND, "%s", command);
+    if (registry->verify.build->len) {
+        g_autofree char *build = text_shell_command(registry->verify.build);
+        term_put(STYLE_PLAIN, "Building after each change: ");
+        term_line(STYLE_COMMAND, "%s", build);
+    }
+    term_use_stream(stdout);
+}
+
+void sweep_print_round(guint round, const Run *run)
+{
+    if (round > MOST_ROUNDS_SHOWN)
+        return;
+    g_autofree char *counts = phrase_run_counts(run);
+    term_use_stream(stderr);
+    term_line(STYLE_DIM, "Round %u, %s: %s", round, run->lifted ? "lifted" : "strict", counts);
+    term_use_stream(stdout);
+}
+
+static const char *words_of(const Swept *swept, SweptAs group)
+{
+    return text_plural(swept->groups[group]->len, groups[group].one, groups[group].many);
+}
+
+static void print_counts(const Swept *swept)
+{
+    for (SweptAs group = 0; group <= SWEPT_LACKS_PROOF; group++)
+        if (swept->groups[group]->len || group == SWEPT_GOES)
+            term_put(groups[group].style, "%s%u %s", group ? "      " : "  ", swept->groups[group]->len,
+                     words_of(swept, group));
+    term_newline();
+    bool has_any = false;
+    for (SweptAs group = SWEPT_BY_DESIGN; group < SWEPT_COUNT; group++) {
+        if (!swept->groups[group]->len)
+            continue;
+        term_put(STYLE_DIM, "%s%u %s", has_any ? "; " : "  ", swept->groups[group]->len,
+                 words_of(swept, group));
+        has_any = true;
+    }
+    if (has_any)
+        term_newline();
+}
+
+static char *short_place(const Entry *entry)
+{
+    g_autofree char *name = g_path_get_basename(entry->source.file);
+    return g_strdup_printf("%s:%u", name, entry->source.line);
+}
+
+static void print_edit(const Edit *edit, const char *verb, Style style, const char *text)
+{
+    g_autofree char *place = short_place(edit->entry);
+    term_put(style, "  %-8s ", verb);
+    term_put(STYLE_PLAIN, "%s  ", place);
+    if (edit->refusal) {
+        term_line(STYLE_PLAIN, "%s", text);
+        return;
+    }
+    term_put(STYLE_BOLD, "%s  ", edit->entry->id);
+    term_finish_with(STYLE_DIM, text);
+}
+
+static void print_edits(const Swept *swept)
+{
+    const GPtrArray *edits = swept->proposal->edits;
+    guint made = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        if (!edit->refusal && made++ < MOST_EDITS_LISTED)
+            print_edit(edit, edit_names[edit->kind], STYLE_GOOD, text_or(edit->entry->notes.reason, ""));
+    }
+    guint left_out = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        if (g_ptr_array_find(swept->groups[SWEPT_LEFT_OUT], edit->entry, NULL) &&
+            left_out++ < MOST_LEFT_OUT_LISTED)
+            print_edit(edit, "left out", STYLE_WARN, edit->refusal);
+    }
+    guint more = made - MIN(made, MOST_EDITS_LISTED) + left_out - MIN(left_out, MOST_LEFT_OUT_LISTED);
+    if (more)
+        term_line(STYLE_DIM, "  and %u more; --format json lists all", more);
+}
+
+static void print_lack_of_proof(const Swept *swept)
+{
+    const GPtrArray *entries = swept->groups[SWEPT_LACKS_PROOF];
+    if (!entries->len || swept->ran_out_of_time || children_stop_signal())
+        return;
+    const Entry *entry = entries->pdata[0];
+    g_autofree char *place = short_place(entry);
+    g_autofree char *why = phrase_argument(swept->judgement, judgement_at(swept->judgement, entry->index));
+    term_put(STYLE_DIM, "  %-8s %s  ", "no proof", place);
+    term_finish_with(STYLE_DIM, why);
+}
+
+static void print_outcome(const SweepReport *report)
+{
+    const Swept *swept = report->swept;
+    if (children_stop_signal() || swept->ran_out_of_time)
+        term_line(STYLE_WARN, "%s What is proven is kept, and the next sweep goes on from there.",
+                  swept->ran_out_of_time ? "The budget is spent." : "Stopped.");
+    if (!swept->proposal->made)
+        return;
+    g_autofree char *tried = confirmation_describe(&swept->confirmation);
+    g_autofree char *summary = proposal_summary(swept->proposal, SUMMARY_DONE);
+    term_line(STYLE_BOLD, "Tried the patch: %s.", tried);
+    if (report->commit)
+        term_line(STYLE_PLAIN, "Committed it as %s: %s.", report->commit, summary);
+    else if (report->was_written)
+        term_line(STYLE_PLAIN, "Wrote it: %s.", summary);
+    else
+        term_line(STYLE_PLAIN, "--write applies it, and --commit also commits it.");
+}
+
+static void print_next_steps(const SweepReport *report)
+{
+    const Swept *swept = report->swept;
+    const char *program = report->project->project->program;
+    bool has_open_entries = swept->groups[SWEPT_FAILS]->len || swept->groups[SWEPT_LACKS_PROOF]->len;
+    if (swept->groups[SWEPT_UNMATCHED]->len && swept->selects_all && !report->options->claims.is_complete)
+        term_line(STYLE_DIM,
+                  "If the command lists every test, --complete deletes the entries that match none.");
+    if (has_open_entries && report->project->starter)
+        term_line(STYLE_DIM, "After `%s init`, `%s status --all` tells what holds each entry back.", program,
+                  program);
+    else if (has_open_entries)
+        term_line(STYLE_DIM, "`%s status --all` tells what holds each entry back.", program);
+}
+
+void sweep_print_text(const SweepReport *report)
+{
+    const Swept *swept = report->swept;
+    if (!report->was_written)
+        proposal_print_patch(swept->proposal);
+    term_use_stream(stderr);
+    print_counts(swept);
+    print_edits(swept);
+    print_lack_of_proof(swept);
+    print_outcome(report);
+    print_next_steps(report);
+    term_use_stream(stdout);
+}
+
+void sweep_print_json(const SweepReport *report)
+{
+    const Swept *swept = report->swept;
+    StatusReport status = {.project = report->project->project, .judgement = swept->judgement};
+    if (!choice_is_all(&report->options->choice))
+        status.chosen = swept->chosen;
+    g_autoptr(Json) root = status_to_json(&status);
+    proposal_add_json(swept->proposal, report->was_written, root);
+    confirmation_add_json(&swept->confirmation, root);
+    Json *counts = json_add_object(root, "swept");
+    for (SweptAs group = 0; group < SWEPT_COUNT; group++)
+        json_set_int(counts, groups[group].key, swept->groups[group]->len);
+    json_set_int(root, "rounds", swept->rounds);
+    json_set_bool(root, "finished", !swept->ran_out_of_time && !children_stop_signal());
+    json_set_text(root, "commit", report->commit);
+    json_print(root);
+}
+
+static void append_line(GString *message, const char *line)
+{
+    text_append_printable(message, line);
+    g_string_append_c(message, '\n');
+}
+
+static void append_evidence(GString *message, const SweepReport *report, const Edit *edit)
+{
+    const Judgement *judgement = report->swept->judgement;
+    g_autofree char *file = project_path_from_top(report->project->project, edit->entry->source.file);
+    g_autofree char *reason = text_summary(text_or(edit->entry->notes.reason, ""), 100);
+    g_autofree char *heading = g_strdup_printf("- %s %s (%s:%u): %s", edit_names[edit->kind], edit->entry->id,
+                                               file, edit->entry->source.line, reason);
+    g_autofree char *argument = edit->entry->is_exemption
+                                    ? g_strdup(edit->why)
+                                    : phrase_argument(judgement, judgement_at(judgement, edit->entry->index));
+    g_autofree char *evidence = g_strconcat("  ", argument, NULL);
+    append_line(message, heading);
+    append_line(message, evidence);
+}
+
+char *sweep_commit_message(const SweepReport *report)
+{
+    const Swept *swept = report->swept;
+    g_autofree char *summary = proposal_summary(swept->proposal, SUMMARY_PLANNED);
+    GString *message = g_string_new(NULL);
+    g_string_printf(message, "Unskip tests: %s\n\n", summary);
+    for (guint i = 0; i < swept->proposal->edits->len; i++) {
+        const Edit *edit = swept->proposal->edits->pdata[i];
+        if (!edit->refusal)
+            append_evidence(message, report, edit);
+    }
+    g_autofree char *tried = confirmation_describe(&swept->confirmation);
+    g_autofree char *command = describe_command(&report->project->project->registry->verify);
+    g_autofree char *tags = facets_describe(swept->tags);
+    g_autofree char *place = g_strdup_printf("Tags: config=%s %s", swept->config, tags);
+    g_string_append_printf(message, "\nTried by unskip sweep: %s.\nCommand: %s\n", tried, command);
+    append_line(message, g_strchomp(place));
+    return g_string_free(message, FALSE);
+}
