@@ -65,7 +65,7 @@ ifndef V
 endif
 
 demo: $(BUILD)/unskip
-	@demo/run $(BUILD)/unskip $(BUILD)/demo
+	@demo/run $(BUILD)/unskip $(BUILD)/demo $(PYTHON)
 
 test: $(BUILD)/unskip $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --quiet
