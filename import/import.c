@@ -37,10 +37,18 @@ static bool load(const Include *include, Registry *registry, GError **error)
     return text && format->load(&named, text, registry, error);
 }
 
+static void finish(Registry *registry)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (formats[i]->finish)
+            formats[i]->finish(registry);
+    g_datalist_clear(&registry->importer_state);
+}
+
 const Importer *importer_get(void)
 {
     static const char *names[G_N_ELEMENTS(formats) + 1];
-    static const Importer importer = {.formats = names, .load = load};
+    static const Importer importer = {.formats = names, .load = load, .finish = finish};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         names[i] = formats[i]->name;
     return &importer;

@@ -8,6 +8,8 @@
 typedef struct {
     const char *name;
     bool (*load)(const Include *include, const char *text, Registry *registry, GError **error);
+    /* Once all lists are loaded, for what depends on other files. May be NULL. */
+    void (*finish)(Registry *registry);
     /* Makes each of `edits`, whose entries are all written in `splices->text`, or calls edit_refuse() on it.
      * The result is loaded and checked before anything is written. */
     bool (*edit)(const char *path, const GPtrArray *edits, Splices *splices, GError **error);

@@ -231,6 +231,7 @@ Registry *registry_load(const char *path, Sources *sources, const Importer *impo
     g_ptr_array_add(registry->files, (char *)g_intern_string(path));
     if (!load_yaml(&loader, path, error))
         return NULL;
+    importer->finish(registry);
     registry_assign_ids(registry);
     return g_steal_pointer(&registry);
 }

@@ -24,11 +24,13 @@ void entry_free(Entry *entry)
 {
     selector_free(entry->match);
     condition_free(entry->when);
+    g_clear_pointer(&entry->mark, source_mark_free);
     g_ptr_array_unref(entry->excepts);
     g_ptr_array_unref(entry->fails_with);
     g_ptr_array_unref(entry->keys);
-    char *texts[] = {entry->id,          entry->when_text,   entry->notes.reason, entry->notes.issue,
-                     entry->notes.owner, entry->dates.added, entry->dates.expires};
+    char *texts[] = {entry->id,          entry->when_text,   entry->notes.reason,  entry->notes.issue,
+                     entry->notes.owner, entry->dates.added, entry->dates.expires, entry->notes.comments,
+                     entry->doubt.sign};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_free(entry);

@@ -3,6 +3,7 @@
 
 #include "model/match/condition.h"
 #include "model/match/selector.h"
+#include "model/match/source_mark.h"
 
 typedef enum { EXPECT_XFAIL, EXPECT_SKIP, EXPECT_FLAKY, EXPECT_RELAX } Expect;
 
@@ -30,7 +31,21 @@ typedef struct {
 /* What an entry tells people. None of it changes what the entry covers. */
 typedef struct {
     char *reason, *issue, *owner;
+    char *comments; /* those on it and just above it, without their `#` or `//`; may be NULL */
 } EntryNotes;
+
+/* Why a pass may not answer an entry's reason. */
+typedef enum { DOUBT_NONE, DOUBT_EMPTY, DOUBT_PLATFORM, DOUBT_FLAKY, DOUBT_COST } DoubtKind;
+
+typedef struct {
+    /* A loader sets these. */
+    bool has_empty_body; /* the test does nothing */
+    bool is_lenient;     /* it says `strict=False` in a strict project */
+
+    /* These follow from those, and from its reason and comments. */
+    DoubtKind kind;
+    char *sign; /* the words that raise it, or NULL */
+} EntryDoubt;
 
 typedef struct {
     char *added, *expires; /* YYYY-MM-DD, or NULL */
@@ -50,7 +65,10 @@ typedef struct {
     bool in_part;        /* a skip of only a part of the test, which still reports a pass */
     bool names_one_test; /* although its `match` needs a pattern for that */
     bool is_exemption;   /* see Registry.exemptions */
+    bool is_mark;        /* it stands in the source of tests, and not in a list */
 
+    SourceMark *mark; /* for pytest's and unittest's; else NULL */
+    EntryDoubt doubt;
     EntrySource source;
     EntryNotes notes;
     EntryDates dates;

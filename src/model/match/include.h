@@ -16,4 +16,6 @@ typedef struct {
     const char *const *formats; /* ends with NULL */
     /* Adds the list's entries to the registry. */
     bool (*load)(const Include *include, Registry *registry, GError **error);
+    /* Once all lists are loaded. */
+    void (*finish)(Registry *registry);
 } Importer;

@@ -43,6 +43,7 @@ void registry_free(Registry *registry)
     g_array_unref(registry->accounts);
     g_ptr_array_unref(registry->files);
     g_ptr_array_unref(registry->presets);
+    g_datalist_clear(&registry->importer_state);
     g_free(registry);
 }
 

@@ -50,6 +50,7 @@ typedef struct {
     const char *add_into;  /* one of `files`, or NULL */
     GPtrArray *presets;    /* interned */
     GArray *warnings;
+    GData *importer_state; /* what a format keeps from one file to the next, while the registry loads */
 } Registry;
 
 Registry *registry_new(void);

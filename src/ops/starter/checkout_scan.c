@@ -98,23 +98,46 @@ static void scan_own_folder(Folder folder, CheckoutScan *scan)
     }
 }
 
+static void marked_files_clear(void *files)
+{
+    g_free(((MarkedFiles *)files)->pattern);
+}
+
+void checkout_scan_add_marked(CheckoutScan *scan, const char *pattern, const char *format)
+{
+    for (guint i = 0; i < scan->marked_files->len; i++)
+        if (g_str_equal(g_array_index(scan->marked_files, MarkedFiles, i).pattern, pattern))
+            return;
+    MarkedFiles files = {.pattern = g_strdup(pattern), .format = format};
+    g_array_append_val(scan->marked_files, files);
+}
+
+static int compare_marked_files(const void *a, const void *b)
+{
+    return strcmp(((const MarkedFiles *)a)->pattern, ((const MarkedFiles *)b)->pattern);
+}
+
 CheckoutScan checkout_scan(const char *root)
 {
     CheckoutScan scan = {
         .lists = g_ptr_array_new_with_free_func(g_free),
         .ctest_folders = g_ptr_array_new_with_free_func(g_free),
+        .marked_files = g_array_new(FALSE, FALSE, sizeof(MarkedFiles)),
     };
+    g_array_set_clear_func(scan.marked_files, marked_files_clear);
     Folder top = {.root = root, .path = ""};
     if (has_ctest_tests(&top))
         g_ptr_array_add(scan.ctest_folders, g_strdup("."));
     scan_own_folder(top, &scan);
     g_ptr_array_sort(scan.lists, text_compare_indirect);
     g_ptr_array_sort(scan.ctest_folders, text_compare_indirect);
+    g_array_sort(scan.marked_files, compare_marked_files);
     return scan;
 }
 
 void checkout_scan_clear(CheckoutScan *scan)
 {
     g_clear_pointer(&scan->lists, g_ptr_array_unref);
+    g_clear_pointer(&scan->marked_files, g_array_unref);
     g_clear_pointer(&scan->ctest_folders, g_ptr_array_unref);
 }

@@ -58,14 +58,22 @@ static void fill_presets(GString *text, const GPtrArray *lists)
     replace_line(text, "  presets:", line);
 }
 
-static void fill_includes(GString *text, const GPtrArray *lists)
+static void append_include(GString *lines, const char *path, const char *format)
+{
+    g_string_append(lines, "\n  - {path: ");
+    append_quoted(lines, path);
+    g_string_append_printf(lines, ", format: %s}", format);
+}
+
+/* The lists come first, as a file is read in the first format that includes it. */
+static void fill_includes(GString *text, const GPtrArray *lists, const GArray *marked_files)
 {
     g_autoptr(GString) lines = g_string_new("include:");
-    for (guint i = 0; i < lists->len; i++) {
-        g_string_append(lines, "\n  - {path: ");
-        append_quoted(lines, lists->pdata[i]);
-        g_string_append_printf(lines, ", format: %s}",
-                               text_or(import_recognise(lists->pdata[i]).format, "lines"));
+    for (guint i = 0; i < lists->len; i++)
+        append_include(lines, lists->pdata[i], text_or(import_recognise(lists->pdata[i]).format, "lines"));
+    for (guint i = 0; i < marked_files->len; i++) {
+        const MarkedFiles *files = &g_array_index(marked_files, MarkedFiles, i);
+        append_include(lines, files->pattern, files->format);
     }
     replace_line(text, "include:", lines->str);
 }
@@ -111,13 +119,14 @@ Starter *starter_new(const char *root, const GPtrArray *named_lists)
     g_auto(CheckoutScan) scan = checkout_scan(root);
     Starter *starter = g_new(Starter, 1);
     starter->lists = g_ptr_array_ref(scan.lists);
+    starter->marked_files = g_array_ref(scan.marked_files);
     starter->runner = runner_guess(root, &scan);
     for (guint i = 0; named_lists && i < named_lists->len; i++)
         if (!g_ptr_array_find_with_equal_func(starter->lists, named_lists->pdata[i], g_str_equal, NULL))
             g_ptr_array_add(starter->lists, g_strdup(named_lists->pdata[i]));
     GString *text = g_string_new(embedded_text("registry/starter.yaml"));
     fill_presets(text, starter->lists);
-    fill_includes(text, starter->lists);
+    fill_includes(text, starter->lists, starter->marked_files);
     starter->add_into = find_sole_list(starter->lists);
     if (starter->add_into)
         fill_add_into(text, starter->add_into);
@@ -132,6 +141,7 @@ Starter *starter_new(const char *root, const GPtrArray *named_lists)
 void starter_free(Starter *starter)
 {
     g_ptr_array_unref(starter->lists);
+    g_array_unref(starter->marked_files);
     runner_guess_clear(&starter->runner);
     g_free(starter->text);
     g_free(starter);

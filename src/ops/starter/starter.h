@@ -6,6 +6,7 @@
 typedef struct {
     GPtrArray *lists;     /* the paths of the skip lists that it includes, from the root */
     const char *add_into; /* one of them, or NULL */
+    GArray *marked_files;
     RunnerGuess runner;
     char *text; /* of a registry that lies in the root */
 } Starter;

@@ -40,9 +40,10 @@ static bool make_starter(SweepProject *sweep, const char *const *paths, GError *
     sweep->starter = starter_new(root, named_lists);
     g_autofree char *path = g_build_filename(root, REGISTRY_NAME, NULL);
     sweep->starter_path = path_resolve(path);
-    return sweep->starter->lists->len ||
+    return sweep->starter->lists->len || sweep->starter->marked_files->len ||
            fail(error,
-                "there is no " REGISTRY_NAME ", and no skip list with a known name; name a file that has "
+                "there is no " REGISTRY_NAME
+                ", no mark in a test, and no skip list with a known name; name a file that has "
                 "one test a line, as in `unskip sweep skips.txt`, or start a registry with `unskip init`");
 }
 

@@ -6,12 +6,17 @@ void init_print_text(const char *path, const Starter *starter, const char *progr
 {
     const GPtrArray *found = starter->lists;
     g_autofree char *command = starter_describe_command(starter);
-    term_line(STYLE_PLAIN, "Wrote %s%s", path, found->len ? ", which includes:" : ".");
+    bool includes_any = found->len || starter->marked_files->len;
+    term_line(STYLE_PLAIN, "Wrote %s%s", path, includes_any ? ", which includes:" : ".");
     for (guint i = 0; i < found->len; i++)
         term_line(STYLE_PLAIN, "  %s", (char *)found->pdata[i]);
     if (starter->add_into)
         term_line(STYLE_PLAIN, "`unskip add` will write to %s; change that under `add_into:`.",
                   starter->add_into);
+    for (guint i = 0; i < starter->marked_files->len; i++) {
+        const MarkedFiles *files = &g_array_index(starter->marked_files, MarkedFiles, i);
+        term_line(STYLE_PLAIN, "  %s, for its %s marks", files->pattern, files->format);
+    }
     if (command)
         term_line(STYLE_PLAIN, "`unskip verify` will run `%s`; change that under `verify:`.", command);
     else if (starter->runner.obstacle)
@@ -19,7 +24,7 @@ void init_print_text(const char *path, const Starter *starter, const char *progr
     term_newline();
     term_line(STYLE_BOLD, "Next:");
     term_suggest_words(program, "ingest FILE", "store a run's results, such as JUnit XML");
-    if (found->len)
+    if (includes_any)
         term_suggest_words(program, "status", "see which entries can go");
     else
         term_suggest_words(program, "check", "see what is unexpected in it");
