@@ -2,8 +2,13 @@
 
 void python_free(PyTree *tree)
 {
-    for (guint i = 0; i < tree->nodes->len; i++)
-        g_ptr_array_unref(((PyNode *)tree->nodes->pdata[i])->items);
+    for (guint i = 0; i < tree->nodes->len; i++) {
+        const PyNode *node = tree->nodes->pdata[i];
+        if (node->items != tree->no_items)
+            g_ptr_array_unref(node->items);
+    }
+    g_ptr_array_unref(tree->no_items);
+    g_ptr_array_unref(tree->slabs);
     g_ptr_array_unref(tree->nodes);
     g_string_chunk_free(tree->strings);
     g_free(tree);
@@ -19,10 +24,22 @@ char *py_dotted_name(const PyNode *node)
     return object ? g_strconcat(object, ".", node->text, NULL) : NULL;
 }
 
+static bool has_name(const PyNode *node, const char *dotted_name, size_t length)
+{
+    if (node->kind != PY_NAME && node->kind != PY_ATTRIBUTE)
+        return false;
+    size_t own = strlen(node->text);
+    if (own > length || memcmp(dotted_name + length - own, node->text, own) != 0)
+        return false;
+    size_t rest = length - own;
+    if (node->kind == PY_NAME)
+        return rest == 0;
+    return rest > 0 && dotted_name[rest - 1] == '.' && has_name(py_item(node, 0), dotted_name, rest - 1);
+}
+
 bool py_is_named(const PyNode *node, const char *dotted_name)
 {
-    g_autofree char *name = py_dotted_name(node);
-    return g_strcmp0(name, dotted_name) == 0;
+    return has_name(node, dotted_name, strlen(dotted_name));
 }
 
 const char *py_callee(const PyNode *node)
@@ -52,10 +69,18 @@ const char *py_printf(PyTree *tree, const char *format, ...)
     return g_string_chunk_insert(tree->strings, text);
 }
 
+char *py_span_text(const PyTree *tree, Span span)
+{
+    g_autofree char *bytes = span_text(tree->source, span);
+    char *decoded = tree->encoding ? g_convert(bytes, -1, "UTF-8", tree->encoding, NULL, NULL, NULL) : NULL;
+    return decoded ? decoded : g_utf8_make_valid(bytes, -1);
+}
+
 char *py_source(const PyTree *tree, const PyNode *node)
 {
+    g_autofree char *text = py_span_text(tree, node->span);
     GString *line = g_string_new(NULL);
-    for (const char *at = tree->source + node->span.start; at < tree->source + node->span.end; at++)
+    for (const char *at = text; *at; at++)
         if (!g_ascii_isspace(*at) || !g_ascii_isspace(at[1]))
             g_string_append_c(line, g_ascii_isspace(*at) ? ' ' : *at);
     return g_string_free(line, FALSE);
@@ -64,8 +89,8 @@ char *py_source(const PyTree *tree, const PyNode *node)
 char *py_unparsed_source(const PyTree *tree, const PyNode *node)
 {
     if (node->kind == PY_COMPOUND && node->items->len > 0)
-        return span_text(tree->source, (Span){node->span.start, py_item(node, 0)->span.start});
-    return node->kind == PY_OTHER ? span_text(tree->source, node->span) : NULL;
+        return py_span_text(tree, (Span){node->span.start, py_item(node, 0)->span.start});
+    return node->kind == PY_OTHER ? py_span_text(tree, node->span) : NULL;
 }
 
 Listing py_listing(const PyNode *node)

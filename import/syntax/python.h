@@ -49,9 +49,15 @@ typedef struct {
     const char *source; /* lent */
     PyNode *root;       /* a block */
     GPtrArray *nodes;
+    const char *encoding; /* of the source; NULL for UTF-8 */
+
     GStringChunk *strings;
+    GPtrArray *slabs;    /* the memory of the nodes */
+    GPtrArray *no_items; /* shared by the nodes that have none */
 } PyTree;
 
+/* The text may be in any encoding that its coding line names. Spans count its bytes, and the texts of nodes
+ * are UTF-8. Fails on the syntax errors of python_check.h. */
 PyTree *python_parse(const char *path, const char *text, GError **error);
 void python_free(PyTree *tree);
 
@@ -80,6 +86,8 @@ const char *py_callee(const PyNode *node);
 const PyNode *py_argument(const PyNode *call, const char *keyword, int position);
 /* A text that lives as long as the tree. */
 const char *py_printf(PyTree *tree, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A part of the source, such as a comment, as valid UTF-8. */
+char *py_span_text(const PyTree *tree, Span span);
 /* Its source on one line. */
 char *py_source(const PyTree *tree, const PyNode *node);
 /* The source that the tree has no nodes for: all of a PY_OTHER, or the heading of a PY_COMPOUND. Else NULL.

@@ -1,33 +1,6 @@
 #include "import/syntax/python_parser.h"
 #include "import/syntax/python_strings.h"
 
-typedef enum {
-    LEVEL_OR = 1,
-    LEVEL_AND,
-    LEVEL_NOT,
-    LEVEL_COMPARE,
-    LEVEL_BIT_OR,
-    LEVEL_XOR,
-    LEVEL_BIT_AND,
-    LEVEL_SHIFT,
-    LEVEL_SUM,
-    LEVEL_PRODUCT,
-    LEVEL_SIGN,
-    LEVEL_POWER
-} Level;
-
-static const struct {
-    const char *symbol;
-    Level level;
-} operators[] = {
-    {"or", LEVEL_OR},      {"and", LEVEL_AND},    {"==", LEVEL_COMPARE},  {"!=", LEVEL_COMPARE},
-    {"<", LEVEL_COMPARE},  {"<=", LEVEL_COMPARE}, {">", LEVEL_COMPARE},   {">=", LEVEL_COMPARE},
-    {"in", LEVEL_COMPARE}, {"is", LEVEL_COMPARE}, {"not", LEVEL_COMPARE}, {"|", LEVEL_BIT_OR},
-    {"^", LEVEL_XOR},      {"&", LEVEL_BIT_AND},  {"<<", LEVEL_SHIFT},    {">>", LEVEL_SHIFT},
-    {"+", LEVEL_SUM},      {"-", LEVEL_SUM},      {"*", LEVEL_PRODUCT},   {"/", LEVEL_PRODUCT},
-    {"//", LEVEL_PRODUCT}, {"%", LEVEL_PRODUCT},  {"@", LEVEL_PRODUCT},   {"**", LEVEL_POWER},
-};
-
 static PyNode *parse_operation(PyParser *parser, Level least);
 
 static void set_mark(PyNode *node, const Token *token)
@@ -101,7 +74,7 @@ static PyNode *parse_display(PyParser *parser)
 static PyNode *parse_strings(PyParser *parser)
 {
     PyNode *node = py_begin(parser, PY_STRING, parser->at);
-    g_autoptr(GString) value = g_string_new(NULL);
+    GString *value = g_string_truncate(parser->scratch, 0);
     for (; parser->at->kind == TOKEN_STRING; parser->at++)
         if (!python_decode_string(parser->tree->source, parser->at->span, value))
             node->kind = PY_OTHER;
@@ -171,14 +144,6 @@ static PyNode *parse_unary(PyParser *parser)
     return py_finish_with(parser, node, parse_operation(parser, level));
 }
 
-static Level level_here(const PyParser *parser)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
-        if (py_at(parser, operators[i].symbol))
-            return operators[i].level;
-    return 0;
-}
-
 static const char *take_operator(PyParser *parser)
 {
     const char *symbol = py_take_text(parser);
@@ -206,7 +171,7 @@ static PyNode *parse_operation(PyParser *parser, Level least)
     PyNode *left = parse_unary(parser);
     PyNode *compared = NULL; /* the `b` of `a < b`, for a `< c` that may follow */
     while (left) {
-        Level level = level_here(parser);
+        Level level = parser->at->word->level;
         if (level < least)
             break;
         const Token *place = parser->at;

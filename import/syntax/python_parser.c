@@ -1,19 +1,6 @@
 #include "import/syntax/python_parser.h"
 
-bool py_at(const PyParser *parser, const char *text)
-{
-    Span span = parser->at->span;
-    return span.end - span.start == strlen(text) &&
-           strncmp(parser->tree->source + span.start, text, strlen(text)) == 0;
-}
-
-bool py_take(PyParser *parser, const char *text)
-{
-    if (!py_at(parser, text))
-        return false;
-    parser->at++;
-    return true;
-}
+enum { NODES_IN_SLAB = 256 };
 
 void py_skip(PyParser *parser)
 {
@@ -24,10 +11,17 @@ void py_skip(PyParser *parser)
 
 const char *py_take_text(PyParser *parser)
 {
-    Span span = parser->at->span;
-    parser->at++;
-    return g_string_chunk_insert_len(parser->tree->strings, parser->tree->source + span.start,
-                                     (gssize)(span.end - span.start));
+    const Token *token = parser->at++;
+    if (*token->word->text)
+        return token->word->text;
+    const char *text =
+        g_string_chunk_insert_len(parser->tree->strings, parser->tree->source + token->span.start,
+                                  (gssize)(token->span.end - token->span.start));
+    if (token->kind != TOKEN_NAME || g_str_is_ascii(text))
+        return text;
+    /* This is the name that Python knows, and so the one that tests are reported by. */
+    g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
+    return g_string_chunk_insert(parser->tree->strings, normal);
 }
 
 static bool check_height(PyParser *parser, unsigned height)
@@ -47,15 +41,19 @@ bool py_descend(PyParser *parser)
 
 PyNode *py_begin(PyParser *parser, PyKind kind, const Token *first)
 {
-    PyNode *node = g_new(PyNode, 1);
+    PyTree *tree = parser->tree;
+    guint place = tree->nodes->len % NODES_IN_SLAB;
+    if (place == 0)
+        g_ptr_array_add(tree->slabs, g_new(PyNode, NODES_IN_SLAB));
+    PyNode *node = (PyNode *)tree->slabs->pdata[tree->slabs->len - 1] + place;
     *node = (PyNode){
         .kind = kind,
         .text = "",
-        .items = g_ptr_array_new(),
+        .items = tree->no_items,
         .span = first->span,
         .line = first->line,
     };
-    g_ptr_array_add(parser->tree->nodes, node);
+    g_ptr_array_add(tree->nodes, node);
     return node;
 }
 
@@ -63,6 +61,8 @@ bool py_append(PyParser *parser, PyNode *node, PyNode *item)
 {
     if (!item)
         return false;
+    if (node->items == parser->tree->no_items)
+        node->items = g_ptr_array_new();
     g_ptr_array_add(node->items, item);
     node->height = MAX(node->height, item->height + 1);
     return check_height(parser, node->height);

@@ -9,12 +9,25 @@ enum { PY_MOST_HEIGHT = 400 };
 typedef struct {
     PyTree *tree;
     const Token *tokens, *at;
+    GString *scratch;
     unsigned depth;
     unsigned too_deep_line; /* 0 while all is well */
 } PyParser;
 
-bool py_at(const PyParser *parser, const char *text);
-bool py_take(PyParser *parser, const char *text);
+/* Whether the next token is this keyword or symbol. */
+static inline bool py_at(const PyParser *parser, const char *word)
+{
+    return token_is(parser->at, word);
+}
+
+static inline bool py_take(PyParser *parser, const char *word)
+{
+    if (!py_at(parser, word))
+        return false;
+    parser->at++;
+    return true;
+}
+
 /* Steps over one token, or over a bracket with all that is in it. */
 void py_skip(PyParser *parser);
 /* Steps over a token, and lends its text. */
@@ -37,3 +50,5 @@ PyNode *py_parse_expression(PyParser *parser);
 PyNode *py_parse_expressions(PyParser *parser);
 /* At an opening bracket: appends what is in it to `node`. */
 void py_parse_items(PyParser *parser, PyNode *node);
+/* The statements from here on that are indented by at least this much. */
+PyNode *py_parse_block(PyParser *parser, size_t indent);

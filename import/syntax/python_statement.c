@@ -1,7 +1,5 @@
 #include "import/syntax/python_parser.h"
 
-static PyNode *parse_block(PyParser *parser, size_t indent);
-
 static bool at_line_end(const PyParser *parser)
 {
     return parser->at->kind >= TOKEN_NEWLINE;
@@ -15,7 +13,7 @@ static void skip_newline(PyParser *parser)
 
 static size_t indent_here(const PyParser *parser)
 {
-    return parser->at->span.start - span_line(parser->tree->source, parser->at->span.start).start;
+    return parser->at->indent.narrow;
 }
 
 static PyNode *parse_import(PyParser *parser)
@@ -80,7 +78,7 @@ static PyNode *parse_body(PyParser *parser, size_t indent)
         py_skip(parser);
     if (at_line_end(parser)) {
         skip_newline(parser);
-        return parse_block(parser, indent + 1);
+        return py_parse_block(parser, indent + 1);
     }
     PyNode *block = py_begin(parser, PY_BLOCK, parser->at);
     parse_simple_line(parser, block);
@@ -149,11 +147,8 @@ static PyNode *parse_definition(PyParser *parser, size_t indent)
 
 static bool at_compound(const PyParser *parser)
 {
-    static const char *const keywords[] = {"for",    "while",   "with", "try",
-                                           "except", "finally", "else", "async"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
-        if (py_at(parser, keywords[i]))
-            return true;
+    if (token_has(parser->at, WORD_STARTS_HEADING))
+        return true;
     /* `match` and `case` are also names. */
     const Token *last = parser->at;
     while (last[1].kind < TOKEN_NEWLINE)
@@ -180,7 +175,7 @@ static void parse_statement(PyParser *parser, PyNode *block)
     }
 }
 
-static PyNode *parse_block(PyParser *parser, size_t indent)
+PyNode *py_parse_block(PyParser *parser, size_t indent)
 {
     PyNode *block = py_begin(parser, PY_BLOCK, parser->at);
     while (parser->at->kind != TOKEN_END && indent_here(parser) >= indent && py_descend(parser)) {
@@ -188,24 +183,4 @@ static PyNode *parse_block(PyParser *parser, size_t indent)
         parser->depth--;
     }
     return py_finish(parser, block);
-}
-
-PyTree *python_parse(const char *path, const char *text, GError **error)
-{
-    g_autoptr(GArray) tokens = python_tokenize(path, text, error);
-    if (!tokens)
-        return NULL;
-    g_autoptr(PyTree) tree = g_new(PyTree, 1);
-    *tree = (PyTree){
-        .source = text,
-        .nodes = g_ptr_array_new_with_free_func(g_free),
-        .strings = g_string_chunk_new(4096),
-    };
-    PyParser parser = {.tree = tree, .tokens = (Token *)tokens->data, .at = (Token *)tokens->data};
-    tree->root = parse_block(&parser, 0);
-    if (!parser.too_deep_line)
-        return g_steal_pointer(&tree);
-    fail_at(error, path, parser.too_deep_line, "the Python nests or chains deeper than the limit of %d",
-            PY_MOST_HEIGHT);
-    return NULL;
 }

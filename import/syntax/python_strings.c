@@ -11,17 +11,9 @@ typedef struct {
     bool is_raw, has_fields;
 } Literal;
 
-size_t python_word_length(const char *at)
-{
-    size_t length = 0;
-    while (g_ascii_isalnum(at[length]) || at[length] == '_' || (unsigned char)at[length] >= 0x80)
-        length++;
-    return length;
-}
-
 static size_t prefix_length(const char *at)
 {
-    return strspn(at, "rRbBuUfFtT");
+    return *at == '"' || *at == '\'' ? 0 : strspn(at, "rRbBuUfFtT");
 }
 
 static size_t quote_length(const char *at)
@@ -38,18 +30,17 @@ bool python_is_at_string(const char *at)
 static Literal literal_at(const char *start)
 {
     const char *quote = start + prefix_length(start);
-    g_autofree char *prefix = g_ascii_strdown(start, quote - start);
-    return (Literal){
-        .quote = quote,
-        .quote_length = quote_length(quote),
-        .is_raw = strchr(prefix, 'r'),
-        .has_fields = strpbrk(prefix, "ft"),
-    };
+    Literal literal = {.quote = quote, .quote_length = quote_length(quote)};
+    for (const char *letter = start; letter < quote; letter++) {
+        literal.is_raw |= strchr("rR", *letter) != NULL;
+        literal.has_fields |= strchr("fFtT", *letter) != NULL;
+    }
+    return literal;
 }
 
 static bool is_closing_quote(const Literal *literal, const char *at)
 {
-    return strncmp(at, literal->quote, literal->quote_length) == 0;
+    return *at == *literal->quote && strncmp(at, literal->quote, literal->quote_length) == 0;
 }
 
 /* Each skip_ function returns what follows the part that starts at `at`, or NULL if that is not closed. */
@@ -116,7 +107,7 @@ static const char *skip_string(const char *at, int depth)
     while (at && *at) {
         if (is_closing_quote(&literal, at))
             return at + literal.quote_length;
-        if (literal.quote_length == 1 && strchr("\r\n", *at))
+        if (literal.quote_length == 1 && (*at == '\r' || *at == '\n'))
             return NULL;
         if (*at == '\\')
             at = skip_escape(&literal, at);
@@ -160,8 +151,11 @@ bool python_decode_string(const char *text, Span token, GString *value)
     for (const char *at = literal.quote + literal.quote_length; at < end; at++) {
         if (literal.has_fields && strchr("{}", *at))
             return false;
-        if (g_str_has_prefix(at, "\r\n"))
+        if (*at == '\r') {
+            if (text_is_line_end(at))
+                g_string_append_c(value, '\n');
             continue;
+        }
         if (*at != '\\' || literal.is_raw) {
             g_string_append_c(value, *at);
             continue;

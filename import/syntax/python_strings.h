@@ -4,7 +4,14 @@
 #include "base/splice.h"
 
 /* The length of the name, keyword or run of digits that starts here. */
-size_t python_word_length(const char *at);
+static inline size_t python_word_length(const char *at)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(at[length]) || at[length] == '_' || (unsigned char)at[length] >= 0x80)
+        length++;
+    return length;
+}
+
 bool python_is_at_string(const char *at);
 /* With its prefix, and for an f-string or a t-string with all that its fields hold. 0 if it is not closed. */
 size_t python_string_length(const char *start);

@@ -3,113 +3,200 @@
 #include "base/text.h"
 #include "import/syntax/python_strings.h"
 
-#define WORD_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+#define DIGITS G_CSET_DIGITS "_"
 
-enum { MOST_BRACKETS = 100 };
+/* The first is Python's own limit. */
+enum { MOST_BRACKETS = 200, TAB_COLUMNS = 8, FIRST_TOKENS = 1024 };
 
-static size_t number_length(const char *at)
+static const PyWord plain_value = {.traits = WORD_VALUE};
+static const PyWord no_word = {0};
+
+typedef struct {
+    const char *text, *at;
+    unsigned line;
+    Indent indent;
+    bool is_in_statement;
+    GArray *tokens; /* longer than `count`, as appending one at a time is slow */
+    guint count;
+    guint open[MOST_BRACKETS]; /* the indexes of the brackets that are not closed yet */
+    guint depth;
+} Tokenizer;
+
+/* A keyword may follow without a space, as in `1if x else 2`. */
+static size_t number_length(const char *start)
 {
-    size_t length = strspn(at, WORD_BYTES ".");
-    bool has_exponent = g_ascii_tolower(at[length - 1]) == 'e' && g_ascii_tolower(at[1]) != 'x';
-    if (has_exponent && (at[length] == '-' || at[length] == '+'))
-        return length + 1 + python_word_length(at + length + 1);
-    return length;
-}
-
-static size_t symbol_length(const char *at)
-{
-    static const char *const triples[] = {"**=", "//=", ">>=", "<<=", "...", NULL};
-    static const char *const pairs[] = {"**", "//", ">>", "<<", "->", NULL};
-    if (text_starts_with_any(at, triples))
-        return 3;
-    if (text_starts_with_any(at, pairs) || (at[1] == '=' && strchr("+-*/%&|^@<>=!:", *at)))
-        return 2;
-    return 1;
-}
-
-static TokenKind kind_at(const char *at)
-{
-    if (python_is_at_string(at))
-        return TOKEN_STRING;
-    if (g_ascii_isdigit(at[0]) || (at[0] == '.' && g_ascii_isdigit(at[1])))
-        return TOKEN_NUMBER;
-    return python_word_length(at) > 0 ? TOKEN_NAME : TOKEN_SYMBOL;
-}
-
-static size_t token_length(const char *at, TokenKind kind)
-{
-    switch (kind) {
-    case TOKEN_STRING: return python_string_length(at);
-    case TOKEN_NUMBER: return number_length(at);
-    case TOKEN_NAME: return python_word_length(at);
-    default: return symbol_length(at);
+    const char *at = start;
+    if (at[0] == '0' && at[1] && strchr("xXoObB", at[1]))
+        return 2 + strspn(at + 2, g_ascii_tolower(at[1]) == 'x' ? DIGITS "abcdefABCDEF" : DIGITS);
+    at += strspn(at, DIGITS);
+    if (*at == '.')
+        at += 1 + strspn(at + 1, DIGITS);
+    if (*at == 'e' || *at == 'E') {
+        const char *exponent = at[1] == '-' || at[1] == '+' ? at + 2 : at + 1;
+        if (g_ascii_isdigit(*exponent))
+            at = exponent + strspn(exponent, DIGITS);
     }
+    if (*at == 'j' || *at == 'J')
+        at++;
+    return (size_t)(at - start);
 }
 
-/* `open` holds the indexes of the brackets that are not closed yet. */
-static bool pair_bracket(GArray *tokens, GArray *open, const char *text, GError **error)
+static Token *token_at(const Tokenizer *tokenizer, guint index)
+{
+    return &g_array_index(tokenizer->tokens, Token, index);
+}
+
+static void add_token(Tokenizer *tokenizer, TokenKind kind, const PyWord *word, size_t length)
+{
+    if (tokenizer->count == tokenizer->tokens->len)
+        g_array_set_size(tokenizer->tokens, 2 * tokenizer->count + FIRST_TOKENS);
+    size_t start = (size_t)(tokenizer->at - tokenizer->text);
+    *token_at(tokenizer, tokenizer->count++) = (Token){
+        .kind = kind,
+        .line = tokenizer->line,
+        .span = {start, start + length},
+        .word = word,
+        .depth = tokenizer->depth,
+        .indent = tokenizer->indent,
+    };
+    tokenizer->at += length;
+    tokenizer->is_in_statement = kind != TOKEN_NEWLINE;
+}
+
+static bool pair_bracket(Tokenizer *tokenizer, const PyWord *bracket, GError **error)
 {
     static const char openers[] = "([{", closers[] = ")]}";
-    guint index = tokens->len - 1;
-    char symbol = text[g_array_index(tokens, Token, index).span.start];
-    if (strchr(openers, symbol))
-        g_array_append_val(open, index);
-    if (!strchr(closers, symbol))
-        return open->len <= MOST_BRACKETS ||
-               fail(error, "the Python nests deeper than the limit of %d", MOST_BRACKETS);
-    Token *opener =
-        open->len ? &g_array_index(tokens, Token, g_array_index(open, guint, open->len - 1)) : NULL;
-    if (!opener || text[opener->span.start] != openers[strchr(closers, symbol) - closers])
-        return fail(error, "bad Python: '%c' closes no bracket of its kind", symbol);
-    opener->partner = index;
-    g_array_set_size(open, open->len - 1);
-    return true;
-}
-
-static void end_statement(GArray *tokens, size_t at, unsigned line)
-{
-    if (tokens->len && g_array_index(tokens, Token, tokens->len - 1).kind != TOKEN_NEWLINE)
-        g_array_append_vals(tokens, &(Token){.kind = TOKEN_NEWLINE, .span = {at, at}, .line = line}, 1);
-}
-
-static bool scan(const char *path, const char *text, GArray *tokens, GError **error)
-{
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
-    Token token = {.line = 1};
-    size_t at = (size_t)(text_skip_bom(text) - text);
-    for (size_t length; text[at]; at += length) {
-        if (text[at] == '#') {
-            length = strcspn(text + at, "\r\n");
-        } else if (text[at] == '\\' && text[at + 1] && strchr("\r\n", text[at + 1])) {
-            length = span_whole_line(text, at).end - at;
-        } else if (g_ascii_isspace(text[at])) {
-            length = 1;
-            if (text_is_line_end(text + at) && !open->len)
-                end_statement(tokens, at, token.line);
-        } else {
-            token.kind = kind_at(text + at);
-            length = token_length(text + at, token.kind);
-            if (length == 0)
-                return fail_at(error, path, token.line, "bad Python: the string is not closed");
-            token.span = (Span){at, at + length};
-            g_array_append_val(tokens, token);
-            if (!pair_bracket(tokens, open, text, error))
-                return fail_in(error, path, token.line);
-        }
-        for (size_t i = 0; i < length; i++)
-            token.line += text_is_line_end(text + at + i);
+    if (bracket->traits & WORD_OPENS) {
+        if (tokenizer->depth == MOST_BRACKETS)
+            return fail(error, "the Python nests deeper than the limit of %d", MOST_BRACKETS);
+        tokenizer->open[tokenizer->depth++] = tokenizer->count;
+        return true;
     }
-    if (open->len)
-        return fail_at(error, path,
-                       g_array_index(tokens, Token, g_array_index(open, guint, open->len - 1)).line,
-                       "bad Python: a bracket on this line is not closed");
-    end_statement(tokens, at, token.line);
-    g_array_append_vals(tokens, &(Token){.kind = TOKEN_END, .span = {at, at}, .line = token.line}, 1);
+    Token *opener = tokenizer->depth ? token_at(tokenizer, tokenizer->open[--tokenizer->depth]) : NULL;
+    if (!opener || *opener->word->text != openers[strchr(closers, *bracket->text) - closers])
+        return fail(error, "bad Python: '%s' closes no bracket of its kind", bracket->text);
+    opener->partner = tokenizer->count;
     return true;
+}
+
+static bool take_symbol(Tokenizer *tokenizer, GError **error)
+{
+    const PyWord *symbol = python_symbol(tokenizer->at);
+    if (!symbol && g_ascii_isgraph(*tokenizer->at))
+        return fail(error, "bad Python: there is a stray '%c'", *tokenizer->at);
+    if (!symbol)
+        return fail(error, "bad Python: there is a stray control character");
+    if ((symbol->traits & (WORD_OPENS | WORD_CLOSES)) && !pair_bracket(tokenizer, symbol, error))
+        return false;
+    add_token(tokenizer, TOKEN_SYMBOL, symbol, symbol->text[1] ? strlen(symbol->text) : 1);
+    return true;
+}
+
+static bool take_string(Tokenizer *tokenizer, GError **error)
+{
+    const char *start = tokenizer->at;
+    size_t length = python_string_length(start);
+    if (length == 0)
+        return fail(error, "bad Python: the string is not closed");
+    add_token(tokenizer, TOKEN_STRING, &plain_value, length);
+    for (size_t i = 0; i < length; i++)
+        tokenizer->line += text_is_line_end(start + i);
+    return true;
+}
+
+static bool take_token(Tokenizer *tokenizer, GError **error)
+{
+    const char *at = tokenizer->at;
+    if (g_ascii_isdigit(at[0]) || (at[0] == '.' && g_ascii_isdigit(at[1]))) {
+        add_token(tokenizer, TOKEN_NUMBER, &plain_value, number_length(at));
+        return true;
+    }
+    size_t length = python_word_length(at);
+    if ((at[length] == '"' || at[length] == '\'') && python_is_at_string(at))
+        return take_string(tokenizer, error);
+    if (length == 0)
+        return take_symbol(tokenizer, error);
+    const PyWord *keyword = python_keyword(at, length);
+    add_token(tokenizer, TOKEN_NAME, keyword ? keyword : &plain_value, length);
+    return true;
+}
+
+static void take_indent(Tokenizer *tokenizer)
+{
+    Indent indent = {0};
+    for (const char *at = tokenizer->at;; at++) {
+        if (*at == ' ') {
+            indent = (Indent){indent.narrow + 1, indent.wide + 1};
+        } else if (*at == '\t') {
+            indent = (Indent){indent.narrow + 1, (indent.wide / TAB_COLUMNS + 1) * TAB_COLUMNS};
+        } else if (*at == '\f') {
+            indent = (Indent){0};
+        } else {
+            tokenizer->at = at;
+            tokenizer->indent = indent;
+            return;
+        }
+    }
+}
+
+static void take_line_end(Tokenizer *tokenizer)
+{
+    if (tokenizer->at[0] == '\r' && tokenizer->at[1] == '\n')
+        tokenizer->at++;
+    tokenizer->at++;
+    tokenizer->line++;
+}
+
+static void end_statement(Tokenizer *tokenizer)
+{
+    if (tokenizer->is_in_statement && !tokenizer->depth)
+        add_token(tokenizer, TOKEN_NEWLINE, &no_word, 0);
+}
+
+static bool is_line_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static bool scan(Tokenizer *tokenizer, GError **error)
+{
+    take_indent(tokenizer);
+    for (char c; (c = *tokenizer->at);) {
+        if (c == ' ' || c == '\t' || c == '\f') {
+            tokenizer->at++;
+        } else if (c == '#') {
+            tokenizer->at += strcspn(tokenizer->at, "\r\n");
+        } else if (is_line_break(c)) {
+            end_statement(tokenizer);
+            take_line_end(tokenizer);
+            if (!tokenizer->is_in_statement)
+                take_indent(tokenizer);
+        } else if (c == '\\' && is_line_break(tokenizer->at[1])) {
+            tokenizer->at++;
+            take_line_end(tokenizer);
+            if (!tokenizer->is_in_statement && !tokenizer->indent.narrow)
+                take_indent(tokenizer);
+        } else if (!take_token(tokenizer, error)) {
+            return false;
+        }
+    }
+    if (!tokenizer->depth)
+        return true;
+    tokenizer->line = token_at(tokenizer, tokenizer->open[tokenizer->depth - 1])->line;
+    return fail(error, "bad Python: a bracket on this line is not closed");
 }
 
 GArray *python_tokenize(const char *path, const char *text, GError **error)
 {
     g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(Token));
-    return scan(path, text, tokens, error) ? g_steal_pointer(&tokens) : NULL;
+    Tokenizer tokenizer = {.text = text, .at = text_skip_bom(text), .line = 1, .tokens = tokens};
+    if (!scan(&tokenizer, error)) {
+        fail_in(error, path, tokenizer.line);
+        return NULL;
+    }
+    end_statement(&tokenizer);
+    tokenizer.indent = (Indent){0};
+    add_token(&tokenizer, TOKEN_END, &no_word, 0);
+    g_array_set_size(tokens, tokenizer.count);
+    return g_steal_pointer(&tokens);
 }

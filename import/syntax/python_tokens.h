@@ -3,15 +3,35 @@
 
 #include "base/error.h"
 #include "base/splice.h"
+#include "import/syntax/python_words.h"
 
 typedef enum { TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_SYMBOL, TOKEN_NEWLINE, TOKEN_END } TokenKind;
 
+/* Python takes an indentation only if it means the same whether a tab is one column or up to eight. */
+typedef struct {
+    unsigned narrow, wide;
+} Indent;
+
 typedef struct {
     TokenKind kind;
-    Span span;
     unsigned line;
-    guint partner; /* of an opening bracket: the index of its closing one */
+    Span span;
+    const PyWord *word; /* never NULL; its text is empty unless this is a keyword or a symbol */
+    guint partner;      /* of an opening bracket: the index of its closing one */
+    guint depth;        /* of the brackets that are open after it */
+    Indent indent;      /* of its statement's first line */
 } Token;
 
-/* Ends with a TOKEN_END. Fails on a string or a bracket that is not closed. */
+/* Ends with a TOKEN_END. Fails on a string or a bracket that is not closed, and on a stray character. */
 GArray *python_tokenize(const char *path, const char *text, GError **error);
+
+/* Whether it is this keyword or symbol. */
+static inline bool token_is(const Token *token, const char *word)
+{
+    return memcmp(token->word->text, word, strlen(word) + 1) == 0;
+}
+
+static inline bool token_has(const Token *token, WordTraits trait)
+{
+    return (token->word->traits & trait) != 0;
+}

@@ -44,8 +44,9 @@ char *log_guard_pass(LogGuard *guard, const char *text)
 bool log_guard_objects(const char *text)
 {
     LogGuard guard = {0};
-    for (; *text; text = g_utf8_next_char(text))
-        if (completes_command(&guard, g_utf8_get_char(text)))
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        if (completes_command(&guard, g_utf8_get_char(at)))
             return true;
     return false;
 }

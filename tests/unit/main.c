@@ -13,5 +13,6 @@ int main(int argc, char **argv)
     add_environment_tests();
     add_judge_tests();
     add_tag_bound_tests();
+    add_python_tests();
     return g_test_run();
 }

@@ -13,3 +13,4 @@ void add_lineage_tests(void);
 void add_environment_tests(void);
 void add_judge_tests(void);
 void add_tag_bound_tests(void);
+void add_python_tests(void);

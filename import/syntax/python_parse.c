@@ -1,0 +1,63 @@
+#include "import/syntax/python_check.h"
+#include "import/syntax/python_encoding.h"
+#include "import/syntax/python_parser.h"
+
+/* Python lets bad bytes pass in comments. */
+static bool check_utf8(const char *path, const char *text, const Token *tokens, GError **error)
+{
+    if (g_utf8_validate(text, -1, NULL))
+        return true;
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++)
+        if (!g_utf8_validate_len(text + token->span.start, token->span.end - token->span.start, NULL))
+            return fail_at(error, path, token->line,
+                           "bad Python: the text is not UTF-8, and no coding line names another encoding");
+    return true;
+}
+
+static PyTree *parse_utf8(const char *path, const char *text, GError **error)
+{
+    g_autoptr(GArray) token_array = python_tokenize(path, text, error);
+    if (!token_array)
+        return NULL;
+    const Token *tokens = (Token *)token_array->data;
+    if (!check_utf8(path, text, tokens, error) || !python_check(path, text, tokens, error))
+        return NULL;
+    g_autoptr(PyTree) tree = g_new(PyTree, 1);
+    *tree = (PyTree){
+        .source = text,
+        .nodes = g_ptr_array_sized_new(token_array->len),
+        .slabs = g_ptr_array_new_with_free_func(g_free),
+        .no_items = g_ptr_array_new(),
+        .strings = g_string_chunk_new(4096),
+    };
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    PyParser parser = {.tree = tree, .tokens = tokens, .at = tokens, .scratch = scratch};
+    tree->root = py_parse_block(&parser, 0);
+    if (!parser.too_deep_line)
+        return g_steal_pointer(&tree);
+    fail_at(error, path, parser.too_deep_line, "the Python nests or chains deeper than the limit of %d",
+            PY_MOST_HEIGHT);
+    return NULL;
+}
+
+PyTree *python_parse(const char *path, const char *text, GError **error)
+{
+    g_autofree char *encoding = python_find_encoding(text);
+    if (!encoding)
+        return parse_utf8(path, text, error);
+    g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autofree char *decoded = python_decode(path, text, encoding, offsets, error);
+    PyTree *tree = decoded ? parse_utf8(path, decoded, error) : NULL;
+    if (!tree)
+        return NULL;
+    /* Edits work on the file's own bytes. */
+    const size_t *original = (size_t *)offsets->data;
+    for (guint i = 0; i < tree->nodes->len; i++) {
+        PyNode *node = tree->nodes->pdata[i];
+        node->span = (Span){original[node->span.start], original[node->span.end]};
+        node->mark = original[node->mark];
+    }
+    tree->source = text;
+    tree->encoding = g_string_chunk_insert(tree->strings, encoding);
+    return tree;
+}
