@@ -4,12 +4,13 @@
 #include "import/iree/iree.h"
 #include "import/onnxruntime/onnxruntime.h"
 #include "import/onnxscript/onnxscript.h"
+#include "import/pytest/pytest.h"
 #include "import/pytorch_onnx/pytorch_onnx.h"
 #include "import/torch_mlir/torch_mlir.h"
 
 static const ListFormat *const formats[] = {
-    &format_lines,       &format_iree,       &format_pytorch_onnx,
-    &format_onnxruntime, &format_onnxscript, &format_torch_mlir,
+    &format_lines,      &format_iree,       &format_pytorch_onnx, &format_onnxruntime,
+    &format_onnxscript, &format_torch_mlir, &format_pytest,
 };
 
 static const ListFormat *format_named(const char *name)

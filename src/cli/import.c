@@ -18,9 +18,9 @@ const Command command_import = {
     .name = "import",
     .usage = "FORMAT FILE",
     .summary = "print a foreign skip list as registry YAML",
-    .details =
-        "The formats are onnxruntime, torch-mlir, onnxscript, pytorch-onnx, iree and lines. The output is a\n"
-        "whole registry, and can also be included in one.",
+    .details = "The formats are onnxruntime, torch-mlir, onnxscript, pytorch-onnx, iree and lines, and those "
+               "of marks.\n"
+               "The output is a whole registry, and can also be included in one.",
     .flags = "config expect",
     .least_arguments = 2,
     .most_arguments = 2,

@@ -21,6 +21,8 @@ void json_describe_entry(Json *object, const Entry *entry)
     json_set_text(object, "reason", entry->notes.reason);
     json_set_text(object, "file", entry->source.file);
     json_set_int(object, "line", entry->source.line);
+    if (entry->mark && entry->mark->definition)
+        json_set_text(object, "defined_at", entry->mark->definition);
 }
 
 static void describe_environment(Json *object, const Environment *environment)

@@ -2,6 +2,7 @@
 
 #include "model/edit/narrow_environments.h"
 #include "model/edit/shortest_match.h"
+#include "model/match/mark_knowledge.h"
 
 /* It bounds the memory for reading ahead, at about 70 MB. */
 enum { MOST_SIGHTINGS_READ_AHEAD = 1000 * 1000 };
@@ -260,6 +261,8 @@ static void free_whole_tests(const HistoryIndex *index, const NarrowRules *rules
 Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, const NarrowRules *rules,
                     const char *why)
 {
+    if (!entry_knows_its_tests(assessment->entry))
+        return NULL;
     g_autoptr(Edit) edit = edit_new(EDIT_NARROW, assessment->entry, why);
     g_autoptr(GPtrArray) kept_cells = g_ptr_array_new();
     PointSorter sorter = {.index = narrower->index,

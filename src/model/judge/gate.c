@@ -1,6 +1,7 @@
 #include "model/judge/gate.h"
 
 #include "model/judge/run_reading.h"
+#include "model/match/mark_knowledge.h"
 #include "model/match/matcher.h"
 
 const char *const finding_names[] = {
@@ -55,7 +56,8 @@ static bool judge_failure(Gate *gate, const Row *row, GError **error)
     const Entry *covering = NULL, *unknown = NULL;
     for (guint i = 0; i < gate->candidates->len; i++) {
         const Entry *entry = gate->candidates->pdata[i];
-        if (!entry_excuses_failures(entry) && !subject_is_strict(&subject))
+        /* The runner applies a mark itself, so a failure that it reports was not under one. */
+        if (entry->is_mark || (!entry_excuses_failures(entry) && !subject_is_strict(&subject)))
             continue;
         Truth truth = entry_applies(entry, &subject);
         if (truth == TRUTH_UNKNOWN && !unknown)
@@ -112,7 +114,7 @@ static void judge_pass(Gate *gate, const Row *row)
         if (entry->expect != EXPECT_XFAIL || is_sampled(gate, entry) != (row != gate->result) ||
             entry_applies(entry, &subject) != TRUTH_TRUE)
             continue;
-        if (row->outcome == OUTCOME_XPASS || !may_pass(gate, row))
+        if (row->outcome == OUTCOME_XPASS || (entry_surely_masks(entry) && !may_pass(gate, row)))
             report(gate, (Finding){FINDING_UNEXPECTED_PASS, entry, gate->result, row});
         reported = true;
     }

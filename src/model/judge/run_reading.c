@@ -61,6 +61,14 @@ static void read_failure(const Entry *entry, const Row *row, bool strict, RunRea
     }
 }
 
+/* pytest reports an expected failure for a test that pytest.xfail() or `run=False` has kept from running. */
+static bool was_stopped_by_mark(const Entry *entry, const Run *run, const Row *row)
+{
+    if (!entry->mark || run->lifted || row->outcome != OUTCOME_XFAIL)
+        return false;
+    return entry->mark->form == MARK_CALLED || entry->expect == EXPECT_SKIP;
+}
+
 static void read_row(const CellReader *reader, const Run *run, const Row *row, Truth truth, bool strict,
                      RunReading *reading)
 {
@@ -69,6 +77,10 @@ static void read_row(const CellReader *reader, const Run *run, const Row *row, T
     if (truth == TRUTH_FALSE)
         return;
     reading->covered = true;
+    if (was_stopped_by_mark(entry, run, row)) {
+        block(reading, GAP_SKIPPED);
+        return;
+    }
     reading->any_failure |= failing;
     if (row_is_inapplicable(row) && run->lifted) {
         reading->inapplicable = true;

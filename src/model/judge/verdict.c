@@ -3,6 +3,7 @@
 #include "model/judge/absence.h"
 #include "model/judge/evidence.h"
 #include "model/judge/near_miss.h"
+#include "model/match/mark_knowledge.h"
 
 const char *const verdict_names[] = {"removable", "dead",   "obsolete",  "passing",  "partial", "flaky",
                                      "untested",  "needed", "by-design", "inactive", NULL};
@@ -159,6 +160,31 @@ static bool is_obsolete(const Assessment *assessment, const Policy *policy)
     return assessment->entry->when && condition_is_ruled_out(assessment->entry->when, policy->supported);
 }
 
+/* The text alone does not show which tests a mark covers. */
+static Verdict verdict_of_uncollected(Assessment *assessment)
+{
+    const Entry *entry = assessment->entry;
+    const SourceMark *mark = entry->mark;
+    bool is_guess_sound = mark->form == MARK_ON_DEFINITION || mark->form == MARK_ON_MODULE;
+    Verdict verdict =
+        is_guess_sound || mark->is_collected ? verdict_from_cells(assessment) : VERDICT_UNTESTED;
+    if (entry->by_design)
+        return VERDICT_BY_DESIGN;
+    if (verdict != VERDICT_REMOVABLE && verdict != VERDICT_UNTESTED)
+        return verdict;
+    verdict = verdict == VERDICT_REMOVABLE ? VERDICT_PASSING : VERDICT_UNTESTED;
+    if (entry->when && condition_find_unknown(entry->when))
+        return because(assessment, verdict, "its condition is unknown, so no run can prove it");
+    if (!mark->is_traceable)
+        return because(assessment, verdict, "it is not in a test, so nothing shows which tests reach it");
+    if (!mark->unlisted)
+        return because(assessment, verdict,
+                       "pytest has not shown all the tests that it covers; `unskip verify` asks");
+    g_autofree char *why =
+        g_strdup_printf("%s is new, and may have inherited it; `unskip verify` asks pytest", mark->unlisted);
+    return because(assessment, verdict, why);
+}
+
 static Verdict decide(const Judging *judging, Assessment *assessment)
 {
     const Entry *entry = assessment->entry;
@@ -170,6 +196,8 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
         return because(assessment, VERDICT_OBSOLETE, "its condition is false for every supported version");
     if (!environments->len)
         return because(assessment, VERDICT_INACTIVE, "it applies to no known config");
+    if (!entry_knows_its_tests(entry) && (assessment->cells->len || !assessment->misses_narrowly))
+        return verdict_of_uncollected(assessment);
     if (assessment->cells->len)
         return verdict_from_cells(assessment);
     if (assessment->inapplicable_cells->len)
@@ -177,6 +205,8 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
                        "its tests skip themselves, with or without it, so none can prove it");
     if (assessment->misses_narrowly)
         return because(assessment, VERDICT_INACTIVE, "its tests exist, but no run met its condition or tags");
+    if (entry->mark)
+        return because(assessment, verdict_from_cells(assessment), "no test that ran here has reached it");
     assessment->why = why_not_dead(judging, assessment);
     if (assessment->why)
         return verdict_from_cells(assessment);

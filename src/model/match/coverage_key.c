@@ -156,9 +156,13 @@ char *entry_coverage_key(const Entry *entry)
     GString *key = g_string_new(expect_names[entry->expect]);
     if (entry->in_part)
         g_string_append(key, " in_part");
-    g_string_append(key, " match");
-    write_selector(key, entry->match);
-    if (entry->excepts->len > 0) {
+    /* What a mark covers is learnt bit by bit, and it stays the same mark. */
+    g_string_append(key, entry->mark ? " mark " : " match");
+    if (entry->mark)
+        write_text(key, entry->mark->key);
+    else
+        write_selector(key, entry->match);
+    if (entry->excepts->len > 0 && !entry->mark) {
         g_string_append(key, " except");
         write_set(key, entry->excepts, write_selector);
     }

@@ -24,6 +24,7 @@ static void describe_test(Json *line, const Answer *answer)
         Json *object = json_append_object(entries);
         json_describe_entry(object, entry);
         json_set_bool(object, "by_design", entry->by_design);
+        json_set_bool(object, "in_source", entry->is_mark);
         if (entry->expect == EXPECT_RELAX)
             describe_relaxation(object, &entry->relax);
     }
