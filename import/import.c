@@ -5,6 +5,7 @@
 #include "import/onnxruntime/onnxruntime.h"
 #include "import/onnxscript/onnxscript.h"
 #include "import/pytest/pytest.h"
+#include "import/pytest/trace.h"
 #include "import/pytorch_onnx/pytorch_onnx.h"
 #include "import/torch_mlir/torch_mlir.h"
 
@@ -88,6 +89,13 @@ char *import_mend_emptied(const char *format, const char *text)
     g_auto(Splices) splices = splices_new(text);
     if (format_named(format)->mend_emptied)
         format_named(format)->mend_emptied(&splices);
+    return splices_apply(&splices);
+}
+
+char *import_trace_marks(const GPtrArray *entries, const char *text)
+{
+    g_auto(Splices) splices = splices_new(text);
+    pytest_marks_trace(entries, &splices);
     return splices_apply(&splices);
 }
 

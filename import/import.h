@@ -20,6 +20,8 @@ bool import_can_say(const Entry *entry, const char *file_text, const Condition *
 
 /* The text of a list whose entries were deleted to lift them, made fit for its harness. */
 char *import_mend_emptied(const char *format, const char *text);
+/* The text of a file with tracers in place of these pytest marks; see pytest/trace.h. */
+char *import_trace_marks(const GPtrArray *entries, const char *text);
 /* Whether the entry is in a list that a known harness reads by itself, and that no other tests obey. */
 bool import_has_own_harness(const Entry *entry);
 

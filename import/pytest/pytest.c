@@ -104,7 +104,9 @@ static void guess_tests(const MarkedFile *file, const MarkUse *use, Selector *ma
     g_auto(TestName) module = test_name_from_node_id(member);
     g_autofree char *raw = g_strconcat(module.suite, *use->classes ? "." : "", use->classes, NULL);
     g_autofree char *suite = g_utf8_make_valid(raw, -1);
-    g_autofree char *function = g_utf8_make_valid(use->function, -1);
+    /* A parameter set outside any function may be meant for any test, so none is guessed. */
+    bool is_adrift = use->form == MARK_ON_PARAMETERS && !*use->function;
+    g_autofree char *function = g_utf8_make_valid(is_adrift ? "(a parameter set)" : use->function, -1);
     g_autofree char *own = g_strconcat(suite, "::", text_or(function, "*"), NULL);
     g_autofree char *more = *function ? g_strconcat(own, "[*]", NULL) : g_strconcat(suite, ".*", NULL);
     selector_add(match, "test", *function ? PATTERN_EXACT : PATTERN_GLOB, own, NULL);

@@ -51,6 +51,14 @@ void stand_ins_read_log(const Scratch *folder, GHashTable *paths)
         g_hash_table_add(paths, g_strdup(logged->pdata[i]));
 }
 
+GPtrArray *stand_ins_take_log(const Scratch *folder, const char *name)
+{
+    GPtrArray *fields = read_fields(folder->path, name);
+    g_autofree char *path = scratch_path(folder, name);
+    remove(path);
+    return fields;
+}
+
 /* `told_files` maps a real path to the file that holds its text. */
 static const char *find_told_file(void *told_files, const char *path)
 {

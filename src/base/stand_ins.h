@@ -26,5 +26,7 @@ typedef struct {
 bool stand_ins_write(const Scratch *folder, const GArray *stand_ins, GError **error);
 /* Adds the real paths that Python has logged to a set that owns its keys. */
 void stand_ins_read_log(const Scratch *folder, GHashTable *paths);
+/* Gives the fields of another such log, and empties it. */
+GPtrArray *stand_ins_take_log(const Scratch *folder, const char *name);
 /* What the unskip that started this process has put in place of files. It governs none if there is none. */
 Origin stand_ins_inherited(void);

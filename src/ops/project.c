@@ -4,6 +4,7 @@
 #include "base/journaled_files.h"
 #include "base/stand_ins.h"
 #include "import/import.h"
+#include "model/history/mark_runs.h"
 #include "ops/load_notes.h"
 #include "registry/load.h"
 
@@ -155,6 +156,7 @@ bool project_load_history_from(Project *project, Store *store, GError **error)
         return false;
     history_free(project->history);
     project->history = history;
+    mark_runs_apply(history, project->registry);
     project_place_runs(project);
     return true;
 }

@@ -27,6 +27,7 @@ typedef struct {
     char *program;            /* this one */
     char **tags;              /* K=V, config included */
     bool lift_skipif;
+    bool lifts_marks_by_patch; /* so the plugin must leave the others on: some cost too much to run */
     double timeout;
     char *db; /* the history; NULL for the one beside the registry */
     const Survey *survey;

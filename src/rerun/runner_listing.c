@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "rerun/sharded_program.h"
 
-enum { MOST_DEPTH = 4 };
+enum { MOST_DEPTH = 8 };
 
 static void add_target(void *targets, const Test *test)
 {
@@ -19,11 +19,35 @@ static void add_node_ids(Json *node_ids, GPtrArray *targets)
         runner_parse_name(text_or(json_text(json_at(node_ids, i)), "?"), add_target, targets);
 }
 
+static void traced_test_free(void *data)
+{
+    TracedTest *traced = data;
+    g_free(traced->id);
+    g_strfreev(traced->keys);
+    g_free(traced->positions);
+    g_free(traced);
+}
+
+static TracedTest *read_traced_test(Json *object)
+{
+    Json *keys = json_member(object, "keys");
+    TracedTest *traced = g_new(TracedTest, 1);
+    traced->id = test_id_parse(text_or(json_member_text(object, "test"), "?"));
+    traced->positions = g_strdup(json_member_text(object, "positions"));
+    traced->keys = g_new0(char *, json_length(keys) + 1);
+    for (size_t i = 0; i < json_length(keys); i++)
+        traced->keys[i] = g_strdup(text_or(json_text(json_at(keys, i)), "?"));
+    return traced;
+}
+
 static void read_plugin_list(const char *text, RunnerListing *listing)
 {
     g_autoptr(Json) root = json_parse(text, MOST_DEPTH);
     add_node_ids(json_member(root, "selected"), listing->selected);
     add_node_ids(json_member(root, "others"), listing->others);
+    Json *traced = json_member(root, "traced");
+    for (size_t i = 0; i < json_length(traced); i++)
+        g_ptr_array_add(listing->traced, read_traced_test(json_at(traced, i)));
     Json *unloaded = json_member(root, "unloaded");
     for (size_t i = 0; i < json_length(unloaded); i++)
         g_ptr_array_add(listing->unloaded_files, g_strdup(text_or(json_text(json_at(unloaded, i)), "?")));
@@ -52,6 +76,7 @@ RunnerListing *runner_listing_read(const Job *job, GPtrArray *notes)
     RunnerListing *listing = g_new0(RunnerListing, 1);
     listing->selected = targets_new();
     listing->others = targets_new();
+    listing->traced = g_ptr_array_new_with_free_func(traced_test_free);
     listing->unloaded_files = g_ptr_array_new_with_free_func(g_free);
     if (job->state != JOB_EXITED && job->state != JOB_RUNNING)
         return listing;
@@ -70,6 +95,7 @@ void runner_listing_free(RunnerListing *listing)
 {
     g_ptr_array_unref(listing->selected);
     g_ptr_array_unref(listing->others);
+    g_ptr_array_unref(listing->traced);
     g_ptr_array_unref(listing->unloaded_files);
     g_free(listing->packages);
     g_free(listing);

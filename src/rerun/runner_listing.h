@@ -3,9 +3,17 @@
 
 #include "rerun/job.h"
 
+/* A test that has the tracers of lifted marks. */
+typedef struct {
+    char *id;
+    char **keys;
+    char *positions; /* as in a SourceMark; may be NULL */
+} TracedTest;
+
 typedef struct {
     GPtrArray *selected; /* of Target: those that the command would run, in its order */
     GPtrArray *others;   /* those that it knows and leaves out */
+    GPtrArray *traced;   /* of TracedTest, from both */
     /* Where there may be tests that it did not list. */
     GPtrArray *unloaded_files;
     bool leaves_out_files, cuts_files;

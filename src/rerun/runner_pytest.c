@@ -6,7 +6,7 @@
 static bool add_plugins(Launch *launch, GError **error)
 {
     static const char *const plugins[] = {"unskip_rewriting", "pytest_unskip", "unskip_exit_status",
-                                          "unskip_garbage", "unskip_listing"};
+                                          "unskip_garbage",   "unskip_marks",  "unskip_listing"};
     const char *others = g_environ_getenv(launch->plan.environment, "PYTHONPATH");
     g_autofree char *path = g_strjoin(":", launch->scratch->path, text_or(others, NULL), NULL);
     launch_set_variable(launch, "PYTHONPATH", path);
@@ -29,6 +29,8 @@ static void add_settings(Launch *launch)
     if (setup->is_lifted)
         launch_add(launch, setup->lift_skipif ? "--unskip-lift-skipif" : "--unskip-lift");
     launch_set_variable(launch, HARNESS_READS_LISTS_VARIABLE, setup->is_lifted ? NULL : "1");
+    bool keeps_marks = setup->lifts_marks_by_patch && !setup->lift_skipif;
+    launch_set_variable(launch, "UNSKIP_KEEP_MARKS", keeps_marks ? "1" : NULL);
     for (char **tag = setup->tags; *tag; tag++)
         launch_add(launch, "--unskip-tag=%s", *tag);
     g_autofree char *stop_file = scratch_path(launch->scratch, STOP_FILE_NAME);

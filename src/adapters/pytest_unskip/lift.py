@@ -16,6 +16,11 @@ def is_lifted() -> bool:
     return os.environ.get(LIFT_VARIABLE) == "1"
 
 
+def keeps_marks() -> bool:
+    """`verify` lifts marks one by one, by patch, where the registry has them as entries."""
+    return "UNSKIP_KEEP_MARKS" in os.environ
+
+
 def unchanged(test: Any) -> Any:
     return test
 
@@ -34,6 +39,8 @@ def lift_before_imports(lift_skipif: bool) -> pytest.MonkeyPatch:
 
     patch = pytest.MonkeyPatch()
     patch.setenv(LIFT_VARIABLE, "1")
+    if keeps_marks():
+        return patch
     for module in (unittest, unittest.case):
         patch.setattr(module, "skip", lifted_skip)
         patch.setattr(module, "skipIf", skip_if)

@@ -8,7 +8,7 @@ from typing import Any, Generator
 import pytest
 
 from .false_passes import refuse_blind_run, skip_unstarted_bodies
-from .lift import MarkLifter, is_lifted, lift_before_imports
+from .lift import MarkLifter, is_lifted, keeps_marks, lift_before_imports
 from .lookup import Lookup
 from .masking import Masker
 from .results import ResultsWriter, WorkerNotes
@@ -79,7 +79,7 @@ def register_parts(config: pytest.Config, options: Namespace, folder: Path) -> N
     config.add_cleanup(skip_unstarted_bodies().undo)
     register(Masker(lookup, is_lifted()))
     register(SubtestRecorder(config))
-    if is_lifted():
+    if is_lifted() and not keeps_marks():
         register(MarkLifter(options.unskip_lift_skipif))
     if options.unskip_tests:
         register(Selector(lookup, folder / options.unskip_tests))

@@ -31,8 +31,9 @@ static void find_repeats(const GPtrArray *entries, const Matcher *matcher, GArra
             continue;
         }
         g_hash_table_insert(firsts, g_steal_pointer(&key), (Entry *)entry);
-        other = matcher ? shadow_find(matcher, entry) : NULL;
-        if (other)
+        /* A mark's `match` may have more tests than the mark does. */
+        other = matcher && !entry->mark ? shadow_find(matcher, entry) : NULL;
+        if (other && !other->mark)
             report(flaws, LINT_SHADOWED, entry, "the %s at %s:%u covers all that it does",
                    expect_names[other->expect], other->source.file, other->source.line);
     }

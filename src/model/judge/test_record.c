@@ -1,5 +1,7 @@
 #include "model/judge/test_record.h"
 
+#include "model/history/mark_runs.h"
+
 #include "base/order.h"
 
 static guint turn_of(const Sighting *sighting)
@@ -21,7 +23,7 @@ TestResults *results_in_turn(const History *history, guint32 test)
     guint kept = 0;
     bool is_sorted = true;
     for (guint i = 0; i < results->count; i++) {
-        if (run_is_foreign(sightings[i].run))
+        if (run_is_foreign(sightings[i].run) || run_is_of_marks(sightings[i].run))
             continue;
         sightings[kept] = sightings[i];
         is_sorted &= !kept || turn_of(&sightings[kept - 1]) < turn_of(&sightings[kept]);

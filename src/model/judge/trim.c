@@ -1,5 +1,7 @@
 #include "model/judge/trim.h"
 
+#include "model/history/mark_runs.h"
+
 typedef struct {
     Run *run;
     bool is_whole; /* it loses nothing */
@@ -48,7 +50,7 @@ static void keep_newest_runs(TrimPlan *plan)
         guint newer = count_up(by_config, run->config, is_real);
         if (home && !home->is_minor)
             newer = count_up(by_environment, home, is_real);
-        plan_of(plan, i)->is_whole |= newer < plan->keep;
+        plan_of(plan, i)->is_whole |= newer < plan->keep || run_is_of_marks(run);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "import/import.h"
+#include "ops/starter/marked_python.h"
 
 enum { MOST_DEPTH = 12, MOST_BUILD_DEPTH = 2 };
 
@@ -81,8 +82,10 @@ static void scan_own_folder(Folder folder, CheckoutScan *scan)
     for (guint i = 0; i < files->len; i++) {
         if (import_recognise(files->pdata[i]).format)
             g_ptr_array_add(scan->lists, g_strdup(files->pdata[i]));
-        if (!folder.is_lit_suite && is_pytest_file(files->pdata[i]))
+        if (!folder.is_lit_suite && is_pytest_file(files->pdata[i])) {
             scan->has_pytest_files = true;
+            marked_python_note(folder.root, files->pdata[i], scan);
+        }
     }
     for (guint i = 0; i < folders->len && folder.depth + 1 < MOST_DEPTH; i++) {
         Folder child = folder;

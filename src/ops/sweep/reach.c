@@ -31,6 +31,8 @@ bool reach_exceeds_command(const Entry *entry, const RunnerListing *listing, Run
 {
     if (!listing->leaves_out_files && !listing->cuts_files)
         return false;
+    if (entry->mark)
+        return !entry->mark->is_collected && (listing->cuts_files || entry->mark->is_shared);
     /* ctest's tests have no suite apart from their names, so no two share one. */
     bool names_ctest_test = runner == RUNNER_CTEST && entry->source.format && !import_has_own_harness(entry);
     if (names_ctest_test || names_whole_tests(selector_clause(entry->match, "test")))

@@ -4,6 +4,7 @@
 #include "import/import.h"
 #include "ops/sweep/reach.h"
 #include "ops/verify/lifted_listing.h"
+#include "ops/verify/mark_tracing.h"
 
 void sweep_scope_clear(SweepScope *scope)
 {
@@ -34,7 +35,7 @@ bool sweep_scope_has_entry(const SweepScope *scope, const TestBed *bed, const As
 
 char *sweep_scope_doubt(const SweepScope *scope, const TestBed *bed, const Entry *entry)
 {
-    if (scope->is_trusted || !scope->listing)
+    if (scope->is_trusted || !scope->listing || entry->mark)
         return NULL;
     if (!scope->knows_all && reach_exceeds_command(entry, scope->listing, bed->setup.settings->runner))
         return g_strdup(
@@ -66,8 +67,11 @@ static bool wants_wide_listing(const SweepScope *scope, const TestBed *bed)
         return false;
     if (!runner->has_plugin)
         return true;
-    for (guint i = 0; i < bed->judgement->assessments->len && !scope->is_trusted; i++) {
+    for (guint i = 0; i < bed->judgement->assessments->len; i++) {
         const Assessment *assessment = judgement_at(bed->judgement, i);
+        const Entry *entry = assessment->entry;
+        if (entry->mark ? !lift_is_for(bed, LIFT_MASKS, entry) : scope->is_trusted)
+            continue;
         if (sweep_scope_has_entry(scope, bed, assessment) &&
             reach_exceeds_command(assessment->entry, scope->listing, bed->setup.settings->runner))
             return true;
@@ -82,7 +86,7 @@ static bool can_be_complete(const Prover *prover, const RunnerListing *listing)
     const char *obstacle = NULL;
     for (guint i = 0; i < project->registry->entries->len; i++) {
         const Entry *entry = project->registry->entries->pdata[i];
-        if (import_has_own_harness(entry) && lift_is_for(prover->bed, LIFT_MASKS, entry) &&
+        if (import_has_own_harness(entry) && !entry->mark && lift_is_for(prover->bed, LIFT_MASKS, entry) &&
             !run_patch_was_read(prover->masks->patch, entry->source.file))
             obstacle = "the runner listed its tests without reading the list";
     }
@@ -101,6 +105,9 @@ static bool list_widely(Prover *prover, ScopeClaims claims, SweepScope *scope, G
     ListingRequest request = {.patch = prover->masks->patch, .scope = LIST_WIDELY};
     g_autoptr(RunnerListing) wide = test_listing_get(bed, &request, error);
     if (!wide || !test_listing_store(bed, wide, claims.is_complete && can_be_complete(prover, wide), error))
+        return false;
+    const bool is_suite = true;
+    if (!mark_tracing_store_listing(bed, wide, is_suite, error))
         return false;
     scope->knows_all = !test_bed_must_stop(bed);
     scope->selects_all = wide->selected->len + wide->others->len == scope->listing->selected->len;
@@ -129,7 +136,8 @@ bool sweep_scope_find(Prover *prover, ScopeClaims claims, SweepScope *scope, GEr
     scope->is_trusted = (is_suite && !listing->cuts_files) || has_complete_run(bed);
     bool comes_again = runner->can_list_widely && !runner->has_plugin;
     bool is_complete = claims.is_complete && !comes_again && can_be_complete(prover, listing);
-    if (!test_listing_store(bed, listing, is_complete, error))
+    if (!test_listing_store(bed, listing, is_complete, error) ||
+        !mark_tracing_store_listing(bed, listing, is_suite, error))
         return false;
     return !wants_wide_listing(scope, bed) || list_widely(prover, claims, scope, error);
 }

@@ -9,6 +9,10 @@ bool lift_is_for(const TestBed *bed, LiftKind kind, const Entry *entry)
 {
     if (!entry->source.format || bed->setup.settings->runner == RUNNER_REFERENCE)
         return false;
+    /* Lifting a mark that nothing can prove would only make the tests of others fail. */
+    if (entry->mark && (!test_bed_runner(bed)->has_plugin || !entry->mark->is_traceable ||
+                        (entry->when && condition_find_unknown(entry->when))))
+        return false;
     return (entry->expect == EXPECT_RELAX) == (kind == LIFT_TOLERANCES);
 }
 
@@ -34,6 +38,26 @@ GPtrArray *lift_find_entries(const TestBed *bed, LiftKind kind)
     return entries;
 }
 
+/* The marks of a file follow each other. One that is included twice is traced only in its first use. */
+static void trace_marks(Project *project, const GPtrArray *entries, Lift *lift)
+{
+    g_autoptr(GPtrArray) marks = g_ptr_array_new();
+    for (guint i = 0; i < entries->len; i++) {
+        Entry *entry = entries->pdata[i];
+        const Entry *next = i + 1 < entries->len ? entries->pdata[i + 1] : NULL;
+        if (!entry->mark || run_patch_find(lift->patch, entry->source.file))
+            continue;
+        g_ptr_array_add(marks, entry);
+        g_hash_table_add(lift->deleted, entry);
+        if (next && next->mark && next->source.file == entry->source.file)
+            continue;
+        const char *text = sources_read(project->sources, entry->source.file, NULL);
+        g_autofree char *traced = import_trace_marks(marks, text);
+        run_patch_add(lift->patch, entry->source.file, text, traced);
+        g_ptr_array_set_size(marks, 0);
+    }
+}
+
 Lift *lift_new(TestBed *bed, LiftKind kind, const GPtrArray *entries, GError **error)
 {
     const Registry *registry = bed->project->registry;
@@ -42,7 +66,8 @@ Lift *lift_new(TestBed *bed, LiftKind kind, const GPtrArray *entries, GError **e
         entries = all;
     GPtrArray *edits = edits_new();
     for (guint i = 0; i < entries->len; i++)
-        g_ptr_array_add(edits, edit_new(EDIT_REMOVE, entries->pdata[i], "lifted"));
+        if (!((Entry *)entries->pdata[i])->mark)
+            g_ptr_array_add(edits, edit_new(EDIT_REMOVE, entries->pdata[i], "lifted"));
     g_autoptr(Proposal) proposal = proposal_new(bed->project, edits, error);
     if (!proposal)
         return NULL;
@@ -58,6 +83,7 @@ Lift *lift_new(TestBed *bed, LiftKind kind, const GPtrArray *entries, GError **e
             g_hash_table_add(lift->deleted, (Entry *)edit->entry);
     }
     mend_emptied_lists(registry, lift->patch);
+    trace_marks(bed->project, entries, lift);
     return lift;
 }
 

@@ -1,5 +1,6 @@
 #include "ops/verify/prover.h"
 
+#include "ops/verify/mark_tracing.h"
 #include "ops/verify/pacer.h"
 #include "ops/verify/standing_masks.h"
 
@@ -43,6 +44,8 @@ static bool run_round(Prover *prover, Lift *lift, const Selection *selection, GP
     if (!before)
         return false;
     bed->rounds++;
+    if (!mark_tracing_store_round(bed, lift->patch, run, error))
+        return false;
     if (prover->show_round)
         prover->show_round(bed->rounds, run);
     targets_keep_promising(running, bed, before, selection);
@@ -133,6 +136,10 @@ bool prover_prove(Prover *prover, const Selection *selection, GError **error)
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < selection->entries->len; i++) {
         Entry *entry = selection->entries->pdata[i];
+        /* No run of its tests could prove it. */
+        if (entry->mark &&
+            !(entry->mark->is_collected && g_hash_table_contains(prover->masks->deleted, entry)))
+            continue;
         g_ptr_array_add(lift_is_for(prover->bed, LIFT_TOLERANCES, entry) ? tolerances : others, entry);
     }
     Selection part = *selection;

@@ -1,5 +1,7 @@
 #include "ops/verify/standing_masks.h"
 
+#include "model/match/mark_knowledge.h"
+
 struct StandingMasks {
     GHashTable *by_test;
     GPtrArray *none;
@@ -38,7 +40,8 @@ StandingMasks *standing_masks_new(const TestBed *bed)
     for (guint e = 0; e < bed->judgement->assessments->len; e++) {
         const Assessment *assessment = judgement_at(bed->judgement, e);
         const Entry *entry = assessment->entry;
-        if (entry->expect == EXPECT_RELAX || entry->in_part || entry->names_sample_key)
+        if (entry->expect == EXPECT_RELAX || entry->in_part || entry->names_sample_key ||
+            !entry_surely_masks(entry))
             continue;
         for (guint i = 0; i < assessment->cells->len; i++) {
             const Cell *cell = assessment_cell(assessment, i);

@@ -45,6 +45,14 @@ static char **tag_words(const Run *header)
     return (char **)g_ptr_array_free(words, FALSE);
 }
 
+static bool has_pytest_marks(const Registry *registry)
+{
+    for (guint i = 0; i < registry->entries->len; i++)
+        if (((Entry *)registry->entries->pdata[i])->mark)
+            return true;
+    return false;
+}
+
 static bool fill_setup(TestBed *bed, GError **error)
 {
     const ProjectPaths *paths = &bed->project->paths;
@@ -58,6 +66,7 @@ static bool fill_setup(TestBed *bed, GError **error)
         .program = g_file_read_link("/proc/self/exe", error),
         .tags = tag_words(bed->header),
         .lift_skipif = options->lift_skipif,
+        .lifts_marks_by_patch = has_pytest_marks(bed->project->registry),
         .timeout = options->timeout > 0 ? options->timeout : settings->timeout,
         .db = paths->db_is_default ? NULL : g_canonicalize_filename(paths->db, NULL),
         .survey = bed->survey,

@@ -2,6 +2,7 @@
 
 #include "ops/query/status.h"
 #include "ops/verify/lifted_listing.h"
+#include "ops/verify/mark_tracing.h"
 
 typedef struct {
     TestBed *bed;
@@ -49,6 +50,9 @@ static bool lacks_tests(const Verifier *verifier)
     g_autoptr(GPtrArray) entries = targets_worth_running(judgement, possible, verifier->named);
     for (guint i = 0; i < entries->len; i++) {
         const Assessment *assessment = judgement_at(judgement, ((Entry *)entries->pdata[i])->index);
+        /* Any commit may have given a mark to more tests. */
+        if (assessment->entry->mark && lift_is_for(verifier->bed, LIFT_MASKS, assessment->entry))
+            return true;
         if (!assessment->cells->len && !assessment->inapplicable_cells->len &&
             assessment->verdict == VERDICT_UNTESTED)
             return true;
@@ -70,7 +74,9 @@ static bool discover_tests(const Verifier *verifier, GError **error)
     }
     g_autoptr(RunnerListing) listing = lifted_listing_get(verifier->prover, LIST_RUNNABLE, error);
     const bool is_complete = false;
-    return listing && test_listing_store(verifier->bed, listing, is_complete, error);
+    const bool is_suite = true;
+    return listing && test_listing_store(verifier->bed, listing, is_complete, error) &&
+           mark_tracing_store_listing(verifier->bed, listing, is_suite, error);
 }
 
 static bool find_and_run(const Verifier *verifier, GError **error)

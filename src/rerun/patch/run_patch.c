@@ -89,7 +89,7 @@ static bool note_copies(const RunPatch *patch, PatchedFile *file, GHashTable *re
         if (kind == COPY_OLDER)
             older = path;
     }
-    return !older || file->was_read || fail_for_copy(file, older, error);
+    return !older || file->was_read || !file->is_needed || fail_for_copy(file, older, error);
 }
 
 bool run_patch_note_reading(RunPatch *patch, GHashTable *read_paths, GError **error)

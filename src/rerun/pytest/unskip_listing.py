@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Generator
 
 import pytest
+import unskip_marks
 from pytest_unskip.packages import packages_digest
 
 TICK_SECONDS = 0.01
@@ -74,6 +75,7 @@ def write_list(path: str, config: pytest.Config, items: list[pytest.Item]) -> No
     listing = {
         "selected": [item.nodeid for item in items],
         "others": [item.nodeid for item in collected if item not in selected],
+        "traced": [traced for traced in map(unskip_marks.describe, collected) if traced],
         "unloaded": unloaded_files,
         "cuts_files": cuts_files(config),
         "leaves_out_files": leaves_out_files(config),
