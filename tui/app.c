@@ -101,6 +101,7 @@ void app_close_overlay(App *app)
     g_clear_pointer(&overlay->rewrites, g_array_unref);
     g_free(overlay->title);
     g_free(overlay->done);
+    g_strfreev(overlay->pruning.ids);
     *overlay = (Overlay){0};
 }
 

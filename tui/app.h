@@ -5,10 +5,17 @@
 #include "ops/edit/proposal.h"
 #include "ops/query/cell_lookup.h"
 #include "ops/query/check.h"
+#include "rerun/progress.h"
 #include "tui/options.h"
 #include "tui/view.h"
 
 enum { TAB_COUNT = ACTION_RUNS - ACTION_ENTRIES + 1 };
+
+/* What `prune` is asked for. */
+typedef struct {
+    Action action; /* ACTION_PRUNE, ACTION_REMOVE, ACTION_NARROW or ACTION_DEMOTE */
+    char **ids;    /* NULL for ACTION_PRUNE */
+} Pruning;
 
 /* A page over the whole view. */
 typedef struct {
@@ -16,7 +23,8 @@ typedef struct {
     Page *page;
     GArray *rewrites; /* what `y` writes; may be NULL */
     bool undoes;
-    char *done; /* the message to show once they are written */
+    char *done;      /* the message to show once they are written */
+    Pruning pruning; /* where they come from; its action is ACTION_NONE for any other patch */
 } Overlay;
 
 typedef struct {
@@ -28,14 +36,17 @@ typedef struct {
 } Prompt;
 
 typedef struct {
+    const char *title;
+    void (*finish)(App *app);
     Child child;
-    GString *output;
-    guint round;
-    guint done;
-    guint total;
-    guint stale_before;
+    GString *output; /* without the lines of progress */
+    TestProgress progress;
+    bool has_progress;
+    guint rounds;
     bool is_stopping;
-} Verifying;
+} Background;
+
+typedef struct Trial Trial;
 
 struct App {
     const TuiOptions *options;
@@ -56,7 +67,9 @@ struct App {
     Style message_style;
 
     GPtrArray *undo; /* of rewrites */
-    Verifying verifying;
+    Background background;
+    guint stale_before_verifying;
+    Trial *trial; /* may be NULL */
     bool quits;
 };
 

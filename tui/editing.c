@@ -20,19 +20,22 @@ static void show_patch(App *app, const char *title, Page *page, const char *patc
     app->overlay.rewrites = g_array_ref(rewrites);
 }
 
-/* The project's notes from `first_note` on are about the proposal. */
-static void show_proposal(App *app, const Proposal *proposal, guint first_note, const GError *fault,
-                          const char *if_none)
+bool editing_has_changes(App *app, const Proposal *proposal, const GError *fault, const char *if_none)
 {
-    if (!proposal || !proposal->made) {
-        const char *why = if_none;
-        if (fault)
-            why = fault->message;
-        else if (proposal && proposal->edits->len)
-            why = ((Edit *)proposal->edits->pdata[0])->refusal;
-        app_say(app, STYLE_WARN, "Nothing to change: %s.", why);
-        return;
-    }
+    if (proposal && proposal->made)
+        return true;
+    const char *why = if_none;
+    if (fault)
+        why = fault->message;
+    else if (proposal && proposal->edits->len)
+        why = ((Edit *)proposal->edits->pdata[0])->refusal;
+    app_say(app, STYLE_WARN, "Nothing to change: %s.", why);
+    return false;
+}
+
+/* The project's notes from `first_note` on are about the proposal. */
+static void show_proposal(App *app, const Proposal *proposal, guint first_note)
+{
     Page *page = page_new();
     for (guint i = 0; i < proposal->edits->len; i++) {
         const Edit *edit = proposal->edits->pdata[i];
@@ -52,8 +55,7 @@ static void show_proposal(App *app, const Proposal *proposal, guint first_note, 
     app->overlay.done = proposal_summary(proposal, SUMMARY_DONE);
 }
 
-/* The user has not seen what a reload brings, so the action waits for another key. */
-static bool is_up_to_date(App *app)
+bool editing_is_up_to_date(App *app)
 {
     bool reloaded = app_refresh(app);
     if (reloaded && !app->message)
@@ -61,34 +63,46 @@ static bool is_up_to_date(App *app)
     return !reloaded;
 }
 
+Proposal *editing_propose(App *app, const Pruning *pruning, GError **error)
+{
+    PruneOptions options = {
+        .choice.ids = (const char *const *)pruning->ids,
+        .narrow = pruning->action == ACTION_NARROW,
+        .demote = pruning->action == ACTION_DEMOTE,
+        .spares_stale = pruning->action == ACTION_NARROW || pruning->action == ACTION_DEMOTE,
+        .lists_obstacles = true,
+    };
+    return prune_propose(app->project, app->judgement, &options, error);
+}
+
 void editing_prune(App *app, Action action)
 {
-    if (!is_up_to_date(app))
+    if (!editing_is_up_to_date(app))
         return;
     g_autoptr(GPtrArray) ids = action == ACTION_PRUNE ? NULL : app_selected_entry_ids(app);
     if (ids && !ids->len)
         return;
-    PruneOptions options = {.choice.ids = ids ? (const char *const *)ids->pdata : NULL,
-                            .narrow = action == ACTION_NARROW,
-                            .demote = action == ACTION_DEMOTE,
-                            .spares_stale = action == ACTION_NARROW || action == ACTION_DEMOTE,
-                            .lists_obstacles = true};
+    Pruning pruning = {.action = action, .ids = ids ? (char **)ids->pdata : NULL};
     g_autoptr(GError) fault = NULL;
     guint first_note = app->project->notes->len;
-    g_autoptr(Proposal) proposal = prune_propose(app->project, app->judgement, &options, &fault);
-    show_proposal(app, proposal, first_note, fault, "no entry is stale");
+    g_autoptr(Proposal) proposal = editing_propose(app, &pruning, &fault);
+    if (!editing_has_changes(app, proposal, fault, NO_STALE_ENTRY))
+        return;
+    show_proposal(app, proposal, first_note);
+    app->overlay.pruning = (Pruning){.action = action, .ids = g_strdupv(pruning.ids)};
 }
 
 void editing_accept(App *app)
 {
-    if (!is_up_to_date(app))
+    if (!editing_is_up_to_date(app))
         return;
     g_autoptr(GError) fault = NULL;
     g_autoptr(Check) check = app_check(app, &fault);
     guint first_note = app->project->notes->len;
     g_autoptr(Proposal) proposal = check ? accept_propose(app->project, check, &fault) : NULL;
-    show_proposal(app, proposal, first_note, fault,
-                  "no test under an entry passed unexpectedly in the newest run");
+    if (editing_has_changes(app, proposal, fault,
+                            "no test under an entry passed unexpectedly in the newest run"))
+        show_proposal(app, proposal, first_note);
 }
 
 void editing_add(App *app, const char *const *causes, const char *reason)
@@ -98,7 +112,8 @@ void editing_add(App *app, const char *const *causes, const char *reason)
     AddOptions options = {.reason = reason, .whole_causes = causes};
     guint first_note = app->project->notes->len;
     g_autoptr(Proposal) proposal = check ? add_propose(app->project, check, &options, &fault) : NULL;
-    show_proposal(app, proposal, first_note, fault, "the newest run has no such failure");
+    if (editing_has_changes(app, proposal, fault, "the newest run has no such failure"))
+        show_proposal(app, proposal, first_note);
 }
 
 void editing_undo(App *app)
@@ -121,11 +136,17 @@ void editing_undo(App *app)
     app->overlay.undoes = true;
 }
 
+void editing_remember(App *app, GArray *rewrites, const char *done)
+{
+    g_ptr_array_add(app->undo, g_array_ref(rewrites));
+    app_say(app, STYLE_GOOD, "%c%s; u undoes it.", g_ascii_toupper(*done), done + 1);
+}
+
 void editing_write(App *app)
 {
     Overlay *overlay = &app->overlay;
     g_autoptr(GError) fault = NULL;
-    if (!is_up_to_date(app))
+    if (!editing_is_up_to_date(app))
         return;
     if (!rewrites_apply(overlay->rewrites, overlay->undoes, &fault)) {
         app_say(app, STYLE_BAD, "%s", fault->message);
@@ -133,8 +154,7 @@ void editing_write(App *app)
         g_ptr_array_remove_index(app->undo, app->undo->len - 1);
         app_say(app, STYLE_GOOD, "The edit is undone.");
     } else {
-        g_ptr_array_add(app->undo, g_array_ref(overlay->rewrites));
-        app_say(app, STYLE_GOOD, "%c%s; u undoes it.", g_ascii_toupper(*overlay->done), overlay->done + 1);
+        editing_remember(app, overlay->rewrites, overlay->done);
     }
     g_hash_table_remove_all(app_view(app)->marks);
     app_close_overlay(app);

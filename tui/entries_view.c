@@ -39,7 +39,8 @@ static void draw_item(App *app G_GNUC_UNUSED, View *view G_GNUC_UNUSED, const It
 static const char *advise(Verdict verdict)
 {
     if (verdict_is_stale(verdict))
-        return "These can go: d shows the patch for this group, and p the one for every stale entry.";
+        return "These can go: d shows the patch for this group, and p the one for every stale entry. "
+               "t and T try those patches, and write what holds.";
     if (verdict == VERDICT_PASSING || verdict == VERDICT_PARTIAL)
         return "Press n to free the tests that are proven, or v to re-run the others.";
     if (verdict == VERDICT_NEEDED)
@@ -74,6 +75,6 @@ const ViewOps view_of_entries = {
     .describe = describe,
     .open = open_item,
     .hints = (const Action[]){ACTION_PRUNE, ACTION_REMOVE, ACTION_NARROW, ACTION_VERIFY, ACTION_FILTER,
-                              ACTION_OPEN, ACTION_PANE, ACTION_MARK, ACTION_DEMOTE, ACTION_EDIT, ACTION_UNDO,
-                              ACTION_QUIT, ACTION_NONE},
+                              ACTION_OPEN, ACTION_TRY, ACTION_PANE, ACTION_MARK, ACTION_DEMOTE, ACTION_EDIT,
+                              ACTION_UNDO, ACTION_QUIT, ACTION_NONE},
 };

@@ -1,7 +1,9 @@
 #include "tui/input.h"
 
+#include "tui/background.h"
 #include "tui/editing.h"
 #include "tui/external_editor.h"
+#include "tui/trying.h"
 #include "tui/verifying.h"
 
 static void erase_word(GString *text)
@@ -51,6 +53,10 @@ static void act_on_overlay(App *app, Action action)
         app->overlay.page->top += distance;
     else if (action == ACTION_CONFIRM && app->overlay.rewrites)
         editing_write(app);
+    else if (action == ACTION_TRY && app->overlay.rewrites)
+        trying_start_shown(app);
+    else if (action == ACTION_UNDO && !app->overlay.rewrites && app->project)
+        editing_undo(app);
     else if (action == ACTION_BACK || action == ACTION_CLOSE || action == ACTION_HELP ||
              action == ACTION_NARROW)
         app_close_overlay(app);
@@ -111,6 +117,8 @@ static void act_on_view(App *app, View *view, Action action)
         break;
     case ACTION_MARK: view_toggle_mark(view); break;
     case ACTION_VERIFY: verifying_start(app); break;
+    case ACTION_TRY:
+    case ACTION_TRY_STALE: trying_start(app, action); break;
     case ACTION_REMOVE:
     case ACTION_PRUNE:
     case ACTION_NARROW:
@@ -136,7 +144,7 @@ void input_handle_key(App *app, gunichar key)
     } else if (action == ACTION_QUIT || (action == ACTION_CLOSE && !app->project && !app->overlay.page)) {
         app->quits = true;
     } else if (action == ACTION_CANCEL) {
-        verifying_stop(app);
+        background_stop(app);
     } else if (app->overlay.page) {
         act_on_overlay(app, action);
     } else if (action == ACTION_HELP) {

@@ -1,7 +1,7 @@
 #include "tui/layout.h"
 
 #include "base/text.h"
-#include "tui/verifying.h"
+#include "tui/background.h"
 
 enum {
     LEAST_HEIGHT = 6,
@@ -169,9 +169,13 @@ static void draw_prompt(const App *app, Pen pen)
 static const Action *choose_hints(const App *app, const View *view)
 {
     static const Action on_patch[] = {ACTION_CONFIRM, ACTION_BACK, ACTION_PAGE_DOWN, ACTION_NONE};
+    static const Action on_pruning[] = {ACTION_CONFIRM, ACTION_TRY, ACTION_BACK, ACTION_PAGE_DOWN,
+                                        ACTION_NONE};
     static const Action on_page[] = {ACTION_BACK, ACTION_PAGE_DOWN, ACTION_NONE};
     static const Action on_empty_tab[] = {ACTION_EDIT, ACTION_QUIT, ACTION_NONE};
     static const Action on_empty_view[] = {ACTION_CLOSE, ACTION_EDIT, ACTION_QUIT, ACTION_NONE};
+    if (app->overlay.pruning.action)
+        return on_pruning;
     if (app->overlay.page)
         return app->overlay.rewrites ? on_patch : on_page;
     if (view->items->len)
@@ -208,9 +212,9 @@ static void draw_screen(App *app, Area screen)
     Area body = {.top = 1, .left = 0, .height = screen.height - 2, .width = screen.width};
     draw_tabs(app, pen_at(screen, 0));
     draw_bottom_line(app, view, pen_at(screen, screen.height - 1));
-    if (app->verifying.child.pid) {
+    if (app->background.child.pid) {
         body.height--;
-        verifying_draw(app, pen_at(body, body.height));
+        background_draw(app, pen_at(body, body.height));
     }
     if (app->message) {
         g_autoptr(Page) page = page_new();

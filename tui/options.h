@@ -6,6 +6,6 @@
 
 typedef struct {
     ProjectOptions project;
-    const RunOptions *run; /* its tags are for verifying, and choose the newest run */
+    const RunOptions *run; /* its tags are for running tests, and choose the newest run */
     guint jobs;
 } TuiOptions;

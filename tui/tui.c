@@ -1,12 +1,13 @@
 #include "tui/tui.h"
 
+#include "tui/background.h"
 #include "tui/entries_view.h"
 #include "tui/failures_view.h"
 #include "tui/input.h"
 #include "tui/layout.h"
 #include "tui/matrix_view.h"
 #include "tui/runs_view.h"
-#include "tui/verifying.h"
+#include "tui/trying.h"
 
 #include <unistd.h>
 
@@ -18,7 +19,7 @@ static int wait_ms(App *app)
     if (!is_indexed)
         return 0;
     bool is_finding_ages = app->lookup && cell_lookup_is_busy(app->lookup);
-    return app->verifying.child.pid || is_finding_ages ? BUSY_MS : IDLE_MS;
+    return app->background.child.pid || is_finding_ages ? BUSY_MS : IDLE_MS;
 }
 
 static void renew_details(App *app)
@@ -42,7 +43,7 @@ static void loop(App *app)
         else if (app->project)
             facet_index_advance(app_view(app)->facets,
                                 g_get_monotonic_time() + SLICE_MS * G_TIME_SPAN_MILLISECOND);
-        verifying_advance(app);
+        background_advance(app);
         if (app->lookup && cell_lookup_take_news(app->lookup))
             renew_details(app);
         if (!key && g_get_monotonic_time() - looked_at >= IDLE_MS * G_TIME_SPAN_MILLISECOND) {
@@ -72,7 +73,7 @@ bool tui_run(const TuiOptions *options, GError **error)
     App app = {.options = options,
                .prompt.text = typed,
                .undo = undo,
-               .verifying = {.child = {.input = -1, .output = -1}, .output = output}};
+               .background = {.child = {.input = -1, .output = -1}, .output = output}};
     for (guint tab = 0; tab < TAB_COUNT; tab++) {
         app.tabs[tab] = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
         g_ptr_array_add(app.tabs[tab], view_new(tabs[tab].ops, tabs[tab].title, NULL));
@@ -83,7 +84,8 @@ bool tui_run(const TuiOptions *options, GError **error)
                 app.project->notes->len > 1 ? " (`unskip status` has more notes)" : "");
     loop(&app);
     screen_free();
-    verifying_end(&app);
+    background_end(&app);
+    g_clear_pointer(&app.trial, trial_free);
     app_unload(&app);
     app_close_overlay(&app);
     for (guint tab = 0; tab < TAB_COUNT; tab++)

@@ -19,9 +19,9 @@ const Command command_tui = {
     .name = "tui",
     .usage = "",
     .summary = "review, verify and edit entries in a terminal",
-    .details = "Press ? for the keys, and Q to quit. --tag and --jobs are for verifying; the tags also "
-               "choose the run\n"
-               "whose failures are shown.",
+    .details = "Press ? for the keys, and Q to quit. --tag and --jobs are for running tests; the tags also "
+               "choose the\n"
+               "run whose failures are shown.",
     .flags = "tag jobs",
     .run = run,
 };

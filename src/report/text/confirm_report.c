@@ -27,3 +27,13 @@ void confirmation_add_json(const Confirmation *confirmation, Json *root)
     json_set_int(tried, "neighbours", confirmation->neighbours);
     json_set_int(tried, "failing_before", confirmation->failing_before);
 }
+
+Confirmation confirmation_from_json(Json *root)
+{
+    Json *tried = json_member(root, "tried");
+    return (Confirmation){
+        .freed_tests = (guint)json_member_number(tried, "freed", 0),
+        .neighbours = (guint)json_member_number(tried, "neighbours", 0),
+        .failing_before = (guint)json_member_number(tried, "failing_before", 0),
+    };
+}

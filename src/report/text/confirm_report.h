@@ -6,5 +6,6 @@
 
 /* "the 3 freed tests ran and passed, among 40 others" */
 char *confirmation_describe(const Confirmation *confirmation);
-/* Sets the key "tried". */
+/* Sets the key "tried", and reads it. */
 void confirmation_add_json(const Confirmation *confirmation, Json *root);
+Confirmation confirmation_from_json(Json *root);
