@@ -87,6 +87,11 @@ bool import_has_own_harness(const Entry *entry)
     return entry->source.format && !format_named(entry->source.format)->has_no_harness;
 }
 
+bool import_is_plain_line(const Entry *entry)
+{
+    return entry->source.format && !import_has_own_harness(entry);
+}
+
 KnownList import_recognise(const char *path)
 {
     static GRegex *usual_paths[G_N_ELEMENTS(formats)];

@@ -22,6 +22,8 @@ bool import_can_say(const Entry *entry, const char *file_text, const Condition *
 char *import_mend_emptied(const char *format, const char *text);
 /* Whether the entry is in a list that a known harness reads by itself, and that no other tests obey. */
 bool import_has_own_harness(const Entry *entry);
+/* Whether it is in a list that any harness may read in its own way, or none. */
+bool import_is_plain_line(const Entry *entry);
 
 typedef struct {
     const char *format;

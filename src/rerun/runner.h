@@ -9,6 +9,7 @@
 
 /* Tells `unskip match` to leave out the lists that the harness obeys by itself. */
 #define HARNESS_READS_LISTS_VARIABLE "UNSKIP_HARNESS_READS_LISTS"
+#define HARNESS_READS_PLAIN_LISTS_VARIABLE "UNSKIP_HARNESS_READS_PLAIN_LISTS"
 /* In a launch's folder. */
 #define TESTS_FILE_NAME "tests"
 #define STOP_FILE_NAME "stop"
@@ -37,6 +38,7 @@ typedef struct {
     bool is_lifted;
     const char *stand_ins; /* their folder */
     bool has_python_in_place;
+    bool reads_plain_lists; /* the tests or the build were seen to read one */
     ListScope list_scope;
     bool waits_after_listing; /* see job_await_list() */
 } RunnerSetup;
@@ -53,6 +55,7 @@ typedef struct {
     bool alone;           /* it gets a batch of its own */
     bool was_doubted;     /* in the last round, which therefore does not count */
     bool was_in_bad_exit; /* in some round, and no single test was to blame */
+    bool stays_masked;    /* by the new lines of a narrowed entry, if the harness understands them */
     guint neighbourhood;  /* if not 0, those that share it and follow each other stay in one batch */
 } Target;
 

@@ -29,6 +29,8 @@ static void add_settings(Launch *launch)
     if (setup->is_lifted)
         launch_add(launch, setup->lift_skipif ? "--unskip-lift-skipif" : "--unskip-lift");
     launch_set_variable(launch, HARNESS_READS_LISTS_VARIABLE, setup->is_lifted ? NULL : "1");
+    launch_set_variable(launch, HARNESS_READS_PLAIN_LISTS_VARIABLE,
+                        setup->reads_plain_lists && !setup->is_lifted ? "1" : NULL);
     for (char **tag = setup->tags; *tag; tag++)
         launch_add(launch, "--unskip-tag=%s", *tag);
     g_autofree char *stop_file = scratch_path(launch->scratch, STOP_FILE_NAME);

@@ -1,7 +1,9 @@
 """Each way in which trying a patch refuses an edit, on real pytest."""
+import sys
+
 import pytest
-from harness import entry
-from suites import CONFTEST, commit_all, edited_lines, logged, refusals, use_registry, write_suite
+from harness import entry, json_lines
+from suites import CONFTEST, PYTEST, commit_all, edited_lines, logged, refusals, use_registry, write_suite
 
 
 def confirm(project, tests, skips, *flags, **suite):
@@ -106,6 +108,54 @@ def test_an_edit_that_breaks_the_file_for_its_reader(project, reader):
     assert project.read("skips.txt") == "test_two\n"
     assert "skips.txt:2: cannot remove" in done.stderr and "it breaks the run" in done.stderr
     assert "the list is malformed" in done.stderr
+
+
+CASTS = "@pytest.mark.parametrize('dtype', ['int8', 'float16'])\ndef test_cast(dtype): assert dtype == 'int8'\n"
+
+
+@pytest.mark.parametrize("mark", ["skip", "xfail"])
+def test_a_narrowed_line_that_the_harness_does_not_understand(project, mark):
+    conftest = CONFTEST.replace("item.name, ", "").replace("mark.skip", f"mark.{mark}")
+    write_suite(project, CASTS, ["test_cast"], conftest)
+    include = {"path": "skips.txt", "format": "lines", "expect": mark}
+    project.registry(include=[include], policy={"min_passes": 1}, verify={"runner": "pytest", "command": PYTEST})
+    project.unskip("verify")
+    answer = project.json("prune", "--confirm", "--narrow")
+    assert answer["patch"] == "" and "test_cast[float16] too, as the harness does not" in refusals(answer)[1]
+
+
+def test_a_list_that_the_harness_does_not_read_is_narrowed_without_running_what_it_keeps(project):
+    write_suite(project, CASTS, ["test_cast"], CONFTEST.replace('(HERE / "skips.txt").read_text()', '""'))
+    use_registry(project)
+    assert edited_lines(project.json("sweep")) == [("narrow", 1)]
+    assert logged(project, "ran.log").count("test_cast[float16]") == 1
+
+
+def test_a_line_that_the_harness_takes_for_a_substring(project):
+    conftest = CONFTEST.replace(
+        "{item.name, item.originalname, item.nodeid}.intersection(listed)", "any(n in item.name for n in listed)"
+    )
+    write_suite(project, "def test_add(): pass\n", ["test_add", "conv"], conftest)
+    project.write("test_b.py", "def test_add_big(): assert False\ndef test_big_conv(): assert False\n")
+    use_registry(project)
+    assert refusals(project.json("sweep", "--complete")) == {
+        1: "it unmasks test_b::test_add_big too, which fails: assert False",
+        2: "it unmasks test_b::test_big_conv too, which fails: assert False",
+    }
+
+
+def test_tests_that_hang_only_together_under_a_silent_harness(project):
+    harness = """
+import json, sys, time
+time.sleep(600 * (len(sys.argv) > 2))
+print(json.dumps({"test": sys.argv[1], "outcome": "pass"}))
+"""
+    project.write("harness.py", harness)
+    project.write("skips.txt", "s::freed\n")
+    use_registry(project, runner="command", command=[sys.executable, "-S", "harness.py", "{tests}"])
+    project.ingest(json_lines({"test": "s::freed", "outcome": "skip"}, {"test": "s::next", "outcome": "pass"}))
+    done = project.unskip("sweep", "--timeout=2")
+    assert done.stdout == "" and "on a batch, and on no smaller one" in done.stderr
 
 
 def test_a_test_that_was_already_failing_is_not_held_against_the_patch(project):

@@ -180,14 +180,19 @@ BODY_SKIPS = {
     "if FAST or dtype != 'int8': return\npytest.skip('not supported')": False,
     "try: assert dtype != 'int8'\nexcept AssertionError: pytest.skip('not supported')": False,
     "if not has_kernel(dtype): pytest.skip('not supported')": False,
+    "if dtype not in kernels: pytest.skip('not supported')": False,
+    "ok = dtype in kernels\nif not ok: pytest.skip('not supported')": False,
+    "skip_unless(FAST or dtype != 'int8')": False,
 }
 
 
 def test_only_a_skip_that_no_machine_could_change_lets_an_entry_go(project):
     tests = "FAST = False\ndef has_kernel(dtype): return dtype != 'int8'\n"
     tests += "def helper():\n    if not FAST: pytest.skip('not supported')\n"
+    tests += "def skip_unless(ok):\n    if not ok: pytest.skip('not supported')\n"
+    tests += "@pytest.fixture\ndef kernels(): return ['float32']\n"
     for number, body in enumerate(BODY_SKIPS):
-        tests += f"@pytest.mark.parametrize('dtype', ['int8', 'float32'])\ndef test_{number}(dtype):\n"
+        tests += f"@pytest.mark.parametrize('dtype', ['int8', 'float32'])\ndef test_{number}(dtype, kernels):\n"
         tests += "".join(f"    {line}\n" for line in body.splitlines())
     write_suite(project, tests, [f"test_{number}" for number in range(len(BODY_SKIPS))])
     use_registry(project)

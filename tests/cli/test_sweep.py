@@ -69,6 +69,22 @@ def test_the_way_of_running_changes_nothing(suite, flags, command):
     assert suite.read("skips.txt") == SWEPT_SKIPS
 
 
+def test_the_list_stays_lifted_until_every_worker_has_collected(suite):
+    require("xdist")
+    watch = """
+import os, time
+if os.environ.get("PYTEST_XDIST_WORKER") == "gw1" and "UNSKIP_LIST" in os.environ:
+    for _ in range(500):
+        if (HERE / "skips.txt").read_text():
+            (HERE / "early.log").write_text("restored")
+        time.sleep(0.002)
+"""
+    suite.write("conftest.py", suite.read("conftest.py") + watch)
+    use_registry(suite, command=[*PYTEST, "-n", "2"])
+    suite.unskip("verify", "skips.txt:1")
+    assert logged(suite, "early.log") == [] and suite.verdicts()[0] == "removable"
+
+
 def test_a_second_sweep_of_the_same_code_only_tries_the_patch(suite):
     commit_all(suite)
     first = suite.json("sweep")
@@ -101,8 +117,8 @@ def test_it_runs_only_what_the_command_selects(suite):
 
 @pytest.mark.parametrize("selection", [["-k", "int8"], ["test_a.py::test_cast[int8]"]])
 def test_an_entry_stays_on_its_tests_outside_the_selection(suite, selection):
-    suite.unskip("sweep", "--write", "--", *PYTEST, *selection)
-    assert "test_a.py::test_cast[float16]\n" in suite.read("skips.txt")
+    answer = suite.json("sweep", "--", *PYTEST, *selection)
+    assert answer["patch"] == "" and "selects none of the tests that it keeps" in refusals(answer)[3]
     assert set(logged(suite, "ran.log")) == {"test_cast[int8]"}
 
 
@@ -112,6 +128,14 @@ def test_a_name_that_another_file_has_too_is_not_proven_by_one_file(suite, selec
     suite.write("test_b.py", "def test_fixed(): assert False\n")
     assert suite.json("sweep", "--", *PYTEST, *selection)["edits"] == []
     assert suite.verdicts() == ["passing"]
+
+
+def test_nor_by_the_folder_in_which_the_command_starts(suite):
+    suite.write("skips.txt", "test_fixed\n")
+    suite.write("near/test_b.py", "def test_fixed(): pass\n")
+    suite.write("test_a.py", "def test_fixed(): assert False\n")
+    done = suite.unskip("-C", "near", "sweep", "--", *PYTEST, "--confcutdir=..")
+    assert done.stdout == "" and "1 lacks proof" in done.stderr
 
 
 def test_nor_by_the_files_that_load_here(suite):

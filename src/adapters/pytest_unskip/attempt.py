@@ -11,6 +11,7 @@ from typing import ClassVar, Iterator, Mapping
 
 import pytest
 
+from .body_skips import skip_marks
 from .expectations import mark_expects
 from .lookup import Json, Lookup
 from .outcomes import result_of_error
@@ -116,7 +117,10 @@ class Attempt:
             # What a forked child records is lost with it.
             if os.getpid() != self._process_id:
                 raise
-            result = self._record(sample, result_of_error(error), start)
+            result = result_of_error(error)
+            if result["outcome"] == "skip":
+                result.update(skip_marks(error, self.item))
+            result = self._record(sample, result, start)
             if result["outcome"] in ("fail", "xpass"):
                 self._judge(sample, result, error, must_fail)
             # pytest-timeout fires once, so the next sample could hang for good.

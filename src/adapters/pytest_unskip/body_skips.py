@@ -14,6 +14,8 @@ import unittest
 from types import FrameType
 from typing import Iterator, Union
 
+import pytest
+
 from .lookup import Json
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
@@ -38,22 +40,47 @@ FRAMEWORKS = ("_pytest", "contextlib", "pluggy", "pytest_unskip", "unittest")
 NOT_A_BODY = ("importorskip", "skip_if_listed", "skip_wrapper")
 
 
-def skip_marks(error: BaseException) -> Json:
+def skip_marks(error: BaseException, item: pytest.Item) -> Json:
     """Only under `verify` is it sure that the body's skip is not that of an entry."""
     if "UNSKIP_PATCH" not in os.environ:
         return {}
     skip = error.__context__ if isinstance(error.__context__, unittest.SkipTest) else error
-    return {"inapplicable": True} if is_inapplicable(skip) else {}
+    return {"inapplicable": True} if is_inapplicable(skip, item) else {}
 
 
-def is_inapplicable(skip: BaseException) -> bool:
+def is_inapplicable(skip: BaseException, item: pytest.Item) -> bool:
     steps = list(traceback.walk_tb(skip.__traceback__))
     if skip.__context__ or names_machine(str(skip)) or any(frame.f_code.co_name in NOT_A_BODY for frame, _ in steps):
         return False
     own_steps = [(frame, line) for frame, line in steps if not is_framework(frame)]
     if not own_steps:
         return False
-    return all(depends_on_parameters_alone(frame.f_code.co_filename, line) for frame, line in own_steps)
+    for frame, line in own_steps:
+        doubted = fixtures_in(frame, item)
+        if frame is own_steps[-1][0]:
+            doubted |= answers_in(frame, item)
+        if not depends_on_parameters_alone(frame.f_code.co_filename, line, doubted):
+            return False
+    return True
+
+
+def other_arguments(frame: FrameType, item: pytest.Item) -> dict[str, object]:
+    """Those of the frame that are not parameters of the test."""
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    code = frame.f_code
+    values = {name: frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]}
+    return {name: value for name, value in values.items() if name not in parameters or parameters[name] is not value}
+
+
+def fixtures_in(frame: FrameType, item: pytest.Item) -> frozenset[str]:
+    """A fixture may have looked at the machine."""
+    return frozenset(other_arguments(frame, item)).intersection(getattr(item, "fixturenames", ()))
+
+
+def answers_in(frame: FrameType, item: pytest.Item) -> frozenset[str]:
+    """As in `skip_unless(ok)`: the caller has decided, on grounds that are not known."""
+    arguments = other_arguments(frame, item)
+    return frozenset(name for name, value in arguments.items() if value is None or isinstance(value, bool))
 
 
 def is_framework(frame: FrameType) -> bool:
@@ -78,15 +105,17 @@ def holds(node: ast.AST, line: int) -> bool:
 
 
 @functools.lru_cache(maxsize=None)
-def depends_on_parameters_alone(path: str, line: int) -> bool:
-    """Whether its function gets to this line on every machine, given the same arguments."""
+def depends_on_parameters_alone(path: str, line: int, doubted: frozenset[str]) -> bool:
+    """Whether its function gets to this line on every machine, given the same arguments but for `doubted`."""
     nodes = [node for node in ast.walk(parsed(path)) if holds(node, line)]
     functions = [node for node in nodes if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))]
     if not functions:
         return False
     function = functions[-1]
     names = names_from_parameters(function)
-    return all(is_about(operand, names) for guard in guards(function, line) for operand in operands(guard))
+    doubted = names_made_from(function, doubted)
+    conditions = [operand for guard in guards(function, line) for operand in operands(guard)]
+    return all(is_about(condition, names) and doubted.isdisjoint(names_in(condition)) for condition in conditions)
 
 
 def guards(function: Function, line: int) -> Iterator[ast.AST]:
@@ -132,12 +161,16 @@ def operands(condition: ast.AST) -> Iterator[ast.AST]:
         yield condition
 
 
+def names_in(value: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(value) if isinstance(node, ast.Name)}
+
+
 def is_literal(value: ast.AST) -> bool:
-    return not any(isinstance(node, ast.Name) for node in ast.walk(value))
+    return not names_in(value)
 
 
 def is_about(value: ast.AST, names: set[str]) -> bool:
-    used = {node.id for node in ast.walk(value) if isinstance(node, ast.Name)}
+    used = names_in(value)
     attributes = {node.attr for node in ast.walk(value) if isinstance(node, ast.Attribute)}
     return not used.isdisjoint(names) and not names_machine(" ".join(used | attributes))
 
@@ -154,6 +187,13 @@ def assignments(function: Function) -> Iterator[tuple[set[str], ast.AST]]:
             continue
         stored = [name for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)]
         yield {name.id for name in stored if isinstance(name.ctx, ast.Store)}, value
+
+
+def names_made_from(function: Function, names: frozenset[str]) -> frozenset[str]:
+    for targets, value in sorted(assignments(function), key=lambda pair: pair[1].lineno):
+        if not names.isdisjoint(names_in(value)):
+            names |= targets
+    return names
 
 
 def names_from_parameters(function: Function) -> set[str]:

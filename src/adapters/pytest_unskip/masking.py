@@ -56,7 +56,7 @@ class Masker:
         error = call.excinfo.value if call.excinfo else None
         result = own_result(attempt, report, error)
         if error and call.when == "call" and result.get("outcome") == "skip":
-            result.update(skip_marks(raised or error))
+            result.update(skip_marks(raised or error, item))
         is_shared = error is not None and result.get("outcome") in FAILING and is_from_shared_teardown(error)
         if not is_shared:
             result = apply_masks(attempt, report, result)

@@ -6,7 +6,6 @@ import unittest
 
 import pytest
 
-from .body_skips import skip_marks
 from .expectations import is_unexpected_pass
 from .lookup import Json
 
@@ -45,7 +44,7 @@ def result_of_report(report: pytest.TestReport | pytest.CollectReport) -> Json:
 
 def result_of_error(error: BaseException) -> Json:
     if isinstance(error, (pytest.skip.Exception, unittest.SkipTest)):
-        return {"outcome": "skip", "message": str(error), **skip_marks(error)}
+        return {"outcome": "skip", "message": str(error)}
     if isinstance(error, pytest.xfail.Exception):
         # Called in an `except` block, pytest.xfail() still holds the real error.
         real = result_of_error(error.__context__) if error.__context__ else {"message": str(error), "text_lost": True}

@@ -15,7 +15,8 @@ struct Lookup {
     Matcher *matcher;
     Deriver *deriver;
     bool harness_reads_lists; /* masking its tests too would hide an edit that it reads otherwise */
-    Facets *history_tags;     /* NULL until a question is about tags */
+    bool harness_reads_plain_lists;
+    Facets *history_tags; /* NULL until a question is about tags */
 };
 
 Lookup *lookup_new(const Project *project, const RunOptions *options, GError **error)
@@ -24,6 +25,7 @@ Lookup *lookup_new(const Project *project, const RunOptions *options, GError **e
     lookup->project = project;
     lookup->run = run_new();
     lookup->harness_reads_lists = g_getenv(HARNESS_READS_LISTS_VARIABLE);
+    lookup->harness_reads_plain_lists = g_getenv(HARNESS_READS_PLAIN_LISTS_VARIABLE);
     lookup->matcher = matcher_new(project->registry->entries, NULL);
     lookup->deriver = deriver_new(project->registry->rules);
     if (!run_options_apply_tags(options, lookup->run, error))
@@ -59,7 +61,9 @@ static void collect(const Lookup *lookup, const Subject *subject, Answer *answer
     answer->doubts = g_array_new(FALSE, FALSE, sizeof(Doubt));
     for (guint i = 0; i < candidates->len; i++) {
         Entry *entry = candidates->pdata[i];
-        if (lookup->harness_reads_lists && import_has_own_harness(entry) && entry_excuses_failures(entry))
+        bool is_obeyed = (lookup->harness_reads_lists && import_has_own_harness(entry)) ||
+                         (lookup->harness_reads_plain_lists && import_is_plain_line(entry));
+        if (is_obeyed && entry_excuses_failures(entry))
             continue;
         Truth truth = entry_applies(entry, subject);
         if (truth == TRUTH_TRUE) {

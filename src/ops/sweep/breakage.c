@@ -70,6 +70,10 @@ static char *describe_broken_test(const Company *company, const OrdinaryRun *run
     Fate fate = ordinary_run_fate(run, test);
     if (fate == FATE_ABSENT)
         return g_strdup_printf("keeps %s from running", id);
+    if (g_hash_table_contains(run->kept, GUINT_TO_POINTER(test)))
+        return g_strdup_printf("unmasks %s too, as the harness does not understand the new lines", id);
+    if (ordinary_run_fate(company->baseline, test) < FATE_GREEN)
+        return g_strdup_printf("unmasks %s too, which fails%s", id, message);
     if (fate == FATE_UNEXPECTED_PASS)
         return g_strdup_printf("makes %s pass unexpectedly", id);
     return g_strdup_printf("breaks %s%s", id, message);

@@ -52,7 +52,7 @@ static bool keep_blame(Confirming *confirming, const OrdinaryRun *run, const Fre
     Project *project = confirming->bed->project;
     const Entry *entry = culprit->edit->entry;
     Run *failures = failures_like(confirming, run, error);
-    g_autofree char *message = g_strdup_printf("running the tests of %s %s", entry->id, what);
+    g_autofree char *message = g_strdup_printf("the edit of %s %s", entry->id, what);
     for (guint i = 0; failures && i < culprit->tests->len; i++) {
         Result result = {
             .test = *history_test(project->history, g_array_index(culprit->tests, guint32, i)),
@@ -119,7 +119,7 @@ static bool refuse_shortfalls(Confirming *confirming, const GPtrArray *edits, co
         if (!shortfall->why || (only_tolerances && edit->entry->expect != EXPECT_RELAX))
             continue;
         edit_refuse(edit, "%s", shortfall->why);
-        if (shortfall->is_absent)
+        if (shortfall->needs_notes)
             ordinary_run_tell_notes(run, confirming->bed->project);
         if (shortfall->has_failed && !keep_failure(confirming, run, edit, shortfall->test, error))
             return false;
@@ -196,6 +196,14 @@ static GPtrArray *settle_edits(Confirming *confirming, Proposal *proposal, GErro
     return freeing_edits_left(confirming->edits);
 }
 
+static bool writes_lines(const GPtrArray *edits)
+{
+    for (guint i = 0; i < edits->len; i++)
+        if (freeing_edit_writes_lines(edits->pdata[i]))
+            return true;
+    return false;
+}
+
 /* After each refusal the rest is tried again, so that the patch is the very one that ran. */
 static bool try_until_clean(Confirming *confirming, Proposal *proposal, GError **error)
 {
@@ -209,9 +217,14 @@ static bool try_until_clean(Confirming *confirming, Proposal *proposal, GError *
             refuse_all(edits, UNTRIED_REFUSAL);
             continue;
         }
+        bool was_known_to_read = bed->setup.reads_plain_lists;
         g_autoptr(OrdinaryRun) run = ordinary_run_new(bed, confirming->company.masks, edits,
                                                       confirming->company.tests, STAGE_TRYING, error);
-        if (!run || (!test_bed_must_stop(bed) && !judge_run(confirming, edits, run, error)))
+        if (!run)
+            return false;
+        /* The tests that the new lines keep were left out, but it is up to the harness to skip them. */
+        bool must_repeat = !was_known_to_read && bed->setup.reads_plain_lists && writes_lines(edits);
+        if (!must_repeat && !test_bed_must_stop(bed) && !judge_run(confirming, edits, run, error))
             return false;
     }
     return true;

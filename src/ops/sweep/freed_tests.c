@@ -1,6 +1,7 @@
 #include "ops/sweep/freed_tests.h"
 
 #include "base/order.h"
+#include "import/import.h"
 
 static int compare_numbers(const void *a, const void *b)
 {
@@ -66,8 +67,21 @@ static void refuse_unrunnable(const TestBed *bed, const FreeingEdit *freeing, GH
     }
 }
 
+static void add_kept_tests(const TestBed *bed, FreeingEdit *freeing, GHashTable *selected_ids)
+{
+    const GPtrArray *kept = freeing->edit->narrowing.kept;
+    for (guint i = 0; i < kept->len; i++) {
+        const Point *point = kept->pdata[i];
+        const Test *test = history_test(bed->project->history, point->number);
+        if (!runner_refusal(bed->setup.settings, test) &&
+            (!selected_ids || g_hash_table_contains(selected_ids, test->id)))
+            g_array_append_val(freeing->kept, point->number);
+    }
+}
+
 static void freeing_edit_free(void *data)
 {
+    g_array_unref(((FreeingEdit *)data)->kept);
     g_array_unref(((FreeingEdit *)data)->tests);
     g_free(data);
 }
@@ -82,7 +96,10 @@ GPtrArray *freeing_edits_new(const TestBed *bed, const Proposal *proposal, GHash
         FreeingEdit *freeing = g_new(FreeingEdit, 1);
         freeing->edit = edit;
         freeing->tests = g_array_new(FALSE, FALSE, sizeof(guint32));
+        freeing->kept = g_array_new(FALSE, FALSE, sizeof(guint32));
         g_ptr_array_add(edits, freeing);
+        if (freeing_edit_writes_lines(freeing))
+            add_kept_tests(bed, freeing, selected_ids);
         const char *place = add_freed_tests(bed, edit, freeing->tests);
         sort_and_fold(freeing->tests);
         if (place && !freeing->tests->len)
@@ -99,6 +116,12 @@ GPtrArray *freeing_edits_left(const GPtrArray *edits)
         if (!((FreeingEdit *)edits->pdata[i])->edit->refusal)
             g_ptr_array_add(left, edits->pdata[i]);
     return left;
+}
+
+bool freeing_edit_writes_lines(const FreeingEdit *freeing)
+{
+    const Edit *edit = freeing->edit;
+    return edit->kind == EDIT_NARROW && edit->narrowing.kept->len && import_is_plain_line(edit->entry);
 }
 
 bool freeing_edit_frees(const FreeingEdit *edit, guint32 test)

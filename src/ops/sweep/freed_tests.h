@@ -6,6 +6,7 @@
 typedef struct {
     Edit *edit;
     GArray *tests; /* their numbers, in order */
+    GArray *kept;  /* of a line that is narrowed, those of its other tests that can run here */
 } FreeingEdit;
 
 /* Gives a FreeingEdit for each edit that is not refused. It refuses those whose tests cannot run here, or are
@@ -13,6 +14,8 @@ typedef struct {
 GPtrArray *freeing_edits_new(const TestBed *bed, const Proposal *proposal, GHashTable *selected_ids);
 /* Those that are not refused by now. They are lent. */
 GPtrArray *freeing_edits_left(const GPtrArray *edits);
+/* Whether it narrows a plain line, in a spelling that the harness may not know. */
+bool freeing_edit_writes_lines(const FreeingEdit *freeing);
 bool freeing_edit_frees(const FreeingEdit *edit, guint32 test);
 
 /* The masks that stay on a test when these FreeingEdits are made. */

@@ -1,10 +1,14 @@
 #include "ops/sweep/neighbours.h"
 
+#include "import/import.h"
+
 typedef struct {
     const Runner *runner;
     GHashTable *freed_ids;
     GHashTable *freed_suites;
-    GHashTable *numbers; /* of the neighbourhoods that have a freed test, by their names */
+    GHashTable *kept_ids;
+    GPtrArray *line_names; /* lent: what the edited lines of plain lists say */
+    GHashTable *numbers;   /* of the neighbourhoods that have a freed test, by their names */
 } Search;
 
 /* Gives lent Tests. */
@@ -33,6 +37,38 @@ static void add_freed_tests(const History *history, const GPtrArray *edits, Sear
             g_ptr_array_add(candidates, (Test *)test);
         }
     }
+}
+
+static void add_kept_tests(const History *history, const GArray *kept, Search *search, GPtrArray *candidates)
+{
+    for (guint i = 0; i < kept->len; i++) {
+        const Test *test = history_test(history, g_array_index(kept, guint32, i));
+        g_hash_table_add(search->kept_ids, (char *)test->id);
+        g_ptr_array_add(candidates, (Test *)test);
+    }
+}
+
+static void add_line_names(const Entry *entry, Search *search)
+{
+    const Clause *clause = selector_clause(entry->match, "name");
+    if (!clause)
+        clause = selector_clause(entry->match, "test");
+    for (guint i = 0; clause && import_is_plain_line(entry) && i < clause->patterns->len; i++) {
+        const Pattern *pattern = clause->patterns->pdata[i];
+        if (pattern->kind == PATTERN_EXACT)
+            g_ptr_array_add(search->line_names, pattern->text);
+    }
+}
+
+/* Many harnesses take a line for a prefix or a substring, so its edit may free this test too. */
+static bool holds_line_name(const Search *search, const Test *test)
+{
+    for (guint i = 0; i < search->line_names->len; i++) {
+        const char *name = search->line_names->pdata[i];
+        if (strstr(test->id, name) || (test->address && strstr(test->address, name)))
+            return true;
+    }
+    return false;
 }
 
 /* It goes by suite, as the history may not know a test's file. */
@@ -74,24 +110,36 @@ GPtrArray *neighbours_find(const TestBed *bed, const RunnerListing *listing, con
     g_autoptr(GHashTable) freed_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) freed_suites = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) kept_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) line_names = g_ptr_array_new();
     Search search = {.runner = test_bed_runner(bed),
+                     .kept_ids = kept_ids,
+                     .line_names = line_names,
                      .freed_ids = freed_ids,
                      .freed_suites = freed_suites,
                      .numbers = numbers};
     g_autoptr(GPtrArray) candidates = list_candidates(bed, listing);
     add_freed_tests(bed->project->history, edits, &search, candidates);
+    for (guint i = 0; i < edits->len; i++) {
+        const FreeingEdit *freeing = edits->pdata[i];
+        add_kept_tests(bed->project->history, freeing->kept, &search, candidates);
+        add_line_names(freeing->edit->entry, &search);
+    }
     number_neighbourhoods(&search, candidates);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *targets = targets_new();
     for (guint i = 0; i < candidates->len; i++) {
         const Test *test = candidates->pdata[i];
         guint neighbourhood = neighbourhood_of(&search, test);
-        bool is_wanted = neighbourhood || g_hash_table_contains(freed_ids, test->id);
+        bool is_kept = g_hash_table_contains(kept_ids, test->id);
+        bool is_wanted = neighbourhood || is_kept || g_hash_table_contains(freed_ids, test->id) ||
+                         holds_line_name(&search, test);
         if (!is_wanted || runner_refusal(bed->setup.settings, test) ||
             !g_hash_table_add(taken, (char *)test->id))
             continue;
         Target *target = target_new(test);
         target->neighbourhood = neighbourhood;
+        target->stays_masked = is_kept;
         g_ptr_array_add(targets, target);
     }
     add_one_unmasked(bed, candidates, targets);

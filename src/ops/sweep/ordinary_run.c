@@ -24,7 +24,9 @@ static GPtrArray *choose_targets(const TestBed *bed, const StandingMasks *masks,
     for (guint i = 0; i < tests->len; i++) {
         const Target *given = tests->pdata[i];
         guint32 test = history_find_test(bed->project->history, given->test.id);
-        if (is_left_out(edits, masks, test))
+        if (given->stays_masked && bed->setup.reads_plain_lists)
+            g_hash_table_add(result->kept, GUINT_TO_POINTER(test));
+        else if (is_left_out(edits, masks, test))
             continue;
         /* A round leaves notes on its targets, which must not carry over. */
         Target *target = target_new(&given->test);
@@ -86,6 +88,7 @@ OrdinaryRun *ordinary_run_new(TestBed *bed, const StandingMasks *masks, const GP
     g_autoptr(OrdinaryRun) result = g_new0(OrdinaryRun, 1);
     result->notes = g_ptr_array_new_with_free_func(g_free);
     result->asked = g_array_new(FALSE, FALSE, sizeof(guint32));
+    result->kept = g_hash_table_new(NULL, NULL);
     result->first_rows = g_hash_table_new(NULL, NULL);
     result->run = test_bed_start_run(bed, RUN_VERIFY, error);
     if (!result->run || !make_patch(bed, edits, result, error))
@@ -103,6 +106,7 @@ void ordinary_run_free(OrdinaryRun *run)
     g_free(run->fault);
     g_ptr_array_unref(run->notes);
     g_array_unref(run->asked);
+    g_hash_table_unref(run->kept);
     g_hash_table_unref(run->first_rows);
     g_free(run);
 }
@@ -131,6 +135,9 @@ Fate ordinary_run_fate(const OrdinaryRun *run, guint32 test)
     Fate worst = FATE_ABSENT;
     for (guint i = 0; i < sighting.count; i++)
         worst = MAX(worst, fates[sighting.rows[i].outcome]);
+    if (worst == FATE_GREEN && g_hash_table_contains(run->kept, GUINT_TO_POINTER(test)) &&
+        sighting_result(&sighting)->outcome == OUTCOME_PASS)
+        return FATE_UNEXPECTED_PASS;
     return worst;
 }
 

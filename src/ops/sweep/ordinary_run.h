@@ -18,6 +18,7 @@ typedef struct {
     char *fault;            /* why no test could run, or NULL */
     GPtrArray *notes;       /* what a round would have told the user */
     GArray *asked;          /* the numbers of the tests */
+    GHashTable *kept;       /* the set of those that a narrowed line should still mask */
     GHashTable *first_rows; /* for each of those, 1 + the index of its first row; 0 if it has none */
 } OrdinaryRun;
 

@@ -39,7 +39,9 @@ static Shortfall check_freed(const TestBed *bed, const OrdinaryRun *run, const E
     else if (fate == FATE_SKIPPED || reading.gap == GAP_SKIPPED)
         shortfall.why = g_strdup_printf("a second mask still skips %s%s", id, message);
     else
-        shortfall.why = g_strdup_printf("the run does not show for sure that %s passed", id);
+        return (Shortfall){.why = g_strdup_printf("the run does not show for sure that %s passed", id),
+                           .test = test,
+                           .needs_notes = true};
     return shortfall;
 }
 
@@ -63,17 +65,21 @@ static Shortfall check_test(const TestBed *bed, const OrdinaryRun *run, const Ed
     if (!ordinary_run_sighting(run, test).count) {
         char *why = g_strdup_printf("%s did not run; a second mask may leave it out",
                                     history_test(bed->project->history, test)->id);
-        return (Shortfall){.why = why, .test = test, .is_absent = true};
+        return (Shortfall){.why = why, .test = test, .needs_notes = true};
     }
     if (edit->kind == EDIT_DEMOTE)
         return check_demoted(bed, run, edit, test);
     return check_freed(bed, run, edit, test);
 }
 
-/* Under such an entry a test can pass although the entry is still in force. */
-static char *why_untried(const TestBed *bed, const OrdinaryRun *run, const Entry *entry)
+/* The freed tests can pass although the run has not put the edit to the test. */
+static char *why_untried(const TestBed *bed, const OrdinaryRun *run, const FreeingEdit *edit)
 {
+    const Entry *entry = edit->edit->entry;
     const PatchedFile *file = run_patch_find(run->patch, entry->source.file);
+    if (file && file->was_read && freeing_edit_writes_lines(edit) && !edit->kept->len)
+        return g_strdup("the command selects none of the tests that it keeps, so nothing shows that the "
+                        "harness understands the new lines");
     if (!file || file->way == STAND_IN_TOLD || file->was_read)
         return NULL;
     if (compiled_in_has_entry(&bed->setup, entry))
@@ -85,7 +91,7 @@ static char *why_untried(const TestBed *bed, const OrdinaryRun *run, const Entry
 
 Shortfall own_results_check(const TestBed *bed, const OrdinaryRun *run, const FreeingEdit *edit)
 {
-    Shortfall shortfall = {.why = why_untried(bed, run, edit->edit->entry)};
+    Shortfall shortfall = {.why = why_untried(bed, run, edit)};
     for (guint i = 0; i < edit->tests->len && !shortfall.why; i++)
         shortfall = check_test(bed, run, edit->edit, g_array_index(edit->tests, guint32, i));
     return shortfall;

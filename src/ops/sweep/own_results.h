@@ -6,7 +6,8 @@
 typedef struct {
     char *why; /* NULL if they did */
     guint32 test;
-    bool has_failed, is_absent;
+    bool has_failed;
+    bool needs_notes; /* only the run's notes tell the cause */
 } Shortfall;
 
 Shortfall own_results_check(const TestBed *bed, const OrdinaryRun *run, const FreeingEdit *edit);

@@ -32,7 +32,7 @@ bool reach_exceeds_command(const Entry *entry, const RunnerListing *listing, Run
     if (!listing->leaves_out_files && !listing->cuts_files)
         return false;
     /* ctest's tests have no suite apart from their names, so no two share one. */
-    bool names_ctest_test = runner == RUNNER_CTEST && entry->source.format && !import_has_own_harness(entry);
+    bool names_ctest_test = runner == RUNNER_CTEST && import_is_plain_line(entry);
     if (names_ctest_test || names_whole_tests(selector_clause(entry->match, "test")))
         return false;
     return listing->cuts_files || !stays_in_its_files(entry);

@@ -139,11 +139,12 @@ static Incident *add_incident(Round *round, IncidentKind kind, const GPtrArray *
     return incident;
 }
 
-/* A silent harness times out on a batch that is merely long, so a timeout casts no doubt. */
+/* A silent harness times out on a batch that is merely long, so a timeout casts no doubt on a proof. A patch,
+ * though, has been tried only if its tests ended in each other's company. */
 static Incident *open_incident(Round *round, const GPtrArray *suspects, const Job *job,
                                const BatchReport *report)
 {
-    if (job->state == JOB_TIMED_OUT)
+    if (job->state == JOB_TIMED_OUT && round->plan->stage != STAGE_TRYING)
         return NULL;
     g_autofree char *end = describe_end(job, report);
     return add_incident(round, INCIDENT_CRASH, suspects, end);

@@ -1,6 +1,7 @@
 #include "ops/verify/test_bed.h"
 
 #include "base/text.h"
+#include "import/import.h"
 #include "ops/ingest/ingest.h"
 #include "ops/query/used_tags.h"
 #include "ops/verify/round.h"
@@ -114,14 +115,14 @@ bool test_bed_claim(TestBed *bed, GError **error)
     return bed->patcher != NULL;
 }
 
-static bool is_yaml_of_registry(const Registry *registry, const char *path)
+static const Entry *first_entry_in(const Registry *registry, const char *path)
 {
     for (guint i = 0; i < registry->entries->len; i++) {
         const Entry *entry = registry->entries->pdata[i];
         if (g_str_equal(entry->source.file, path))
-            return !entry->source.format;
+            return entry;
     }
-    return false;
+    return NULL;
 }
 
 RunPatch *test_bed_make_patch(const TestBed *bed, const GArray *rewrites, MaskMode mode)
@@ -131,7 +132,9 @@ RunPatch *test_bed_make_patch(const TestBed *bed, const GArray *rewrites, MaskMo
     for (guint i = 0; rewrites && i < rewrites->len; i++) {
         const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
         PatchedFile *file = run_patch_add(patch, rewrite->path, rewrite->before, rewrite->after);
-        file->is_registry = is_yaml_of_registry(project->registry, rewrite->path);
+        const Entry *entry = first_entry_in(project->registry, rewrite->path);
+        file->is_registry = entry && !entry->source.format;
+        file->is_plain_list = entry && import_is_plain_line(entry);
     }
     /* The registry may exist only in this process. */
     const char *text = sources_read(project->sources, project->paths.registry, NULL);

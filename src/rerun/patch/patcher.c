@@ -199,7 +199,13 @@ bool patcher_restore(Patcher *patcher, GError **error)
     g_clear_pointer(&patcher->watch, open_watch_free);
     stand_ins_read_log(patch->folder, read_paths);
     patcher->setup->stand_ins = NULL;
-    return journal_restore(patcher->journal, error) && run_patch_note_reading(patch, read_paths, error);
+    if (!journal_restore(patcher->journal, error) || !run_patch_note_reading(patch, read_paths, error))
+        return false;
+    for (guint i = 0; i < patch->files->len; i++) {
+        const PatchedFile *file = patch->files->pdata[i];
+        patcher->setup->reads_plain_lists |= file->is_plain_list && file->was_read;
+    }
+    return true;
 }
 
 bool patcher_stop_serving_unread(Patcher *patcher, RunPatch *patch)

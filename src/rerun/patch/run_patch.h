@@ -9,9 +9,10 @@ typedef struct {
     char *real_path;
     char *text, *real_text;
     bool is_registry; /* or a YAML file that it includes */
-    StandInWay way;   /* set when the patch is applied */
-    bool was_read;    /* by the tests or the build, with this text */
-    bool is_needed;   /* the tests at hand depend on it */
+    bool is_plain_list;
+    StandInWay way; /* set when the patch is applied */
+    bool was_read;  /* by the tests or the build, with this text */
+    bool is_needed; /* the tests at hand depend on it */
 } PatchedFile;
 
 typedef enum {

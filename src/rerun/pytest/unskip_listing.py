@@ -22,6 +22,10 @@ unloaded_files: list[str] = []
 
 def whole_suite(config: pytest.Config) -> list[str]:
     """What pytest would collect in its root folder, without arguments."""
+    top = Path(config.option.unskip_registry).parent.resolve()
+    # Without an ini file, the root folder is just where pytest was started.
+    if not config.inipath and top in config.rootpath.resolve().parents:
+        return [str(top)]
     patterns = [os.path.join(glob.escape(str(config.rootpath)), pattern) for pattern in config.getini("testpaths")]
     return sorted(path for pattern in patterns for path in glob.glob(pattern, recursive=True)) or [str(config.rootpath)]
 
@@ -35,7 +39,8 @@ def lies_in(path: Path, roots: list[Path]) -> bool:
 
 
 def ignores_files(config: pytest.Config) -> bool:
-    return any(str(argument).startswith("--ignore") for argument in config.invocation_params.args)
+    arguments = [*config.invocation_params.args, *os.environ.get("PYTEST_ADDOPTS", "").split()]
+    return any(str(argument).startswith("--ignore") for argument in arguments)
 
 
 def cuts_files(config: pytest.Config) -> bool:
@@ -69,6 +74,15 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
         unloaded_files.append(str(collector.path))
 
 
+def is_last_to_collect(path: str, config: pytest.Config) -> bool:
+    """unskip puts the real lists back once it has the answer, and a slower worker of xdist would read those."""
+    worker = getattr(config, "workerinput", None)
+    if not worker:
+        return True
+    Path(f"{path}.collected.{worker['workerid']}").touch()
+    return len(glob.glob(f"{glob.escape(path)}.collected.*")) >= int(worker["workercount"])
+
+
 def write_list(path: str, config: pytest.Config, items: list[pytest.Item]) -> None:
     selected = set(items)
     listing = {
@@ -79,7 +93,7 @@ def write_list(path: str, config: pytest.Config, items: list[pytest.Item]) -> No
         "leaves_out_files": leaves_out_files(config),
         "packages": packages_digest(),
     }
-    # Under xdist, each worker writes the same list.
+    # Under xdist, two workers may write the same list at once.
     draft = Path(f"{path}.{os.getpid()}")
     draft.write_text(json.dumps(listing), encoding="utf-8")
     draft.replace(path)
@@ -92,7 +106,8 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     path = os.environ.pop("UNSKIP_LIST", None)
     if not path:
         return
-    write_list(path, config, items)
+    if is_last_to_collect(path, config):
+        write_list(path, config, items)
     tests = config.option.unskip_tests
-    while tests and not os.path.exists(tests) and os.path.exists(path):
+    while tests and not os.path.exists(tests) and os.path.isdir(os.path.dirname(path)):
         time.sleep(TICK_SECONDS)
