@@ -26,6 +26,9 @@ static bool check_can_commit(Project *project, GError **error)
 static bool carry_out(const EditFlags *flags, SweepReport *report, char **commit, GError **error)
 {
     const Proposal *proposal = report->swept->proposal;
+    /* A signal can still come after the trial, during the last build. */
+    if (children_stop_signal())
+        return true;
     report->was_written = flags->write || flags->commit;
     if (!flags->commit) {
         const bool undo = false;

@@ -233,7 +233,7 @@ def test_a_budget_stops_a_test_that_hangs_and_blames_nothing(project):
     use_registry(project)
     project.write("hang.log", "")
     answer = project.json("sweep", "--budget", "2s")
-    assert not answer["finished"] and counts(answer).keys() <= {"lack_proof", "unmatched"}
+    assert not answer["finished"] and counts(answer) == {"lack_proof": 1}
     assert project.read("skips.txt") == "test_slow\n"
 
 
@@ -254,6 +254,8 @@ def test_what_is_missing_is_named(project):
     drop_registry(project)
     assert "as in `unskip sweep skips.txt`" in project.refusal("sweep")
     project.write("skips.txt", "test_a\n")
+    assert "there is no file or folder 'skip.txt'" in project.refusal("sweep", "skip.txt")
+    assert "no shell runs the command" in project.refusal("sweep", "skips.txt", "--", "A=1", "pytest")
     assert "say how to run the tests" in project.refusal("sweep", "skips.txt")
     assert "cannot tell which test runner 'true' is" in project.refusal("sweep", "skips.txt", "--", "true")
     assert "cannot start 'no/pytest'" in project.refusal("sweep", "skips.txt", "--", "no/pytest")
@@ -265,6 +267,21 @@ def test_a_runner_that_cannot_start_gives_its_output_and_no_verdict(suite):
     said = suite.refusal("sweep")
     assert "ran no test" in said and "No module named 'no_such_module'" in said
     assert set(suite.verdicts()) == {"untested"}
+
+
+def test_a_wrapper_that_keeps_the_options_from_pytest(suite):
+    assert "a script that passes its arguments on" in suite.refusal("sweep", "--", "sh", "-c", "true")
+
+
+def test_a_list_that_has_been_emptied_is_no_error(suite):
+    suite.write("skips.txt", "# none left\n")
+    assert counts(suite.json("sweep", "--write", "skips.txt")) == {}
+    assert logged(suite, "starts.log") == []
+
+
+def test_an_entry_is_not_unmatched_for_want_of_time_to_list_the_tests(suite):
+    suite.write("conftest.py", "import time; time.sleep(600)")
+    assert counts(suite.json("sweep", "--budget", "1s")) == {"lack_proof": 4}
 
 
 def test_a_command_that_selects_nothing(suite):

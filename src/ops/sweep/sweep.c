@@ -1,5 +1,6 @@
 #include "ops/sweep/sweep.h"
 
+#include "base/file.h"
 #include "ops/edit/prune.h"
 #include "ops/query/status.h"
 
@@ -32,11 +33,31 @@ static void allow_share(const Sweeper *sweeper, double share)
             sweeper->started_at + (gint64)(sweeper->options->budget * share * G_USEC_PER_SEC);
 }
 
+static bool is_list(const Registry *registry, const char *path)
+{
+    g_autofree char *real_path = path_resolve(path);
+    for (guint i = 0; i < registry->accounts->len; i++) {
+        g_autofree char *list = path_resolve(g_array_index(registry->accounts, Account, i).file);
+        if (g_str_equal(list, real_path))
+            return true;
+    }
+    return false;
+}
+
+/* Such a choice is no slip even if it finds nothing: earlier sweeps may have emptied the lists. */
+static bool names_only_lists(const Registry *registry, const EntryChoice *choice)
+{
+    for (const char *const *path = choice->paths; path && *path; path++)
+        if (!is_list(registry, *path))
+            return false;
+    return !choice->where;
+}
+
 static bool choose_entries(const Sweeper *sweeper, GError **error)
 {
     TestBed *bed = sweeper->bed;
     const EntryChoice *choice = &sweeper->options->choice;
-    if (test_bed_must_stop(bed))
+    if (test_bed_must_stop(bed) || names_only_lists(bed->project->registry, choice))
         sweeper->swept->chosen = choice_find_entries_so_far(bed->project, bed->judgement, choice, error);
     else
         sweeper->swept->chosen = choice_find_entries(bed->project, bed->judgement, choice, error);
@@ -140,7 +161,7 @@ static SweptAs group_of(const Sweeper *sweeper, const Assessment *assessment)
         return group_of_edit(edit);
     if (assessment->verdict == VERDICT_BY_DESIGN)
         return SWEPT_BY_DESIGN;
-    if (sweep_scope_has_entry(sweeper->scope, sweeper->bed, assessment))
+    if (sweeper->scope->is_unknown || sweep_scope_has_entry(sweeper->scope, sweeper->bed, assessment))
         return assessment->failing || assessment->verdict == VERDICT_FLAKY ? SWEPT_FAILS : SWEPT_LACKS_PROOF;
     if (has_cell_here(sweeper->bed, assessment) || assessment->inapplicable_cells->len)
         return SWEPT_UNSELECTED;

@@ -30,6 +30,8 @@ static bool make_starter(SweepProject *sweep, const char *const *paths, GError *
     g_autofree char *root = journal_find_top(".");
     g_autoptr(GPtrArray) named_lists = g_ptr_array_new_with_free_func(g_free);
     for (; *paths; paths++) {
+        if (!g_file_test(*paths, G_FILE_TEST_EXISTS))
+            return fail(error, "there is no file or folder '%s'", *paths);
         g_autofree char *absolute = g_canonicalize_filename(*paths, NULL);
         char *relative = looks_like_list(*paths) ? path_under(root, absolute) : NULL;
         if (relative)
@@ -55,6 +57,12 @@ static void replace_words(GPtrArray *words, const char *const *given)
 
 static bool use_command(VerifySettings *settings, const char *const *command, GError **error)
 {
+    g_autofree char *program = g_find_program_in_path(command[0]);
+    if (!program && strpbrk(command[0], "= "))
+        return fail(error,
+                    "there is no program '%s', and no shell runs the command; give its words one by one, and "
+                    "set variables with `env NAME=VALUE`",
+                    command[0]);
     RunnerKind kind = command_kind_of(command);
     if (!kind && settings->runner != RUNNER_REFERENCE)
         kind = settings->runner;

@@ -114,13 +114,14 @@ bool sweep_scope_find(Prover *prover, ScopeClaims claims, SweepScope *scope, GEr
     TestBed *bed = prover->bed;
     const Runner *runner = test_bed_runner(bed);
     scope->selects_all = true;
-    if (!runner_can_list(runner))
+    if (!runner_can_list(runner) || !bed->project->registry->entries->len)
         return true;
     scope->listing = lifted_listing_get(prover, LIST_SELECTED, error);
     if (!scope->listing)
         return false;
     const RunnerListing *listing = scope->listing;
-    if (!listing->selected->len && !test_bed_must_stop(bed))
+    scope->is_unknown = test_bed_must_stop(bed);
+    if (!listing->selected->len && !scope->is_unknown)
         return fail(error, "the command selects none of the %u tests that it finds", listing->others->len);
     bool is_suite = claims.is_teams_command || claims.is_complete;
     bool lists_all = !listing->cuts_files && (is_suite || !listing->leaves_out_files);

@@ -14,6 +14,7 @@ typedef struct {
     GHashTable *selected_ids; /* then NULL, for all */
     bool selects_all;
     bool knows_all;  /* the history has the tests that the command leaves out */
+    bool is_unknown; /* the sweep had to stop before the tests were listed */
     bool is_trusted; /* by a claim, or a complete run */
 } SweepScope;
 

@@ -1,6 +1,22 @@
 #include "ops/verify/test_listing.h"
 
+#include "ops/starter/command_kind.h"
 #include "ops/verify/round.h"
+
+static const char *explain_no_list(const TestBed *bed, const RunnerListing *listing)
+{
+    const VerifySettings *settings = bed->setup.settings;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (guint i = 0; i < settings->command->len; i++)
+        g_strv_builder_add(builder, settings->command->pdata[i]);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    if (settings->runner == RUNNER_PYTEST && !listing->packages &&
+        !command_kind_of((const char *const *)words))
+        return "it listed none either; unskip adds options for pytest to the command, so give pytest itself, "
+               "or "
+               "a script that passes its arguments on";
+    return "it listed none either";
+}
 
 static RunnerListing *ask_runner(TestBed *bed, const ListingRequest *request, GError **error)
 {
@@ -25,7 +41,7 @@ static RunnerListing *ask_runner(TestBed *bed, const ListingRequest *request, GE
     if (job->state == JOB_RUNNING && !job_resume(job, none, error))
         return NULL;
     job_await(job);
-    round_fail_to_start(bed->project, job, "it listed none either", error);
+    round_fail_to_start(bed->project, job, explain_no_list(bed, listing), error);
     return NULL;
 }
 

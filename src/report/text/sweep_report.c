@@ -8,8 +8,10 @@
 #include "report/text/proposal_report.h"
 #include "report/text/status_report.h"
 
-/* With these the summary fits 24 lines. */
-enum { MOST_LISTS_NAMED = 3, MOST_EDITS_LISTED = 7, MOST_LEFT_OUT_LISTED = 3, MOST_ROUNDS_SHOWN = 6 };
+/* With these the summary fits a screen of 80 by 24. */
+enum { MOST_LISTS_NAMED = 3, MOST_ROUNDS_SHOWN = 6, MOST_EDIT_ROWS = 9, MOST_LEFT_OUT_ROWS = 6 };
+enum { MOST_NO_PROOF_ROWS = 2, LEAST_TAIL_SHOWN = 8 };
+#define LEFT_OUT_MARGIN "  left out "
 
 static const struct {
     const char *key, *one, *many;
@@ -56,23 +58,28 @@ static char *describe_command(const VerifySettings *settings)
     return text_shell_command(settings->command);
 }
 
+static void print_commands(const VerifySettings *settings)
+{
+    g_autofree char *command = describe_command(settings);
+    term_put(STYLE_PLAIN, "Running their tests with %s: ", runner_names[settings->runner - RUNNER_PYTEST]);
+    term_line(STYLE_COMMAND, "%s", command);
+    if (!settings->build->len)
+        return;
+    g_autofree char *build = text_shell_command(settings->build);
+    term_put(STYLE_PLAIN, "Building after each change: ");
+    term_line(STYLE_COMMAND, "%s", build);
+}
+
 void sweep_print_plan(const SweepProject *project)
 {
     const Registry *registry = project->project->registry;
     g_autoptr(GPtrArray) files = list_files(registry);
     g_autofree char *masks = phrase_count(registry->entries->len, "mask", "masks");
     g_autofree char *places = describe_files(files);
-    g_autofree char *command = describe_command(&registry->verify);
     term_use_stream(stderr);
     term_line(STYLE_PLAIN, "Found %s%s.", masks, places);
-    term_put(STYLE_PLAIN,
-             "Running their tests with %s: ", runner_names[registry->verify.runner - RUNNER_PYTEST]);
-    term_line(STYLE_COMMAND, "%s", command);
-    if (registry->verify.build->len) {
-        g_autofree char *build = text_shell_command(registry->verify.build);
-        term_put(STYLE_PLAIN, "Building after each change: ");
-        term_line(STYLE_COMMAND, "%s", build);
-    }
+    if (registry->entries->len)
+        print_commands(&registry->verify);
     term_use_stream(stdout);
 }
 
@@ -91,22 +98,25 @@ static const char *words_of(const Swept *swept, SweptAs group)
     return text_plural(swept->groups[group]->len, groups[group].one, groups[group].many);
 }
 
+/* A line breaks between two counts. */
+static void print_count(const Swept *swept, SweptAs group, const char *gap, Style style)
+{
+    g_autofree char *text = g_strdup_printf("%u %s", swept->groups[group]->len, words_of(swept, group));
+    if (term_column() && term_column() + strlen(gap) + strlen(text) > term_columns())
+        term_newline();
+    term_put(style, "%s%s", term_column() ? gap : "  ", text);
+}
+
 static void print_counts(const Swept *swept)
 {
     for (SweptAs group = 0; group <= SWEPT_LACKS_PROOF; group++)
         if (swept->groups[group]->len || group == SWEPT_GOES)
-            term_put(groups[group].style, "%s%u %s", group ? "      " : "  ", swept->groups[group]->len,
-                     words_of(swept, group));
+            print_count(swept, group, "      ", groups[group].style);
     term_newline();
-    bool has_any = false;
-    for (SweptAs group = SWEPT_BY_DESIGN; group < SWEPT_COUNT; group++) {
-        if (!swept->groups[group]->len)
-            continue;
-        term_put(STYLE_DIM, "%s%u %s", has_any ? "; " : "  ", swept->groups[group]->len,
-                 words_of(swept, group));
-        has_any = true;
-    }
-    if (has_any)
+    for (SweptAs group = SWEPT_BY_DESIGN; group < SWEPT_COUNT; group++)
+        if (swept->groups[group]->len)
+            print_count(swept, group, "; ", STYLE_DIM);
+    if (term_column())
         term_newline();
 }
 
@@ -116,36 +126,66 @@ static char *short_place(const Entry *entry)
     return g_strdup_printf("%s:%u", name, entry->source.line);
 }
 
-static void print_edit(const Edit *edit, const char *verb, Style style, const char *text)
+/* Puts as much as the line has room for. */
+static void put_cut(Style style, const char *text)
+{
+    size_t room = term_columns() - MIN(term_columns(), term_column() + strlen("  "));
+    if (!*text || room < MIN(text_width(text), LEAST_TAIL_SHOWN))
+        return;
+    g_autofree char *cut = text_summary(text, room);
+    term_put(style, "  %s", cut);
+}
+
+static void print_edit(const Edit *edit)
 {
     g_autofree char *place = short_place(edit->entry);
-    term_put(style, "  %-8s ", verb);
-    term_put(STYLE_PLAIN, "%s  ", place);
-    if (edit->refusal) {
-        term_line(STYLE_PLAIN, "%s", text);
-        return;
+    term_put(STYLE_GOOD, "  %-8s ", edit_names[edit->kind]);
+    term_put(STYLE_PLAIN, "%s", place);
+    put_cut(STYLE_BOLD, edit->entry->id);
+    put_cut(STYLE_DIM, text_or(edit->entry->notes.reason, ""));
+    term_newline();
+}
+
+/* The causes are shown whole, so as many as fit, but at least one. Sets `rows` to how many they fill. */
+static GPtrArray *describe_left_out(const Swept *swept, size_t *rows)
+{
+    const GPtrArray *edits = swept->proposal->edits;
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    *rows = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        if (!g_ptr_array_find(swept->groups[SWEPT_LEFT_OUT], edit->entry, NULL))
+            continue;
+        g_autofree char *place = short_place(edit->entry);
+        g_autofree char *text = g_strdup_printf("%s  %s", place, edit->refusal);
+        size_t height = (strlen(LEFT_OUT_MARGIN) + text_width(text) - 1) / term_columns() + 1;
+        if (texts->len && *rows + height > MOST_LEFT_OUT_ROWS)
+            break;
+        *rows += height;
+        g_ptr_array_add(texts, g_steal_pointer(&text));
     }
-    term_put(STYLE_BOLD, "%s  ", edit->entry->id);
-    term_finish_with(STYLE_DIM, text);
+    return texts;
 }
 
 static void print_edits(const Swept *swept)
 {
+    size_t rows;
+    g_autoptr(GPtrArray) left_out = describe_left_out(swept, &rows);
     const GPtrArray *edits = swept->proposal->edits;
-    guint made = 0;
+    guint more = swept->groups[SWEPT_LEFT_OUT]->len - left_out->len;
     for (guint i = 0; i < edits->len; i++) {
         const Edit *edit = edits->pdata[i];
-        if (!edit->refusal && made++ < MOST_EDITS_LISTED)
-            print_edit(edit, edit_names[edit->kind], STYLE_GOOD, text_or(edit->entry->notes.reason, ""));
+        if (edit->refusal)
+            continue;
+        if (rows++ < MOST_EDIT_ROWS)
+            print_edit(edit);
+        else
+            more++;
     }
-    guint left_out = 0;
-    for (guint i = 0; i < edits->len; i++) {
-        const Edit *edit = edits->pdata[i];
-        if (g_ptr_array_find(swept->groups[SWEPT_LEFT_OUT], edit->entry, NULL) &&
-            left_out++ < MOST_LEFT_OUT_LISTED)
-            print_edit(edit, "left out", STYLE_WARN, edit->refusal);
+    for (guint i = 0; i < left_out->len; i++) {
+        term_put(STYLE_WARN, LEFT_OUT_MARGIN);
+        term_line(STYLE_PLAIN, "%s", (char *)left_out->pdata[i]);
     }
-    guint more = made - MIN(made, MOST_EDITS_LISTED) + left_out - MIN(left_out, MOST_LEFT_OUT_LISTED);
     if (more)
         term_line(STYLE_DIM, "  and %u more; --format json lists all", more);
 }
@@ -158,15 +198,16 @@ static void print_lack_of_proof(const Swept *swept)
     const Entry *entry = entries->pdata[0];
     g_autofree char *place = short_place(entry);
     g_autofree char *why = phrase_argument(swept->judgement, judgement_at(swept->judgement, entry->index));
-    term_put(STYLE_DIM, "  %-8s %s  ", "no proof", place);
-    term_finish_with(STYLE_DIM, why);
+    g_autofree char *line = g_strdup_printf("no proof %s  %s", place, why);
+    g_autofree char *cut = text_summary(line, MOST_NO_PROOF_ROWS * term_columns() - strlen("  "));
+    term_line(STYLE_DIM, "  %s", cut);
 }
 
 static void print_outcome(const SweepReport *report)
 {
     const Swept *swept = report->swept;
     if (children_stop_signal() || swept->ran_out_of_time)
-        term_line(STYLE_WARN, "%s What is proven is kept, and the next sweep goes on from there.",
+        term_line(STYLE_WARN, "%s What is proven is kept, and the next sweep goes on.",
                   swept->ran_out_of_time ? "The budget is spent." : "Stopped.");
     if (!swept->proposal->made)
         return;
