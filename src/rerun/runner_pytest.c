@@ -31,6 +31,8 @@ static void add_settings(Launch *launch)
     launch_set_variable(launch, HARNESS_READS_LISTS_VARIABLE, setup->is_lifted ? NULL : "1");
     bool keeps_marks = setup->lifts_marks_by_patch && !setup->lift_skipif;
     launch_set_variable(launch, "UNSKIP_KEEP_MARKS", keeps_marks ? "1" : NULL);
+    launch_set_variable(launch, HARNESS_READS_PLAIN_LISTS_VARIABLE,
+                        setup->reads_plain_lists && !setup->is_lifted ? "1" : NULL);
     for (char **tag = setup->tags; *tag; tag++)
         launch_add(launch, "--unskip-tag=%s", *tag);
     g_autofree char *stop_file = scratch_path(launch->scratch, STOP_FILE_NAME);

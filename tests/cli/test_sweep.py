@@ -69,6 +69,22 @@ def test_the_way_of_running_changes_nothing(suite, flags, command):
     assert suite.read("skips.txt") == SWEPT_SKIPS
 
 
+def test_the_list_stays_lifted_until_every_worker_has_collected(suite):
+    require("xdist")
+    watch = """
+import os, time
+if os.environ.get("PYTEST_XDIST_WORKER") == "gw1" and "UNSKIP_LIST" in os.environ:
+    for _ in range(500):
+        if (HERE / "skips.txt").read_text():
+            (HERE / "early.log").write_text("restored")
+        time.sleep(0.002)
+"""
+    suite.write("conftest.py", suite.read("conftest.py") + watch)
+    use_registry(suite, command=[*PYTEST, "-n", "2"])
+    suite.unskip("verify", "skips.txt:1")
+    assert logged(suite, "early.log") == [] and suite.verdicts()[0] == "removable"
+
+
 def test_a_second_sweep_of_the_same_code_only_tries_the_patch(suite):
     commit_all(suite)
     first = suite.json("sweep")
@@ -101,8 +117,8 @@ def test_it_runs_only_what_the_command_selects(suite):
 
 @pytest.mark.parametrize("selection", [["-k", "int8"], ["test_a.py::test_cast[int8]"]])
 def test_an_entry_stays_on_its_tests_outside_the_selection(suite, selection):
-    suite.unskip("sweep", "--write", "--", *PYTEST, *selection)
-    assert "test_a.py::test_cast[float16]\n" in suite.read("skips.txt")
+    answer = suite.json("sweep", "--", *PYTEST, *selection)
+    assert answer["patch"] == "" and "selects none of the tests that it keeps" in refusals(answer)[3]
     assert set(logged(suite, "ran.log")) == {"test_cast[int8]"}
 
 
@@ -112,6 +128,14 @@ def test_a_name_that_another_file_has_too_is_not_proven_by_one_file(suite, selec
     suite.write("test_b.py", "def test_fixed(): assert False\n")
     assert suite.json("sweep", "--", *PYTEST, *selection)["edits"] == []
     assert suite.verdicts() == ["passing"]
+
+
+def test_nor_by_the_folder_in_which_the_command_starts(suite):
+    suite.write("skips.txt", "test_fixed\n")
+    suite.write("near/test_b.py", "def test_fixed(): pass\n")
+    suite.write("test_a.py", "def test_fixed(): assert False\n")
+    done = suite.unskip("-C", "near", "sweep", "--", *PYTEST, "--confcutdir=..")
+    assert done.stdout == "" and "1 lacks proof" in done.stderr
 
 
 def test_nor_by_the_files_that_load_here(suite):
@@ -209,7 +233,7 @@ def test_a_budget_stops_a_test_that_hangs_and_blames_nothing(project):
     use_registry(project)
     project.write("hang.log", "")
     answer = project.json("sweep", "--budget", "2s")
-    assert not answer["finished"] and counts(answer).keys() <= {"lack_proof", "unmatched"}
+    assert not answer["finished"] and counts(answer) == {"lack_proof": 1}
     assert project.read("skips.txt") == "test_slow\n"
 
 
@@ -230,6 +254,8 @@ def test_what_is_missing_is_named(project):
     drop_registry(project)
     assert "as in `unskip sweep skips.txt`" in project.refusal("sweep")
     project.write("skips.txt", "test_a\n")
+    assert "there is no file or folder 'skip.txt'" in project.refusal("sweep", "skip.txt")
+    assert "no shell runs the command" in project.refusal("sweep", "skips.txt", "--", "A=1", "pytest")
     assert "say how to run the tests" in project.refusal("sweep", "skips.txt")
     assert "cannot tell which test runner 'true' is" in project.refusal("sweep", "skips.txt", "--", "true")
     assert "cannot start 'no/pytest'" in project.refusal("sweep", "skips.txt", "--", "no/pytest")
@@ -241,6 +267,21 @@ def test_a_runner_that_cannot_start_gives_its_output_and_no_verdict(suite):
     said = suite.refusal("sweep")
     assert "ran no test" in said and "No module named 'no_such_module'" in said
     assert set(suite.verdicts()) == {"untested"}
+
+
+def test_a_wrapper_that_keeps_the_options_from_pytest(suite):
+    assert "a script that passes its arguments on" in suite.refusal("sweep", "--", "sh", "-c", "true")
+
+
+def test_a_list_that_has_been_emptied_is_no_error(suite):
+    suite.write("skips.txt", "# none left\n")
+    assert counts(suite.json("sweep", "--write", "skips.txt")) == {}
+    assert logged(suite, "starts.log") == []
+
+
+def test_an_entry_is_not_unmatched_for_want_of_time_to_list_the_tests(suite):
+    suite.write("conftest.py", "import time; time.sleep(600)")
+    assert counts(suite.json("sweep", "--budget", "1s")) == {"lack_proof": 4}
 
 
 def test_a_command_that_selects_nothing(suite):
