@@ -17,11 +17,13 @@ static void define(Walk *walk, const char *name, MaskMeaning meaning)
     const MaskMeaning *earlier = g_hash_table_lookup(definitions, name);
     bool had_mask = earlier && earlier->expect != MEANS_NO_MASK;
     g_autoptr(Condition) guard = walk_condition(walk);
-    if (formula_is_false(guard) || (!had_mask && !mask_meaning_may_mask(&meaning))) {
+    bool is_mask = meaning.expect != MEANS_NO_MASK;
+    g_autofree char *otherwise = meaning_print_condition(formula_not(condition_copy(guard)));
+    bool is_other_branch = had_mask && !is_mask && g_strcmp0(earlier->when, otherwise) == 0;
+    if (formula_is_false(guard) || is_other_branch || (!had_mask && !mask_meaning_may_mask(&meaning))) {
         mask_meaning_clear(&meaning);
         return;
     }
-    bool is_mask = meaning.expect != MEANS_NO_MASK;
     Condition *own = is_mask ? meaning_parse_condition(meaning.when) : formula_false();
     Condition *before = had_mask ? meaning_parse_condition(earlier->when) : formula_false();
     if (!is_mask && had_mask) {
