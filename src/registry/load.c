@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path_pattern.h"
 #include "base/text.h"
+#include "model/match/entry_remarks.h"
 #include "registry/entry_load.h"
 #include "registry/settings_load.h"
 
@@ -233,5 +234,7 @@ Registry *registry_load(const char *path, Sources *sources, const Importer *impo
         return NULL;
     importer->finish(registry);
     registry_assign_ids(registry);
+    for (guint i = 0; i < registry->entries->len; i++)
+        entry_read_remarks(registry->entries->pdata[i], registry->policy.doubts);
     return g_steal_pointer(&registry);
 }

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "registry/catalog.h"
+#include "registry/doubts_load.h"
 #include "registry/verify_load.h"
 
 #define PRESET_FOLDER "registry/presets/"
@@ -146,14 +147,15 @@ static bool load_count(const Fields *fields, const YamlNode *map, const char *ke
 
 static bool load_policy(const SettingsLoader *loader, const YamlNode *node)
 {
-    static const char *const keys[] = {"min_passes", "max_age", "supported", "labels", NULL};
+    static const char *const keys[] = {"min_passes", "max_age", "supported", "labels", "doubts", NULL};
     const Fields *fields = loader->fields;
     Policy *policy = &loader->registry->policy;
     return fields_check_map(fields, node, "'policy'", keys) &&
            load_count(fields, node, "min_passes", "a whole number", MOST_MIN_PASSES, &policy->min_passes) &&
            load_count(fields, node, "max_age", "a whole number of days", MOST_AGE_DAYS,
                       &policy->max_age_days) &&
-           load_supported(loader, fields_section(node, "supported")) && load_labels(loader, node);
+           load_supported(loader, fields_section(node, "supported")) && load_labels(loader, node) &&
+           doubts_load(fields, fields_section(node, "doubts"), policy->doubts);
 }
 
 /* The registry's own rules come before the presets', and so win. */

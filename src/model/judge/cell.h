@@ -69,6 +69,7 @@ typedef struct {
     guint needed_streak;
     const Run *first_pass; /* of the streak */
     bool on_dirty_tree;    /* a pass of the streak ran on uncommitted changes */
+    bool spans_commits;    /* the streak has passes on more than one commit */
 
     const Run *newest_run; /* NULL if it has no result */
     guint32 newest_facets; /* of that result */

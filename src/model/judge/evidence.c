@@ -12,6 +12,7 @@ struct Scales {
     const Entry *entry;
     CellReader reader;
     guint needed;
+    guint decisive;    /* the passes beyond these change no verdict, and answer no doubt */
     GPtrArray *pooled; /* the distinct sightings that prove the test in any environment, up to `needed` */
 
     GArray *observations; /* of the cell at hand */
@@ -65,6 +66,7 @@ void scales_start(Scales *scales, const TestRecord *record, const Entry *entry)
     scales->entry = entry;
     scales->reader = cell_reader_start(record, entry);
     scales->needed = evidence_needed_passes(scales->policy, entry);
+    scales->decisive = MAX(scales->needed, entry->doubt.kind == DOUBT_FLAKY ? STABILITY_WINDOW : 0);
     g_ptr_array_set_size(scales->pooled, 0);
 }
 
@@ -191,8 +193,7 @@ static void drop_undone_passes(const Scales *scales, Cell *cell)
     if (!streak->len)
         return;
     const Run *first = ((Observation *)streak->pdata[streak->len - 1])->run;
-    /* The passes beyond those that are needed change no verdict. */
-    for (guint i = 0; i < MIN(streak->len, scales->needed); i++) {
+    for (guint i = 0; i < MIN(streak->len, scales->decisive); i++) {
         if (lineage_fix_was_undone(scales->lineage, cell->failure.run, first,
                                    ((Observation *)streak->pdata[i])->run)) {
             cell->discount = DISCOUNT_UNDONE;
@@ -215,8 +216,8 @@ static Discount find_discount(const Scales *scales, const Hurdles *hurdles, cons
 {
     if (!barrier_is_passed_by(&hurdles->masks, scales->lineage, pass->run))
         return DISCOUNT_MASKED_SINCE;
-    /* Asking git is slow, and the passes beyond those that are needed change no verdict. */
-    if (kept < scales->needed && !had_entry(scales, pass))
+    /* Asking git is slow. */
+    if (kept < scales->decisive && !had_entry(scales, pass))
         return pass->run->times.is_ahead ? DISCOUNT_CLOCK_AHEAD : DISCOUNT_BEFORE_ENTRY;
     return DISCOUNT_NONE;
 }
@@ -249,11 +250,16 @@ static void judge_streak(const Scales *scales, Cell *cell)
 {
     gint64 newest_at = 0;
     bool has_newest_versions = false;
+    const char *commit = NULL;
     for (guint i = 0; i < scales->streak->len; i++) {
         const Observation *pass = scales->streak->pdata[i];
         newest_at = MAX(newest_at, run_likely_time(pass->run));
         has_newest_versions |= pass->visit->leg == cell->environment;
         cell->on_dirty_tree |= pass->run->code.dirty;
+        if (commit && pass->run->code.commit)
+            cell->spans_commits |= !g_str_equal(commit, pass->run->code.commit);
+        else if (!commit)
+            commit = pass->run->code.commit;
     }
     cell->state = CELL_PASSING;
     cell->streak = scales->streak->len;

@@ -3,6 +3,7 @@
 #include "model/judge/absence.h"
 #include "model/judge/evidence.h"
 #include "model/judge/near_miss.h"
+#include "model/judge/open_doubt.h"
 #include "model/match/mark_knowledge.h"
 
 const char *const verdict_names[] = {"removable", "dead",   "obsolete",  "passing",  "partial", "flaky",
@@ -131,7 +132,7 @@ static Verdict verdict_from_cells(const Assessment *assessment)
         return VERDICT_FLAKY;
     if (assessment->failing)
         return assessment->passing ? VERDICT_PARTIAL : VERDICT_NEEDED;
-    return is_proven ? VERDICT_REMOVABLE : VERDICT_PASSING;
+    return is_proven && !assessment_is_held_by_doubt(assessment) ? VERDICT_REMOVABLE : VERDICT_PASSING;
 }
 
 static Verdict because(Assessment *assessment, Verdict verdict, const char *why)
@@ -192,8 +193,13 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
     count_cells(assessment);
     if (environments->len && history_run_count(judging->index->history))
         assessment->absent_key = find_absent_key(judging->index, entry);
-    if (is_obsolete(assessment, &judging->index->registry->policy))
+    const Policy *policy = &judging->index->registry->policy;
+    /* Deleting an obsolete entry frees no test, so there is nothing to doubt. */
+    if (!entry->is_kept && is_obsolete(assessment, policy))
         return because(assessment, VERDICT_OBSOLETE, "its condition is false for every supported version");
+    assessment->doubt = open_doubt_find(entry, assessment->cells, policy->doubts);
+    if (entry->is_kept)
+        return VERDICT_BY_DESIGN;
     if (!environments->len)
         return because(assessment, VERDICT_INACTIVE, "it applies to no known config");
     if (!entry_knows_its_tests(entry) && (assessment->cells->len || !assessment->misses_narrowly))
@@ -210,7 +216,8 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
     assessment->why = why_not_dead(judging, assessment);
     if (assessment->why)
         return verdict_from_cells(assessment);
-    return because(assessment, VERDICT_DEAD, "it matches no test of a complete run");
+    Verdict verdict = assessment_is_held_by_doubt(assessment) ? verdict_from_cells(assessment) : VERDICT_DEAD;
+    return because(assessment, verdict, "it matches no test of a complete run");
 }
 
 /* One pass over the tests serves all the entries that seem dead. */

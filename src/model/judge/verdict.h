@@ -40,7 +40,14 @@ typedef struct {
     const Environment *lacks_census; /* one that needs a complete run before the entry can be dead */
     bool is_near_miss;               /* it would be dead, but misses a test or a value by a hair */
     guint32 nearest_test;            /* that test, or 0 */
+    const DoubtSign *doubt;          /* the gravest that its passes do not answer, or NULL */
 } Assessment;
+
+/* Whether a doubt keeps it from being deleted or narrowed. Any other entry only shows its doubt. */
+static inline bool assessment_is_held_by_doubt(const Assessment *assessment)
+{
+    return assessment->doubt && assessment->entry->is_mark;
+}
 
 typedef struct {
     GArray *assessments; /* by entry index */

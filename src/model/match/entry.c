@@ -5,6 +5,12 @@
 enum { SLUG_LENGTH = 36, HASH_LENGTH = 6 };
 
 const char *const expect_names[] = {"xfail", "skip", "flaky", "relax", NULL};
+const char *const doubt_names[] = {
+    [DOUBT_PLATFORM] = "platform",
+    [DOUBT_FLAKY] = "flaky",
+    [DOUBT_EMPTY] = "empty",
+    [DOUBT_COST] = "cost",
+};
 
 Entry *entry_new(Expect expect, const char *file, unsigned line)
 {
@@ -25,6 +31,7 @@ void entry_free(Entry *entry)
     selector_free(entry->match);
     condition_free(entry->when);
     g_clear_pointer(&entry->mark, source_mark_free);
+    g_clear_pointer(&entry->doubt.signs, g_ptr_array_unref);
     g_ptr_array_unref(entry->excepts);
     g_ptr_array_unref(entry->fails_with);
     g_ptr_array_unref(entry->keys);

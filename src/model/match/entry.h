@@ -34,8 +34,17 @@ typedef struct {
     char *comments; /* those on it and just above it, without their `#` or `//`; may be NULL */
 } EntryNotes;
 
-/* Why a pass may not answer an entry's reason. */
-typedef enum { DOUBT_NONE, DOUBT_EMPTY, DOUBT_PLATFORM, DOUBT_FLAKY, DOUBT_COST } DoubtKind;
+/* Why a pass may not answer an entry's reason. A later kind outranks an earlier one. */
+typedef enum { DOUBT_NONE, DOUBT_PLATFORM, DOUBT_FLAKY, DOUBT_EMPTY, DOUBT_COST } DoubtKind;
+
+/* Indexed by kind; NULL for DOUBT_NONE. */
+extern const char *const doubt_names[];
+
+typedef struct {
+    DoubtKind kind;
+    guint place; /* for DOUBT_PLATFORM: which platform, as its DoubtWords count them; else 0 */
+    char *words; /* as the entry has them; NULL for DOUBT_EMPTY */
+} DoubtSign;
 
 typedef struct {
     /* A loader sets these. */
@@ -44,7 +53,8 @@ typedef struct {
 
     /* These follow from those, and from its reason and comments. */
     DoubtKind kind;
-    char *sign; /* the words that raise it, or NULL */
+    char *sign;       /* the words that raise it, or NULL */
+    GPtrArray *signs; /* every DoubtSign, and that one first; NULL if there is none */
 } EntryDoubt;
 
 typedef struct {
@@ -62,6 +72,7 @@ typedef struct {
     GPtrArray *fails_with; /* of Pattern; any will do, and none accepts every failure */
     Relaxation relax;
     bool by_design;
+    bool is_kept;        /* by a comment `unskip: keep`: it is by design, and not even dead or obsolete */
     bool in_part;        /* a skip of only a part of the test, which still reports a pass */
     bool names_one_test; /* although its `match` needs a pattern for that */
     bool is_exemption;   /* see Registry.exemptions */

@@ -16,6 +16,7 @@ Registry *registry_new(void)
     registry->policy.labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     registry->policy.supported =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    registry->policy.doubts = doubt_words_new();
     registry->rules = facet_rules_new();
     registry->verify = verify_settings_new();
     registry->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
@@ -34,6 +35,7 @@ void registry_free(Registry *registry)
     g_ptr_array_unref(registry->configs);
     g_hash_table_unref(registry->policy.supported);
     g_hash_table_unref(registry->policy.labels);
+    doubt_words_free(registry->policy.doubts);
     facet_rules_free(registry->rules);
     verify_settings_clear(&registry->verify);
     g_hash_table_unref(registry->by_id);

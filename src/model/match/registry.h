@@ -1,6 +1,7 @@
 /* A loaded registry: its policy, its facet rules, and the entries of every file that it includes. */
 #pragma once
 
+#include "model/match/doubt_words.h"
 #include "model/match/entry.h"
 #include "model/match/facet_rules.h"
 #include "model/match/verify_settings.h"
@@ -13,6 +14,7 @@ typedef struct {
     guint max_age_days;
     GHashTable *supported; /* facet -> range */
     GHashTable *labels;    /* the tags that say nothing about a run's environment */
+    DoubtWords *doubts;
 } Policy;
 
 /* How much of a foreign list was understood. */

@@ -36,6 +36,7 @@ typedef struct {
     GPtrArray *build;       /* of words; empty if there is nothing to build */
     GPtrArray *environment; /* NAME=VALUE */
     double timeout;
+    guint64 memory; /* the cap on each process tree, in bytes; 0 for the default */
 
     /* For the reference runner; the texts may be NULL. */
     char *cases, *python, *device;

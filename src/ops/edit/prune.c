@@ -29,6 +29,8 @@ static const char *why_not_demoted(const Project *project, const Assessment *ass
 
 static bool may_be_narrowed(const Assessment *assessment)
 {
+    if (assessment_is_held_by_doubt(assessment))
+        return false;
     return assessment->verdict == VERDICT_PARTIAL || assessment->verdict == VERDICT_PASSING;
 }
 
@@ -60,6 +62,8 @@ static Edit *plan_edit(const Project *project, const Narrower *narrower, const A
         return edit;
     if (options->demote)
         *obstacle = why_not_demoted(project, assessment);
+    else if (assessment_is_held_by_doubt(assessment) && assessment->passing)
+        *obstacle = "a pass does not answer its reason, so it is never narrowed, and only --force deletes it";
     else if (!narrower)
         *obstacle = "only a removable, dead or obsolete entry is deleted without --force";
     else if (can_narrow)
