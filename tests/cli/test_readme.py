@@ -77,15 +77,19 @@ def test_in_your_project(project, shell):
 def test_adopting_from_marks(project, shell):
     page = (ROOT / "docs/adopting.md").read_text()
     fix_all_but_int8(project)
-    project.write("tests/test_ops.py", TESTS + "\n@pytest.mark.skip\ndef test_scatter():\n    pass\n")
+    project.write("tests/test_ops.py", TESTS + "\n@pytest.mark.skip\ndef test_scatter():\n    assert MISSING\n")
     shell("unskip init")
-    entries = re.search(r"```yaml\n(.*?)```", page, re.S).group(1)
-    project.write("unskip.yaml", project.read("unskip.yaml").replace("\nentries:\n", "\n" + entries))
     shell("pytest --junitxml=results.xml; " + re.search(r"`(unskip add .*?)`", page).group(1))
     assert len(project.entries()) == 2
     for block in blocks(page):
         shell("\n".join(["set -e", *block]))
     assert [(item["expect"], item["verdict"]) for item in project.entries()] == [("xfail", "needed")]
+
+
+def test_the_entry_that_the_guide_shows_is_valid(project):
+    entries = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/adopting.md").read_text(), re.S).group(1)
+    project.write("unskip.yaml", "version: 1\n" + entries)
+    assert [item["covers"] for item in project.entries()] == ["test=tests.test_ops::test_scatter"]
 
 
 def test_the_manual_table_links_every_page():
