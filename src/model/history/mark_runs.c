@@ -124,14 +124,16 @@ static void rewrite_excepts(const MarkFacts *facts)
     g_ptr_array_add(facts->entry->excepts, except);
 }
 
-/* Maps a function's name to the MarkFacts of the marks in classes that cover a function of that name. */
+/* Maps a function's name to the MarkFacts of the marks that a new test of that name may have. */
 static GHashTable *index_inheritable(const GPtrArray *all)
 {
     GHashTable *by_function =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < all->len; i++) {
         MarkFacts *facts = all->pdata[i];
-        g_autoptr(GList) ids = facts->entry->mark->is_in_class ? g_hash_table_get_keys(facts->tests) : NULL;
+        const SourceMark *mark = facts->entry->mark;
+        bool may_spread = mark->is_in_class || mark->form == MARK_ON_PARAMETERS;
+        g_autoptr(GList) ids = may_spread ? g_hash_table_get_keys(facts->tests) : NULL;
         for (const GList *id = ids; id; id = id->next) {
             g_autofree char *function = g_strndup(id->data, strcspn(id->data, "["));
             const char *separator = g_strrstr(function, "::");
@@ -154,7 +156,8 @@ static bool is_newer_than(const History *history, guint32 test, gint64 run_numbe
     return results->count > 0;
 }
 
-/* A subclass that was written after the last listing has the marks of its base. */
+/* A subclass that was written after the last listing has the marks of its base, and a new parameter is
+ * combined with those that are marked. */
 static void find_unlisted(const History *history, const GPtrArray *all, gint64 last_listing)
 {
     g_autoptr(GHashTable) by_function = index_inheritable(all);

@@ -182,7 +182,7 @@ static Verdict verdict_of_uncollected(Assessment *assessment)
         return because(assessment, verdict,
                        "pytest has not shown all the tests that it covers; `unskip verify` asks");
     g_autofree char *why =
-        g_strdup_printf("%s is new, and may have inherited it; `unskip verify` asks pytest", mark->unlisted);
+        g_strdup_printf("%s is new, and may have it too; `unskip verify` asks pytest", mark->unlisted);
     return because(assessment, verdict, why);
 }
 
