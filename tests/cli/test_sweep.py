@@ -89,8 +89,9 @@ def test_a_second_sweep_of_the_same_code_only_tries_the_patch(suite):
     commit_all(suite)
     first = suite.json("sweep")
     logged(suite, "ran.log")
-    second = suite.json("sweep")
-    assert (second["rounds"], second["patch"]) == (0, first["patch"])
+    second = suite.unskip("sweep")
+    assert second.stdout == first["patch"] and "Round" not in second.stderr
+    assert "were not run again; `unskip verify` does that" in second.stderr
     assert "test_broken" not in logged(suite, "ran.log")
     suite.write("test_a.py", suite.read("test_a.py").replace("1 == 2", "True"))
     assert counts(suite.json("sweep"))["go"] == 2
@@ -136,6 +137,14 @@ def test_nor_by_the_folder_in_which_the_command_starts(suite):
     suite.write("test_a.py", "def test_fixed(): assert False\n")
     done = suite.unskip("-C", "near", "sweep", "--", *PYTEST, "--confcutdir=..")
     assert done.stdout == "" and "1 lacks proof" in done.stderr
+
+
+def test_nor_by_a_complete_run_from_before_the_other_file(suite):
+    suite.write("skips.txt", "test_fixed\n")
+    commit_all(suite)
+    suite.ingest({"test_a::test_fixed": "skip", "test_a::test_plain": "pass"}, "--complete")
+    suite.write("test_b.py", "def test_fixed(): assert False\n")
+    assert counts(suite.json("sweep", "--", *PYTEST, "test_a.py")) == {"lack_proof": 1}
 
 
 def test_nor_by_the_files_that_load_here(suite):
@@ -256,6 +265,7 @@ def test_what_is_missing_is_named(project):
     project.write("skips.txt", "test_a\n")
     assert "there is no file or folder 'skip.txt'" in project.refusal("sweep", "skip.txt")
     assert "no shell runs the command" in project.refusal("sweep", "skips.txt", "--", "A=1", "pytest")
+    assert "cannot list its tests" in project.refusal("sweep", "skips.txt", "--", "true", "{tests}")
     assert "say how to run the tests" in project.refusal("sweep", "skips.txt")
     assert "cannot tell which test runner 'true' is" in project.refusal("sweep", "skips.txt", "--", "true")
     assert "cannot start 'no/pytest'" in project.refusal("sweep", "skips.txt", "--", "no/pytest")
@@ -282,6 +292,12 @@ def test_a_list_that_has_been_emptied_is_no_error(suite):
 def test_an_entry_is_not_unmatched_for_want_of_time_to_list_the_tests(suite):
     suite.write("conftest.py", "import time; time.sleep(600)")
     assert counts(suite.json("sweep", "--budget", "1s")) == {"lack_proof": 4}
+
+
+def test_entries_that_are_all_for_another_config(suite):
+    suite.write("skips.txt", "")
+    use_registry(suite, entry("skip", {"name": "test_fixed", "config": "cuda"}))
+    assert "No entry is for the config 'default'; name yours with --tag" in suite.unskip("sweep").stderr
 
 
 def test_a_command_that_selects_nothing(suite):

@@ -64,6 +64,21 @@ static bool choose_entries(const Sweeper *sweeper, GError **error)
     return sweeper->swept->chosen && project_end_reading(bed->project, error);
 }
 
+static bool has_present_failure(const Sweeper *sweeper, const GPtrArray *entries, const Run *present)
+{
+    for (guint e = 0; e < entries->len; e++) {
+        const Entry *entry = entries->pdata[e];
+        const Assessment *assessment = judgement_at(sweeper->bed->judgement, entry->index);
+        for (guint i = 0; i < assessment->cells->len; i++) {
+            const Cell *cell = assessment_cell(assessment, i);
+            if (targets_fails_at_present(cell, present) &&
+                sweep_scope_has_cell(sweeper->scope, sweeper->bed, cell))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool prove(const Sweeper *sweeper, Prover *prover, GError **error)
 {
     TestBed *bed = sweeper->bed;
@@ -73,6 +88,7 @@ static bool prove(const Sweeper *sweeper, Prover *prover, GError **error)
         return false;
     present->code.packages = scope->listing ? g_strdup(scope->listing->packages) : NULL;
     g_autoptr(GPtrArray) entries = targets_worth_running(bed->judgement, sweeper->swept->chosen, NULL);
+    sweeper->swept->spared_failures = has_present_failure(sweeper, entries, present);
     Selection selection = {.entries = entries, .test_ids = scope->selected_ids, .present = present};
     Selection all = {.entries = sweeper->swept->chosen, .test_ids = scope->selected_ids};
     return prover_prove(prover, &selection, error) && prover_renew(prover, &all, error);
@@ -181,6 +197,7 @@ static bool sum_up(const Sweeper *sweeper, GError **error)
         g_ptr_array_add(swept->groups[group_of(sweeper, judgement_at(bed->judgement, entry->index))], entry);
     }
     swept->rounds = bed->rounds;
+    swept->has_listed = sweeper->scope->listing != NULL;
     swept->selects_all = sweeper->scope->selects_all;
     swept->config = bed->header->config;
     swept->tags = facets_copy(bed->tags);

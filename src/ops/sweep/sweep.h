@@ -36,7 +36,9 @@ typedef struct {
     Confirmation confirmation;
     guint rounds;
     guint lifted_tests;
+    bool has_listed;
     bool selects_all;
+    bool spared_failures; /* some tests did not run, as they had failed on this code before */
     bool ran_out_of_time;
     const char *config;
     Facets *tags;

@@ -47,18 +47,23 @@ char *sweep_scope_doubt(const SweepScope *scope, const TestBed *bed, const Entry
                            shown);
 }
 
-static bool has_complete_run(const TestBed *bed)
+/* One of other code may lack tests that have come since. */
+static bool has_complete_run(const TestBed *bed, const Run *present)
 {
     const HistoryIndex *index = bed->judgement->index;
     const GPtrArray *environments = environments_all(index->environments);
-    for (guint i = 0; i < environments->len; i++)
-        if (test_bed_may_be(bed, environments->pdata[i]) &&
-            census_newest(index->censuses, NULL, environments->pdata[i]))
+    for (guint i = 0; i < environments->len; i++) {
+        if (!test_bed_may_be(bed, environments->pdata[i]))
+            continue;
+        const Run *census = census_newest(index->censuses, NULL, environments->pdata[i]);
+        if (census && run_has_same_code(census, present))
             return true;
+    }
     return false;
 }
 
-/* pytest would import the whole suite, so it is asked only if an entry needs that. */
+/* pytest would import the whole suite, so it is asked only if an entry needs that. A complete run does not
+ * spare that, as it knows nothing of files that are not yet in git. */
 static bool wants_wide_listing(const SweepScope *scope, const TestBed *bed)
 {
     const Runner *runner = test_bed_runner(bed);
@@ -66,7 +71,7 @@ static bool wants_wide_listing(const SweepScope *scope, const TestBed *bed)
         return false;
     if (!runner->has_plugin)
         return true;
-    for (guint i = 0; i < bed->judgement->assessments->len && !scope->is_trusted; i++) {
+    for (guint i = 0; i < bed->judgement->assessments->len && !scope->is_claimed; i++) {
         const Assessment *assessment = judgement_at(bed->judgement, i);
         if (sweep_scope_has_entry(scope, bed, assessment) &&
             reach_exceeds_command(assessment->entry, scope->listing, bed->setup.settings->runner))
@@ -114,8 +119,13 @@ bool sweep_scope_find(Prover *prover, ScopeClaims claims, SweepScope *scope, GEr
     TestBed *bed = prover->bed;
     const Runner *runner = test_bed_runner(bed);
     scope->selects_all = true;
-    if (!runner_can_list(runner) || !bed->project->registry->entries->len)
+    if (!bed->project->registry->entries->len)
         return true;
+    if (!runner_can_list(runner))
+        return history_run_count(bed->project->history) ||
+               fail(error,
+                    "this runner cannot list its tests, and none is known yet; store a run or a list first, "
+                    "with `unskip ingest [--list] FILE`, after `unskip init` if there is no registry");
     scope->listing = lifted_listing_get(prover, LIST_SELECTED, error);
     if (!scope->listing)
         return false;
@@ -123,11 +133,15 @@ bool sweep_scope_find(Prover *prover, ScopeClaims claims, SweepScope *scope, GEr
     scope->is_unknown = test_bed_must_stop(bed);
     if (!listing->selected->len && !scope->is_unknown)
         return fail(error, "the command selects none of the %u tests that it finds", listing->others->len);
+    g_autoptr(Run) present = test_bed_start_run(bed, RUN_LIST, error);
+    if (!present)
+        return false;
     bool is_suite = claims.is_teams_command || claims.is_complete;
     bool lists_all = !listing->cuts_files && (is_suite || !listing->leaves_out_files);
     scope->selected_ids = test_listing_selected_ids(listing);
     scope->selects_all = lists_all && !listing->others->len;
-    scope->is_trusted = (is_suite && !listing->cuts_files) || has_complete_run(bed);
+    scope->is_claimed = is_suite && !listing->cuts_files;
+    scope->is_trusted = scope->is_claimed || has_complete_run(bed, present);
     bool comes_again = runner->can_list_widely && !runner->has_plugin;
     bool is_complete = claims.is_complete && !comes_again && can_be_complete(prover, listing);
     if (!test_listing_store(bed, listing, is_complete, error))

@@ -15,7 +15,8 @@ typedef struct {
     bool selects_all;
     bool knows_all;  /* the history has the tests that the command leaves out */
     bool is_unknown; /* the sweep had to stop before the tests were listed */
-    bool is_trusted; /* by a claim, or a complete run */
+    bool is_claimed; /* to list the whole suite */
+    bool is_trusted; /* by that, or a complete run of this code */
 } SweepScope;
 
 /* Lists the tests, and stores the lists. */

@@ -42,7 +42,7 @@ static void mark_xfails(const TestBed *bed, const Assessment *assessment, guint8
     }
 }
 
-static bool fails_at_present(const Cell *cell, const Run *present)
+bool targets_fails_at_present(const Cell *cell, const Run *present)
 {
     const Run *failure = cell->failure.run;
     return present && cell->state == CELL_FAILING && run_has_same_code(failure, present) &&
@@ -66,7 +66,7 @@ static void mark_unproven(const TestBed *bed, const Assessment *assessment, cons
         bool is_here = test_bed_may_be(bed, cell->environment);
         bool is_near = is_new ? cell->environment->config == bed->header->config : is_here;
         bool needs_run = selection->only_outdated ? cell_is_outdated(cell) : !cell_is_proven(cell);
-        needs_run &= !(is_here && fails_at_present(cell, selection->present));
+        needs_run &= !(is_here && targets_fails_at_present(cell, selection->present));
         if (is_near && (needs_run || is_named(selection->named, assessment->entry))) {
             marks[cell->test] |= marks_of_cell(cell);
             wants_any = true;

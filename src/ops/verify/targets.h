@@ -19,3 +19,5 @@ GPtrArray *targets_find(const TestBed *bed, const Selection *selection);
 /* Keeps those for which the round since `before` brought proof nearer, but not all the way. */
 void targets_keep_promising(GPtrArray *targets, const TestBed *bed, const Judgement *before,
                             const Selection *selection);
+/* Whether it has failed on the code and the packages of `present`, which may be NULL. */
+bool targets_fails_at_present(const Cell *cell, const Run *present);

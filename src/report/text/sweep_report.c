@@ -9,7 +9,7 @@
 #include "report/text/status_report.h"
 
 /* With these the summary fits a screen of 80 by 24. */
-enum { MOST_LISTS_NAMED = 3, MOST_ROUNDS_SHOWN = 6, MOST_EDIT_ROWS = 9, MOST_LEFT_OUT_ROWS = 6 };
+enum { MOST_LISTS_NAMED = 3, MOST_ROUNDS_SHOWN = 6, MOST_EDIT_ROWS = 8, MOST_LEFT_OUT_ROWS = 5 };
 enum { MOST_NO_PROOF_ROWS = 2, LEAST_TAIL_SHOWN = 8 };
 #define LEFT_OUT_MARGIN "  left out "
 
@@ -222,14 +222,38 @@ static void print_outcome(const SweepReport *report)
         term_line(STYLE_PLAIN, "--write applies it, and --commit also commits it.");
 }
 
+static bool has_entry_for_config(const Swept *swept)
+{
+    for (guint i = 0; i < swept->chosen->len; i++)
+        if (entry_may_apply_in(swept->chosen->pdata[i], swept->config))
+            return true;
+    return false;
+}
+
+static void print_advice_on_unmatched(const SweepReport *report)
+{
+    const Swept *swept = report->swept;
+    if (!swept->has_listed)
+        term_line(STYLE_DIM, "This runner lists no tests; `%s ingest --list FILE` makes more known.",
+                  report->project->project->program);
+    else if (swept->selects_all && !report->options->claims.is_complete)
+        term_line(STYLE_DIM,
+                  "If the command lists every test, --complete deletes the entries that match none.");
+}
+
 static void print_next_steps(const SweepReport *report)
 {
     const Swept *swept = report->swept;
     const char *program = report->project->project->program;
     bool has_open_entries = swept->groups[SWEPT_FAILS]->len || swept->groups[SWEPT_LACKS_PROOF]->len;
-    if (swept->groups[SWEPT_UNMATCHED]->len && swept->selects_all && !report->options->claims.is_complete)
-        term_line(STYLE_DIM,
-                  "If the command lists every test, --complete deletes the entries that match none.");
+    if (swept->chosen->len && !has_entry_for_config(swept))
+        term_line(STYLE_DIM, "No entry is for the config '%s'; name yours with --tag config=NAME.",
+                  swept->config);
+    else if (swept->groups[SWEPT_UNMATCHED]->len)
+        print_advice_on_unmatched(report);
+    if (swept->spared_failures)
+        term_line(STYLE_DIM, "Tests that failed on this code were not run again; `%s verify` does that.",
+                  program);
     if (has_open_entries && report->project->starter)
         term_line(STYLE_DIM, "After `%s init`, `%s status --all` tells what holds each entry back.", program,
                   program);
