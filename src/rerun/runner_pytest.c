@@ -67,6 +67,8 @@ static bool prepare_unittest(Launch *launch, GError **error)
     launch_add(launch, "--override-ini=addopts=");
     launch_add(launch, "--noconftest");
     launch_add(launch, "-pno:cacheprovider");
+    /* As unittest prints them. pytest's own tracebacks parse each frame's file, for every failure. */
+    launch_add(launch, "--tb=native");
     if (!prepare(launch, error))
         return false;
     g_autoptr(GString) arguments = g_string_new(NULL);

@@ -279,6 +279,21 @@ def test_tests_are_picked_by_identity(project, workers):
     assert written(project, "partial") == ["some tests were deselected"]
 
 
+def test_picked_tests_are_masked_by_name_and_by_what_they_record(project):
+    write_tests(
+        project,
+        """
+        def test_named(): assert False
+        def test_half(record_property): record_property("dtype", "float16"); assert False
+        def test_free(): pass
+        """,
+    )
+    project.registry(entry("skip", {"name": "test_named"}), entry("xfail", {"dtype": "float16"}))
+    project.write("tests.txt", "test_a::test_named\ntest_a::test_half\ntest_a::test_free\n")
+    run(project, "--unskip-tests=tests.txt")
+    assert outcomes(project) == {"test_named": "skip", "test_half": "xfail", "test_free": "pass"}
+
+
 def test_more_tests_than_a_pipe_holds(project):
     write_tests(project, "@pytest.mark.parametrize('x', [f'{n:0400}' for n in range(2000)])\ndef test_a(x): pass")
     project.write("tests.txt", f"test_a::test_a[{1999:0400}]")

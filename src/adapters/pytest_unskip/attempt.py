@@ -66,7 +66,7 @@ class Attempt:
         question = self._question(sample)
         exchange = self._last_exchange
         if question != exchange[0]:
-            exchange = self._last_exchange = (question, self._lookup.ask(question)["entries"])
+            exchange = self._last_exchange = (question, self._lookup.entries(question))
         return exchange[1]
 
     def masks(self, sample: Sample | None = None) -> list[Json]:
@@ -77,8 +77,7 @@ class Attempt:
         if not self.masks(sample):
             return []
         texts = {"message": failure["message"], "text": failure.get("text", "")}
-        entries: list[Json] = self._lookup.ask({**self._question(sample), "failure": texts})["entries"]
-        return entries
+        return self._lookup.entries({**self._question(sample), "failure": texts})
 
     def _question(self, sample: Sample | None) -> Json:
         question = {"test": self.item.nodeid, "facets": facets_of(self.item.user_properties)}

@@ -87,6 +87,8 @@ def is_framework(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).partition(".")[0] in FRAMEWORKS
 
 
+# ONNX's runner gives one long reason for thousands of skips.
+@functools.lru_cache(maxsize=256)
 def names_machine(text: str) -> bool:
     words = [word.lower() for word in WORD.findall(text)]
     return not MACHINE_WORDS.isdisjoint(words) or " on this " in f" {' '.join(words)} "

@@ -39,6 +39,8 @@ class Lookup:
         self._questions, self._answers = self._process.stdin, self._process.stdout
         self._lock = threading.Lock()
         self._asked = 0
+        # By node id. A question for each test would cost more than a quick test does, on a busy machine.
+        self._entries_without_facets: dict[str, list[Json]] = {}
 
     def ask(self, question: Json) -> Json:
         with self._lock:
@@ -49,11 +51,22 @@ class Lookup:
                 pass
             return answer
 
+    def entries(self, question: Json) -> list[Json]:
+        test = question["test"]
+        if test in self._entries_without_facets and question == {"test": test, "facets": {}}:
+            return self._entries_without_facets[test]
+        entries: list[Json] = self.ask(question)["entries"]
+        return entries
+
     def identities(self, node_ids: Sequence[str]) -> list[str]:
         # Writing everything before reading would deadlock once both pipes are full.
         writer = threading.Thread(target=self._send, args=([{"test": test} for test in node_ids],), daemon=True)
         writer.start()
-        identities = [self._receive()["test"] for _ in node_ids]
+        identities = []
+        for test in node_ids:
+            answer = self._receive()
+            identities.append(answer["test"])
+            self._entries_without_facets[test] = answer["entries"]
         writer.join()
         return identities
 
