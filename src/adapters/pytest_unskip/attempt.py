@@ -66,7 +66,7 @@ class Attempt:
         question = self._question(sample)
         exchange = self._last_exchange
         if question != exchange[0]:
-            exchange = self._last_exchange = (question, self._ask(question))
+            exchange = self._last_exchange = (question, self._lookup.entries(question))
         return exchange[1]
 
     def masks(self, sample: Sample | None = None) -> list[Json]:
@@ -77,11 +77,7 @@ class Attempt:
         if not self.masks(sample):
             return []
         texts = {"message": failure["message"], "text": failure.get("text", "")}
-        return self._ask({**self._question(sample), "failure": texts})
-
-    def _ask(self, question: Json) -> list[Json]:
-        """A mark in the source takes effect by itself."""
-        return [entry for entry in self._lookup.ask(question)["entries"] if not entry.get("in_source")]
+        return self._lookup.entries({**self._question(sample), "failure": texts})
 
     def _question(self, sample: Sample | None) -> Json:
         question = {"test": self.item.nodeid, "facets": facets_of(self.item.user_properties)}
