@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/advice.h"
+#include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/phrases.h"
 
@@ -163,6 +164,8 @@ void describe_entry(App *app, const Assessment *assessment, Page *page)
     describe_holdups(app, assessment, page);
     page_field(page, expect_names[entry->expect], covers);
     page_field(page, "reason", entry->notes.reason);
+    g_autofree char *doubt = phrase_doubt(assessment);
+    page_field(page, "doubt", doubt);
     for (guint i = 0; i < entry->fails_with->len; i++)
         page_field(page, "fails with", ((Pattern *)entry->fails_with->pdata[i])->text);
     page_field(page, "issue", entry->notes.issue);

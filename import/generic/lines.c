@@ -1,5 +1,6 @@
 #include "import/generic/lines.h"
 
+#include "base/comment_text.h"
 #include "base/listing.h"
 #include "base/text.h"
 #include "import/common/account.h"
@@ -228,6 +229,8 @@ static bool load(const Include *include, const char *text, Registry *registry, G
         entry->source.offset = span.start;
         entry->notes.reason =
             reasons->pdata[i] ? g_strdup(reasons->pdata[i]) : g_strconcat("listed in ", file_name, NULL);
+        comment_text_add(&entry->notes.comments, reasons->pdata[i]);
+        comment_text_add_above(&entry->notes.comments, text, 0, span.start);
         g_autofree char *line = span_text(text, span);
         if (!load_line(include, entry, line, registry, error))
             return false;

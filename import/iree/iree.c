@@ -63,7 +63,9 @@ static bool load_list(const Include *include, const JsoncNode *section, Registry
         entry->in_part = list->in_part;
         entry->names_one_test = true;
         entry->source.group = g_intern_string(list->key);
-        entry->notes.reason = g_strdup(text_or(jsonc_reason(item, &group_comment), list->key));
+        const char *comment = jsonc_reason(item, &group_comment);
+        entry->notes.reason = g_strdup(text_or(comment, list->key));
+        entry->notes.comments = jsonc_comments(item, comment);
         if (!select_folder(entry->match, item->text, error))
             return fail_in(error, include->path, item->line);
         if (!import_add_entry(include, registry, g_steal_pointer(&entry), error))

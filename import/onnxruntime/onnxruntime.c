@@ -68,8 +68,9 @@ static bool load_section(const Include *include, const JsoncNode *section, Regis
         const JsoncNode *item = section->items->pdata[i];
         g_autoptr(Entry) entry = entry_new(EXPECT_SKIP, include->path, item->line);
         entry->source.offset = item->start;
-        entry->notes.reason = g_strdup(
-            text_or(jsonc_reason(item, &group_comment), text_or(section->comment_above, section->key)));
+        const char *comment = jsonc_reason(item, &group_comment);
+        entry->notes.reason = g_strdup(text_or(comment, text_or(section->comment_above, section->key)));
+        entry->notes.comments = jsonc_comments(item, comment);
         if (!fill_entry(entry, item, config, error))
             return fail_in(error, include->path, item->line);
         if (!import_add_entry(include, registry, g_steal_pointer(&entry), error))

@@ -63,6 +63,7 @@ static bool load_section(const Include *include, const JsoncNode *section, doubl
         }
         Entry *entry = entry_of(include, section, item);
         entry->notes.reason = g_strdup(text_or(comment, section->key));
+        entry->notes.comments = jsonc_comments(item, comment);
         if (!import_add_entry(include, registry, entry, error))
             return false;
     }

@@ -8,6 +8,7 @@
 #include "import/onnxscript/enabled_if.h"
 #include "import/onnxscript/matcher.h"
 #include "import/onnxscript/scan.h"
+#include "import/syntax/python_comments.h"
 
 typedef struct {
     const OpTable *scan;
@@ -279,6 +280,8 @@ static bool add_entry(const Include *include, const OpTable *scan, const Mask *m
     MaskDraft draft = {
         .scan = scan, .rules = registry->rules, .mask = mask, .entry = entry, .when = formula_true()};
     entry->source.offset = mask->offset;
+    python_comments_add(&entry->notes.comments, scan->tree->source,
+                        (Span){mask->offset, mask->node->span.end});
     if (mask->kind == MASK_TOLERANCE)
         fill_from_tolerance(&draft);
     else

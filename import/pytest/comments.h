@@ -3,8 +3,7 @@
 
 #include "base/splice.h"
 
-/* Adds, without their `#`, those on the lines just above the span, on lines of their own in it, and after it.
- */
+/* Adds, without their `#`, those on the lines just above the span, in it, and after it. */
 void comments_add(GString *comments, const char *text, Span span);
 /* NULL if there are none. */
 char *comments_finish(GString *comments);

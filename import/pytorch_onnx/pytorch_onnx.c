@@ -6,6 +6,7 @@
 #include "import/pytorch_onnx/classes.h"
 #include "import/pytorch_onnx/edit.h"
 #include "import/pytorch_onnx/masks.h"
+#include "import/syntax/python_comments.h"
 
 /* Any other decorator on a test may skip it, for all that its name tells. */
 static const char *const harmless[] = {"parameterized_class",
@@ -85,6 +86,7 @@ static bool load_mask(DecoratorLoader *loader, const PyNode *decorator, const ch
     g_autoptr(Entry) entry = entry_new(kind->expect, loader->include->path, decorator->line);
     entry->source.offset = decorator->span.start;
     entry->notes.reason = reason_of(decorator, comment);
+    python_comments_add(&entry->notes.comments, loader->tree->source, decorator->span);
     entry->in_part = kind->in_part;
     entry->relax.ignore_dtype = kind->ignore_dtype;
     entry->relax.ignore_shape = kind->ignore_shape;

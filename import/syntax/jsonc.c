@@ -1,5 +1,6 @@
 #include "import/syntax/jsonc.h"
 
+#include "base/comment_text.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -202,6 +203,14 @@ const char *jsonc_reason(const JsoncNode *item, const char **group_comment)
     if (item->comment_above || item->after_blank_line)
         *group_comment = item->comment_above;
     return *group_comment;
+}
+
+char *jsonc_comments(const JsoncNode *item, const char *reason)
+{
+    char *comments = g_strdup(item->comment_above);
+    if (reason != item->comment_above)
+        comment_text_add(&comments, reason);
+    return comments;
 }
 
 Listing jsonc_listing(const JsoncNode *node)

@@ -25,6 +25,8 @@ const JsoncNode *jsonc_member(const JsoncNode *object, const char *key);
 /* Why an item is there: the comment beside it, else the one over the unbroken group of lines that it is in.
  * Call it on each item in turn, with `group_comment` NULL at first. NULL if there is none. */
 const char *jsonc_reason(const JsoncNode *item, const char **group_comment);
+/* That reason, which may be NULL, and the comment above the item; NULL if there is neither. */
+char *jsonc_comments(const JsoncNode *item, const char *reason);
 /* The items of an array or an object, none of which goes. */
 Listing jsonc_listing(const JsoncNode *node);
 /* A string literal that holds no `//`, at which ONNX Runtime's harness cuts each line. */

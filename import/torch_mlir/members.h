@@ -13,10 +13,11 @@ typedef enum {
 typedef struct {
     TermKind kind;
     guint index;
-    char *text;       /* the name; for TERM_UNREAD, what was not understood */
-    char *comment;    /* may be NULL */
-    const char *set;  /* the variable in whose statement it is written; interned */
-    const char *file; /* interned */
+    char *text;         /* the name; for TERM_UNREAD, what was not understood */
+    char *comment;      /* may be NULL */
+    char *all_comments; /* that one, and those just above it */
+    const char *set;    /* the variable in whose statement it is written; interned */
+    const char *file;   /* interned */
     const PyNode *node, *display;
 } SetTerm;
 

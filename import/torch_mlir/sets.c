@@ -200,6 +200,7 @@ static void term_free(void *data)
     SetTerm *term = data;
     g_free(term->text);
     g_free(term->comment);
+    g_free(term->all_comments);
     g_free(term);
 }
 

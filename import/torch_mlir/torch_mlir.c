@@ -64,6 +64,7 @@ static Entry *entry_of_name(const SetTerm *term, Expect expect)
     Entry *entry = entry_new(expect, term->file, term->node->line);
     entry->source.offset = term->node->span.start;
     entry->notes.reason = g_strdup(text_or(term->comment, term->set));
+    entry->notes.comments = g_strdup(term->all_comments);
     entry->source.group = term->set;
     selector_add(entry->match, "name", PATTERN_EXACT, term->text, NULL);
     return entry;

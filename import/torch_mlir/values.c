@@ -1,5 +1,6 @@
 #include "import/torch_mlir/values.h"
 
+#include "base/comment_text.h"
 #include "base/text.h"
 
 enum { MOST_MODULES = 16, MOST_QUOTED = 100, FOLDERS_SEARCHED = 3 };
@@ -43,6 +44,8 @@ static GArray *read_display(Module *module, const char *set, const PyNode *displ
         SetTerm *term = add_term(module, TERM_NAME, set, item);
         term->text = g_strdup(item->text);
         term->comment = g_strdup(comments->pdata[i]);
+        comment_text_add(&term->all_comments, term->comment);
+        comment_text_add_above(&term->all_comments, module->tree->source, 0, item->span.start);
         term->display = display;
         members_add(members, term, guard_always());
     }

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/size.h"
 #include "base/text.h"
 #include "report/json_parts.h"
 #include "report/term.h"
@@ -106,6 +107,10 @@ bool invocation_test_bed(const Invocation *invocation, TestBedOptions *options, 
         .lift_skipif = flags->lift_skipif,
         .show_progress = flags->progress ? progress_log : progress_show,
     };
+    if (flags->memory && !size_parse(flags->memory, &options->memory, error)) {
+        g_prefix_error(error, "bad --memory: ");
+        return false;
+    }
     return invocation_parse_count(flags->jobs, "jobs", &options->jobs, error) &&
            invocation_parse_seconds(flags->timeout, "timeout", &options->timeout, error);
 }

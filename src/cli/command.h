@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     char *jobs;
     char *timeout;
+    char *memory;
     char *tests;
     char *budget;
     char *build;

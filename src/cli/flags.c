@@ -30,6 +30,8 @@ static const Flag table[] = {
     {"jobs", 'j', FLAG_TEXT, AT(rerun.jobs), "N", "run this many batches at once"},
     {"timeout", 0, FLAG_TEXT, AT(rerun.timeout), "SECONDS",
      "how long a test may go without progress; by default the registry's"},
+    {"memory", 0, FLAG_TEXT, AT(rerun.memory), "SIZE",
+     "the most memory that a batch may hold, such as 4G; by default the registry's"},
     {"lift-skipif", 0, FLAG_SWITCH, AT(rerun.lift_skipif), NULL, "under pytest, also lift skipif and skipIf"},
     {"tests", 0, FLAG_PATH, AT(rerun.tests), "FILE", "only these tests, one a line"},
     {"strict", 0, FLAG_SWITCH, AT(output.strict), NULL, "stale entries block the commit"},

@@ -37,6 +37,8 @@ static bool check_flags(const Flags *flags, GError **error)
                     "--tag and --complete describe the run for --accept; --tag also goes with --confirm");
     if (!edit->confirm && (flags->rerun.jobs || flags->rerun.timeout || flags->rerun.progress))
         return fail(error, "--jobs, --timeout and --progress go with --confirm");
+    if (!edit->confirm && flags->rerun.memory)
+        return fail(error, "--memory goes with --confirm");
     return true;
 }
 
@@ -74,7 +76,7 @@ const Command command_prune = {
                "tests that passed unexpectedly in the files, or in the newest run, in that config "
                "only.\nWith --confirm the freed tests first run the ordinary way, among their "
                "neighbours.\n" CHOICE_HELP,
-    .flags = "where write narrow demote force confirm jobs timeout progress accept tag complete",
+    .flags = "where write narrow demote force confirm jobs timeout memory progress accept tag complete",
     .formats = "text json",
     .most_arguments = -1,
     .run = run,

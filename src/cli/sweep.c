@@ -69,6 +69,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project)
         return EXIT_BAD_INPUT;
     options.bed.access = JOURNAL_REFUSE;
+    options.bed.minds_cost_in_lists = true;
     options.bed.folder = project->has_own_command ? "." : NULL;
     options.claims.is_teams_command = !project->has_own_command && !project->starter;
     sweep_print_plan(project);
@@ -97,7 +98,7 @@ const Command command_sweep = {
         "are run. A PATH limits it to the entries or tests there; without a registry, a text file is a list "
         "of\n"
         "skips. The patch goes to standard output, and the rest to standard error. Exits 0 if it could run.",
-    .flags = "write commit-edits where budget jobs timeout shard tag build complete progress",
+    .flags = "write commit-edits where budget jobs timeout memory shard tag build complete progress",
     .formats = "text json",
     .most_arguments = -1,
     .takes_command = true,

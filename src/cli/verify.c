@@ -37,7 +37,7 @@ const Command command_verify = {
         "Runs the tests of the named entries, or of all that lack proof, with their masks lifted, in the\n"
         "harness that the registry's `verify` names. Each round is stored as a run. Exits 0 if it could "
         "run.\n" CHOICE_HELP,
-    .flags = "where jobs shard tag timeout lift-skipif dry-run progress",
+    .flags = "where jobs shard tag timeout memory lift-skipif dry-run progress",
     .formats = "text json",
     .most_arguments = -1,
     .run = run,

@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "model/match/entry_remarks.h"
 #include "registry/entry_load.h"
+#include "registry/requires_python.h"
 #include "registry/settings_load.h"
+#include "registry/yaml_comments.h"
 
 #include <stdlib.h>
 
@@ -113,11 +115,14 @@ static bool load_entries(RegistryLoader *loader, const Fields *fields, const Yam
 {
     if (list && list->kind != YAML_LIST)
         return fields_fail(fields, list, "'entries' must be a list: start each entry with '- '");
+    const char *text = sources_read(loader->sources, fields->path, NULL);
     for (guint i = 0; i < fields_count(list); i++) {
         Entry *entry = entry_load(fields, fields_item(list, i));
-        if (entry)
-            entry->source.offset = i;
-        if (!entry || !registry_add(loader->registry, entry, fields->error))
+        if (!entry)
+            return false;
+        entry->source.offset = i;
+        entry->notes.comments = yaml_comments_of_item(text, list, i);
+        if (!registry_add(loader->registry, entry, fields->error))
             return false;
     }
     return true;
@@ -207,7 +212,11 @@ static bool load_document(RegistryLoader *loader, const Fields *fields, const Ya
 static bool load_yaml(RegistryLoader *loader, const char *path, GError **error)
 {
     const char *text = sources_read(loader->sources, path, error);
-    g_autoptr(YamlTree) tree = text ? yaml_tree_parse(path, text, error) : NULL;
+    if (!text)
+        return false;
+    /* Spans serve only to find comments. */
+    g_autoptr(YamlTree) tree = strchr(text, '#') ? yaml_tree_parse_with_spans(path, text, error)
+                                                 : yaml_tree_parse(path, text, error);
     if (!tree)
         return false;
     g_ptr_array_add(loader->open_files, identity_of(path));
@@ -234,6 +243,7 @@ Registry *registry_load(const char *path, Sources *sources, const Importer *impo
         return NULL;
     importer->finish(registry);
     registry_assign_ids(registry);
+    requires_python_load(registry, path, sources);
     for (guint i = 0; i < registry->entries->len; i++)
         entry_read_remarks(registry->entries->pdata[i], registry->policy.doubts);
     return g_steal_pointer(&registry);

@@ -1,6 +1,7 @@
 #include "registry/verify_load.h"
 
 #include "base/file.h"
+#include "base/size.h"
 
 static bool load_words(const Fields *fields, const YamlNode *list, const char *key, GPtrArray *words)
 {
@@ -95,13 +96,27 @@ static bool load_command(const Fields *fields, const YamlNode *node, VerifySetti
     return true;
 }
 
+static bool load_memory(const Fields *fields, const YamlNode *node, guint64 *bytes)
+{
+    g_autofree char *text = NULL;
+    if (!fields_text(fields, node, "memory", &text))
+        return false;
+    if (!text || size_parse(text, bytes, fields->error))
+        return true;
+    g_prefix_error(fields->error, "bad 'memory': ");
+    return fields_locate(fields, yaml_get(node, "memory"));
+}
+
 bool verify_load(const Fields *fields, const YamlNode *node, VerifySettings *verify)
 {
-    static const char *const harness_keys[] = {"runner", "command", "build", "env", "timeout", NULL};
-    static const char *const all_keys[] = {"runner",  "command",   "build",  "env",    "timeout",    "cases",
-                                           "subject", "reference", "python", "device", "tolerances", NULL};
-    static const char *const reference_keys[] = {"runner", "cases",      "subject", "reference", "python",
-                                                 "device", "tolerances", "env",     "timeout",   NULL};
+    static const char *const harness_keys[] = {"runner",  "command", "build", "env",
+                                               "timeout", "memory",  NULL};
+    static const char *const all_keys[] = {"runner", "command",    "build",   "env",       "timeout",
+                                           "memory", "cases",      "subject", "reference", "python",
+                                           "device", "tolerances", NULL};
+    static const char *const reference_keys[] = {"runner",  "cases",  "subject",    "reference",
+                                                 "python",  "device", "tolerances", "env",
+                                                 "timeout", "memory", NULL};
     int runner = -1;
     if (!node)
         return true;
@@ -112,6 +127,7 @@ bool verify_load(const Fields *fields, const YamlNode *node, VerifySettings *ver
     bool is_reference = verify->runner == RUNNER_REFERENCE;
     if (!fields_check_map(fields, node, "'verify'", is_reference ? reference_keys : harness_keys) ||
         !fields_amount(fields, node, "timeout", &verify->timeout) ||
+        !load_memory(fields, node, &verify->memory) ||
         !load_environment(fields, fields_section(node, "env"), verify->environment))
         return false;
     if (!verify->runner)

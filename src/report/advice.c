@@ -5,6 +5,8 @@
 
 bool advice_can_narrow(const Assessment *assessment)
 {
+    if (assessment_is_held_by_doubt(assessment))
+        return false;
     for (guint i = 0; assessment->verdict == VERDICT_PARTIAL && i < assessment->cells->len; i++)
         if (cell_is_proven(assessment_cell(assessment, i)))
             return true;
@@ -111,6 +113,10 @@ char *advice_next_command(const Project *project, const Judgement *judgement, co
     }
     if (assessment->lacks_census)
         return census_command(project, judgement, assessment, purpose);
+    if (!cell && assessment->verdict == VERDICT_PASSING && assessment_is_held_by_doubt(assessment)) {
+        *purpose = "if its reason no longer holds, print the patch that deletes it";
+        return g_strconcat(project->program, " prune --force ", id, NULL);
+    }
     if (!cell)
         return NULL;
     bool lacks_tag = cell->state == CELL_UNTESTED && cell->gap == GAP_UNKNOWN && cell->missing_key &&

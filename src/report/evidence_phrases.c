@@ -172,6 +172,8 @@ char *phrase_argument(const Judgement *judgement, const Assessment *assessment)
             g_string_append_printf(text, ", and %u more %s no evidence", assessment->untested - 1,
                                    text_plural(assessment->untested - 1, "has", "have"));
     }
+    if (assessment_is_held_by_doubt(assessment) && assessment->passing)
+        g_string_append(text, "; a pass does not answer its reason");
     const Environment *upgraded = find_upgraded(judgement, assessment);
     if (upgraded)
         g_string_append_printf(text, "; it failed before the upgrade from %s", upgraded->name);

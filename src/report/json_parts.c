@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "report/advice.h"
+#include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/phrases.h"
 
@@ -73,6 +74,7 @@ Json *json_from_assessment(const Project *project, const Judgement *judgement, c
     json_set_int(object, "failing", assessment->failing);
     json_set_int(object, "untested", assessment->untested);
     json_set_bool(object, "dirty", assessment->on_dirty_tree);
+    json_set_text(object, "doubt", doubt_name_of(assessment));
     json_set_text(object, "covers", covers);
     json_set_text(object, "why", why);
     add_holdups(json_add_array(object, "held_back_by"), assessment);

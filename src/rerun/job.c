@@ -1,6 +1,9 @@
 #include "rerun/job.h"
 
+#include "base/keeper.h"
+#include "base/size.h"
 #include "base/text.h"
+#include "rerun/memory_linux.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,7 +11,7 @@
 #include <unistd.h>
 
 enum { OUTPUT_KEPT = 16 * 1024, LINE_KEPT = 2 * TEST_MOST_BYTES, BLOCKS_A_TURN = 16, CHATTER_ALLOWANCE = 10 };
-enum { STOP_GRACE_SECONDS = 2, OUTPUT_LINES_SHOWN = 30 };
+enum { STOP_GRACE_SECONDS = 2, OUTPUT_LINES_SHOWN = 30, WEIGHING_INTERVAL_MS = 40 };
 
 static Job *start(const RunnerSetup *setup, const GPtrArray *targets, bool (*prepare)(Launch *, GError **),
                   GError **error)
@@ -119,6 +122,16 @@ static bool has_stalled(const Job *job, const Runner *runner)
            (double)(now - job->started_at) > allowed * (tests + CHATTER_ALLOWANCE);
 }
 
+static bool is_over_memory(Job *job)
+{
+    guint64 cap = job->launch->setup->memory;
+    gint64 now = g_get_monotonic_time();
+    if (!cap || now - job->weighed_at < WEIGHING_INTERVAL_MS * G_TIME_SPAN_MILLISECOND)
+        return false;
+    job->weighed_at = now;
+    return memory_tree_exceeds(job->child.pid, cap);
+}
+
 /* Its passes count only if it exits well. */
 static bool may_finish_test(Job *job, const Runner *runner)
 {
@@ -143,6 +156,11 @@ static void advance(Job *job, bool stop)
         job->state = JOB_STOPPED;
     else if (has_stalled(job, runner))
         job->state = JOB_TIMED_OUT;
+    else if (is_over_memory(job))
+        job->state = JOB_OVER_MEMORY;
+    /* What holds the memory may have left the child's group. */
+    if (job->state == JOB_OVER_MEMORY)
+        keeper_kill_all(job->child.pid);
     /* Whatever stops this program may have reached the child first. */
     if (stop && job->state == JOB_CRASHED)
         job->state = JOB_STOPPED;
@@ -199,6 +217,10 @@ char *job_describe_end(const Job *job)
     g_autofree char *end = child_describe_end(&job->child);
     if (job->state == JOB_TIMED_OUT)
         return g_strdup_printf("timed out after %g seconds without progress", job->launch->setup->timeout);
+    if (job->state == JOB_OVER_MEMORY) {
+        g_autofree char *cap = size_describe(job->launch->setup->memory);
+        return g_strdup_printf("went over the memory cap of %s (--memory)", cap);
+    }
     if (job->state == JOB_CRASHED)
         return g_strdup_printf("crashed with %s", end);
     return g_strdup_printf("ended with %s", end);

@@ -3,7 +3,7 @@
 
 #include "rerun/runner_table.h"
 
-typedef enum { JOB_RUNNING, JOB_EXITED, JOB_CRASHED, JOB_TIMED_OUT, JOB_STOPPED } JobState;
+typedef enum { JOB_RUNNING, JOB_EXITED, JOB_CRASHED, JOB_TIMED_OUT, JOB_OVER_MEMORY, JOB_STOPPED } JobState;
 
 typedef struct {
     Launch *launch;
@@ -16,7 +16,7 @@ typedef struct {
 
     GString *open_line;
     off_t report_size;
-    gint64 started_at, progressed_at;
+    gint64 started_at, progressed_at, weighed_at;
     gint64 asked_to_stop_at; /* or 0 */
 } Job;
 

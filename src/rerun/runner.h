@@ -30,7 +30,8 @@ typedef struct {
     bool lift_skipif;
     bool lifts_marks_by_patch; /* so the plugin must leave the others on: some cost too much to run */
     double timeout;
-    char *db; /* the history; NULL for the one beside the registry */
+    guint64 memory; /* the most bytes that one start of the runner may hold; 0 for no cap */
+    char *db;       /* the history; NULL for the one beside the registry */
     const Survey *survey;
     ProgressShower show_progress; /* may be NULL */
     gint64 deadline;              /* by the monotonic clock; 0 for none */

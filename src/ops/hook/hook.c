@@ -102,7 +102,8 @@ static GPtrArray *sort_entries(Review *review, GHashTable *committed)
         else if (entry_has_expired(assessment->entry, today))
             g_ptr_array_add(review->expired, assessment);
         else if (is_judged && assessment->verdict == VERDICT_PASSING)
-            g_ptr_array_add(review->passing, assessment);
+            g_ptr_array_add(assessment_is_held_by_doubt(assessment) ? review->doubted : review->passing,
+                            assessment);
         if (is_judged && !verdict_is_stale(assessment->verdict) && assessment->verdict < VERDICT_BY_DESIGN)
             g_ptr_array_add(masking, assessment);
     }
@@ -185,6 +186,7 @@ Review *hook_review(const char *registry_path, const char *db_path)
         .stale = g_ptr_array_new(),
         .expired = g_ptr_array_new(),
         .passing = g_ptr_array_new(),
+        .doubted = g_ptr_array_new(),
         .touched = g_ptr_array_new(),
         .lifted = hook_find_lifted_list(),
     };
@@ -200,7 +202,7 @@ Review *hook_review(const char *registry_path, const char *db_path)
 
 void review_free(Review *review)
 {
-    GPtrArray *lists[] = {review->stale, review->expired, review->passing, review->touched};
+    GPtrArray *lists[] = {review->stale, review->expired, review->passing, review->doubted, review->touched};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_clear_pointer(&review->mentions, mentions_free);

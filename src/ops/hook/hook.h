@@ -10,6 +10,7 @@ typedef struct {
     char *invalid;                        /* why the commit would break the registry, or NULL */
     char *lifted;                         /* why it would hold a list with entries lifted, or NULL */
     GPtrArray *stale, *expired, *passing; /* of Assessment */
+    GPtrArray *doubted;                   /* likewise: they pass, but that does not answer their reason */
     GPtrArray *touched;                   /* of MaskedOp */
 
     Vcs *vcs;

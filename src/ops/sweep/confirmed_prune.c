@@ -30,6 +30,8 @@ Proposal *confirmed_prune(Project *project, const PruneOptions *options, const T
     bool is_worth_running;
     if (!bed || !has_edits(bed, options, &is_worth_running, error))
         return NULL;
+    g_autoptr(GHashTable) named = choice_find_named(project, &options->choice);
+    bed->named = named;
     status_note_set_up(project, bed->judgement);
     g_autoptr(RunnerListing) listing = NULL;
     if (is_worth_running && runner_can_list(test_bed_runner(bed))) {

@@ -1,6 +1,7 @@
 #include "ops/sweep/neighbours.h"
 
 #include "import/import.h"
+#include "ops/verify/costly_tests.h"
 
 typedef struct {
     const Runner *runner;
@@ -136,6 +137,8 @@ GPtrArray *neighbours_find(const TestBed *bed, const RunnerListing *listing, con
                          holds_line_name(&search, test);
         if (!is_wanted || runner_refusal(bed->setup.settings, test) ||
             !g_hash_table_add(taken, (char *)test->id))
+            continue;
+        if (costly_entry_of_test(bed, history_find_test(bed->project->history, test->id)))
             continue;
         Target *target = target_new(test);
         target->neighbourhood = neighbourhood;

@@ -113,6 +113,8 @@ static bool has_tests_to_come(const Sweeper *sweeper, const Assessment *assessme
 
 static bool may_be_edited(const Sweeper *sweeper, const Assessment *assessment)
 {
+    if (assessment->doubt)
+        return false;
     bool is_selected = sweep_scope_has_entry(sweeper->scope, sweeper->bed, assessment);
     if (assessment->verdict == VERDICT_DEAD || assessment->verdict == VERDICT_OBSOLETE)
         return is_selected || sweeper->scope->selects_all;
@@ -170,6 +172,14 @@ static SweptAs group_of_edit(const Edit *edit)
     return edit->kind == EDIT_REMOVE ? SWEPT_GOES : SWEPT_SHRINKS;
 }
 
+static SweptAs group_of_selected(const Assessment *assessment)
+{
+    if (assessment->failing || assessment->verdict == VERDICT_FLAKY)
+        return SWEPT_FAILS;
+    return assessment->doubt && assessment->passing && !assessment->untested ? SWEPT_DOUBTED
+                                                                             : SWEPT_LACKS_PROOF;
+}
+
 static SweptAs group_of(const Sweeper *sweeper, const Assessment *assessment)
 {
     const Edit *edit = g_hash_table_lookup(sweeper->proposed, assessment->entry);
@@ -177,8 +187,11 @@ static SweptAs group_of(const Sweeper *sweeper, const Assessment *assessment)
         return group_of_edit(edit);
     if (assessment->verdict == VERDICT_BY_DESIGN)
         return SWEPT_BY_DESIGN;
+    bool is_costly = assessment->doubt && assessment->doubt->kind == DOUBT_COST;
+    if (is_costly && !assessment->passing && assessment->verdict != VERDICT_INACTIVE)
+        return SWEPT_COSTLY;
     if (sweeper->scope->is_unknown || sweep_scope_has_entry(sweeper->scope, sweeper->bed, assessment))
-        return assessment->failing || assessment->verdict == VERDICT_FLAKY ? SWEPT_FAILS : SWEPT_LACKS_PROOF;
+        return group_of_selected(assessment);
     if (has_cell_here(sweeper->bed, assessment) || assessment->inapplicable_cells->len)
         return SWEPT_UNSELECTED;
     if (assessment->cells->len || assessment->verdict == VERDICT_INACTIVE)

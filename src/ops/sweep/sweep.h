@@ -21,7 +21,9 @@ typedef enum {
     SWEPT_UNTRIED,  /* it is proven, but the sweep ended before it was tried */
     SWEPT_FAILS,
     SWEPT_LACKS_PROOF,
+    SWEPT_DOUBTED, /* its tests pass, but that does not answer its reason */
     SWEPT_BY_DESIGN,
+    SWEPT_COSTLY,
     SWEPT_ELSEWHERE, /* it masks nothing on this machine */
     SWEPT_UNSELECTED,
     SWEPT_UNMATCHED,

@@ -9,6 +9,9 @@ bool lift_is_for(const TestBed *bed, LiftKind kind, const Entry *entry)
 {
     if (!entry->source.format || bed->setup.settings->runner == RUNNER_REFERENCE)
         return false;
+    if (entry->is_mark && (entry->by_design || entry->doubt.kind == DOUBT_COST) &&
+        !test_bed_is_asked_for(bed, entry))
+        return false;
     /* Lifting a mark that nothing can prove would only make the tests of others fail. */
     if (entry->mark && (!test_bed_runner(bed)->has_plugin || !entry->mark->is_traceable ||
                         (entry->when && condition_find_unknown(entry->when))))

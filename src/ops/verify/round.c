@@ -139,12 +139,13 @@ static Incident *add_incident(Round *round, IncidentKind kind, const GPtrArray *
     return incident;
 }
 
-/* A silent harness times out on a batch that is merely long, so a timeout casts no doubt on a proof. A patch,
+/* A batch that is merely long can time out or fill the memory, so that casts no doubt on a proof. A patch,
  * though, has been tried only if its tests ended in each other's company. */
 static Incident *open_incident(Round *round, const GPtrArray *suspects, const Job *job,
                                const BatchReport *report)
 {
-    if (job->state == JOB_TIMED_OUT && round->plan->stage != STAGE_TRYING)
+    bool hit_limit = job->state == JOB_TIMED_OUT || job->state == JOB_OVER_MEMORY;
+    if (hit_limit && round->plan->stage != STAGE_TRYING)
         return NULL;
     g_autofree char *end = describe_end(job, report);
     return add_incident(round, INCIDENT_CRASH, suspects, end);
@@ -191,7 +192,8 @@ static bool narrow(Round *round, const Batch *batch, const Job *job, const Batch
         return true;
     }
     enqueue(round, missing, 0, missing->len, NULL);
-    if (unfinished->len == 1)
+    /* The tests before it may hold most of the memory. */
+    if (unfinished->len == 1 && job->state != JOB_OVER_MEMORY)
         return blame(round, unfinished->pdata[0], job, report, error);
     Incident *incident = open_incident(round, unfinished, job, report);
     for (guint i = 0; i < unfinished->len; i++)

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "ops/verify/costly_tests.h"
 
 enum { WANTED = 1, UNDER_XFAIL = 2, HAS_STREAK = 4, WAS_TRIED = 8 };
 /* The turn of a test before a deadline. */
@@ -152,10 +153,31 @@ static void add_target(const TestBed *bed, const Selection *selection, const Tes
     g_ptr_array_add(targets, target);
 }
 
+/* A sweep counts such entries in its summary instead. */
+static void drop_costly(const TestBed *bed, const Selection *selection, guint8 *marks)
+{
+    const Entry *example = NULL;
+    guint dropped = 0;
+    for (guint32 number = 1; number < history_test_end(bed->project->history); number++) {
+        const Entry *costly = marks[number] & WANTED ? costly_entry_of_test(bed, number) : NULL;
+        if (!costly)
+            continue;
+        marks[number] = 0;
+        example = costly;
+        dropped++;
+    }
+    if (example && !selection->only_outdated && !bed->options.minds_cost_in_lists)
+        project_note(bed->project, "%u costly %s not run unless %s named: %s:%u says '%s'", dropped,
+                     text_plural(dropped, "test is", "tests are"),
+                     text_plural(dropped, "its mark is", "their marks are"), example->source.file,
+                     example->source.line, example->doubt.sign);
+}
+
 GPtrArray *targets_find(const TestBed *bed, const Selection *selection)
 {
     const History *history = bed->project->history;
     g_autofree guint8 *marks = mark_tests(bed, selection);
+    drop_costly(bed, selection, marks);
     GPtrArray *targets = targets_new();
     for (int turn = 0; turn < TURN_COUNT; turn++)
         for (guint32 number = 1; number < history_test_end(history); number++)

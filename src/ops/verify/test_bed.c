@@ -1,11 +1,13 @@
 #include "ops/verify/test_bed.h"
 
+#include "base/size.h"
 #include "base/text.h"
 #include "import/import.h"
 #include "ops/ingest/ingest.h"
 #include "ops/query/used_tags.h"
 #include "ops/verify/round.h"
 #include "rerun/machine_tags.h"
+#include "rerun/memory_linux.h"
 
 enum { UNMASKED_WANTED = 3 };
 
@@ -54,6 +56,19 @@ static bool has_pytest_marks(const Registry *registry)
     return false;
 }
 
+/* By default the jobs share three quarters of the memory. As they seldom peak together, each gets at least
+ * what a common test needs. */
+static guint64 choose_memory_cap(const TestBedOptions *options, const VerifySettings *settings)
+{
+    if (options->memory)
+        return options->memory;
+    if (settings->memory)
+        return settings->memory;
+    guint64 shared = memory_of_machine() / 4 * 3;
+    guint64 least = MIN(shared, 2 * GIBIBYTE);
+    return MAX(shared / MAX(options->jobs, 1), least);
+}
+
 static bool fill_setup(TestBed *bed, GError **error)
 {
     const ProjectPaths *paths = &bed->project->paths;
@@ -69,6 +84,7 @@ static bool fill_setup(TestBed *bed, GError **error)
         .lift_skipif = options->lift_skipif,
         .lifts_marks_by_patch = has_pytest_marks(bed->project->registry),
         .timeout = options->timeout > 0 ? options->timeout : settings->timeout,
+        .memory = choose_memory_cap(options, settings),
         .db = paths->db_is_default ? NULL : g_canonicalize_filename(paths->db, NULL),
         .survey = bed->survey,
         .show_progress = options->show_progress,

@@ -12,7 +12,9 @@ typedef struct {
     const RunOptions *run; /* its tags and shard */
     guint jobs;
     double timeout; /* 0 for the registry's */
+    guint64 memory; /* likewise */
     bool lift_skipif;
+    bool minds_cost_in_lists;     /* as it always does in marks */
     const char *folder;           /* where the command runs; NULL for the registry's */
     JournalAccess access;         /* JOURNAL_SHARE unless it is set */
     ProgressShower show_progress; /* may be NULL */
@@ -26,6 +28,7 @@ typedef struct {
     Facets *tags;         /* those, and what the runner has added */
     guint shard;
     guint rounds;
+    GHashTable *named; /* lent: the Entries that were asked for one by one; may be NULL */
 
     RunnerSetup setup;
     Patcher *patcher; /* NULL until a test is run or listed */
@@ -62,6 +65,11 @@ Judgement *test_bed_store(TestBed *bed, Run *run, GError **error);
 bool test_bed_may_be(const TestBed *bed, const Environment *environment);
 /* The same, going by the tags that the runner has filled in so far. */
 bool test_bed_is(const TestBed *bed, const Environment *environment);
+
+static inline bool test_bed_is_asked_for(const TestBed *bed, const Entry *entry)
+{
+    return bed->named && g_hash_table_contains(bed->named, entry);
+}
 
 static inline bool test_bed_must_stop(const TestBed *bed)
 {

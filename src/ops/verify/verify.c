@@ -102,10 +102,13 @@ static bool find_and_run(const Verifier *verifier, GError **error)
 bool verify_entries(Project *project, const VerifyOptions *options, Verified *verified, GError **error)
 {
     g_autoptr(TestBed) bed = test_bed_open(project, &options->bed, error);
-    g_autoptr(Prover) prover = bed ? prover_new(bed, options->show_round, error) : NULL;
-    if (!prover)
+    if (!bed)
         return false;
     g_autoptr(GHashTable) named = choice_find_named(project, &options->choice);
+    bed->named = named;
+    g_autoptr(Prover) prover = prover_new(bed, options->show_round, error);
+    if (!prover)
+        return false;
     verified->tests = g_ptr_array_ref(prover->test_ids);
     Verifier verifier = {
         .bed = bed, .options = options, .verified = verified, .named = named, .prover = prover};

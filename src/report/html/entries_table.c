@@ -1,5 +1,6 @@
 #include "report/html/entries_table.h"
 
+#include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/html/html.h"
 #include "report/phrases.h"
@@ -51,7 +52,10 @@ static void print_cells(const Overview *overview, const Assessment *assessment)
     print_detail("owner", entry->notes.owner);
     print_detail("expires", entry->dates.expires);
     print_issue(entry->notes.issue);
-    html_put("</td><td>%s</td>", why);
+    g_autofree char *doubt = phrase_doubt(assessment);
+    html_put("</td><td>%s", why);
+    print_detail("doubt", doubt);
+    html_put("</td>");
 }
 
 void html_print_entries(const Overview *overview)

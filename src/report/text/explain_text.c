@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "ops/query/status_notes.h"
 #include "report/advice.h"
+#include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/phrases.h"
 #include "report/text/explain_report.h"
@@ -151,7 +152,9 @@ static void print_environments(const ExplainReport *report, const Assessment *as
 
 static void print_entry(const ExplainReport *report, const Assessment *assessment)
 {
+    g_autofree char *doubt = phrase_doubt(assessment);
     print_fields(assessment->entry, &report->explanation->age);
+    print_field("doubt", doubt);
     term_newline();
     print_verdict(report, assessment);
     print_cells(report, assessment);
@@ -205,6 +208,9 @@ static void print_story(const ExplainReport *report, const TestStory *story)
         term_finish_with(STYLE_DIM, entry->notes.reason);
         term_put(STYLE_PLAIN, "    ");
         print_verdict(report, assessment);
+        g_autofree char *doubt = phrase_doubt(assessment);
+        if (doubt)
+            term_line(STYLE_WARN, "    doubt: %s", doubt);
     }
     term_newline();
     print_results(report, story->results);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "report/advice.h"
+#include "report/doubt_phrases.h"
 #include "report/phrases.h"
 
 enum { MOST_LISTED = 3, MOST_NAMED = 6 };
@@ -20,6 +21,9 @@ static void print_group(const GPtrArray *assessments, Style style, const char *o
         const Entry *entry = ((Assessment *)assessments->pdata[i])->entry;
         term_put(STYLE_PLAIN, "  %s:%u  ", entry->source.file, entry->source.line);
         term_line(STYLE_BOLD, "%s", entry->id);
+        g_autofree char *doubt = phrase_doubt(assessments->pdata[i]);
+        if (doubt)
+            term_line(STYLE_DIM, "    doubt: %s", doubt);
     }
     if (listed < assessments->len)
         term_line(STYLE_DIM, "  and %u more", assessments->len - listed);
@@ -66,6 +70,10 @@ void hook_print_review(const Review *review, bool strict)
                 if_stale);
     print_group(review->expired, STYLE_WARN, "entry has expired", "entries have expired", if_expired);
     print_group(review->passing, STYLE_WARN, "entry now passes", "entries now pass", if_passing);
+    g_autofree char *if_doubted =
+        g_strdup_printf("decide with `%s prune --write --force ID`, or a comment `unskip: keep`", program);
+    print_group(review->doubted, STYLE_WARN, "mark passes, but has a doubt", "marks pass, but have doubts",
+                if_doubted);
     for (guint i = 0; i < review->touched->len; i++)
         print_touched(review->touched->pdata[i], verify);
     if (strict && review->stale->len)

@@ -3,11 +3,13 @@
 #include "base/text.h"
 #include "ops/query/status_notes.h"
 #include "report/advice.h"
+#include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
 
 enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, MOST_ENVIRONMENTS_LISTED = 8, VERDICT_WIDTH = 11 };
+enum { MOST_DOUBTED_LISTED = 5 };
 
 char *status_describe_basis(const History *history, const Judgement *judgement)
 {
@@ -74,6 +76,9 @@ static void print_entries(const StatusReport *report, Assessment *const *assessm
             g_autofree char *why = phrase_argument(report->judgement, assessment);
             term_line(STYLE_PLAIN, "%*s%s", VERDICT_WIDTH + 1, "", why);
         }
+        g_autofree char *doubt = phrase_doubt(assessment);
+        if (doubt)
+            term_line(STYLE_WARN, "%*sdoubt: %s", VERDICT_WIDTH + 1, "", doubt);
     }
 }
 
@@ -88,6 +93,24 @@ static void print_stale(const StatusReport *report, const StatusTally *tally)
     print_entries(report, (Assessment *const *)tally->ranked->pdata, MIN(stale, MOST_STALE_LISTED));
     if (stale > MOST_STALE_LISTED)
         term_line(STYLE_DIM, "  and %u more; --all lists every entry", stale - MOST_STALE_LISTED);
+}
+
+static void print_doubted(const StatusReport *report, const GPtrArray *ranked)
+{
+    g_autoptr(GPtrArray) doubted = g_ptr_array_new();
+    for (guint i = 0; i < ranked->len; i++) {
+        Assessment *assessment = ranked->pdata[i];
+        if (assessment->verdict == VERDICT_PASSING && assessment_is_held_by_doubt(assessment))
+            g_ptr_array_add(doubted, assessment);
+    }
+    if (!doubted->len)
+        return;
+    term_line(STYLE_BOLD, "%u %s, but that does not answer %s reason:", doubted->len,
+              text_plural(doubted->len, "mark passes", "marks pass"),
+              text_plural(doubted->len, "its", "their"));
+    print_entries(report, (Assessment *const *)doubted->pdata, MIN(doubted->len, MOST_DOUBTED_LISTED));
+    if (doubted->len > MOST_DOUBTED_LISTED)
+        term_line(STYLE_DIM, "  and %u more; --all lists every entry", doubted->len - MOST_DOUBTED_LISTED);
 }
 
 static char *describe_dirty(const GPtrArray *assessments)
@@ -181,8 +204,9 @@ static void print_proof_steps(const StatusReport *report, const GPtrArray *ranke
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < ranked->len && g_hash_table_size(shown) < MOST_PROOF_STEPS; i++) {
         const Environment *place = advice_place_to_prove(report->judgement, ranked->pdata[i]);
+        const Entry *entry = ((Assessment *)ranked->pdata[i])->entry;
         const char *purpose;
-        if (!place ||
+        if (!place || (entry->is_mark && entry->doubt.kind == DOUBT_COST) ||
             (place->config == report->verified_config && !facets_clash(place->tags, report->verified_tags)))
             continue;
         char *command = advice_proof_command(report->project, report->judgement, ranked->pdata[i], &purpose);
@@ -267,10 +291,12 @@ void status_print_text(const StatusReport *report)
         listed = tally.ranked;
     print_counts(report, &tally);
     term_newline();
-    if (listed)
+    if (listed) {
         print_entries(report, (Assessment *const *)listed->pdata, listed->len);
-    else
+    } else {
         print_stale(report, &tally);
+        print_doubted(report, tally.ranked);
+    }
     print_environments(report->judgement, tally.ranked);
     g_autofree char *dirty = describe_dirty(tally.ranked);
     if (dirty)

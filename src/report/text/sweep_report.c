@@ -1,6 +1,7 @@
 #include "report/text/sweep_report.h"
 
 #include "base/text.h"
+#include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
@@ -10,7 +11,7 @@
 
 /* With these the summary fits a screen of 80 by 24. */
 enum { MOST_LISTS_NAMED = 3, MOST_ROUNDS_SHOWN = 6, MOST_EDIT_ROWS = 8, MOST_LEFT_OUT_ROWS = 5 };
-enum { MOST_NO_PROOF_ROWS = 2, LEAST_TAIL_SHOWN = 8 };
+enum { MOST_NO_PROOF_ROWS = 2, LEAST_DOUBT_ROWS = 2, LEAST_TAIL_SHOWN = 8 };
 #define LEFT_OUT_MARGIN "  left out "
 
 static const struct {
@@ -23,7 +24,10 @@ static const struct {
     [SWEPT_UNTRIED] = {"untried", "is proven, but not tried", "are proven, but not tried", STYLE_WARN},
     [SWEPT_FAILS] = {"fail", "still fails", "still fail", STYLE_PLAIN},
     [SWEPT_LACKS_PROOF] = {"lack_proof", "lacks proof", "lack proof", STYLE_PLAIN},
+    [SWEPT_DOUBTED] = {"doubted", "passes, but that does not answer its reason",
+                       "pass, but that does not answer their reason", STYLE_WARN},
     [SWEPT_BY_DESIGN] = {"by_design", "is meant to stay", "are meant to stay"},
+    [SWEPT_COSTLY] = {"costly", "is too costly to run", "are too costly to run"},
     [SWEPT_ELSEWHERE] = {"elsewhere", "masks nothing on this machine", "mask nothing on this machine"},
     [SWEPT_UNSELECTED] = {"unselected", "is for tests that the command leaves out",
                           "are for tests that the command leaves out"},
@@ -109,7 +113,7 @@ static void print_count(const Swept *swept, SweptAs group, const char *gap, Styl
 
 static void print_counts(const Swept *swept)
 {
-    for (SweptAs group = 0; group <= SWEPT_LACKS_PROOF; group++)
+    for (SweptAs group = 0; group <= SWEPT_DOUBTED; group++)
         if (swept->groups[group]->len || group == SWEPT_GOES)
             print_count(swept, group, "      ", groups[group].style);
     term_newline();
@@ -167,12 +171,28 @@ static GPtrArray *describe_left_out(const Swept *swept, size_t *rows)
     return texts;
 }
 
+static void print_doubted(const Swept *swept, const Entry *entry)
+{
+    const Assessment *assessment = judgement_at(swept->judgement, entry->index);
+    g_autofree char *place = short_place(entry);
+    g_autofree char *sign = phrase_doubt_sign(assessment->doubt);
+    term_put(STYLE_WARN, "  %-8s ", doubt_name_of(assessment));
+    term_put(STYLE_PLAIN, "%s", place);
+    put_cut(STYLE_PLAIN, sign);
+    put_cut(STYLE_DIM, text_or(entry->notes.reason, ""));
+    term_newline();
+}
+
 static void print_edits(const Swept *swept)
 {
     size_t rows;
     g_autoptr(GPtrArray) left_out = describe_left_out(swept, &rows);
     const GPtrArray *edits = swept->proposal->edits;
     guint more = swept->groups[SWEPT_LEFT_OUT]->len - left_out->len;
+    const GPtrArray *doubted = swept->groups[SWEPT_DOUBTED];
+    guint kept_for_doubts = MIN(doubted->len, LEAST_DOUBT_ROWS);
+    /* Their count may take a line of its own. */
+    rows += kept_for_doubts + (doubted->len > 0);
     for (guint i = 0; i < edits->len; i++) {
         const Edit *edit = edits->pdata[i];
         if (edit->refusal)
@@ -185,6 +205,12 @@ static void print_edits(const Swept *swept)
     for (guint i = 0; i < left_out->len; i++) {
         term_put(STYLE_WARN, LEFT_OUT_MARGIN);
         term_line(STYLE_PLAIN, "%s", (char *)left_out->pdata[i]);
+    }
+    for (guint i = 0; i < doubted->len; i++) {
+        if (i < kept_for_doubts || rows++ < MOST_EDIT_ROWS)
+            print_doubted(swept, doubted->pdata[i]);
+        else
+            more++;
     }
     if (more)
         term_line(STYLE_DIM, "  and %u more; --format json lists all", more);
@@ -245,7 +271,8 @@ static void print_next_steps(const SweepReport *report)
 {
     const Swept *swept = report->swept;
     const char *program = report->project->project->program;
-    bool has_open_entries = swept->groups[SWEPT_FAILS]->len || swept->groups[SWEPT_LACKS_PROOF]->len;
+    bool has_open_entries = swept->groups[SWEPT_FAILS]->len || swept->groups[SWEPT_LACKS_PROOF]->len ||
+                            swept->groups[SWEPT_DOUBTED]->len;
     if (swept->chosen->len && !has_entry_for_config(swept))
         term_line(STYLE_DIM, "No entry is for the config '%s'; name yours with --tag config=NAME.",
                   swept->config);
