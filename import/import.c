@@ -28,14 +28,18 @@ static bool load(const Include *include, Registry *registry, GError **error)
     Account account = {
         .file = g_intern_string(include->path),
         .format = format->name,
+        .pattern = g_intern_string(include->pattern),
         .config = g_intern_string(include->config),
         .expect = include->expect,
+        .is_source = format->load_source != NULL,
         .preset = format->needs_preset ? format->preset : NULL,
     };
     g_array_append_val(registry->accounts, account);
-    const char *text = sources_read(include->sources, include->path, error);
     Include named = *include;
     named.format = format->name;
+    if (format->load_source)
+        return format->load_source(&named, registry, error);
+    const char *text = sources_read_utf8(include->sources, include->path, error);
     return text && format->load(&named, text, registry, error);
 }
 

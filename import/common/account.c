@@ -17,9 +17,20 @@ bool import_set_when(Entry *entry, Condition *when, GError **error)
     return entry_set_when(entry, text, error);
 }
 
+/* Source may be in any encoding. */
+static void make_valid(char **text)
+{
+    if (!*text || g_utf8_validate(*text, -1, NULL))
+        return;
+    g_autofree char *bytes = *text;
+    *text = g_utf8_make_valid(bytes, -1);
+}
+
 static void adopt(const Include *include, Entry *entry)
 {
     entry->source.format = include->format;
+    make_valid(&entry->notes.reason);
+    make_valid(&entry->notes.comments);
     if (include->config && !selector_clause(entry->match, "config"))
         selector_add(entry->match, "config", PATTERN_EXACT, include->config, NULL);
 }
@@ -55,7 +66,19 @@ void import_pass_over(Registry *registry, const char *file, unsigned line, const
     va_start(arguments, format);
     g_autofree char *what = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    make_valid(&what);
     open_account(registry)->not_understood++;
     registry_add_warning(registry, WARNING_NOT_UNDERSTOOD, file, line,
                          g_strconcat("not understood: ", what, NULL));
+}
+
+void import_pass_over_file(Registry *registry, const char *file, const GError *fault)
+{
+    const char *rest = fault->message;
+    if (g_str_has_prefix(rest, file))
+        rest += strlen(file);
+    char *cause;
+    guint line = (guint)g_ascii_strtoull(rest + (*rest == ':'), &cause, 10);
+    import_pass_over(registry, file, MAX(line, 1), "the file's marks cannot be read: %s",
+                     cause + strspn(cause, ": "));
 }

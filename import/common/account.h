@@ -17,3 +17,5 @@ void import_add_exemption(const Include *include, Registry *registry, Entry *exe
 /* Counts and reports something that may mask tests, and that no entry stands for. */
 void import_pass_over(Registry *registry, const char *file, unsigned line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* The same for a whole file that cannot be read or parsed. The message may start with its file and line. */
+void import_pass_over_file(Registry *registry, const char *file, const GError *fault);

@@ -8,6 +8,9 @@
 typedef struct {
     const char *name;
     bool (*load)(const Include *include, const char *text, Registry *registry, GError **error);
+    /* In place of `load`, for the source of tests. It reads the file itself, through cached_scan(), and
+     * reports one that it cannot read with import_pass_over_file(). */
+    bool (*load_source)(const Include *include, Registry *registry, GError **error);
     /* Once all lists are loaded, for what depends on other files. May be NULL. */
     void (*finish)(Registry *registry);
     /* Makes each of `edits`, whose entries are all written in `splices->text`, or calls edit_refuse() on it.

@@ -1,7 +1,8 @@
 #include "import/pytest/link.h"
 
-#include "base/file.h"
+#include "base/known_paths.h"
 #include "import/pytest/meaning.h"
+#include "import/pytest/scan_pack.h"
 
 enum { MOST_IMPORTS_FOLLOWED = 4, MOST_FOLDERS_CLIMBED = 16 };
 
@@ -43,8 +44,7 @@ const MarkScan *linker_scan(Linker *linker, const char *path, GError **error)
     void *known = NULL;
     if (g_hash_table_lookup_extended(linker->scans, path, NULL, &known) && (known || !error))
         return known;
-    const char *text = sources_read(linker->sources, path, error);
-    MarkScan *scan = text ? mark_scan_text(path, text, error) : NULL;
+    MarkScan *scan = mark_scan_file(linker->sources, path, error);
     g_hash_table_insert(linker->scans, g_strdup(path), scan);
     return scan;
 }
@@ -54,7 +54,7 @@ static const char *find_in_folder(const Linker *linker, const char *folder, cons
     static const char *const endings[] = {".py", "/__init__.py"};
     for (size_t i = *relative ? 0 : 1; i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *joined = g_strconcat(folder, "/", relative, endings[i], NULL);
-        g_autofree char *path = path_tidy(joined);
+        g_autofree char *path = known_tidy_path(joined);
         if (sources_exists(linker->sources, path))
             return g_intern_string(path);
     }

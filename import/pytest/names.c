@@ -1,5 +1,7 @@
 #include "import/pytest/names.h"
 
+#include "base/text.h"
+
 void names_init(Names *names, PyTree *tree, MarkScan *scan)
 {
     *names = (Names){
@@ -119,22 +121,11 @@ char *names_resolve(const Names *names, const PyNode *node)
 
 const PyNode *names_parse_part(Names *names, const PyNode *whole, Span part)
 {
-    const char *source = names->tree->source;
-    g_autofree char *text = span_text(source, part);
-    PyTree *fragment = python_parse("", text, NULL);
+    unsigned lines_before =
+        text_line_at(names->tree->source + whole->span.start, part.start - whole->span.start) - 1;
+    PyTree *fragment = python_parse_part(names->tree, part, whole->line + lines_before);
     if (!fragment)
         return NULL;
-    unsigned lines_before = whole->line - 1;
-    for (size_t at = whole->span.start; at < part.start; at++)
-        lines_before += source[at] == '\n' || (source[at] == '\r' && source[at + 1] != '\n');
-    for (guint i = 0; i < fragment->nodes->len; i++) {
-        PyNode *node = fragment->nodes->pdata[i];
-        node->span = (Span){node->span.start + part.start, node->span.end + part.start};
-        node->mark += part.start;
-        node->line += lines_before;
-        node->mark_line += lines_before;
-    }
-    fragment->source = source;
     g_ptr_array_add(names->fragments, fragment);
     return fragment->root->items->len == 1 ? py_item(fragment->root, 0) : NULL;
 }

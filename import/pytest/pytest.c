@@ -191,24 +191,13 @@ static void note_imports(const MarkLoading *loading, const char *path, const Mar
     }
 }
 
-/* The parser's message starts with the file and the line. */
-static void report_unreadable(Registry *registry, const char *path, const GError *fault)
-{
-    const char *rest =
-        g_str_has_prefix(fault->message, path) ? fault->message + strlen(path) : fault->message;
-    char *cause;
-    guint line = (guint)g_ascii_strtoull(rest + (*rest == ':'), &cause, 10);
-    import_pass_over(registry, path, MAX(line, 1), "the file's marks cannot be read: %s",
-                     cause + strspn(cause, ": "));
-}
-
-static bool load(const Include *include, const char *text G_GNUC_UNUSED, Registry *registry, GError **error)
+static bool load(const Include *include, Registry *registry, GError **error)
 {
     MarkLoading *loading = loading_of(registry, include->sources);
     g_autoptr(GError) fault = NULL;
     const MarkScan *scan = linker_scan(loading->linker, include->path, &fault);
     if (!scan) {
-        report_unreadable(registry, include->path, fault);
+        import_pass_over_file(registry, include->path, fault);
         return true;
     }
     note_imports(loading, include->path, scan);
@@ -259,7 +248,7 @@ static bool add(ListAddition *addition, Splices *splices G_GNUC_UNUSED, GError *
 
 const ListFormat format_pytest = {
     .name = "pytest",
-    .load = load,
+    .load_source = load,
     .finish = finish,
     .edit = pytest_marks_edit,
     .add = add,

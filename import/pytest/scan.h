@@ -1,5 +1,5 @@
 /* The marks of one Python file, as far as its own text can tell. The record has no pointer into a tree, and
- * depends on nothing but the text. */
+ * depends on nothing but the text. It is cached, so a new field must be added to scan_pack.c too. */
 #pragma once
 
 #include "base/error.h"

@@ -175,12 +175,21 @@ static void append_classes(GString *regex, const Family *family)
     g_string_truncate(regex, regex->len - 1);
 }
 
-char *pytorch_suite_regex(const PyTree *tree, const char *path, const PyNode *class, const char *method)
+static bool may_look_like_module(const GPtrArray *names)
 {
-    g_autofree char *module = g_path_get_basename(path);
+    for (guint i = 0; i < names->len; i++)
+        if (g_str_has_prefix(names->pdata[i], "test") || g_str_has_prefix("test", names->pdata[i]))
+            return true;
+    return false;
+}
+
+char *pytorch_suite_regex(const PyTree *tree, const PyNode *class, const char *method, EntrySource *source)
+{
+    g_autofree char *module = g_path_get_basename(source->file);
     module[strcspn(module, ".")] = '\0';
     GString *regex = g_string_new(NULL);
     if (!class) {
+        source->module = g_intern_string(module);
         append_name(regex, "^$|(^|\\.)", module, "$");
         return g_string_free(regex, FALSE);
     }
@@ -199,6 +208,8 @@ char *pytorch_suite_regex(const PyTree *tree, const char *path, const PyNode *cl
         append_name(regex, "^((.*\\.)?(", module, "|(?!test_)\\w+)\\.)?(");
     else
         g_string_append(regex, "(^|\\.)(");
+    if (g_str_has_prefix(module, "test_") && !may_look_like_module(members) && !may_look_like_module(stems))
+        source->module = g_intern_string(module);
     append_classes(regex, &family);
     return g_string_free(g_string_append(regex, ")$"), FALSE);
 }

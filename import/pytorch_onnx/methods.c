@@ -48,7 +48,8 @@ static bool runs_function(const TestScope *scope, const PyNode *function, const 
 static void add_method(GArray *methods, const TestScope *scope, const PyNode *function, GPtrArray *unplaced,
                        const GPtrArray *others)
 {
-    g_autofree char *regex = pytorch_suite_regex(scope->tree, scope->path, scope->class, function->text);
+    EntrySource source = {.file = scope->path};
+    g_autofree char *regex = pytorch_suite_regex(scope->tree, scope->class, function->text, &source);
     g_autoptr(Pattern) suites = pattern_new(PATTERN_REGEX, regex, NULL);
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     for (guint i = unplaced->len; suites && i-- > 0;)

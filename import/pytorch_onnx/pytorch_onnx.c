@@ -67,8 +67,8 @@ static bool select_target(const DecoratorLoader *loader, Entry *entry, const Dec
         select_names(entry->match, target->function);
     if (target->function && pytorch_is_decorated(target->function, pytorch_test_generators))
         except_siblings(entry, target);
-    g_autofree char *suite = pytorch_suite_regex(loader->tree, loader->include->path, target->class,
-                                                 target->function ? target->function->text : NULL);
+    const char *method = target->function ? target->function->text : NULL;
+    g_autofree char *suite = pytorch_suite_regex(loader->tree, target->class, method, &entry->source);
     return selector_add(entry->match, "suite", PATTERN_REGEX, suite, error);
 }
 

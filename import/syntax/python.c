@@ -50,14 +50,15 @@ const char *py_callee(const PyNode *node)
 
 const PyNode *py_argument(const PyNode *call, const char *keyword, int position)
 {
+    const PyNode *positional = NULL;
     for (guint i = 1; call->kind == PY_CALL && i < call->items->len; i++) {
         const PyNode *argument = py_item(call, i);
         if (argument->kind == PY_KEYWORD && g_strcmp0(argument->text, keyword) == 0)
             return py_item(argument, 0);
         if (argument->kind != PY_KEYWORD && (int)i - 1 == position)
-            return argument;
+            positional = argument;
     }
-    return NULL;
+    return positional;
 }
 
 const char *py_printf(PyTree *tree, const char *format, ...)

@@ -59,6 +59,9 @@ typedef struct {
 /* The text may be in any encoding that its coding line names. Spans count its bytes, and the texts of nodes
  * are UTF-8. Fails on the syntax errors of python_check.h. */
 PyTree *python_parse(const char *path, const char *text, GError **error);
+/* A part of the source that starts on `line`, with the spans and lines of the whole. NULL if it does not
+ * parse. */
+PyTree *python_parse_part(const PyTree *whole, Span part, unsigned line);
 void python_free(PyTree *tree);
 
 static inline PyNode *py_item(const PyNode *node, guint index)

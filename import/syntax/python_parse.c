@@ -40,9 +40,8 @@ static PyTree *parse_utf8(const char *path, const char *text, GError **error)
     return NULL;
 }
 
-PyTree *python_parse(const char *path, const char *text, GError **error)
+static PyTree *parse_encoded(const char *path, const char *text, const char *encoding, GError **error)
 {
-    g_autofree char *encoding = python_find_encoding(text);
     if (!encoding)
         return parse_utf8(path, text, error);
     g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
@@ -59,5 +58,28 @@ PyTree *python_parse(const char *path, const char *text, GError **error)
     }
     tree->source = text;
     tree->encoding = g_string_chunk_insert(tree->strings, encoding);
+    return tree;
+}
+
+PyTree *python_parse(const char *path, const char *text, GError **error)
+{
+    g_autofree char *encoding = python_find_encoding(text);
+    return parse_encoded(path, text, encoding, error);
+}
+
+PyTree *python_parse_part(const PyTree *whole, Span part, unsigned line)
+{
+    g_autofree char *text = span_text(whole->source, part);
+    PyTree *tree = parse_encoded("", text, whole->encoding, NULL);
+    if (!tree)
+        return NULL;
+    for (guint i = 0; i < tree->nodes->len; i++) {
+        PyNode *node = tree->nodes->pdata[i];
+        node->span = (Span){node->span.start + part.start, node->span.end + part.start};
+        node->mark += part.start;
+        node->line += line - 1;
+        node->mark_line += line - 1;
+    }
+    tree->source = whole->source;
     return tree;
 }

@@ -135,7 +135,7 @@ static Module *import_module(const Module *importer, const char *name, GError **
         for (guint j = 0; j < sets->modules->len; j++)
             if (g_str_equal(((Module *)sets->modules->pdata[j])->path, places->pdata[i]))
                 return sets->modules->pdata[j];
-        const char *text = sources_read(sets->sources, places->pdata[i], NULL);
+        const char *text = sources_read_utf8(sets->sources, places->pdata[i], NULL);
         if (text && sets->modules->len < MOST_MODULES)
             return sets->run_module(sets, places->pdata[i], text, error);
     }

@@ -86,7 +86,14 @@ bool file_check_text(const char *name, const char *text, size_t length, GError *
                    "the text is not UTF-8 (it may be UTF-16 or a Windows code page); save it as UTF-8");
 }
 
-char *file_read_text(const char *path, GError **error)
+bool file_check_source(const char *name, const char *text, size_t length, GError **error)
+{
+    return !memchr(text, '\0', length) || file_check_text(name, text, length, error);
+}
+
+typedef bool (*TextCheck)(const char *name, const char *text, size_t length, GError **error);
+
+static char *read_checked(const char *path, TextCheck check, GError **error)
 {
     bool piped = g_str_equal(path, "-");
     const char *name = piped ? "standard input" : path;
@@ -98,9 +105,19 @@ char *file_read_text(const char *path, GError **error)
     g_autoptr(GString) text = g_string_new(NULL);
     bool ok = read_all(fd, text, error) || fail_in(error, name, 0);
     close(fd);
-    if (!ok || !file_check_text(name, text->str, text->len, error))
+    if (!ok || !check(name, text->str, text->len, error))
         return NULL;
     return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+char *file_read_text(const char *path, GError **error)
+{
+    return read_checked(path, file_check_text, error);
+}
+
+char *file_read_source(const char *path, GError **error)
+{
+    return read_checked(path, file_check_source, error);
 }
 
 bool file_fail_scratch(GError **error)

@@ -20,6 +20,10 @@ bool file_check_text(const char *name, const char *text, size_t length, GError *
 /* The whole file ("-" is standard input), which must be UTF-8. A byte order mark is kept. */
 char *file_read_text(const char *path, GError **error);
 
+/* The same two for source code, which may be in any encoding that has no zero bytes. */
+bool file_check_source(const char *name, const char *text, size_t length, GError **error);
+char *file_read_source(const char *path, GError **error);
+
 /* Whether the text is among the bytes of the file, which may be a program. */
 bool file_holds(const char *path, const char *text);
 

@@ -29,7 +29,7 @@ static void remove_copies(const JournalFolder *folder, const RecordedFile *file)
 /* It asks the very program that the user is told to run. Without git, only the real text itself will do. */
 static bool is_mended(const JournalFolder *folder, const RecordedFile *file)
 {
-    g_autofree char *now = file_read_text(file->path, NULL);
+    g_autofree char *now = file_read_source(file->path, NULL);
     if (!now)
         return false;
     if (g_str_equal(now, file->real))

@@ -20,7 +20,7 @@
 enum { FIRST_SIGNATURE = 16 };
 
 /* A .unskip that is a symlink may be shared with other checkouts, or lead anywhere. */
-static char *locate_state(const char *top)
+char *state_folder_locate(const char *top)
 {
     g_autofree char *usual = g_build_filename(top, STATE_NAME, NULL);
     if (g_file_test(usual, G_FILE_TEST_IS_SYMLINK))
@@ -31,7 +31,7 @@ static char *locate_state(const char *top)
 /* Anyone can put a journal into a folder such as /tmp. */
 static bool has_own_journal(const char *top)
 {
-    g_autofree char *state = locate_state(top);
+    g_autofree char *state = state_folder_locate(top);
     g_autofree char *lock = g_build_filename(state, JOURNAL_NAME, LOCK_NAME, NULL);
     struct stat status;
     if (lstat(lock, &status) != 0 || status.st_uid != geteuid())
@@ -90,6 +90,30 @@ void journal_folders_find(const char *folder, GPtrArray *journals)
     } while (climb(current));
 }
 
+static bool may_be_top(const char *folder)
+{
+    static const char *const signs[] = {STATE_NAME, ".git"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        g_autofree char *path = g_strconcat(folder, "/", signs[i], NULL);
+        struct stat status;
+        if (lstat(path, &status) == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *journal_find_region(const char *folder, GHashTable *known)
+{
+    const char *region = g_hash_table_lookup(known, folder);
+    if (region)
+        return region;
+    g_autofree char *above = g_strdup(folder);
+    region =
+        may_be_top(folder) || !climb(above) ? g_intern_string(folder) : journal_find_region(above, known);
+    g_hash_table_insert(known, (char *)g_intern_string(folder), (char *)region);
+    return region;
+}
+
 /* It is none if it is a symlink. If not, errno has the cause. */
 static bool is_plain_folder(const char *path)
 {
@@ -102,7 +126,7 @@ static bool is_plain_folder(const char *path)
 
 static JournalFolder *open_with(const char *top, int flags)
 {
-    g_autofree char *state = locate_state(top);
+    g_autofree char *state = state_folder_locate(top);
     g_autofree char *path = g_build_filename(state, JOURNAL_NAME, NULL);
     if (!is_plain_folder(state) || !is_plain_folder(path))
         return NULL;
@@ -144,12 +168,17 @@ static bool make_plain_folder(const char *path)
     return (mkdir(path, 0777) == 0 || errno == EEXIST) && is_plain_folder(path);
 }
 
+bool state_folder_make(const char *state)
+{
+    return make_plain_folder(state) && ignore_in_git(state);
+}
+
 JournalFolder *journal_folder_make(const char *top, GError **error)
 {
-    g_autofree char *state = locate_state(top);
+    g_autofree char *state = state_folder_locate(top);
     g_autofree char *path = g_build_filename(state, JOURNAL_NAME, NULL);
     JournalFolder *folder = NULL;
-    if (make_plain_folder(state) && ignore_in_git(state) && make_plain_folder(path))
+    if (state_folder_make(state) && make_plain_folder(path))
         folder = open_with(top, O_RDWR | O_CREAT);
     if (folder)
         return folder;

@@ -19,12 +19,20 @@ typedef enum {
 
 typedef enum { LOCK_SHARED, LOCK_ALONE } LockMode;
 
+/* The .unskip in `top`, or what stands in for it. */
+char *state_folder_locate(const char *top);
+/* Makes that folder if need be, and has git ignore it. On failure errno has the cause. */
+bool state_folder_make(const char *state);
+
 /* The top of the git work tree. Outside git, the highest folder above that has a journal, or else `folder`.
  */
 char *journal_find_top(const char *folder);
 /* Adds a JournalFolder for each journal at or above `folder` that `journals` lacks. A submodule's files may
  * be in the journal of the checkout around it. */
 void journal_folders_find(const char *folder, GPtrArray *journals);
+/* The nearest folder at or above this real one that may have a journal; interned. Folders that share it have
+ * the same journals. `known`, a table of strings, remembers the answers. */
+const char *journal_find_region(const char *folder, GHashTable *known);
 /* Makes it if need be. On failure errno has the cause. */
 JournalFolder *journal_folder_make(const char *top, GError **error);
 /* NULL if there is none. It may be read-only. */

@@ -36,7 +36,7 @@ GPtrArray *record_of_replacements(const Replacement *files, guint count, GError 
 {
     g_autoptr(GPtrArray) record = record_new();
     for (guint i = 0; i < count; i++) {
-        g_autofree char *now = file_read_text(files[i].path, error);
+        g_autofree char *now = file_read_source(files[i].path, error);
         if (!now)
             return NULL;
         if (!g_str_equal(now, files[i].old_text)) {
@@ -56,6 +56,8 @@ bool record_is_whole_edit(const char *name, const GPtrArray *record)
 
 const RecordedFile *record_find(const GPtrArray *record, const char *path)
 {
+    if (!record->len)
+        return NULL;
     g_autofree char *resolved = path_resolve(path);
     for (guint i = 0; i < record->len; i++) {
         const RecordedFile *file = record->pdata[i];
@@ -142,8 +144,9 @@ bool record_save(const JournalFolder *folder, const char *name, const GPtrArray 
         g_autofree char *path = journal_escape_path(folder, file->path);
         Json *item = json_append_object(files);
         json_set_text(item, "path", path);
-        json_set_text(item, "real", file->real);
-        json_set_text(item, "patched", file->patched);
+        /* Source need not be UTF-8, and json-c keeps any byte. */
+        json_object_object_add(item, "real", json_object_new_string(file->real));
+        json_object_object_add(item, "patched", json_object_new_string(file->patched));
     }
     return journal_folder_write(folder, name, json_line(root), error);
 }

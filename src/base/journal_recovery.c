@@ -22,7 +22,7 @@ static bool put_file_back(const JournalFolder *folder, const RecordedFile *file,
                           GError **error)
 {
     g_autofree char *path = path_tidy(file->path);
-    g_autofree char *now = file_read_text(file->path, NULL);
+    g_autofree char *now = file_read_source(file->path, NULL);
     if (g_strcmp0(now, file->real) == 0)
         return true;
     if (g_strcmp0(now, file->patched) == 0) {

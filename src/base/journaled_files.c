@@ -4,6 +4,7 @@
 #include "base/journal_edited.h"
 #include "base/journal_lifts.h"
 #include "base/journal_recovery.h"
+#include "base/known_paths.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -61,11 +62,9 @@ void journaled_recover(const char *folder, GPtrArray *notes)
     }
 }
 
-static bool check_not_edited(const JournalFolder *folder, const char *path, GError **error)
+static bool check_not_among(const JournalFolder *folder, const GPtrArray *edited, const char *path,
+                            GError **error)
 {
-    g_autoptr(GPtrArray) edited = edited_load(folder, error);
-    if (!edited)
-        return false;
     const RecordedFile *file = record_find(edited, path);
     if (!file)
         return true;
@@ -73,13 +72,16 @@ static bool check_not_edited(const JournalFolder *folder, const char *path, GErr
     return fail(error, "%s", description);
 }
 
+static bool check_not_edited(const JournalFolder *folder, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) edited = edited_load(folder, error);
+    return edited && check_not_among(folder, edited, path, error);
+}
+
 /* Turns `text`, which the disk has, into the real one. */
-static bool see_through(const JournalFolder *folder, const char *name, const char *path, char **text,
+static bool see_through(const GPtrArray *record, const char *name, const char *path, char **text,
                         GError **error)
 {
-    g_autoptr(GPtrArray) record = record_load(folder, name, error);
-    if (!record)
-        return false;
     const RecordedFile *file = record_find(record, path);
     if (!file || g_str_equal(*text, file->real) || record_is_whole_edit(name, record))
         return true;
@@ -92,27 +94,95 @@ static bool see_through(const JournalFolder *folder, const char *name, const cha
     return true;
 }
 
+typedef struct {
+    const char *path;
+    char **text;
+    GError **error;
+} FileReading;
+
+static void see_through_journal(const JournalFolder *folder, const FileReading *readings, guint count)
+{
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(GPtrArray) edited = edited_load(folder, &fault);
+    g_autoptr(GPtrArray) lifted = edited ? record_load(folder, RECORD_OF_LIFT, &fault) : NULL;
+    g_autoptr(GPtrArray) written = lifted ? record_load(folder, RECORD_OF_WRITE, &fault) : NULL;
+    for (const FileReading *file = readings; file < readings + count; file++) {
+        if (!*file->text)
+            continue;
+        if (!written)
+            error_set(file->error, "%s", fault->message);
+        if (!written || !check_not_among(folder, edited, file->path, file->error) ||
+            !see_through(lifted, RECORD_OF_LIFT, file->path, file->text, file->error) ||
+            !see_through(written, RECORD_OF_WRITE, file->path, file->text, file->error))
+            g_clear_pointer(file->text, g_free);
+    }
+}
+
+static GPtrArray *journals_of_file(const char *path)
+{
+    GPtrArray *journals = journals_of_home();
+    add_journals_of(path, journals);
+    return journals;
+}
+
+/* The files must have the same journals. */
+static void read_together(const FileReading *readings, guint count)
+{
+    g_autoptr(GPtrArray) journals = journals_of_file(readings->path);
+    lock_all(journals, LOCK_SHARED);
+    for (guint i = 0; i < count; i++)
+        *readings[i].text = file_read_source(readings[i].path, readings[i].error);
+    for (guint i = 0; i < journals->len; i++)
+        see_through_journal(journals->pdata[i], readings, count);
+    /* A journal is there before its first patch, so without a new one the texts are the real ones. */
+    g_autoptr(GPtrArray) journals_now = journals_of_file(readings->path);
+    if (journals_now->len <= journals->len)
+        return;
+    g_ptr_array_set_size(journals, 0);
+    for (guint i = 0; i < count; i++) {
+        g_clear_pointer(readings[i].text, g_free);
+        g_clear_error(readings[i].error);
+    }
+    read_together(readings, count);
+}
+
 char *journaled_read_text(const char *path, GError **error)
 {
-    g_autofree char *text = file_read_text(path, error);
-    if (!text)
-        return NULL;
-    /* A journal is there before its first patch, so without one the text that was read is the real one. */
-    g_autoptr(GPtrArray) journals = journals_of_home();
-    add_journals_of(path, journals);
-    if (!journals->len || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer(&text);
-    lock_all(journals, LOCK_SHARED);
-    g_free(text);
-    text = file_read_text(path, error);
-    for (guint i = 0; text && i < journals->len; i++) {
-        const JournalFolder *folder = journals->pdata[i];
-        if (!check_not_edited(folder, path, error) ||
-            !see_through(folder, RECORD_OF_LIFT, path, &text, error) ||
-            !see_through(folder, RECORD_OF_WRITE, path, &text, error))
-            return NULL;
+    /* A pipe can be read only once. */
+    if (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return file_read_source(path, error);
+    char *text = NULL;
+    read_together(&(FileReading){.path = path, .text = &text, .error = error}, 1);
+    return text;
+}
+
+static void read_region(void *region G_GNUC_UNUSED, void *readings, void *data G_GNUC_UNUSED)
+{
+    read_together((FileReading *)((GArray *)readings)->data, ((GArray *)readings)->len);
+}
+
+GPtrArray *journaled_read_texts(const GPtrArray *paths)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(texts, (int)paths->len);
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_region = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *real = known_real_path(paths->pdata[i]);
+        if (!real)
+            continue;
+        g_autofree char *folder = g_path_get_dirname(real);
+        const char *region = journal_find_region(folder, known);
+        GArray *readings = g_hash_table_lookup(by_region, region);
+        if (!readings) {
+            readings = g_array_new(FALSE, FALSE, sizeof(FileReading));
+            g_hash_table_insert(by_region, (char *)region, readings);
+        }
+        g_array_append_vals(readings,
+                            &(FileReading){.path = paths->pdata[i], .text = (char **)&texts->pdata[i]}, 1);
     }
-    return g_steal_pointer(&text);
+    g_hash_table_foreach(by_region, read_region, NULL);
+    return texts;
 }
 
 bool journaled_check_free(const JournalFolder *folder, const Replacement *files, guint count, GError **error)
@@ -247,7 +317,7 @@ static bool check_staged_in(const JournalFolder *folder, const char *path, const
     const RecordedFile *file = record_find(edited, path);
     if (file)
         return differs_only_in_line_ends(staged, file->real) || check_not_edited(folder, path, error);
-    g_autofree char *on_disk = file_read_text(path, NULL);
+    g_autofree char *on_disk = file_read_source(path, NULL);
     bool is_as_on_disk = on_disk && differs_only_in_line_ends(staged, on_disk);
     bool was_lifted = lifts_include(folder, path, staged);
     file = record_find(lifted, path);

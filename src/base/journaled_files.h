@@ -9,9 +9,11 @@ bool journal_is_left_to_parent(void);
 /* Puts back what dead processes left patched in the checkout of `folder`. From now on that journal answers
  * for files outside the checkout too. `notes` gets what the user must know, and may be NULL. */
 void journaled_recover(const char *folder, GPtrArray *notes);
-/* As file_read_text(), but a patched file gives its real text. One that was edited while it was patched is an
- * error. */
+/* As file_read_source(), but a patched file gives its real text. One that was edited while it was patched is
+ * an error. */
 char *journaled_read_text(const char *path, GError **error);
+/* The same for many files, and much faster. The text of one that fails is NULL. */
+GPtrArray *journaled_read_texts(const GPtrArray *paths);
 /* As files_replace(), and all or nothing even across a kill. Fails if a file is patched, or is not its
  * `old_text`. */
 bool journaled_replace(const Replacement *files, guint count, GError **error);

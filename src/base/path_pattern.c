@@ -1,6 +1,6 @@
 #include "base/path_pattern.h"
 
-#include <fnmatch.h>
+#include <dirent.h>
 
 bool path_pattern_is_any_depth(const char *part)
 {
@@ -30,11 +30,25 @@ bool path_pattern_has_stray_stars(const char *pattern)
 
 bool path_pattern_fits_name(const char *part, const char *name)
 {
-    g_autoptr(GString) escaped = g_string_new(part);
-    g_string_replace(escaped, "\\", "\\\\", 0);
-    g_string_replace(escaped, "[", "\\[", 0);
-    g_string_replace(escaped, "?", "\\?", 0);
-    return fnmatch(escaped->str, name, FNM_PERIOD) == 0;
+    if (*name == '.' && *part != '.')
+        return false;
+    /* After a mismatch, the last star takes one more byte. */
+    const char *after_star = NULL, *retry = NULL;
+    while (*name) {
+        if (*part == '*') {
+            after_star = ++part;
+            retry = name;
+        } else if (*part == *name) {
+            part++;
+            name++;
+        } else if (after_star) {
+            part = after_star;
+            name = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !part[strspn(part, "*")];
 }
 
 static bool fits_names(char *const *parts, char *const *names)
@@ -63,22 +77,41 @@ static bool is_file(const char *path)
 
 static void find_from(const char *path, char *const *parts, GPtrArray *paths);
 
+/* The listing mostly tells what a name is, which saves asking the kernel. */
+static void find_at_name(const char *folder, const struct dirent *item, char *const *parts, GPtrArray *paths)
+{
+    bool is_any_depth = path_pattern_is_any_depth(*parts);
+    bool is_last = !parts[1];
+    if ((item->d_type == DT_REG && !is_last) || !path_pattern_fits_name(*parts, item->d_name))
+        return;
+    g_autofree char *inner = g_build_filename(folder, item->d_name, NULL);
+    if (item->d_type == DT_REG)
+        g_ptr_array_add(paths, g_steal_pointer(&inner));
+    else if (!is_any_depth)
+        find_from(inner, parts + 1, paths);
+    else if (item->d_type == DT_DIR || !g_file_test(inner, G_FILE_TEST_IS_SYMLINK))
+        find_from(inner, parts, paths); /* never through a link, which may lead in a circle */
+}
+
 static void find_in_folder(const char *folder, char *const *parts, GPtrArray *paths)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    bool is_any_depth = path_pattern_is_any_depth(*parts);
+    if (is_any_depth && !strchr(parts[1], '*'))
+        find_from(folder, parts + 1, paths);
+    DIR *listing = opendir(folder);
     if (!listing) {
-        g_ptr_array_add(paths, g_strdup(folder));
+        if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(paths, g_strdup(folder));
         return;
     }
-    for (const char *name; (name = g_dir_read_name(listing));) {
-        if (!path_pattern_fits_name(*parts, name))
+    for (const struct dirent *item; (item = readdir(listing));) {
+        if (g_str_equal(item->d_name, ".") || g_str_equal(item->d_name, ".."))
             continue;
-        g_autofree char *inner = g_build_filename(folder, name, NULL);
-        if (!path_pattern_is_any_depth(*parts))
-            find_from(inner, parts + 1, paths);
-        else if (!g_file_test(inner, G_FILE_TEST_IS_SYMLINK)) /* a link may lead in a circle */
-            find_from(inner, parts, paths);
+        find_at_name(folder, item, parts, paths);
+        if (is_any_depth && strchr(parts[1], '*'))
+            find_at_name(folder, item, parts + 1, paths);
     }
+    closedir(listing);
 }
 
 static void find_from(const char *path, char *const *parts, GPtrArray *paths)
@@ -89,9 +122,7 @@ static void find_from(const char *path, char *const *parts, GPtrArray *paths)
     } else if (!strchr(*parts, '*')) {
         g_autofree char *inner = g_build_filename(path, *parts, NULL);
         find_from(inner, parts + 1, paths);
-    } else if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        if (path_pattern_is_any_depth(*parts))
-            find_from(path, parts + 1, paths);
+    } else {
         find_in_folder(path, parts, paths);
     }
 }

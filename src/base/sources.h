@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/scan_cache.h"
 
 typedef struct Sources Sources;
 
@@ -14,23 +15,37 @@ typedef struct {
     char *(*read)(void *data, const char *path, GError **error);
     /* Appends its paths that fit a pattern. */
     void (*find)(void *data, const char *pattern, GPtrArray *paths);
+    /* A name that no other content has, if that is known without reading the file. Both may be NULL. */
+    char *(*identify)(void *data, const char *path);
     void *data;
 } Origin;
 
 Sources *sources_new(void);
 Sources *sources_new_from(Origin origin);
-Sources *sources_copy(const Sources *sources);
+/* It shares the original's files, until others are put in their place. */
+Sources *sources_copy(Sources *original);
 /* Stands in for what the file holds. */
 void sources_put(Sources *sources, const char *path, const char *text);
 void sources_free(Sources *sources);
 
-/* Lends the file's text. */
-const char *sources_read(Sources *sources, const char *path, GError **error);
-bool sources_exists(const Sources *sources, const char *path);
-/* The files that fit a pattern of path_pattern.h, sorted and tidied. A file may be there twice. */
-GPtrArray *sources_find(const Sources *sources, const char *pattern);
+/* The cache is lent. */
+void sources_use_cache(Sources *sources, ScanCache *cache);
+/* May be NULL. */
+ScanCache *sources_cache(const Sources *sources);
 
-/* Lends the paths that have been read; the array ends with NULL. */
+/* Lends the file's text, which may be in any encoding. */
+const char *sources_read(Sources *sources, const char *path, GError **error);
+const char *sources_read_utf8(Sources *sources, const char *path, GError **error);
+/* Reads the file, if need be. */
+bool sources_hash(Sources *sources, const char *path, WideHash *hash, GError **error);
+/* The origin's name for the content of a file that is not read yet, or NULL. */
+char *sources_identify(Sources *sources, const char *path);
+bool sources_exists(const Sources *sources, const char *path);
+/* The files that fit a pattern of path_pattern.h, sorted and tidied. A file may be there twice. Those on
+ * the disk are read at once. */
+GPtrArray *sources_find(Sources *sources, const char *pattern);
+
+/* Lends the paths that have been read or identified; the array ends with NULL. */
 const char **sources_paths(const Sources *sources);
 /* Whether one of them now holds something else. */
 bool sources_are_outdated(const Sources *sources);

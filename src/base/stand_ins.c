@@ -1,6 +1,7 @@
 #include "base/stand_ins.h"
 
 #include "base/file.h"
+#include "base/known_paths.h"
 
 enum { FIELD_WAY, FIELD_PATH, FIELD_NAME, FIELD_COUNT };
 
@@ -62,7 +63,8 @@ GPtrArray *stand_ins_take_log(const Scratch *folder, const char *name)
 /* `told_files` maps a real path to the file that holds its text. */
 static const char *find_told_file(void *told_files, const char *path)
 {
-    g_autofree char *real_path = path_resolve(path);
+    const char *known = known_real_path(path);
+    g_autofree char *real_path = known ? g_strdup(known) : path_resolve(path);
     return g_hash_table_lookup(told_files, real_path);
 }
 
@@ -73,7 +75,7 @@ static bool has_stand_in(void *told_files, const char *path)
 
 static char *read_stand_in(void *told_files, const char *path, GError **error)
 {
-    return file_read_text(find_told_file(told_files, path), error);
+    return file_read_source(find_told_file(told_files, path), error);
 }
 
 Origin stand_ins_inherited(void)

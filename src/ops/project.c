@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/journaled_files.h"
+#include "base/known_paths.h"
 #include "base/stand_ins.h"
 #include "import/import.h"
 #include "model/history/mark_runs.h"
@@ -56,7 +57,6 @@ Project *project_open(const ProjectOptions *options, GError **error)
     g_autoptr(Project) project = g_new0(Project, 1);
     project->notes =
         options->notes ? g_ptr_array_ref(options->notes) : g_ptr_array_new_with_free_func(g_free);
-    project->sources = sources_new_from(options->origin.governs ? options->origin : stand_ins_inherited());
     project->program = g_strdup(options->program ? options->program : "unskip");
     project->spool = spool_new();
     project->history = history_new();
@@ -69,9 +69,15 @@ Project *project_open(const ProjectOptions *options, GError **error)
     project->paths.db_is_default = !options->db_path;
     project->paths.db = options->db_path ? g_strdup(options->db_path)
                                          : path_beside(project->paths.registry, ".unskip/history.db");
+    known_paths_forget();
+    project->scans = scan_cache_new(project->paths.folder);
+    Origin origin = options->origin.governs ? options->origin : stand_ins_inherited();
+    project->sources = sources_new_from(origin);
+    sources_use_cache(project->sources, project->scans);
     project->registry = registry_load(project->paths.registry, project->sources, importer_get(), error);
     if (!project->registry)
         return NULL;
+    scan_cache_save(project->scans);
     if (options->tells_each_warning)
         load_notes_add_all(project->registry, project->notes);
     else
@@ -87,7 +93,10 @@ void project_free(Project *project)
     g_clear_pointer(&project->placing, placing_free);
     g_clear_pointer(&project->registry, registry_free);
     history_free(project->history);
-    sources_free(project->sources);
+    g_clear_pointer(&project->sources, sources_free);
+    if (project->scans)
+        scan_cache_save(project->scans);
+    g_clear_pointer(&project->scans, scan_cache_free);
     spool_free(project->spool);
     store_free(project->store);
     vcs_free(project->vcs);

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     ProjectPaths paths;
     char *program; /* how a suggested command starts, so that it finds this project: "unskip -C ../app" */
+    ScanCache *scans;
     Sources *sources;
     Registry *registry;
     GPtrArray *notes;

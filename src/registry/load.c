@@ -1,6 +1,7 @@
 #include "registry/load.h"
 
 #include "base/file.h"
+#include "base/known_paths.h"
 #include "base/path_pattern.h"
 #include "base/text.h"
 #include "model/match/entry_remarks.h"
@@ -9,41 +10,39 @@
 #include "registry/settings_load.h"
 #include "registry/yaml_comments.h"
 
-#include <stdlib.h>
-
 enum { MOST_INCLUDE_DEPTH = 32 };
 
 typedef struct {
     Registry *registry;
     Sources *sources;
     const Importer *importer;
-    GPtrArray *open_files; /* the chain of includes that led here, as real paths */
+    GPtrArray *open_files; /* the chain of includes that led here, as interned real paths */
     GHashTable *loaded;
 } RegistryLoader;
 
 static bool load_yaml(RegistryLoader *loader, const char *path, GError **error);
 
-static char *identity_of(const char *path)
+static const char *identity_of(const char *path)
 {
-    g_autofree char *real = realpath(path, NULL);
-    return g_strdup(real ? real : path);
+    const char *real = known_real_path(path);
+    return real ? real : g_intern_string(path);
 }
 
 static bool is_being_read(const RegistryLoader *loader, const char *path)
 {
-    g_autofree char *identity = identity_of(path);
-    return g_ptr_array_find_with_equal_func(loader->open_files, identity, g_str_equal, NULL);
+    return g_ptr_array_find(loader->open_files, identity_of(path), NULL);
 }
 
 static bool load_included(RegistryLoader *loader, const Fields *fields, const YamlNode *node, Include include)
 {
-    g_autofree char *identity = identity_of(include.path);
+    const char *identity = identity_of(include.path);
     if (loader->open_files->len > MOST_INCLUDE_DEPTH)
         return fields_fail(fields, node, "includes nest deeper than the limit of %d", MOST_INCLUDE_DEPTH);
     char *use = g_strdup_printf("%s\n%s\n%d", identity, include.config ? include.config : "", include.expect);
     if (!g_hash_table_add(loader->loaded, use))
         return true;
-    if (!sources_exists(loader->sources, include.path))
+    /* The format decides what to do about a broken link that a pattern has found. */
+    if (!(include.pattern && include.format) && !sources_exists(loader->sources, include.path))
         return fields_fail(fields, node, "the included file '%s' %s", include.path,
                            g_file_test(include.path, G_FILE_TEST_EXISTS) ? "is not staged"
                                                                          : "does not exist");
@@ -72,6 +71,7 @@ static bool load_matches(RegistryLoader *loader, const Fields *fields, const Yam
                       "'%s' does not look into subfolders: '**' must stand alone, as in 'lists/**/*.yaml'",
                       pattern);
     g_autoptr(GPtrArray) found = sources_find(loader->sources, path);
+    include.pattern = path;
     bool has_found = false;
     for (guint i = 0; i < found->len; i++) {
         include.path = found->pdata[i];
@@ -130,11 +130,10 @@ static bool load_entries(RegistryLoader *loader, const Fields *fields, const Yam
 
 const char *registry_find_file(const Registry *registry, const char *path, GError **error)
 {
-    g_autofree char *identity = identity_of(path);
+    const char *identity = identity_of(path);
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(registry->files->len, NULL, TRUE);
     for (guint i = 0; i < registry->files->len; i++) {
-        g_autofree char *other = identity_of(registry->files->pdata[i]);
-        if (g_str_equal(identity, other))
+        if (identity_of(registry->files->pdata[i]) == identity)
             return registry->files->pdata[i];
         g_ptr_array_add(names, registry->files->pdata[i]);
     }
@@ -211,7 +210,7 @@ static bool load_document(RegistryLoader *loader, const Fields *fields, const Ya
 
 static bool load_yaml(RegistryLoader *loader, const char *path, GError **error)
 {
-    const char *text = sources_read(loader->sources, path, error);
+    const char *text = sources_read_utf8(loader->sources, path, error);
     if (!text)
         return false;
     /* Spans serve only to find comments. */
@@ -219,7 +218,7 @@ static bool load_yaml(RegistryLoader *loader, const char *path, GError **error)
                                                  : yaml_tree_parse(path, text, error);
     if (!tree)
         return false;
-    g_ptr_array_add(loader->open_files, identity_of(path));
+    g_ptr_array_add(loader->open_files, (char *)identity_of(path));
     bool ok = load_document(loader, &(Fields){.path = tree->path, .error = error}, tree->root,
                             loader->open_files->len == 1);
     g_ptr_array_set_size(loader->open_files, (gint)loader->open_files->len - 1);
@@ -229,7 +228,7 @@ static bool load_yaml(RegistryLoader *loader, const char *path, GError **error)
 Registry *registry_load(const char *path, Sources *sources, const Importer *importer, GError **error)
 {
     g_autoptr(Registry) registry = registry_new();
-    g_autoptr(GPtrArray) open_files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) open_files = g_ptr_array_new();
     g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     RegistryLoader loader = {
         .registry = registry,
@@ -246,5 +245,26 @@ Registry *registry_load(const char *path, Sources *sources, const Importer *impo
     requires_python_load(registry, path, sources);
     for (guint i = 0; i < registry->entries->len; i++)
         entry_read_remarks(registry->entries->pdata[i], registry->policy.doubts);
+    return g_steal_pointer(&registry);
+}
+
+Registry *registry_load_file(const Registry *whole, const char *file, Sources *sources,
+                             const Importer *importer, GError **error)
+{
+    g_autoptr(Registry) registry = registry_new();
+    g_ptr_array_add(registry->files, whole->files->pdata[0]);
+    for (guint i = 0; i < whole->accounts->len; i++) {
+        const Account *account = &g_array_index(whole->accounts, Account, i);
+        Include include = {
+            .path = account->file,
+            .format = account->format,
+            .config = account->config,
+            .expect = account->expect,
+            .sources = sources,
+        };
+        if (g_str_equal(account->file, file) && !importer->load(&include, registry, error))
+            return NULL;
+    }
+    importer->finish(registry);
     return g_steal_pointer(&registry);
 }

@@ -76,7 +76,7 @@ static bool take_preset(const SettingsLoader *loader, const char *name, GError *
 static bool take_catalog(const SettingsLoader *loader, const char *written, GError **error)
 {
     g_autofree char *path = path_beside(loader->fields->path, written);
-    const char *text = sources_read(loader->sources, path, error);
+    const char *text = sources_read_utf8(loader->sources, path, error);
     return text && catalog_load(loader->registry, path, text, error);
 }
 

@@ -1,6 +1,7 @@
 #include "vcs/snapshot.h"
 
 #include "base/file.h"
+#include "base/known_paths.h"
 #include "base/path_pattern.h"
 #include "vcs/line_diff.h"
 #include "vcs/objects.h"
@@ -9,8 +10,9 @@
 
 struct Snapshot {
     Vcs *vcs;
-    ObjectId tree;  /* empty before the first commit */
-    GArray *staged; /* of FileState, sorted: what lies over the tree */
+    ObjectId tree;      /* empty before the first commit */
+    GArray *staged;     /* of FileState, sorted: what lies over the tree */
+    GHashTable *listed; /* a path in `tree` that a pattern has found -> its FileState */
     bool met_a_gap;
 };
 
@@ -27,6 +29,7 @@ static Snapshot *snapshot_new(Vcs *vcs, const ObjectId *tree, GError **error)
     }
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){.vcs = vcs, .tree = *tree, .staged = file_states_new()};
+    snapshot->listed = g_hash_table_new_full(digest_string_hash, g_str_equal, g_free, g_free);
     return snapshot;
 }
 
@@ -57,17 +60,20 @@ Snapshot *snapshot_of_index(Vcs *vcs, GError **error)
 void snapshot_free(Snapshot *snapshot)
 {
     g_array_unref(snapshot->staged);
+    g_hash_table_unref(snapshot->listed);
     g_free(snapshot);
 }
 
 /* `inside` starts at the top of the checkout. */
 static Truth find_inside(const Snapshot *snapshot, const char *inside, FileState *file)
 {
-    const FileState *staged = file_states_find(snapshot->staged, inside);
-    if (!staged)
+    const FileState *known = file_states_find(snapshot->staged, inside);
+    if (!known)
+        known = g_hash_table_lookup(snapshot->listed, inside);
+    if (!known)
         return tree_find(snapshot->vcs, &snapshot->tree, inside, file);
-    *file = *staged;
-    return truth_of(staged->mode != MODE_ABSENT);
+    *file = *known;
+    return truth_of(known->mode != MODE_ABSENT);
 }
 
 static Truth find_file(const Snapshot *snapshot, const char *path, FileState *file)
@@ -126,13 +132,28 @@ static char *read_text(void *data, const char *path, GError **error)
     }
     size_t size = g_bytes_get_size(blob);
     const char *text = size ? g_bytes_get_data(blob, NULL) : "";
-    return file_check_text(path, text, size, error) ? g_strndup(text, size) : NULL;
+    return file_check_source(path, text, size, error) ? g_strndup(text, size) : NULL;
+}
+
+static char *identify(void *data, const char *path)
+{
+    FileState file;
+    return find_file(data, path, &file) == TRUTH_TRUE ? g_strdup(file.id.hex) : NULL;
+}
+
+static void add_listed(const Snapshot *snapshot, const char *prefix, const FileState *entry, GPtrArray *found)
+{
+    char *inside = g_strconcat(prefix, entry->path, NULL);
+    FileState file = {.mode = entry->mode, .id = entry->id};
+    g_hash_table_insert(snapshot->listed, g_strdup(inside), g_memdup2(&file, sizeof file));
+    g_ptr_array_add(found, inside);
 }
 
 /* Adds the paths in `tree` that fit `patterns`, which has one pattern for each level. */
-static void match_tree(Vcs *vcs, const ObjectId *tree, const char *prefix, char **patterns, GPtrArray *found)
+static void match_tree(const Snapshot *snapshot, const ObjectId *tree, const char *prefix, char **patterns,
+                       GPtrArray *found)
 {
-    g_autoptr(GArray) entries = tree_list(vcs, tree);
+    g_autoptr(GArray) entries = tree_list(snapshot->vcs, tree);
     if (!entries) {
         /* Reading this path fails, so that the files in the missing tree are not passed over in silence. */
         g_autofree char *rest = g_strjoinv("/", patterns);
@@ -142,7 +163,7 @@ static void match_tree(Vcs *vcs, const ObjectId *tree, const char *prefix, char 
     bool is_last = !patterns[1];
     char **inner_patterns = patterns + 1;
     if (path_pattern_is_any_depth(patterns[0])) {
-        match_tree(vcs, tree, prefix, patterns + 1, found);
+        match_tree(snapshot, tree, prefix, patterns + 1, found);
         inner_patterns = patterns;
     }
     for (guint i = 0; i < entries->len; i++) {
@@ -150,10 +171,10 @@ static void match_tree(Vcs *vcs, const ObjectId *tree, const char *prefix, char 
         if (!path_pattern_fits_name(patterns[0], entry->path))
             continue;
         if (is_last && entry->mode != MODE_FOLDER) {
-            g_ptr_array_add(found, g_strconcat(prefix, entry->path, NULL));
+            add_listed(snapshot, prefix, entry, found);
         } else if (!is_last && entry->mode == MODE_FOLDER) {
             g_autofree char *inner_prefix = g_strconcat(prefix, entry->path, "/", NULL);
-            match_tree(vcs, &entry->id, inner_prefix, inner_patterns, found);
+            match_tree(snapshot, &entry->id, inner_prefix, inner_patterns, found);
         }
     }
 }
@@ -161,8 +182,9 @@ static void match_tree(Vcs *vcs, const ObjectId *tree, const char *prefix, char 
 static void add_if_not_on_disk(const Snapshot *snapshot, const char *inside, GPtrArray *paths)
 {
     g_autofree char *whole = g_build_filename(vcs_top_folder(snapshot->vcs), inside, NULL);
-    if (!g_file_test(whole, G_FILE_TEST_EXISTS))
-        g_ptr_array_add(paths, path_tidy(whole));
+    g_autofree char *path = known_tidy_path(whole);
+    if (!known_real_path(path))
+        g_ptr_array_add(paths, g_steal_pointer(&path));
 }
 
 /* Only those that the disk lacks. */
@@ -174,7 +196,7 @@ static void find(void *data, const char *pattern, GPtrArray *paths)
         return;
     g_auto(GStrv) patterns = path_pattern_split(inside);
     g_autoptr(GPtrArray) committed = g_ptr_array_new_with_free_func(g_free);
-    match_tree(snapshot->vcs, &snapshot->tree, "", patterns, committed);
+    match_tree(snapshot, &snapshot->tree, "", patterns, committed);
     for (guint i = 0; i < committed->len; i++)
         if (!file_states_find(snapshot->staged, committed->pdata[i]))
             add_if_not_on_disk(snapshot, committed->pdata[i], paths);
@@ -192,7 +214,12 @@ bool snapshot_met_a_gap(const Snapshot *snapshot)
 
 Origin snapshot_origin(Snapshot *snapshot)
 {
-    return (Origin){.governs = governs, .has = has, .read = read_text, .find = find, .data = snapshot};
+    return (Origin){.governs = governs,
+                    .has = has,
+                    .read = read_text,
+                    .find = find,
+                    .identify = identify,
+                    .data = snapshot};
 }
 
 WorkTree snapshot_as_work_tree(const Snapshot *snapshot)

@@ -2,6 +2,7 @@
 
 #include "base/discovery.h"
 #include "base/file.h"
+#include "base/known_paths.h"
 #include "vcs/repository.h"
 
 #include <stdlib.h>
@@ -99,10 +100,13 @@ char *vcs_path_of(Vcs *vcs, const char *path)
     const char *top = vcs_top_folder(vcs);
     if (!top)
         return NULL;
-    g_autofree char *whole = realpath(path, NULL);
-    if (!whole)
-        whole = g_canonicalize_filename(path, NULL);
-    return path_under(top, whole);
+    const char *real_top = known_real_path(top);
+    const char *real = known_real_path(path);
+    g_autofree char *whole = real ? g_strdup(real) : g_canonicalize_filename(path, NULL);
+    if (!real_top || !g_str_has_prefix(whole, real_top))
+        return NULL;
+    const char *rest = real_top[1] ? whole + strlen(real_top) : whole;
+    return *rest == '/' ? g_strdup(rest + 1) : NULL;
 }
 
 char *vcs_resolve(Vcs *vcs, const char *revision)

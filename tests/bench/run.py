@@ -1,5 +1,6 @@
 """Measures each figure of docs/performance.md beside its peer."""
 import argparse
+import os
 import shutil
 import sqlite3
 import statistics
@@ -7,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import marks
 from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
 from projects import ORT, Shape, Workshop, git
 
@@ -185,6 +187,35 @@ def bench_onnxruntime():
     before = (folder / HISTORY).stat().st_size
     ours.run(folder, "ingest", ORT / "ort-1.26-shipped.xml.xz")
     row("storage for its 35 MB run", ((folder / HISTORY).stat().st_size - before) / 1e6, "limit", 2, 1, "MB")
+
+
+def marks_rows(name, folder, tree):
+    cache = folder / ".unskip/scans"
+    cold = Job([ours.program, "runs"], folder, lambda: cache.unlink(missing_ok=True))
+    ours_cold, parsing = measure_by_turns([cold, Job([sys.executable, "-c", marks.PARSE_ALL, tree], folder)])
+    row(f"cold load of {name}", ours_cold.seconds, "`ast.parse`", parsing.seconds, 1 / 5)
+    hook = Job([ours.program, "hook", "run"], folder)
+    for staged in ["code", "a test"]:
+        if staged == "a test":
+            marks.stage_a_test(folder)
+        ours.run(folder, "hook", "run")
+        pythons = [Job([sys.executable, "-c", code], folder) for code in ["pass", "import yaml, sqlite3, re"]]
+        warm, bare, importing = measure_by_turns([hook, *pythons], 5 * REPEATS)
+        row(f"warm `hook run`, {staged} staged", warm.seconds, "Python's start-up", bare.seconds, 3)
+        row("the same", warm.seconds, "Python's imports", importing.seconds, 3)
+
+
+def bench_marks():
+    for list_format in marks.MARKS:
+        folders = [marks.generated_project(ours, files, list_format) for files in [2_000, 200]]
+        large, small = measure_by_turns([Job([ours.program, "status"], folder) for folder in folders])
+        row(f"`status` on 2,000 {list_format} files that share names", large.seconds, "200", small.seconds, 12)
+    folders = [marks.generated_project(ours, 2_000), ours.project()]
+    included, empty = measure_by_turns([on_copy(ours, folder, "ingest", ours.junit(20_000, 30)) for folder in folders])
+    row("ingest 20,000 results with 2,000 files included", included.seconds, "with none", empty.seconds, 2)
+    marks_rows("2,000 generated files", folders[0], "tests")
+    if "PANDAS" in os.environ:
+        marks_rows("pandas's tests", marks.copied_project(ours, Path(os.environ["PANDAS"])), "pandas/tests")
 
 
 def time_first_screen(workshop):

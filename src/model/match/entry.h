@@ -26,6 +26,9 @@ typedef struct {
     const char *format;    /* of a foreign list; NULL for YAML */
     size_t offset; /* how its format finds it again: in a foreign list the first byte, in YAML its index */
     const char *group; /* interned, or NULL: entries of different groups of a list are not duplicates */
+    /* Interned, or NULL. It speeds up the search for an entry whose `suite` is a regex: if either of a
+     * suite's last two dotted parts starts with `test_`, the entry matches only if one of them is this. */
+    const char *module;
 } EntrySource;
 
 /* What an entry tells people. None of it changes what the entry covers. */

@@ -10,6 +10,7 @@ typedef struct {
     const char *config; /* limits every entry to this config; may be NULL */
     int expect;         /* an Expect, or -1 for the format's own */
     Sources *sources;
+    const char *pattern; /* the path with stars that found it, or NULL */
 } Include;
 
 typedef struct {

@@ -120,6 +120,34 @@ char *account_describe(const Account *account)
                            account->unknown, text_or(exempt, ""), account->not_understood);
 }
 
+static bool is_same_include(const Account *a, const Account *b)
+{
+    return a->pattern && a->pattern == b->pattern && a->format == b->format && a->config == b->config &&
+           a->expect == b->expect;
+}
+
+GPtrArray *registry_describe_includes(const Registry *registry)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    const Account *accounts = (Account *)registry->accounts->data;
+    for (guint first = 0, end; first < registry->accounts->len; first = end) {
+        Account sum = accounts[first];
+        for (end = first + 1; end < registry->accounts->len && is_same_include(&sum, &accounts[end]); end++) {
+            sum.exact += accounts[end].exact;
+            sum.unknown += accounts[end].unknown;
+            sum.not_understood += accounts[end].not_understood;
+            sum.exemptions += accounts[end].exemptions;
+        }
+        g_autofree char *files = NULL;
+        if (end - first > 1) {
+            files = g_strdup_printf("%s (%u files)", sum.pattern, end - first);
+            sum.file = files;
+        }
+        g_ptr_array_add(lines, account_describe(&sum));
+    }
+    return lines;
+}
+
 GHashTable *registry_named_keys(const Registry *registry)
 {
     GHashTable *keys = g_hash_table_new(g_str_hash, g_str_equal);

@@ -20,9 +20,11 @@ typedef struct {
 /* How much of a foreign list was understood. */
 typedef struct {
     const char *file, *format;
-    const char *config; /* interned; as in the include */
-    int expect;         /* as in the include */
-    const char *preset; /* one that its entries need, or NULL */
+    const char *pattern; /* interned: the path with stars that found it, or NULL */
+    const char *config;  /* interned; as in the include */
+    int expect;          /* as in the include */
+    const char *preset;  /* one that its entries need, or NULL */
+    bool is_source;      /* the file is the source of tests, and not a list */
     guint exact, unknown, not_understood, exemptions;
 } Account;
 
@@ -70,6 +72,8 @@ void registry_warn(Registry *registry, const char *file, unsigned line, const ch
     G_GNUC_PRINTF(4, 5);
 /* "list.py: 170 entries: 162 exact, 8 kept with an unknown condition, 0 not understood" */
 char *account_describe(const Account *account);
+/* Such a line for each include. The files that one pattern has found are summed up. */
+GPtrArray *registry_describe_includes(const Registry *registry);
 
 /* The facets that its entries name, and `strict`. */
 GHashTable *registry_named_keys(const Registry *registry);

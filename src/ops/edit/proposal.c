@@ -1,14 +1,13 @@
 #include "ops/edit/proposal.h"
 
 #include "base/journaled_files.h"
+#include "base/known_paths.h"
 #include "base/order.h"
 #include "import/import.h"
 #include "model/edit/edit_check.h"
 #include "registry/edit.h"
 #include "registry/load.h"
 #include "vcs/patch.h"
-
-#include <stdlib.h>
 
 GPtrArray *edits_new(void)
 {
@@ -31,8 +30,8 @@ bool proposal_can_say(const Entry *entry, const Condition *when, void *project)
 /* Interned. A file may be included under several names, through links. */
 static const char *real_path_of(const char *path)
 {
-    g_autofree char *resolved = realpath(path, NULL);
-    return g_intern_string(resolved ? resolved : path);
+    const char *real = known_real_path(path);
+    return real ? real : g_intern_string(path);
 }
 
 /* Of the first `end` edits. `file` may be NULL, for all. */
@@ -51,13 +50,17 @@ static GPtrArray *not_refused(const GPtrArray *edits, guint end, const char *fil
 /* The project's sources as they would be, under each name of a rewritten file. */
 static Sources *rewritten_sources(const Project *project, const GArray *rewrites)
 {
-    Sources *sources = sources_copy(project->sources);
-    g_autofree const char **paths = sources_paths(project->sources);
+    g_autoptr(GHashTable) texts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < rewrites->len; i++) {
         const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
-        for (const char **path = paths; *path; path++)
-            if (real_path_of(*path) == real_path_of(rewrite->path))
-                sources_put(sources, *path, rewrite->after);
+        g_hash_table_insert(texts, (char *)real_path_of(rewrite->path), rewrite->after);
+    }
+    Sources *sources = sources_copy(project->sources);
+    g_autofree const char **paths = sources_paths(project->sources);
+    for (const char **path = paths; *path; path++) {
+        const char *text = g_hash_table_lookup(texts, real_path_of(*path));
+        if (text)
+            sources_put(sources, *path, text);
     }
     return sources;
 }

@@ -10,11 +10,14 @@
 enum { MOST_SCANNED_FILES = 200, MOST_TOUCHED_OPS = 8 };
 
 /* Loads the registry as HEAD has it. */
-static Registry *load_committed(Vcs *vcs, const char *path, GError **error)
+static Registry *load_committed(Vcs *vcs, const char *path, ScanCache *scans, GError **error)
 {
     g_autoptr(Snapshot) head = snapshot_of_head(vcs, error);
-    g_autoptr(Sources) sources = head ? sources_new_from(snapshot_origin(head)) : NULL;
-    return sources ? registry_load(path, sources, importer_get(), error) : NULL;
+    if (!head)
+        return NULL;
+    g_autoptr(Sources) sources = sources_new_from(snapshot_origin(head));
+    sources_use_cache(sources, scans);
+    return registry_load(path, sources, importer_get(), error);
 }
 
 static bool open_staged(Review *review, const char *path, const char *db_path, GError **error)
@@ -40,7 +43,7 @@ static bool open_staged(Review *review, const char *path, const char *db_path, G
     if (snapshot_met_a_gap(review->staged))
         return fail(error, "%s", fault->message);
     g_autoptr(GError) old_fault = NULL;
-    g_autoptr(Registry) old = load_committed(review->vcs, path, &old_fault);
+    g_autoptr(Registry) old = load_committed(review->vcs, path, NULL, &old_fault);
     if (!old_fault || !g_str_equal(old_fault->message, fault->message))
         review->invalid = g_strdup(fault->message);
     return fail(error, "the registry was invalid before this commit: %s", fault->message);
@@ -81,7 +84,8 @@ static void scan_line(void *data, const char *text, size_t length)
 static GHashTable *committed_effects(Review *review)
 {
     GHashTable *effects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(Registry) old = load_committed(review->vcs, review->project->paths.registry, NULL);
+    g_autoptr(Registry) old =
+        load_committed(review->vcs, review->project->paths.registry, review->project->scans, NULL);
     for (guint i = 0; old && i < old->entries->len; i++)
         g_hash_table_add(effects, entry_effect_key(old->entries->pdata[i]));
     return effects;

@@ -23,6 +23,7 @@ typedef struct {
     bool is_read, is_as_now, is_lacking; /* the last: a partial clone lacks its text */
     Snapshot *snapshot;
     Edition with_file; /* today's registry, with this version of the file */
+    Edition alone;     /* only this version of the file */
     Edition whole;     /* the registry of that commit */
 } FileVersion;
 
@@ -52,6 +53,7 @@ static void file_version_clear(void *data)
 {
     FileVersion *version = data;
     edition_clear(&version->with_file);
+    edition_clear(&version->alone);
     edition_clear(&version->whole);
     g_clear_pointer(&version->snapshot, snapshot_free);
 }
@@ -138,17 +140,24 @@ static void add_entries(Edition *edition, const GPtrArray *entries, const char *
     }
 }
 
-static void load_edition(const EntryAges *ages, Edition *edition, const char *file)
+/* Takes the registry, which may be NULL. */
+static void fill_edition(Edition *edition, Registry *registry, const char *file)
 {
     edition->is_loaded = true;
     edition->digests = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     edition->entries = g_ptr_array_new();
-    if (edition->sources)
-        edition->registry = registry_load(ages->loaded.path, edition->sources, importer_get(), NULL);
+    edition->registry = registry;
     if (!edition->registry)
         return;
     add_entries(edition, edition->registry->entries, file);
     add_entries(edition, edition->registry->exemptions, file);
+}
+
+static void load_edition(const EntryAges *ages, Edition *edition, const char *file)
+{
+    Sources *sources = edition->sources;
+    fill_edition(edition, sources ? registry_load(ages->loaded.path, sources, importer_get(), NULL) : NULL,
+                 file);
 }
 
 static bool edition_covers(const Edition *edition, const Entry *entry, const Subject *subject)
@@ -166,6 +175,21 @@ static bool edition_covers(const Edition *edition, const Entry *entry, const Sub
     return false;
 }
 
+/* A mark belongs to its file, so the thousands of others need not be loaded. */
+static bool had_mark(const EntryAges *ages, FileVersion *version, const Entry *entry, const Subject *subject)
+{
+    Edition *edition = &version->alone;
+    Sources *sources = version->with_file.sources;
+    if (!sources)
+        return false;
+    if (!edition->is_loaded)
+        fill_edition(
+            edition,
+            registry_load_file(ages->loaded.registry, entry->source.file, sources, importer_get(), NULL),
+            NULL);
+    return edition_covers(edition, entry, subject);
+}
+
 static Truth version_covers(const EntryAges *ages, const FilePast *past, FileVersion *version,
                             const Entry *entry, const Subject *subject)
 {
@@ -175,6 +199,8 @@ static Truth version_covers(const EntryAges *ages, const FilePast *past, FileVer
         return TRUTH_UNKNOWN;
     if (version->is_as_now)
         return TRUTH_TRUE;
+    if (entry->is_mark)
+        return truth_of(had_mark(ages, version, entry, subject));
     /* A team's own list was in force before any registry included it. */
     if (!version->with_file.is_loaded)
         load_edition(ages, &version->with_file, past->file);
@@ -183,7 +209,10 @@ static Truth version_covers(const EntryAges *ages, const FilePast *past, FileVer
     /* The entry may have stood in another file. */
     Origin origin = snapshot_origin(version->snapshot);
     if (!version->whole.is_loaded) {
-        version->whole.sources = origin.governs(origin.data, past->file) ? sources_new_from(origin) : NULL;
+        if (origin.governs(origin.data, past->file)) {
+            version->whole.sources = sources_new_from(origin);
+            sources_use_cache(version->whole.sources, sources_cache(ages->loaded.sources));
+        }
         load_edition(ages, &version->whole, NULL);
     }
     return truth_of(edition_covers(&version->whole, entry, subject));

@@ -16,7 +16,10 @@ GHashTable *registry_files_map(const LoadedRegistry *loaded, Vcs *vcs)
             set_role(roles, vcs, *file, ROLE_REGISTRY);
     set_role(roles, vcs, loaded->path, ROLE_REGISTRY);
     const GArray *accounts = loaded->registry->accounts;
-    for (guint i = 0; i < accounts->len; i++)
-        set_role(roles, vcs, g_array_index(accounts, Account, i).file, ROLE_LIST);
+    for (guint i = 0; i < accounts->len; i++) {
+        const Account *account = &g_array_index(accounts, Account, i);
+        if (!account->is_source)
+            set_role(roles, vcs, account->file, ROLE_LIST);
+    }
     return roles;
 }

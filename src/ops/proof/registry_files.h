@@ -12,7 +12,7 @@ typedef struct {
 } LoadedRegistry;
 
 typedef enum {
-    ROLE_CODE,
+    ROLE_CODE,     /* also tests that have marks, as a fix may be in the test itself */
     ROLE_REGISTRY, /* unskip's own YAML, which no test's outcome depends on */
     ROLE_LIST,     /* a foreign list, which may hold code too */
 } FileRole;

@@ -78,10 +78,9 @@ static void print_notes(const Overview *overview)
     html_put("<ul class='notes'>");
     if (dirty)
         html_put("<li>%s</li>\n", dirty);
-    for (guint i = 0; i < project->registry->accounts->len; i++) {
-        g_autofree char *account = account_describe(&g_array_index(project->registry->accounts, Account, i));
-        html_put("<li>%s</li>\n", account);
-    }
+    g_autoptr(GPtrArray) includes = registry_describe_includes(project->registry);
+    for (guint i = 0; i < includes->len; i++)
+        html_put("<li>%s</li>\n", (char *)includes->pdata[i]);
     for (guint i = 0; i < overview->judgement_notes; i++)
         html_put("<li>%s</li>\n", (char *)project->notes->pdata[i]);
     html_put("</ul>\n");

@@ -43,11 +43,9 @@ static void print_counts(const StatusReport *report, const StatusTally *tally)
         term_pad(verdict_style(verdict), verdict_names[verdict], VERDICT_WIDTH);
         term_line(STYLE_DIM, "%s", verdict_gloss(verdict));
     }
-    for (guint i = 0; i < report->project->registry->accounts->len; i++) {
-        g_autofree char *account =
-            account_describe(&g_array_index(report->project->registry->accounts, Account, i));
-        term_line(STYLE_DIM, "%s", account);
-    }
+    g_autoptr(GPtrArray) includes = registry_describe_includes(report->project->registry);
+    for (guint i = 0; i < includes->len; i++)
+        term_line(STYLE_DIM, "%s", (char *)includes->pdata[i]);
     if (tally->hidden_tests) {
         term_newline();
         term_line(STYLE_BOLD, "They hide %u passing %s.", tally->hidden_tests,
@@ -323,6 +321,8 @@ Json *status_to_json(const StatusReport *report)
     Json *lists = json_add_array(root, "lists");
     for (guint i = 0; i < report->project->registry->accounts->len; i++) {
         const Account *account = &g_array_index(report->project->registry->accounts, Account, i);
+        if (account->is_source && !account->exact && !account->unknown && !account->not_understood)
+            continue;
         Json *list = json_append_object(lists);
         json_set_text(list, "file", account->file);
         json_set_text(list, "format", account->format);

@@ -47,7 +47,7 @@ static bool has_most_lines_of(const char *text, const char *original)
 
 CopyKind list_copy_kind(const char *path, const char *real_text, const char *patched_text)
 {
-    g_autofree char *text = file_read_text(path, NULL);
+    g_autofree char *text = file_read_source(path, NULL);
     if (!text)
         return COPY_NONE;
     if (g_str_equal(text, patched_text))
