@@ -32,6 +32,9 @@ flaky:
   - non|not deterministic|deterministically|determinism|reliable|reliably|reproducible|robust|stable
   - random fail|fails|failure|failures|crash|crashes|segfault|segfaults|error|errors|data|seed|seeds|input|inputs
   - at random
+  - rare case|cases|failure|failures|crash|crashes
+  - often|frequently fails|fail|buggy|hangs|crashes|breaks
+  - fails|fail|hangs|crashes often|frequently
   - race|races|racy|deadlock|deadlocks
   - thread safe|safety|unsafe
   - timing
@@ -83,7 +86,8 @@ platform:
   - neon
   - sve
   # Numerical libraries
-  - blas|lapack|openblas|mkl|blis|netlib
+  - blas|lapack|lapacks|openblas|mkl|blis|netlib|atlas
+  - atlas
   - openblas
   - mkl|mkldnn|onednn
   - [veclib, apple|with|on accelerate, accelerate framework|blas|lapack]

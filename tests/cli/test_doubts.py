@@ -137,6 +137,12 @@ def test_costly(): pathlib.Path("costly").touch()
 
 @pytest.mark.skip(reason="old bug")  # unskip: keep
 def test_kept(): pathlib.Path("kept").touch()
+
+@pytest.mark.parametrize("n", [
+    pytest.param(1, marks=pytest.mark.skip(reason="old bug")),
+    pytest.param(9, marks=pytest.mark.skip(reason="too slow")),
+])
+def test_sizes(n): assert n < 9 or pathlib.Path("costly").touch()
 """
 
 
@@ -153,9 +159,11 @@ def test_a_mark_with_a_doubt_is_at_best_passing(project):
         17: ("untested", "cost"),
         18: ("untested", None),
         21: ("by-design", None),
+        25: ("removable", None),
+        26: ("untested", "cost"),
     }
-    assert (counts(answer)["doubted"], counts(answer)["costly"]) == (2, 1)
-    assert [edit["line"] for edit in answer["edits"] + answer["left"]] == [3]
+    assert (counts(answer)["doubted"], counts(answer)["costly"]) == (2, 2)
+    assert [edit["line"] for edit in answer["edits"] + answer["left"]] == [3, 25]
     assert "2 marks pass, but that does not answer their reason" in project.unskip("status").stdout
     assert "only --force" in project.refusal("prune", "test_a.py:6")
     assert "never narrowed" in project.refusal("prune", "--narrow", "test_a.py:10")

@@ -188,7 +188,7 @@ static SweptAs group_of(const Sweeper *sweeper, const Assessment *assessment)
     if (assessment->verdict == VERDICT_BY_DESIGN)
         return SWEPT_BY_DESIGN;
     bool is_costly = assessment->doubt && assessment->doubt->kind == DOUBT_COST;
-    if (is_costly && !assessment->passing && assessment->verdict != VERDICT_INACTIVE)
+    if (is_costly && (assessment->verdict == VERDICT_UNTESTED || assessment->verdict == VERDICT_NEEDED))
         return SWEPT_COSTLY;
     if (sweeper->scope->is_unknown || sweep_scope_has_entry(sweeper->scope, sweeper->bed, assessment))
         return group_of_selected(assessment);

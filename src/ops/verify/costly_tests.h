@@ -3,7 +3,5 @@
 
 #include "ops/verify/test_bed.h"
 
-/* Whether the entry keeps its tests from being run. */
-bool costly_entry_forbids(const TestBed *bed, const Entry *entry);
 /* Such an entry that may cover the test here, or NULL. */
 const Entry *costly_entry_of_test(const TestBed *bed, guint32 test);
