@@ -121,9 +121,12 @@ char *names_resolve(const Names *names, const PyNode *node)
 
 const PyNode *names_parse_part(Names *names, const PyNode *whole, Span part)
 {
-    unsigned lines_before =
-        text_line_at(names->tree->source + whole->span.start, part.start - whole->span.start) - 1;
-    PyTree *fragment = python_parse_part(names->tree, part, whole->line + lines_before);
+    const char *source = names->tree->source;
+    /* A node's span has the parentheses around it, but its line is that of what is in them. */
+    bool is_enclosed = source[whole->span.start] == '(';
+    unsigned first_line = is_enclosed ? text_line_at(source, whole->span.start) : whole->line;
+    unsigned lines_before = text_line_at(source + whole->span.start, part.start - whole->span.start) - 1;
+    PyTree *fragment = python_parse_part(names->tree, part, first_line + lines_before);
     if (!fragment)
         return NULL;
     g_ptr_array_add(names->fragments, fragment);

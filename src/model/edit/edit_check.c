@@ -156,6 +156,85 @@ static void extend_with(void *signature G_GNUC_UNUSED, void *entries, void *all)
     g_ptr_array_extend(all, entries, NULL, NULL);
 }
 
+/* Whether an edited mark is in the same function as this one, and may be a branch before it. */
+static bool has_edited_neighbour(const Entry *entry, const GPtrArray *edits)
+{
+    for (guint i = 0; i < edits->len; i++) {
+        const Entry *edited = ((Edit *)edits->pdata[i])->entry;
+        if (edited->mark && edited->source.file == entry->source.file &&
+            edited->mark->function_line == entry->mark->function_line &&
+            edited->mark->span.start < entry->mark->span.start)
+            return true;
+    }
+    return false;
+}
+
+static bool is_key_in_use(const Registry *registry, const char *key)
+{
+    for (guint i = 0; i < registry->entries->len; i++) {
+        const Entry *entry = registry->entries->pdata[i];
+        if (entry->mark && g_str_equal(entry->mark->key, key))
+            return true;
+    }
+    return false;
+}
+
+/* When a branch goes, a mark in a later one stands under other words, and so has another key. It then starts
+ * without a history; it must not come into that of another mark. */
+static bool take_reworded_mark(GPtrArray *appeared, const Entry *entry, const Registry *before)
+{
+    for (guint i = 0; i < appeared->len; i++) {
+        const Entry *other = appeared->pdata[i];
+        if (other->mark && other->source.file == entry->source.file && other->expect == entry->expect &&
+            other->mark->form == entry->mark->form && !is_key_in_use(before, other->mark->key))
+            return g_ptr_array_steal_index(appeared, i);
+    }
+    return false;
+}
+
+/* No tests have been collected for the marks that an edit writes, so they have no cells to compare. */
+static void drop_written_marks(GPtrArray *appeared, const Entry *edited, const Registry *before)
+{
+    for (guint i = appeared->len; i-- > 0;) {
+        const Entry *entry = appeared->pdata[i];
+        if (entry->mark && entry->source.file == edited->source.file &&
+            !is_key_in_use(before, entry->mark->key))
+            g_ptr_array_remove_index(appeared, i);
+    }
+}
+
+/* Takes the marks out of both arrays, as far as the edits account for them. */
+static bool pair_marks(const Registry *before, GPtrArray *changed, GPtrArray *appeared, GHashTable *edit_of,
+                       GError **error)
+{
+    for (guint i = 0; i < changed->len; i++) {
+        const Entry *entry = changed->pdata[i];
+        if (entry->mark && !g_hash_table_contains(edit_of, entry) &&
+            !take_reworded_mark(appeared, entry, before))
+            return fail(error, "the edit would also change the entry at %s:%u", entry->source.file,
+                        entry->source.line);
+    }
+    for (guint i = changed->len; i-- > 0;) {
+        const Entry *entry = changed->pdata[i];
+        if (entry->mark && g_hash_table_contains(edit_of, entry))
+            drop_written_marks(appeared, entry, before);
+        if (entry->mark)
+            g_ptr_array_remove_index(changed, i);
+    }
+    return true;
+}
+
+/* An alias stays if other files may import it, and is then reported as one that its own file does not use. */
+static guint count_spared_aliases(const GPtrArray *edits)
+{
+    guint count = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const SourceMark *mark = ((Edit *)edits->pdata[i])->entry->mark;
+        count += mark && mark->is_shared && mark->definition;
+    }
+    return count;
+}
+
 bool edits_check(const Registry *before, Registry *after, const GPtrArray *edits, const History *history,
                  GError **error)
 {
@@ -177,13 +256,17 @@ bool edits_check(const Registry *before, Registry *after, const GPtrArray *edits
         const Edit *edit = g_hash_table_lookup(edit_of, entry);
         if (edit ? edit->kind == EDIT_REMOVE : take_twin(unclaimed, entry))
             continue;
-        if (!edit && !(entry->source.format && entry->source.format == reworded_format))
+        bool may_be_reworded = entry->mark ? has_edited_neighbour(entry, edits)
+                                           : entry->source.format && entry->source.format == reworded_format;
+        if (!edit && !may_be_reworded)
             return fail(error, "the edit would also change the entry at %s:%u", entry->source.file,
                         entry->source.line);
         g_ptr_array_add(changed, (Entry *)entry);
     }
     g_hash_table_foreach(unclaimed, extend_with, appeared);
-    if (edits_count_not_understood(after) > edits_count_not_understood(before))
+    if (!pair_marks(before, changed, appeared, edit_of, error))
+        return false;
+    if (edits_count_not_understood(after) > edits_count_not_understood(before) + count_spared_aliases(edits))
         return fail(error, "the edited list would not be understood");
     if (!changed->len)
         return !appeared->len ||
