@@ -88,7 +88,8 @@ test-runners: $(BUILD)/unskip
 	test -x $(RUNNERS_ENV)/bin/lit || micromamba create -q -y -p $(abspath $(RUNNERS_ENV)) -c conda-forge 'lit>=22' 'cmake>=4.4'
 	UNSKIP=$(abspath $(BUILD)/unskip) NEW_LIT=$(abspath $(RUNNERS_ENV))/bin/lit \
 	    PATH="$(abspath $(RUNNERS_ENV))/bin:$$PATH" \
-	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_runners.py -k 'test_lit or test_ctest'
+	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_runners.py tests/cli/test_lit_marks.py \
+	    -k 'test_lit or test_ctest'
 
 test-pytests: $(BUILD)/unskip
 	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9

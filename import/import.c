@@ -1,7 +1,9 @@
 #include "import/import.h"
 
 #include "import/generic/lines.h"
+#include "import/gtest/gtest.h"
 #include "import/iree/iree.h"
+#include "import/lit/lit.h"
 #include "import/onnxruntime/onnxruntime.h"
 #include "import/onnxscript/onnxscript.h"
 #include "import/pytest/pytest.h"
@@ -10,8 +12,8 @@
 #include "import/torch_mlir/torch_mlir.h"
 
 static const ListFormat *const formats[] = {
-    &format_lines,      &format_iree,       &format_pytorch_onnx, &format_onnxruntime,
-    &format_onnxscript, &format_torch_mlir, &format_pytest,
+    &format_lines,      &format_iree,   &format_pytorch_onnx, &format_onnxruntime, &format_onnxscript,
+    &format_torch_mlir, &format_pytest, &format_gtest,        &format_lit,
 };
 
 static const ListFormat *format_named(const char *name)
@@ -111,6 +113,11 @@ bool import_has_own_harness(const Entry *entry)
 bool import_is_plain_line(const Entry *entry)
 {
     return entry->source.format && !import_has_own_harness(entry);
+}
+
+bool import_has_marks(const char *format, const char *text)
+{
+    return format_named(format)->has_marks(text);
 }
 
 KnownList import_recognise(const char *path)

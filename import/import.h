@@ -35,3 +35,5 @@ typedef struct {
 
 /* What the file at this path is, going by where projects keep their lists; a NULL format if nothing. */
 KnownList import_recognise(const char *path);
+/* For the formats gtest and lit. */
+bool import_has_marks(const char *format, const char *text);

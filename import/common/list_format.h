@@ -23,6 +23,8 @@ typedef struct {
     bool (*can_say)(const Entry *entry, const char *text, const Condition *when);
     /* Mends the text from which every entry was deleted, if its harness needs that. May be NULL. */
     void (*mend_emptied)(Splices *splices);
+    /* Whether `init` should include a file with this text. May be NULL. */
+    bool (*has_marks)(const char *text);
     bool has_no_harness;           /* so it is not known whether the tests read it */
     const char *usual_path;        /* a regex; may be NULL */
     const char *tolerances_ending; /* of a usual path whose file can mask no failure; may be NULL */

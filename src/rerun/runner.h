@@ -107,7 +107,8 @@ typedef struct {
     const char *banner; /* it has started once a line holds this; NULL if nothing is known of its output */
     const char *step;   /* a line with this comes for each test */
     bool steps_in_report;
-    bool has_plugin; /* it serves patched Python, lists and then waits, and can stop between tests */
+    bool has_plugin;    /* it serves patched Python, lists and then waits, and can stop between tests */
+    bool renames_tests; /* a patch that drops DISABLED_ gives a test another name */
     bool can_list_widely;
     bool can_run_no_test;    /* and still goes through its start and its end */
     bool keeps_time;         /* it ends a test that hangs */

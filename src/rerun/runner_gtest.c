@@ -1,5 +1,6 @@
 /* A googletest program. In a lifted run, DISABLED_ tests run. */
 #include "base/text.h"
+#include "model/match/disabled_name.h"
 #include "rerun/runner.h"
 
 #define RUN_LINE "[ RUN      ] "
@@ -7,6 +8,26 @@
 static char *full_name(const Test *test)
 {
     return g_strconcat(test->suite, ".", test->name, NULL);
+}
+
+/* Under a patch the test may have lost a prefix. */
+static GPtrArray *possible_names(const Test *test)
+{
+    char *name = full_name(test);
+    GPtrArray *names = disabled_name_successors(name);
+    g_ptr_array_add(names, name);
+    return names;
+}
+
+static void add_to_filter(GString *filter, const Test *test, bool is_lifted)
+{
+    g_autoptr(GPtrArray) names = possible_names(test);
+    for (guint i = is_lifted ? names->len - 1 : 0; i < names->len; i++) {
+        if (filter->len)
+            g_string_append_c(filter, ':');
+        /* A filter has no escapes, but '?' stands for any character. */
+        g_string_append(filter, g_strdelimit(names->pdata[i], "-:*", '?'));
+    }
 }
 
 static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
@@ -19,13 +40,8 @@ static bool prepare(Launch *launch, GError **error G_GNUC_UNUSED)
         return true;
     }
     g_autoptr(GString) filter = g_string_new(NULL);
-    for (guint i = 0; i < launch->targets->len; i++) {
-        /* A filter has no escapes, but '?' stands for any character. */
-        g_autofree char *name = g_strdelimit(full_name(&launch_target(launch, i)->test), "-:*", '?');
-        if (i > 0)
-            g_string_append_c(filter, ':');
-        g_string_append(filter, name);
-    }
+    for (guint i = 0; i < launch->targets->len; i++)
+        add_to_filter(filter, &launch_target(launch, i)->test, launch->setup->is_lifted);
     launch_add(launch, "--gtest_filter=%s", text_or(filter->str, "-*"));
     if (launch->setup->is_lifted)
         launch_add(launch, "--gtest_also_run_disabled_tests");
@@ -66,14 +82,16 @@ static bool may_select_part(const VerifySettings *settings G_GNUC_UNUSED)
 
 static bool step_is(const char *line, const Test *test)
 {
-    g_autofree char *name = full_name(test);
-    return g_str_equal(strstr(line, RUN_LINE) + strlen(RUN_LINE), name);
+    g_autoptr(GPtrArray) names = possible_names(test);
+    return g_ptr_array_find_with_equal_func(names, strstr(line, RUN_LINE) + strlen(RUN_LINE), g_str_equal,
+                                            NULL);
 }
 
 const Runner runner_gtest = {
     .prepare = prepare,
     .parse_list = parse_list,
     .may_select_part = may_select_part,
+    .renames_tests = true,
     .can_list_widely = true,
     .neighbourhood_of = runner_suite_of,
     .step_is = step_is,

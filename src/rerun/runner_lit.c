@@ -1,5 +1,6 @@
 /* LLVM's lit. It runs an XFAIL test anyway, and its JSON report tells XPASS from XFAIL. */
 #include "base/text.h"
+#include "rerun/lit_features.h"
 #include "rerun/runner.h"
 
 #define SHARD_ENDING "/[0-9]+/[0-9]+$"
@@ -181,6 +182,7 @@ static bool read_survey(const char *text, Survey *survey)
     if (!tests)
         return false;
     g_autofree char *suites = g_strndup(text, (size_t)(tests - text));
+    lit_features_read(suites, survey);
     g_auto(GStrv) lines = text_lines(tests);
     for (char **line = lines; *line; line++) {
         if (!g_str_has_prefix(*line, "  ") || !strstr(*line, " :: "))

@@ -11,9 +11,15 @@ typedef struct {
 } ShardedProgram;
 
 typedef struct {
+    char *root;
+    char **features;
+} LitSuite;
+
+typedef struct {
     char *build_folder;    /* ctest's */
     GHashTable *lit_names; /* by test id, except for the tests of `programs` */
     GPtrArray *programs;   /* of ShardedProgram */
+    GPtrArray *lit_suites; /* of LitSuite */
 } Survey;
 
 Survey *survey_new(void);

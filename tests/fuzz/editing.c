@@ -12,9 +12,10 @@ static bool governs_all(void *data G_GNUC_UNUSED, const char *path G_GNUC_UNUSED
     return true;
 }
 
-static bool has_none(void *data G_GNUC_UNUSED, const char *path G_GNUC_UNUSED)
+/* A test of lit's needs a suite. */
+static bool has_lit_config(void *data G_GNUC_UNUSED, const char *path)
 {
-    return false;
+    return g_str_has_suffix(path, "suite/lit.cfg");
 }
 
 static char *read_none(void *data G_GNUC_UNUSED, const char *path, GError **error)
@@ -25,7 +26,7 @@ static char *read_none(void *data G_GNUC_UNUSED, const char *path, GError **erro
 
 Registry *document_load(Document document, GError **error)
 {
-    g_autoptr(Sources) sources = sources_new_from((Origin){governs_all, has_none, read_none});
+    g_autoptr(Sources) sources = sources_new_from((Origin){governs_all, has_lit_config, read_none});
     sources_put(sources, document.path, document.text);
     if (!document.format)
         return registry_load(document.path, sources, importer_get(), error);

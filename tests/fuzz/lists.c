@@ -91,3 +91,13 @@ void fuzz_lines(const char *text)
 {
     check_list("list.txt", "lines", text);
 }
+
+void fuzz_gtest(const char *text)
+{
+    check_list("a_test.cc", "gtest", text);
+}
+
+void fuzz_lit(const char *text)
+{
+    check_list("/suite/a.test", "lit", text);
+}

@@ -3,8 +3,10 @@
 const FuzzTarget fuzz_targets[] = {
     {"catalog", fuzz_catalog},
     {"condition", fuzz_condition},
+    {"gtest", fuzz_gtest},
     {"iree", fuzz_iree},
     {"lines", fuzz_lines},
+    {"lit", fuzz_lit},
     {"npy", .take_bytes = fuzz_npy},
     {"onnx", .take_bytes = fuzz_onnx},
     {"onnxruntime", fuzz_onnxruntime},

@@ -19,8 +19,10 @@ bool fuzz_run(const FuzzTarget *target, const void *data, size_t size);
 
 void fuzz_catalog(const char *text);
 void fuzz_condition(const char *text);
+void fuzz_gtest(const char *text);
 void fuzz_iree(const char *text);
 void fuzz_lines(const char *text);
+void fuzz_lit(const char *text);
 void fuzz_npy(GBytes *bytes);
 void fuzz_onnx(GBytes *bytes);
 void fuzz_onnxruntime(const char *text);

@@ -1,6 +1,7 @@
 #include "model/history/dictionary.h"
 
 #include "base/digest.h"
+#include "model/match/disabled_name.h"
 
 enum { STRING_CHUNK_BYTES = 256 * 1024 };
 
@@ -20,6 +21,7 @@ Dictionary *dictionary_new(void)
 void dictionary_free(Dictionary *dictionary)
 {
     g_clear_pointer(&dictionary->test_numbers, g_hash_table_unref);
+    g_clear_pointer(&dictionary->twins, g_hash_table_unref);
     g_hash_table_unref(dictionary->facet_numbers);
     g_array_unref(dictionary->tests);
     g_ptr_array_unref(dictionary->facet_sets);
@@ -31,6 +33,7 @@ void dictionary_put_test(Dictionary *dictionary, guint32 number, const Test *tes
 {
     if (number >= dictionary->tests->len)
         g_array_set_size(dictionary->tests, number + 1);
+    g_clear_pointer(&dictionary->twins, g_hash_table_unref);
     char *id = g_string_chunk_insert(dictionary->strings, test->id);
     /* Neighbours mostly share their suite, which saves looking it up. */
     const char *suite = dictionary_test(dictionary, number - 1)->suite;
@@ -74,6 +77,42 @@ guint32 dictionary_intern_test(Dictionary *dictionary, const Test *test)
             g_string_chunk_insert(dictionary->strings, test->address);
     }
     return number;
+}
+
+static void add_twin(Dictionary *dictionary, GArray *twins, guint32 number)
+{
+    g_array_append_val(twins, number);
+    g_hash_table_insert(dictionary->twins, GUINT_TO_POINTER(number), g_array_ref(twins));
+}
+
+static void index_twins(Dictionary *dictionary)
+{
+    dictionary->twins = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) by_plain_id =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    for (guint32 number = 1; number < dictionary->tests->len; number++) {
+        const char *id = dictionary_test(dictionary, number)->id;
+        g_autofree char *plain_id = id ? disabled_name_plain(id) : NULL;
+        if (!plain_id)
+            continue;
+        GArray *twins = g_hash_table_lookup(by_plain_id, plain_id);
+        if (!twins) {
+            twins = g_array_new(FALSE, FALSE, sizeof(guint32));
+            guint32 plain = dictionary_find_test(dictionary, plain_id);
+            if (plain)
+                add_twin(dictionary, twins, plain);
+            g_hash_table_insert(by_plain_id, g_steal_pointer(&plain_id), twins);
+        }
+        add_twin(dictionary, twins, number);
+    }
+}
+
+const GArray *dictionary_twins(Dictionary *dictionary, guint32 number)
+{
+    if (!dictionary->twins)
+        index_twins(dictionary);
+    const GArray *twins = g_hash_table_lookup(dictionary->twins, GUINT_TO_POINTER(number));
+    return twins && twins->len > 1 ? twins : NULL;
 }
 
 void dictionary_put_facets(Dictionary *dictionary, guint32 number, Facets *facets)

@@ -10,6 +10,7 @@ typedef struct {
     GStringChunk *strings;
     GHashTable *test_numbers; /* made on the first search */
     GHashTable *facet_numbers;
+    GHashTable *twins; /* arrays of numbers, by each of them; made on the first search */
 } Dictionary;
 
 Dictionary *dictionary_new(void);
@@ -18,6 +19,7 @@ void dictionary_free(Dictionary *dictionary);
 void dictionary_put_test(Dictionary *dictionary, guint32 number, const Test *test);
 guint32 dictionary_find_test(Dictionary *dictionary, const char *id);
 guint32 dictionary_intern_test(Dictionary *dictionary, const Test *test);
+const GArray *dictionary_twins(Dictionary *dictionary, guint32 number);
 
 /* Takes the facets. */
 void dictionary_put_facets(Dictionary *dictionary, guint32 number, Facets *facets);

@@ -161,6 +161,11 @@ guint32 history_intern_test(History *history, const Test *test)
     return dictionary_intern_test(history->dictionary, test);
 }
 
+const GArray *history_twins(const History *history, guint32 number)
+{
+    return dictionary_twins(history->dictionary, number);
+}
+
 guint32 history_facets_end(const History *history)
 {
     return history->dictionary->facet_sets->len;

@@ -45,6 +45,8 @@ const Test *history_test(const History *history, guint32 number);
 guint32 history_find_test(const History *history, const char *id);
 /* Gives the test, which is new if no test has its id, the next free number. */
 guint32 history_intern_test(History *history, const Test *test);
+/* The numbers of the test and its twins, or NULL if it has none; see twins.h. */
+const GArray *history_twins(const History *history, guint32 number);
 
 guint32 history_facets_end(const History *history);
 /* Whether any result has facets of its own. */

@@ -256,7 +256,7 @@ static bool shows_it_gone(Censuses *censuses, const TestRecord *record, const Ru
     return count ? ends_visits(lineage, census, visits, count) : !may_be_newer(censuses, record, census);
 }
 
-bool census_has_cell(Censuses *censuses, const TestRecord *record, const Entry *entry,
+static bool has_cell(Censuses *censuses, const TestRecord *record, const Entry *entry,
                      const Environment *environment)
 {
     if (!record->results->count)
@@ -265,4 +265,14 @@ bool census_has_cell(Censuses *censuses, const TestRecord *record, const Entry *
     if (!census || has_sighting_in(record, census, environment))
         return true;
     return !shows_it_gone(censuses, record, census, environment) || is_from_before(censuses, census, entry);
+}
+
+/* Entries go by names, so a name can be gone although its twin lives on. */
+bool census_has_cell(Censuses *censuses, const TestRecord *record, const Entry *entry,
+                     const Environment *environment)
+{
+    if (!history_twins(censuses->history, record->test))
+        return has_cell(censuses, record, entry, environment);
+    g_auto(TestRecord) alone = test_record_open_alone(record->source, record->test);
+    return has_cell(censuses, &alone, entry, environment);
 }

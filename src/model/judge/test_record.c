@@ -3,6 +3,7 @@
 #include "model/history/mark_runs.h"
 
 #include "base/order.h"
+#include "model/history/twins.h"
 
 static guint turn_of(const Sighting *sighting)
 {
@@ -16,9 +17,8 @@ static int compare_turns(const void *a, const void *b)
     return order_numbers(turn_of(a), turn_of(b));
 }
 
-TestResults *results_in_turn(const History *history, guint32 test)
+static TestResults *put_in_turn(TestResults *results)
 {
-    TestResults *results = history_results(history, test);
     Sighting *sightings = results->sightings;
     guint kept = 0;
     bool is_sorted = true;
@@ -33,6 +33,11 @@ TestResults *results_in_turn(const History *history, guint32 test)
     if (!is_sorted)
         qsort(sightings, kept, sizeof *sightings, compare_turns);
     return results;
+}
+
+TestResults *results_in_turn(const History *history, guint32 test)
+{
+    return put_in_turn(twins_results(history, test));
 }
 
 static guint place_of(const CellVisit *visit)
@@ -79,9 +84,9 @@ static void remember_properties(TestRecord *record, const Row *row)
             facets_add(record->remembered, facet.key, facet.value);
 }
 
-TestRecord test_record_open(const RecordSource *source, guint32 test)
+static TestRecord open_with(const RecordSource *source, guint32 test, TestResults *results)
 {
-    TestRecord record = {.source = source, .test = test, .results = results_in_turn(source->history, test)};
+    TestRecord record = {.source = source, .test = test, .results = results};
     record.visits = list_visits(source->environments, record.results);
     const Row *described = NULL;
     for (guint i = 0; i < record.results->count; i++) {
@@ -100,6 +105,16 @@ TestRecord test_record_open(const RecordSource *source, guint32 test)
     if (described)
         remember_properties(&record, described);
     return record;
+}
+
+TestRecord test_record_open(const RecordSource *source, guint32 test)
+{
+    return open_with(source, test, results_in_turn(source->history, test));
+}
+
+TestRecord test_record_open_alone(const RecordSource *source, guint32 test)
+{
+    return open_with(source, test, put_in_turn(history_results(source->history, test)));
 }
 
 void test_record_drop_results(TestRecord *record)

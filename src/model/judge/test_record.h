@@ -33,6 +33,8 @@ typedef struct {
 } TestRecord;
 
 TestRecord test_record_open(const RecordSource *source, guint32 test);
+/* Without the results of its twins. */
+TestRecord test_record_open_alone(const RecordSource *source, guint32 test);
 /* Frees the results, and keeps enough for test_record_presume(). */
 void test_record_drop_results(TestRecord *record);
 void test_record_clear(TestRecord *record);
@@ -54,5 +56,5 @@ bool test_record_is_selected(const TestRecord *record, const Entry *entry, const
 /* Whether the entry is judged sample by sample for this test. */
 bool test_record_is_sampled(const TestRecord *record, const Entry *entry);
 
-/* Every sighting of a test that is not foreign, by turn. */
+/* Every sighting of a test or its twins that is not foreign, by turn. */
 TestResults *results_in_turn(const History *history, guint32 test);

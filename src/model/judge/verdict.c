@@ -97,6 +97,8 @@ static char *why_not_dead(const Judging *judging, Assessment *assessment)
 {
     if (!history_run_count(judging->index->history))
         return g_strdup("the history has no runs");
+    if (assessment->entry->is_beside_tests)
+        return g_strdup("no run has its test; its file may be built or run only elsewhere");
     if (assessment->absent_key)
         return g_strdup_printf("no test has the facet '%s'", assessment->absent_key);
     const GPtrArray *environments = judging->environments->pdata[assessment->entry->index];

@@ -80,6 +80,9 @@ typedef struct {
     bool names_one_test; /* although its `match` needs a pattern for that */
     bool is_exemption;   /* see Registry.exemptions */
     bool is_mark;        /* it stands in the source of tests, and not in a list */
+    /* Its file defines its tests. If no run has them, that file is not built or run there. */
+    bool is_beside_tests;
+    bool is_lifted_by_runner; /* so it needs no patch for that */
 
     SourceMark *mark; /* for pytest's and unittest's; else NULL */
     EntryDoubt doubt;

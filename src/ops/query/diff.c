@@ -1,5 +1,6 @@
 #include "ops/query/diff.h"
 
+#include "base/order.h"
 #include "base/text.h"
 
 const char *const change_names[CHANGE_COUNT] = {"regressed", "fixed",   "added",
@@ -61,6 +62,34 @@ static const Row *take_result(const GArray *rows, guint *cursor, guint32 test)
     return rows_worst(rows_at(rows, start), *cursor - start);
 }
 
+static int compare_tests(const void *a, const void *b)
+{
+    return order_numbers(((const Row *)a)->test, ((const Row *)b)->test);
+}
+
+static const Row *find_result(const GArray *rows, guint32 test)
+{
+    guint cursor;
+    if (!g_array_binary_search((GArray *)rows, &(Row){.test = test}, compare_tests, &cursor))
+        return NULL;
+    while (cursor > 0 && rows_at(rows, cursor - 1)->test == test)
+        cursor--;
+    return take_result(rows, &cursor, test);
+}
+
+/* For a test that is only in `own_rows`: its result in the other run, if it has another name there. */
+static const Row *find_twin_result(const History *history, guint32 test, const GArray *own_rows,
+                                   const GArray *other_rows)
+{
+    const GArray *twins = history_twins(history, test);
+    for (guint i = 0; twins && i < twins->len; i++) {
+        guint32 twin = g_array_index(twins, guint32, i);
+        if (find_result(other_rows, twin) && !find_result(own_rows, twin))
+            return find_result(other_rows, twin);
+    }
+    return NULL;
+}
+
 static void note_gaps(Project *project, const Run *run)
 {
     g_autofree char *label = run_label(run);
@@ -85,6 +114,10 @@ Diff *diff_runs(Project *project, const Run *before, const Run *after, GError **
     for (guint32 test = 1; test < history_test_end(project->history); test++) {
         const Row *old = take_result(old_rows, &before_cursor, test);
         const Row *new = take_result(new_rows, &after_cursor, test);
+        if (old && !new &&find_twin_result(project->history, test, old_rows, new_rows))
+            continue;
+        if (new && !old)
+            old = find_twin_result(project->history, test, new_rows, old_rows);
         Change change = old || new ? change_between(old, new) : CHANGE_COUNT;
         if (change == CHANGE_COUNT)
             continue;

@@ -1,6 +1,7 @@
 #include "ops/query/explain.h"
 
 #include "base/text.h"
+#include "model/match/disabled_name.h"
 #include "model/match/normal_form.h"
 #include "ops/query/entry_lookup.h"
 
@@ -112,6 +113,17 @@ static guint32 find_in_any_spelling(const History *history, const char *id)
     return found;
 }
 
+static guint32 find_disabled(const History *history, const char *id)
+{
+    for (guint32 test = 1; test < history_test_end(history); test++) {
+        const char *known = history_test(history, test)->id;
+        g_autofree char *plain = known ? disabled_name_plain(known) : NULL;
+        if (g_strcmp0(plain, id) == 0)
+            return test;
+    }
+    return 0;
+}
+
 static bool explain_tests(Project *project, Explanation *explanation, const char *what, GError **error)
 {
     const History *history = project->history;
@@ -119,6 +131,8 @@ static bool explain_tests(Project *project, Explanation *explanation, const char
     guint32 exact = history_find_test(history, what);
     if (!exact)
         exact = find_in_any_spelling(history, id);
+    if (!exact)
+        exact = find_disabled(history, id);
     for (guint32 test = 1; test < history_test_end(history); test++) {
         const char *name = history_test(history, test)->name;
         bool named = exact ? test == exact : name && normal_form_is_same("name", name, what);

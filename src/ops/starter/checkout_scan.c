@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "import/import.h"
+#include "ops/starter/marked_folders.h"
 #include "ops/starter/marked_python.h"
 
 enum { MOST_DEPTH = 12, MOST_BUILD_DEPTH = 2 };
@@ -70,10 +71,19 @@ static bool is_pytest_file(const char *path)
     return g_pattern_match_simple("test_*.py", name) || g_str_has_suffix(name, "_test.py");
 }
 
+static void note_marked_folder(const Folder *folder, const char *path, CheckoutScan *scan)
+{
+    const char *format = marked_folders_format_of(folder->root, path, folder->is_lit_suite);
+    if (!format)
+        return;
+    g_autofree char *pattern = marked_folders_pattern_of(path);
+    checkout_scan_add_marked(scan, pattern, format);
+}
+
 /* What is in dependencies, submodules and build trees is not this project's to judge. */
 static void scan_own_folder(Folder folder, CheckoutScan *scan)
 {
-    static const char *const lit_markers[] = {"lit.cfg", "lit.cfg.py", NULL};
+    static const char *const lit_markers[] = {"lit.cfg", "lit.cfg.py", "lit.cfg.in", "lit.cfg.py.in", NULL};
     static const char *const foreign_markers[] = {".git", "pyvenv.cfg", "conda-meta", NULL};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
@@ -82,6 +92,7 @@ static void scan_own_folder(Folder folder, CheckoutScan *scan)
     for (guint i = 0; i < files->len; i++) {
         if (import_recognise(files->pdata[i]).format)
             g_ptr_array_add(scan->lists, g_strdup(files->pdata[i]));
+        note_marked_folder(&folder, files->pdata[i], scan);
         if (!folder.is_lit_suite && is_pytest_file(files->pdata[i])) {
             scan->has_pytest_files = true;
             marked_python_note(folder.root, files->pdata[i], scan);

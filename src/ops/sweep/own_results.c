@@ -82,6 +82,12 @@ static char *why_untried(const TestBed *bed, const OrdinaryRun *run, const Freei
                         "harness understands the new lines");
     if (!file || file->way == STAND_IN_TOLD || file->was_read)
         return NULL;
+    if (entry->is_beside_tests && bed->setup.settings->runner != RUNNER_LIT &&
+        !bed->setup.settings->build->len)
+        return g_strdup("trying it takes a build; set `verify.build`, or give sweep --build");
+    if (entry->is_beside_tests)
+        return g_strdup(
+            "neither a build nor the tests read this file, so the tests that ran are not its own");
     if (compiled_in_has_entry(&bed->setup, entry))
         return g_strdup("the list is compiled into the program; set `verify.build`, or give sweep --build");
     if (import_has_own_harness(entry) && (entry->in_part || entry->expect == EXPECT_RELAX))

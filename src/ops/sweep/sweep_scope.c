@@ -91,7 +91,8 @@ static bool can_be_complete(const Prover *prover, const RunnerListing *listing)
     const char *obstacle = NULL;
     for (guint i = 0; i < project->registry->entries->len; i++) {
         const Entry *entry = project->registry->entries->pdata[i];
-        if (import_has_own_harness(entry) && !entry->mark && lift_is_for(prover->bed, LIFT_MASKS, entry) &&
+        if (import_has_own_harness(entry) && !entry->mark && !entry->is_beside_tests &&
+            lift_is_for(prover->bed, LIFT_MASKS, entry) &&
             !run_patch_was_read(prover->masks->patch, entry->source.file))
             obstacle = "the runner listed its tests without reading the list";
     }

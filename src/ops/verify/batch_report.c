@@ -1,6 +1,7 @@
 #include "ops/verify/batch_report.h"
 
 #include "base/text.h"
+#include "model/match/disabled_name.h"
 #include "ops/ingest/result_rows.h"
 #include "results/results.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     GHashTable *mentions;        /* by test id */
     GError *own_fault;           /* ours, and not the report's */
     GHashTable *failed_attempts; /* a set of test ids */
+    GHashTable *former_tests;    /* the Tests that were asked for, by the ids that a patch may give them */
     bool has_other_failure;
 } BatchReading;
 
@@ -38,15 +40,14 @@ static Result correct(const BatchReading *reading, const Result *reported)
     return result;
 }
 
-static bool on_result(void *data, const Result *result, GError **error G_GNUC_UNUSED)
+static void take_result(BatchReading *reading, const Result *result)
 {
-    BatchReading *reading = data;
     void *id, *mention;
     if (reading->own_fault)
-        return true;
+        return;
     if (!g_hash_table_lookup_extended(reading->mentions, result->test.id, &id, &mention)) {
         reading->has_other_failure |= result->outcome >= OUTCOME_FAIL;
-        return true;
+        return;
     }
     bool is_unfinished = result->marks & MARK_CRASH && g_str_equal(result->message, UNFINISHED_MESSAGE);
     g_hash_table_insert(
@@ -55,6 +56,19 @@ static bool on_result(void *data, const Result *result, GError **error G_GNUC_UN
     Result corrected = correct(reading, result);
     if (!is_unfinished)
         result_rows_append(reading->project, NULL, &corrected, reading->results->rows, &reading->own_fault);
+}
+
+static bool on_result(void *data, const Result *result, GError **error G_GNUC_UNUSED)
+{
+    BatchReading *reading = data;
+    const Test *former = g_hash_table_lookup(reading->former_tests, result->test.id);
+    if (!former || g_hash_table_contains(reading->mentions, result->test.id))
+        take_result(reading, result);
+    if (former) {
+        Result renamed = *result;
+        renamed.test = *former;
+        take_result(reading, &renamed);
+    }
     return true;
 }
 
@@ -140,6 +154,18 @@ static GHashTable *find_failed_attempts(const Runner *runner, const Launch *laun
     return ids;
 }
 
+static GHashTable *find_former_tests(const Runner *runner, const Launch *launch)
+{
+    GHashTable *tests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; runner->renames_tests && !launch->setup->is_lifted && i < launch->targets->len; i++) {
+        const Test *test = &launch_target(launch, i)->test;
+        g_autoptr(GPtrArray) ids = disabled_name_successors(test->id);
+        for (guint j = 0; j < ids->len; j++)
+            g_hash_table_insert(tests, g_strdup(ids->pdata[j]), (Test *)test);
+    }
+    return tests;
+}
+
 bool batch_report_read(Project *project, const Job *job, BatchReport *report, GError **error)
 {
     const Launch *launch = job->launch;
@@ -158,11 +184,13 @@ bool batch_report_read(Project *project, const Job *job, BatchReport *report, GE
     for (guint i = 0; i < launch->targets->len; i++)
         g_hash_table_insert(mentions, (char *)launch_target(launch, i)->test.id, GINT_TO_POINTER(ASKED));
     g_autoptr(GHashTable) failed_attempts = find_failed_attempts(runner, launch);
+    g_autoptr(GHashTable) former_tests = find_former_tests(runner, launch);
     BatchReading reading = {
         .project = project,
         .results = report->results,
         .mentions = mentions,
         .failed_attempts = failed_attempts,
+        .former_tests = former_tests,
     };
     report->unreadable = read_file(launch, &reading);
     report->has_other_failure = reading.has_other_failure;

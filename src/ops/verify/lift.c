@@ -7,7 +7,8 @@ enum { MAY_PASS_FALSELY = 1, MAY_SKIP_IN_BODY = 2 };
 
 bool lift_is_for(const TestBed *bed, LiftKind kind, const Entry *entry)
 {
-    if (!entry->source.format || bed->setup.settings->runner == RUNNER_REFERENCE)
+    if (!entry->source.format || entry->is_lifted_by_runner ||
+        bed->setup.settings->runner == RUNNER_REFERENCE)
         return false;
     if (entry->is_mark && (entry->by_design || entry->doubt.kind == DOUBT_COST) &&
         !test_bed_is_asked_for(bed, entry))
@@ -15,6 +16,8 @@ bool lift_is_for(const TestBed *bed, LiftKind kind, const Entry *entry)
     /* Lifting a mark that nothing can prove would only make the tests of others fail. */
     if (entry->mark && (!test_bed_runner(bed)->has_plugin || !entry->mark->is_traceable ||
                         (entry->when && condition_find_unknown(entry->when))))
+        return false;
+    if (entry->is_beside_tests && entry->when && condition_find_unknown(entry->when))
         return false;
     return (entry->expect == EXPECT_RELAX) == (kind == LIFT_TOLERANCES);
 }

@@ -6,6 +6,7 @@
 #include "ops/ingest/ingest.h"
 #include "ops/query/used_tags.h"
 #include "ops/verify/round.h"
+#include "rerun/lit_features.h"
 #include "rerun/machine_tags.h"
 #include "rerun/memory_linux.h"
 
@@ -160,6 +161,7 @@ RunPatch *test_bed_make_patch(const TestBed *bed, const GArray *rewrites, MaskMo
         const Entry *entry = first_entry_in(project->registry, rewrite->path);
         file->is_registry = entry && !entry->source.format;
         file->is_plain_list = entry && import_is_plain_line(entry);
+        file->defines_tests = entry && entry->is_beside_tests;
     }
     /* The registry may exist only in this process. */
     const char *text = sources_read(project->sources, project->paths.registry, NULL);
@@ -179,9 +181,11 @@ static bool survey_once(TestBed *bed, GError **error)
         return false;
     g_autofree char *text = NULL;
     g_file_get_contents(job->launch->report, &text, NULL, NULL);
-    if (job->state == JOB_STOPPED || runner->read_survey(text_or(text, ""), bed->survey))
-        return true;
-    return round_fail_to_start(bed->project, job, "it listed none either", error);
+    if (job->state != JOB_STOPPED && !runner->read_survey(text_or(text, ""), bed->survey))
+        return round_fail_to_start(bed->project, job, "it listed none either", error);
+    lit_features_fill(bed->survey, bed->project->registry, bed->header->tags);
+    facets_fill(bed->tags, bed->header->tags);
+    return true;
 }
 
 bool test_bed_apply(TestBed *bed, RunPatch *patch, GError **error)
@@ -250,6 +254,8 @@ static bool run_patched(TestBed *bed, RunPatch *patch, const RoundPlan *plan, co
                         Run *run, GError **error)
 {
     bool ok = test_bed_apply(bed, patch, error) && round_run(bed->project, plan, targets, run, error);
+    /* The survey may have found more. */
+    facets_fill(run->tags, bed->header->tags);
     g_clear_pointer(&bed->waiting_job, job_free);
     return test_bed_restore(bed, ok, error);
 }

@@ -18,7 +18,8 @@ struct Patcher {
     GHashTable *unserved;     /* the interned paths of Python files that have to be patched in place */
     GHashTable *sought_names; /* those of which `namesakes` has all files */
     GPtrArray *namesakes;
-    char *built_from; /* NULL before the first build */
+    char *built_from;          /* NULL before the first build */
+    GHashTable *read_by_build; /* real paths; they also count for a later patch that needs no new build */
 
     RunPatch *applied;
     OpenWatch *watch;
@@ -46,6 +47,7 @@ Patcher *patcher_new(RunnerSetup *setup, JournalAccess access, GPtrArray *notes,
     patcher->unserved = g_hash_table_new(NULL, NULL);
     patcher->sought_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     patcher->namesakes = g_ptr_array_new();
+    patcher->read_by_build = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!take_turn(patcher, access, error))
         g_clear_pointer(&patcher, patcher_free);
     return patcher;
@@ -58,6 +60,7 @@ void patcher_free(Patcher *patcher)
     g_hash_table_unref(patcher->unserved);
     g_hash_table_unref(patcher->sought_names);
     g_ptr_array_unref(patcher->namesakes);
+    g_hash_table_unref(patcher->read_by_build);
     g_free(patcher->built_from);
     g_free(patcher);
 }
@@ -150,6 +153,9 @@ static bool build_from(Patcher *patcher, const char *sources, GError **error)
         return true;
     bool is_built;
     bool ok = build_run(patcher->setup, patcher->notes, &is_built, error);
+    g_hash_table_remove_all(patcher->read_by_build);
+    if (patcher->watch)
+        open_watch_collect(patcher->watch, patcher->read_by_build);
     g_free(patcher->built_from);
     patcher->built_from = g_strdup(is_built ? sources : BUILT_IN_PART);
     return ok;
@@ -189,6 +195,11 @@ bool patcher_apply(Patcher *patcher, RunPatch *patch, GError **error)
     return build_patched(patcher, replacements, error);
 }
 
+static void add_copy(void *path, void *value G_GNUC_UNUSED, void *paths)
+{
+    g_hash_table_add(paths, g_strdup(path));
+}
+
 bool patcher_restore(Patcher *patcher, GError **error)
 {
     RunPatch *patch = g_steal_pointer(&patcher->applied);
@@ -196,6 +207,7 @@ bool patcher_restore(Patcher *patcher, GError **error)
         return true;
     g_autoptr(GHashTable) read_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     open_watch_collect(patcher->watch, read_paths);
+    g_hash_table_foreach(patcher->read_by_build, add_copy, read_paths);
     g_clear_pointer(&patcher->watch, open_watch_free);
     stand_ins_read_log(patch->folder, read_paths);
     patcher->setup->stand_ins = NULL;

@@ -99,7 +99,7 @@ bool run_patch_note_reading(RunPatch *patch, GHashTable *read_paths, GError **er
         if (file->way == STAND_IN_TOLD)
             continue;
         file->was_read |= g_hash_table_contains(read_paths, file->real_path);
-        if (!note_copies(patch, file, read_paths, error))
+        if (!file->defines_tests && !note_copies(patch, file, read_paths, error))
             return false;
     }
     return true;

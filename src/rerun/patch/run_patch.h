@@ -8,7 +8,8 @@ typedef struct {
     const char *path; /* interned */
     char *real_path;
     char *text, *real_text;
-    bool is_registry; /* or a YAML file that it includes */
+    bool is_registry;   /* or a YAML file that it includes */
+    bool defines_tests; /* so a file that is like it has other tests, and is no copy */
     bool is_plain_list;
     StandInWay way; /* set when the patch is applied */
     bool was_read;  /* by the tests or the build, with this text */
