@@ -82,3 +82,10 @@ def test_it_says_why_it_cannot_try(terminal, project):
     terminal.type("qRpt")
     terminal.wait_for("The registry does not say how to run tests")
     assert project.read("skips.txt") == SKIPS
+
+
+def test_the_details_show_a_doubt(terminal, project):
+    project.write("skips.txt", "test_good  # fails on Windows\n")
+    terminal.start()
+    terminal.type("G")
+    terminal.wait_for("platform, as it says 'Windows'")
