@@ -1,5 +1,6 @@
 #include "import/gtest/edit.h"
 
+#include "import/common/paragraph.h"
 #include "import/gtest/comments.h"
 #include "model/match/disabled_name.h"
 
@@ -150,6 +151,8 @@ static void delete_block(const CppSource *source, Span directives, Splices *spli
             lines.end = MAX(lines.end, comment.end);
         }
     }
+    if (lines_are_paragraph(source->text, lines))
+        lines.end = span_whole_line(source->text, lines.end).end;
     splices_delete(splices, lines);
 }
 

@@ -32,6 +32,9 @@ static bool add_entry(const Include *include, const GtestFile *file, const Gtest
 {
     g_autoptr(Entry) entry = entry_new(EXPECT_SKIP, include->path, mark->token->line);
     entry->source.offset = mark->token->span.start;
+    /* One test may be disabled by its name and by its suite, and neither is a duplicate. */
+    if (mark->kind == GTEST_MARK_SUITE)
+        entry->source.group = g_intern_static_string("suites");
     entry->is_mark = true;
     entry->is_beside_tests = true;
     entry->is_lifted_by_runner = mark->kind != GTEST_MARK_SKIP;

@@ -1,5 +1,6 @@
 #include "import/lit/edit.h"
 
+#include "import/common/paragraph.h"
 #include "import/lit/directives.h"
 
 /* NULL if the item stays as it is. */
@@ -40,19 +41,6 @@ static void delete_line(Span keyword, Splices *splices)
                    (Span){keyword.start - strlen(before) + kept, span_line(text, keyword.start).end});
 }
 
-static bool is_blank(const char *text, Span line)
-{
-    return line.start + strspn(text + line.start, " \t") >= line.end;
-}
-
-static bool follows_blank_line(const char *text, size_t at)
-{
-    size_t start = span_line(text, at).start;
-    while (start > 0 && g_ascii_isspace(text[start - 1]))
-        start--;
-    return start > 0 && span_whole_line(text, start).end < span_line(text, at).start;
-}
-
 /* A comment may also be about the directive on the next line. */
 static void delete_remarks(const LitDirective *directive, Splices *splices)
 {
@@ -62,10 +50,9 @@ static void delete_remarks(const LitDirective *directive, Splices *splices)
     size_t below = span_whole_line(text, lit_keyword(directive, directive->keywords->len - 1).start).end;
     g_autofree char *next_line = span_text(text, span_line(text, below));
     g_autofree char *comment_start = lit_comment_start(text, lit_keyword(directive, 0));
-    bool is_paragraph = comment_start && directive->keywords->len == 1 &&
-                        follows_blank_line(text, first.start) && is_blank(text, span_line(text, below));
-    if (is_paragraph)
-        splices_delete(splices, (Span){span_line(text, first.start).start, span_whole_line(text, below).end});
+    Span lines = {span_line(text, first.start).start, below};
+    if (comment_start && directive->keywords->len == 1 && lines_are_paragraph(text, lines))
+        splices_delete(splices, (Span){lines.start, span_whole_line(text, below).end});
     else if (!strstr(next_line, "XFAIL:") && !strstr(next_line, "UNSUPPORTED:"))
         remarks_delete_orphans(&remarks, splices);
 }

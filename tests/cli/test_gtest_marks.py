@@ -102,6 +102,10 @@ EDITS = {
         "TEST(A, MAYBE_B) {}\n",
         "TEST(A, B) {}\n",
     ),
+    "spaced alias": (
+        "int i;\n\n#if A\n#define M B\n#else\n#define M DISABLED_B\n#endif\n\nTEST(A, M) {}\n",
+        "int i;\n\nTEST(A, B) {}\n",
+    ),
     "skips": (
         '\ufeffTEST(A, B) {\r\n\t// Skip this test for now.\r\n\tGTEST_SKIP()\r\n\t << ";";  // why\r\n\tf();\r\n}\r\n'
         "TEST(A, C) { GTEST_SKIP(); f(); }\r\nTEST(A, D) {\r\n#ifdef X\r\nGTEST_SKIP();\r\n#endif\r\nf();\r\n}",
@@ -162,6 +166,12 @@ struct C : testing::TestWithParam<int> {};
 TEST_P(C, DISABLED_Fixed) { EXPECT_GT(GetParam(), 0); }
 INSTANTIATE_TEST_SUITE_P(Small, C, testing::Values(1, 2));
 TEST(A, DISABLED_Empty) {}
+template <class T> struct D : testing::Test {};
+TYPED_TEST_SUITE(D, testing::Types<int>);
+TYPED_TEST(D, DISABLED_Fixed) { EXPECT_TRUE(true); }
+struct E : C {};
+TEST_P(E, Fine) { EXPECT_GT(GetParam(), 0); }
+INSTANTIATE_TEST_SUITE_P(DISABLED_Odd, E, testing::Values(3));
 """
 CMAKE = """cmake_minimum_required(VERSION 3.18)
 project(p CXX)
@@ -188,10 +198,10 @@ def test_sweeping_a_real_program(project, monkeypatch):
 
     unbuilt = project.json("sweep", "--", "build/a_test")
     assert refusals(unbuilt) == dict.fromkeys(
-        (3, 8, 10), "trying it takes a build; set `verify.build`, or give sweep --build"
+        (3, 8, 10, 15, 18), "trying it takes a build; set `verify.build`, or give sweep --build"
     )
 
-    removed = [("remove", line) for line in (3, 5, 8, 10)]
+    removed = [("remove", line) for line in (3, 5, 8, 10, 15, 18)]
     answer = project.json("sweep", "--build", BUILD, "--", "build/a_test")
     assert edited_lines(answer) == removed and project.read("test/a_test.cc") == PROGRAM
     assert (counts(answer)["fail"], counts(answer)["unmatched"]) == (2, 1)
