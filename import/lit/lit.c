@@ -1,6 +1,7 @@
 #include "import/lit/lit.h"
 
 #include "import/common/account.h"
+#include "import/common/cached_scan.h"
 #include "import/common/mark_condition.h"
 #include "import/lit/directives.h"
 #include "import/lit/edit.h"
@@ -57,8 +58,27 @@ static bool add_entries(const LitLoader *loader, const LitDirective *directive, 
     return true;
 }
 
+static void *count_directives(const char *path G_GNUC_UNUSED, const char *text, GError **error G_GNUC_UNUSED)
+{
+    g_autoptr(GPtrArray) directives = lit_directives_find(text);
+    return g_memdup2(&directives->len, sizeof(guint));
+}
+
+static void *pack_directive_count(Packer *packer, void *record)
+{
+    guint *count = record ? record : g_new0(guint, 1);
+    *count = (guint)pack_number(packer, *count, G_MAXUINT);
+    return count;
+}
+
 static bool load(const Include *include, Registry *registry, GError **error)
 {
+    /* Most tests have no mark, and once that is cached the hook need not read them. */
+    static const Scanner counter = {
+        .name = "lit", .scan = count_directives, .pack = pack_directive_count, .free = g_free};
+    g_autofree guint *count = cached_scan(&counter, include->sources, include->path, NULL);
+    if (count && !*count)
+        return true;
     g_autoptr(GError) fault = NULL;
     const char *text = sources_read(include->sources, include->path, &fault);
     if (!text) {
@@ -66,8 +86,6 @@ static bool load(const Include *include, Registry *registry, GError **error)
         return true;
     }
     g_autoptr(GPtrArray) directives = lit_directives_find(text);
-    if (!directives->len)
-        return true;
     g_auto(LitPlace) place = lit_place_find(include->sources, include->path);
     LitLoader loader = {.include = include, .text = text, .place = &place, .registry = registry};
     for (guint i = 0; i < directives->len; i++)

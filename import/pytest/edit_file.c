@@ -10,7 +10,7 @@ ParsedFile *parsed_file_new(const char *path, const char *text, GError **error)
     file->graft_trees = g_ptr_array_new_with_free_func((GDestroyNotify)python_free);
     file->tree = python_parse(path, file->text, error);
     if (file->tree)
-        file->tokens = python_tokenize(path, file->text, error);
+        file->tokens = python_tokenize_encoded(path, file->text, file->tree->encoding, error);
     if (!file->tokens)
         return NULL;
     graft_parameter_sets(file);
@@ -56,7 +56,7 @@ static void graft(ParsedFile *file, const PyNode *host, Span part)
     g_autofree char *padding = g_strnfill(part.start - 1, '\n');
     g_autofree char *source = span_text(file->text, part);
     g_autofree char *text = g_strconcat(padding, "[", source, "]", NULL);
-    PyTree *tree = python_parse("", text, NULL);
+    PyTree *tree = python_parse_encoded("", text, file->tree->encoding, NULL);
     if (!tree)
         return;
     tree->source = file->text;

@@ -9,6 +9,7 @@ enum { MOST_IMPORTS_FOLLOWED = 4, MOST_FOLDERS_CLIMBED = 16 };
 struct Linker {
     Sources *sources;
     GHashTable *scans;   /* by path; NULL for a file that could not be read */
+    GHashTable *exports; /* the same, for the files that imports lead to */
     GHashTable *modules; /* "folder\nmodule" -> its interned path, or NULL */
 };
 
@@ -28,6 +29,7 @@ Linker *linker_new(Sources *sources)
     Linker *linker = g_new(Linker, 1);
     linker->sources = sources;
     linker->scans = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, scan_free);
+    linker->exports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, scan_free);
     linker->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return linker;
 }
@@ -35,6 +37,7 @@ Linker *linker_new(Sources *sources)
 void linker_free(Linker *linker)
 {
     g_hash_table_unref(linker->scans);
+    g_hash_table_unref(linker->exports);
     g_hash_table_unref(linker->modules);
     g_free(linker);
 }
@@ -46,6 +49,16 @@ const MarkScan *linker_scan(Linker *linker, const char *path, GError **error)
         return known;
     MarkScan *scan = mark_scan_file(linker->sources, path, error);
     g_hash_table_insert(linker->scans, g_strdup(path), scan);
+    return scan;
+}
+
+static const MarkScan *exports_of(const Linker *linker, const char *path)
+{
+    void *scan = NULL;
+    if (!g_hash_table_lookup_extended(linker->exports, path, NULL, &scan)) {
+        scan = mark_scan_exports(linker->sources, path);
+        g_hash_table_insert(linker->exports, g_strdup(path), scan);
+    }
     return scan;
 }
 
@@ -104,7 +117,7 @@ static Definition follow_reference(Linker *linker, const char *importer, const c
 
 static Definition find_through_stars(Linker *linker, const char *path, const char *name, int depth)
 {
-    const MarkScan *scan = linker_scan(linker, path, NULL);
+    const MarkScan *scan = exports_of(linker, path);
     Definition found = {0};
     for (guint i = 0; scan && i < scan->star_imports->len && !found.meaning; i++) {
         const char *module = scan->star_imports->pdata[i];
@@ -117,7 +130,7 @@ static Definition find_through_stars(Linker *linker, const char *path, const cha
 
 static Definition find_in_file(Linker *linker, const char *path, const char *name, int depth)
 {
-    const MarkScan *scan = linker_scan(linker, path, NULL);
+    const MarkScan *scan = exports_of(linker, path);
     const MaskMeaning *meaning = scan ? g_hash_table_lookup(scan->definitions, name) : NULL;
     if (meaning && meaning->reference)
         return follow_reference(linker, path, meaning->reference, depth + 1);

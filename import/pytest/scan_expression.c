@@ -106,10 +106,10 @@ static Span find_call(const GArray *tokens, const char *text, guint at)
 
 /* Gives the calls of `param` that are not within another. Sets `has_choice` if an `else` stands beside them.
  */
-static GArray *find_parameter_sets(const char *text, bool *has_choice)
+static GArray *find_parameter_sets(const char *text, const char *encoding, bool *has_choice)
 {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
-    g_autoptr(GArray) tokens = python_tokenize("", text, NULL);
+    g_autoptr(GArray) tokens = python_tokenize_encoded("", text, encoding, NULL);
     size_t covered = 0;
     for (guint i = 0; tokens && i + 1 < tokens->len; i++) {
         const Token *token = &g_array_index(tokens, Token, i);
@@ -131,7 +131,7 @@ static void scan_unparsed(Walk *walk, const PyNode *node)
     g_autofree char *inner = span_text(source, node->span);
     g_autofree char *text = g_strconcat("(", inner, "\n)", NULL);
     bool has_choice = false;
-    g_autoptr(GArray) calls = find_parameter_sets(text, &has_choice);
+    g_autoptr(GArray) calls = find_parameter_sets(text, walk->names.tree->encoding, &has_choice);
     guint guard_count = walk->guards->len;
     if (has_choice)
         walk_push_guard(walk, condition_unknown("a choice in a comprehension"), g_strdup("choice"),

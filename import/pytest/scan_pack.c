@@ -78,14 +78,20 @@ static void pack_definitions(Packer *packer, GHashTable *definitions)
     }
 }
 
-static void *pack_scan(Packer *packer, void *record)
+static void *pack_marks(Packer *packer, void *record)
 {
     MarkScan *scan = record ? record : mark_scan_new();
     pack_uses(packer, scan->uses);
-    pack_definitions(packer, scan->definitions);
-    pack_texts(packer, scan->star_imports);
     pack_texts(packer, scan->imported_names);
     pack_oddities(packer, scan->oddities);
+    return scan;
+}
+
+static void *pack_exports(Packer *packer, void *record)
+{
+    MarkScan *scan = record ? record : mark_scan_new();
+    pack_definitions(packer, scan->definitions);
+    pack_texts(packer, scan->star_imports);
     return scan;
 }
 
@@ -99,8 +105,19 @@ MarkScan *mark_scan_file(Sources *sources, const char *path, GError **error)
     static const Scanner scanner = {
         .name = "pytest",
         .scan = scan_text,
-        .pack = pack_scan,
+        .pack = pack_marks,
         .free = (GDestroyNotify)mark_scan_free,
     };
     return cached_scan(&scanner, sources, path, error);
+}
+
+MarkScan *mark_scan_exports(Sources *sources, const char *path)
+{
+    static const Scanner scanner = {
+        .name = "pytest exports",
+        .scan = scan_text,
+        .pack = pack_exports,
+        .free = (GDestroyNotify)mark_scan_free,
+    };
+    return cached_scan(&scanner, sources, path, NULL);
 }

@@ -59,6 +59,8 @@ typedef struct {
 /* The text may be in any encoding that its coding line names. Spans count its bytes, and the texts of nodes
  * are UTF-8. Fails on the syntax errors of python_check.h. */
 PyTree *python_parse(const char *path, const char *text, GError **error);
+/* The same for a text that has no coding line of its own. `encoding` is that of a tree. */
+PyTree *python_parse_encoded(const char *path, const char *text, const char *encoding, GError **error);
 /* A part of the source that starts on `line`, with the spans and lines of the whole. NULL if it does not
  * parse. */
 PyTree *python_parse_part(const PyTree *whole, Span part, unsigned line);

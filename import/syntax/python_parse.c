@@ -40,7 +40,7 @@ static PyTree *parse_utf8(const char *path, const char *text, GError **error)
     return NULL;
 }
 
-static PyTree *parse_encoded(const char *path, const char *text, const char *encoding, GError **error)
+PyTree *python_parse_encoded(const char *path, const char *text, const char *encoding, GError **error)
 {
     if (!encoding)
         return parse_utf8(path, text, error);
@@ -64,13 +64,13 @@ static PyTree *parse_encoded(const char *path, const char *text, const char *enc
 PyTree *python_parse(const char *path, const char *text, GError **error)
 {
     g_autofree char *encoding = python_find_encoding(text);
-    return parse_encoded(path, text, encoding, error);
+    return python_parse_encoded(path, text, encoding, error);
 }
 
 PyTree *python_parse_part(const PyTree *whole, Span part, unsigned line)
 {
     g_autofree char *text = span_text(whole->source, part);
-    PyTree *tree = parse_encoded("", text, whole->encoding, NULL);
+    PyTree *tree = python_parse_encoded("", text, whole->encoding, NULL);
     if (!tree)
         return NULL;
     for (guint i = 0; i < tree->nodes->len; i++) {

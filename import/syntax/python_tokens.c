@@ -1,6 +1,7 @@
 #include "import/syntax/python_tokens.h"
 
 #include "base/text.h"
+#include "import/syntax/python_encoding.h"
 #include "import/syntax/python_strings.h"
 
 #define DIGITS G_CSET_DIGITS "_"
@@ -199,4 +200,19 @@ GArray *python_tokenize(const char *path, const char *text, GError **error)
     add_token(&tokenizer, TOKEN_END, &no_word, 0);
     g_array_set_size(tokens, tokenizer.count);
     return g_steal_pointer(&tokens);
+}
+
+GArray *python_tokenize_encoded(const char *path, const char *text, const char *encoding, GError **error)
+{
+    if (!encoding)
+        return python_tokenize(path, text, error);
+    g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autofree char *decoded = python_decode(path, text, encoding, offsets, error);
+    GArray *tokens = decoded ? python_tokenize(path, decoded, error) : NULL;
+    const size_t *original = (size_t *)offsets->data;
+    for (guint i = 0; tokens && i < tokens->len; i++) {
+        Span *span = &g_array_index(tokens, Token, i).span;
+        *span = (Span){original[span->start], original[span->end]};
+    }
+    return tokens;
 }

@@ -25,6 +25,9 @@ typedef struct {
 /* Ends with a TOKEN_END. Fails on a string or a bracket that is not closed, and on a stray character. */
 GArray *python_tokenize(const char *path, const char *text, GError **error);
 
+/* The same for a text in the encoding of a PyTree, which may be NULL. Spans count the text's own bytes. */
+GArray *python_tokenize_encoded(const char *path, const char *text, const char *encoding, GError **error);
+
 /* Whether it is this keyword or symbol. */
 static inline bool token_is(const Token *token, const char *word)
 {

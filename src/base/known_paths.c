@@ -65,6 +65,9 @@ char *known_tidy_path(const char *path)
     const char *tidy_folder = g_hash_table_lookup(tidy_folders, folder);
     if (tidy_folder)
         return g_strconcat(tidy_folder, name, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_path_is_absolute(path) && !known_real_path(parent))
+        return g_strdup(path);
     char *tidy = path_tidy(path);
     g_hash_table_insert(tidy_folders, g_steal_pointer(&folder), g_strndup(tidy, strlen(tidy) - strlen(name)));
     return tidy;

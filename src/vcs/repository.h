@@ -9,6 +9,7 @@ struct Vcs {
     Backend backend;
     GHashTable *own_branches; /* the current and the default one, once needed */
     GHashTable *edges;        /* the ids of the commits at which a shallow clone ends */
+    GHashTable *trees;        /* by id: those that were searched lately */
 };
 
 static inline bool vcs_is_readable(const struct Vcs *vcs)

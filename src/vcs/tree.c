@@ -66,6 +66,23 @@ GArray *tree_list(Vcs *vcs, const ObjectId *tree)
     return g_steal_pointer(&entries);
 }
 
+/* Each of many files is looked for in the same few folders. Lends the object until the next call. */
+static GBytes *recall_tree(Vcs *vcs, const ObjectId *id)
+{
+    const guint most_kept = 1024;
+    if (!vcs_is_readable(vcs))
+        return NULL;
+    GBytes *object = g_hash_table_lookup(vcs->trees, id->hex);
+    if (object)
+        return object;
+    if (g_hash_table_size(vcs->trees) >= most_kept)
+        g_hash_table_remove_all(vcs->trees);
+    object = vcs_read_object(vcs, id, OBJECT_TREE);
+    if (object)
+        g_hash_table_insert(vcs->trees, g_strdup(id->hex), object);
+    return object;
+}
+
 /* Replaces `entry`, a folder, with what it has under this name. */
 static Truth descend(Vcs *vcs, FileState *entry, const char *name)
 {
@@ -73,7 +90,7 @@ static Truth descend(Vcs *vcs, FileState *entry, const char *name)
         return TRUTH_UNKNOWN;
     if (entry->mode != MODE_FOLDER || !object_id_is_set(&entry->id))
         return TRUTH_FALSE;
-    g_autoptr(GBytes) object = vcs_read_object(vcs, &entry->id, OBJECT_TREE);
+    GBytes *object = recall_tree(vcs, &entry->id);
     if (!object)
         return TRUTH_UNKNOWN;
     TreeCursor cursor = cursor_start(vcs, object);

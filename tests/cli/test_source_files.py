@@ -48,15 +48,40 @@ def marked(reason):
     return f"import pytest\n\n@pytest.mark.skip(reason='{reason}')\ndef test_a():\n    assert 1\n"
 
 
-def test_every_form_is_read(project):
-    for name, form in FORMS.items():
-        write_form(project, name, **form)
+def test_every_form_is_read_and_edited_without_damage(project):
+    written = {name: write_form(project, name, **form) for name, form in FORMS.items()}
     include(project)
     entries = project.entries()
     for name, form in FORMS.items():
         word = form.get("word", "café")
         found = [(item["line"], item["reason"]) for item in entries if item["file"] == f"tests/test_{name}.py"]
         assert found == [(3, word), (7, f"{word} too")], name
+    project.unskip("prune", "--force", "--write", *[item["id"] for item in entries if item["line"] == 3])
+    for name, (source, mark) in written.items():
+        expected = source.replace(mark, b"").replace(b"pytest, ", b"")
+        assert (project.path / f"tests/test_{name}.py").read_bytes() == expected, name
+
+
+def test_a_patch_for_latin_1_applies(project):
+    _, mark = write_form(project, "latin", **FORMS["latin"])
+    include(project)
+    command = [UNSKIP, "prune", "--force", project.entries()[0]["id"]]
+    patch = subprocess.run(command, cwd=project.path, capture_output=True, check=True).stdout
+    subprocess.run(["git", "apply"], cwd=project.path, input=patch, check=True)
+    assert mark not in (project.path / "tests/test_latin.py").read_bytes()
+
+
+def test_a_mark_in_a_comprehension_is_edited_in_any_encoding(project):
+    source = (
+        "# coding: shift_jis\nimport pytest\n"
+        "@pytest.mark.parametrize('x', [pytest.param(x, id='表', marks=pytest.mark.skip) for x in [1]])\n"
+        "def test_a(x): assert x\n"
+    )
+    path = project.path / project.write("tests/test_a.py", source.encode("shift_jis"))
+    include(project)
+    (only,) = project.entries()
+    project.unskip("prune", "--force", "--write", only["id"])
+    assert path.read_bytes().decode("shift_jis") == source.replace(", marks=pytest.mark.skip", "")
 
 
 def test_a_bad_file_is_reported_and_the_others_load(project):
