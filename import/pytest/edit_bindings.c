@@ -71,7 +71,7 @@ const char *statement_assigned_name(const PyNode *statement)
     return py_item(statement, 0)->text;
 }
 
-static bool statement_binds(const ParsedFile *file, const PyNode *statement, const char *name)
+bool statement_binds(const ParsedFile *file, const PyNode *statement, const char *name)
 {
     if (node_is_definition(statement))
         return g_str_equal(statement->text, name);

@@ -19,5 +19,7 @@ bool statement_is_import(const ParsedFile *file, const PyNode *statement);
 GArray *statement_import_clauses(const ParsedFile *file, const PyNode *statement);
 /* The `x` of `x = …`; NULL for any other statement. */
 const char *statement_assigned_name(const PyNode *statement);
-/* The last statement directly in the block that assigns, imports or defines the name, or NULL. */
+/* Whether it assigns, imports or defines the name. */
+bool statement_binds(const ParsedFile *file, const PyNode *statement, const char *name);
+/* The last such statement directly in the block, or NULL. */
 const PyNode *block_find_binding(const ParsedFile *file, const PyNode *block, const char *name);

@@ -97,7 +97,8 @@ static bool demote_unittest_skip(MarkEditor *editor, const PyNode *mark, GError 
     const ParsedFile *file = editor->file;
     const PyNode *decorators = file_parent(file, mark);
     const PyNode *definition = file_parent(file, decorators);
-    if (!node_is_definition(definition) || !is_in_derived_class(file, definition))
+    if (!node_is_definition(definition) || !is_in_derived_class(file, definition) ||
+        !strstr(file->text, "TestCase"))
         return fail(error, "unittest.expectedFailure works only in a TestCase");
     const PyNode *reason = py_argument(mark, "reason", 0);
     g_autofree char *words = NULL;
@@ -105,7 +106,7 @@ static bool demote_unittest_skip(MarkEditor *editor, const PyNode *mark, GError 
         g_str_is_ascii(reason->text))
         words = text_on_one_line(reason->text);
     else if (reason)
-        words = py_source(file->tree, reason);
+        words = g_strdelimit(span_text(file->text, reason->span), "\r\n\f", ' ');
     g_autofree char *line =
         g_strconcat("unittest.expectedFailure", text_is_empty(words) ? "" : "  # ", words, NULL);
     editor_replace(editor, mark->span, line);

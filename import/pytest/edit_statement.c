@@ -29,13 +29,21 @@ static bool is_only_pass(const ParsedFile *file, const PyNode *block)
     return block->items->len == 1 && file_is_word(file, py_item(block, 0), "pass");
 }
 
+/* Whether the comment above a method is also about those after it. */
+static bool heads_group(const ParsedFile *file, const PyNode *method)
+{
+    g_autofree char *comment = span_text(file->text, lines_comment_above(file, method->span, ABOVE_GOES));
+    return file_sibling(file, method, 1) && g_regex_match_simple("\\b(these|following|below|tests)\\b",
+                                                                 comment, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
 /* What opens a function or a file is often about all of it. */
 static CommentAbove comment_rule(const ParsedFile *file, const PyNode *statement)
 {
     if (statement_is_import(file, statement))
         return ABOVE_STAYS;
     if (node_is_definition(statement))
-        return ABOVE_GOES;
+        return heads_group(file, statement) ? ABOVE_STAYS : ABOVE_GOES;
     const PyNode *owner = file_parent(file, file_parent(file, statement));
     const PyNode *previous = file_sibling(file, statement, -1);
     bool is_first = !previous || previous->kind == PY_STRING;

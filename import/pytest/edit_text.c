@@ -178,13 +178,15 @@ bool editor_follow(const MarkEditor *editor, Span *span)
     return true;
 }
 
-const PyNode *editor_original_node(const MarkEditor *editor, const PyNode *node)
+const PyNode *editor_original_statement(const MarkEditor *editor, const PyNode *statement)
 {
     size_t first;
-    size_t last;
-    if (!editor_origin(editor, node->span.start, &first) || !editor_origin(editor, node->span.end - 1, &last))
+    if (!editor_origin(editor, statement->span.start, &first))
         return NULL;
-    return file_find_node(editor->original, (Span){first, last + 1});
+    const PyNode *node = file_innermost_node(editor->original, (Span){first, first + 1});
+    while (file_parent(editor->original, node)->kind != PY_BLOCK)
+        node = file_parent(editor->original, node);
+    return node;
 }
 
 bool editor_has_changed(const MarkEditor *editor, Span span)

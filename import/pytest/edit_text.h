@@ -32,8 +32,8 @@ void editor_write(const MarkEditor *editor, Splices *splices);
 
 /* Where a span of `original` is now. False if its first or last byte is gone. */
 bool editor_follow(const MarkEditor *editor, Span *span);
-/* The node of `original` that a node was, or NULL if it is new or its ends have changed. */
-const PyNode *editor_original_node(const MarkEditor *editor, const PyNode *node);
+/* The simple statement of `original` that this one was, or NULL if its start is new. */
+const PyNode *editor_original_statement(const MarkEditor *editor, const PyNode *statement);
 /* False for a new byte. */
 bool editor_origin(const MarkEditor *editor, size_t offset, size_t *origin);
 /* Whether an earlier round has changed something within the span. */

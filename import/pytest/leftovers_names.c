@@ -16,23 +16,18 @@ static bool lost_a_read(const LeftoverSearch *search, const char *name)
     return name_reads_count(search->now, name) < name_reads_count(search->before, name);
 }
 
-/* The function or class that a byte was in before the edits, or NULL. */
-static const PyNode *original_scope(const MarkEditor *editor, size_t offset)
+/* For a name that the statement binds in a function or in the module. */
+static bool became_unread(const LeftoverSearch *search, const char *name, const PyNode *statement)
 {
-    size_t origin;
-    return editor_origin(editor, offset, &origin) ? file_scope_at(editor->original, origin) : NULL;
-}
-
-/* For a name that is bound at the offset. */
-static bool became_unread(const LeftoverSearch *search, const char *name, size_t offset)
-{
+    const MarkEditor *editor = search->editor;
     if (!lost_a_read(search, name))
         return false;
-    const PyNode *scope = file_scope_at(search->editor->file, offset);
-    if (scope && scope->kind == PY_CLASS)
-        return false;
-    return !name_is_read(search->now, name, scope) &&
-           name_is_read(search->before, name, original_scope(search->editor, offset));
+    const PyNode *scope = file_scope_at(editor->file, statement->span.start);
+    if (!scope)
+        return !name_is_read(search->now, name, NULL) && name_is_read(search->before, name, NULL);
+    const PyNode *original = editor_original_statement(editor, statement);
+    return scope->kind == PY_FUNCTION && original && !name_is_read_after(search->now, name, statement) &&
+           name_is_read_after(search->before, name, original);
 }
 
 /* An import that is tried may be what sets a flag. */
@@ -64,7 +59,7 @@ static bool delete_import(const LeftoverSearch *search, const PyNode *statement)
     for (guint i = 0; i < clauses->len; i++) {
         ImportClause clause = g_array_index(clauses, ImportClause, i);
         g_autofree char *name = span_text(editor->file->text, clause.name);
-        if (!became_unread(search, name, clause.name.start) || is_tried(editor->file, statement) ||
+        if (!became_unread(search, name, statement) || is_tried(editor->file, statement) ||
             is_import_wanted(editor, statement, clause))
             continue;
         if (!editor_claim(editor, statement))
@@ -99,9 +94,7 @@ static bool may_have_effect(const PyNode *value)
 static bool delete_variable(const LeftoverSearch *search, const PyNode *assignment, const char *name)
 {
     MarkEditor *editor = search->editor;
-    const PyNode *original = editor_original_node(editor, assignment);
-    if (!original || name_is_read_after(search->now, name, assignment) ||
-        !name_is_read_after(search->before, name, original))
+    if (!became_unread(search, name, assignment))
         return false;
     if (!editor_claim(editor, assignment))
         return true;
@@ -144,7 +137,7 @@ static bool delete_alias(const LeftoverSearch *search, const PyNode *assignment,
         if (name_reads_count(search->now, name) || value->kind != PY_CALL ||
             is_reached_as_member(editor->file, name, assignment->span))
             return false;
-    } else if (!became_unread(search, name, assignment->span.start)) {
+    } else if (!became_unread(search, name, assignment)) {
         return false;
     }
     if (editor_claim(editor, assignment))

@@ -57,7 +57,6 @@ static bool is_read(const ParsedFile *file, const Token *name)
 static bool may_be_code(const ParsedFile *file, const Token *string)
 {
     static const char *const evaluators[] = {"skipif", "xfail", "eval", "exec", "query", "cast", NULL};
-    static const char *const annotators[] = {":", "->", NULL};
     const Token *before = step_back(file, string);
     while (before->kind == TOKEN_STRING)
         before = step_back(file, before);
@@ -67,7 +66,9 @@ static bool may_be_code(const ParsedFile *file, const Token *string)
     if (file_token_is(file, before, "=") && file_token_is(file, word, "condition"))
         return true;
     gssize length = (gssize)(string->span.end - string->span.start);
-    return is_any(file, before, annotators) || g_strstr_len(file->text + string->span.start, length, ">>>");
+    bool is_annotation =
+        file_token_is(file, before, "->") || (file_token_is(file, before, ":") && word->kind == TOKEN_NAME);
+    return is_annotation || g_strstr_len(file->text + string->span.start, length, ">>>");
 }
 
 static void add_string(NameReads *reads, const Token *string, ReadingState state)
@@ -202,7 +203,7 @@ static ValueFate fate_in(const NameReads *reads, const char *name, const PyNode 
     if (node->kind != PY_IF && node->kind != PY_COMPOUND) {
         if (is_read_within(reads, name, node->span))
             return VALUE_IS_READ;
-        return g_strcmp0(statement_assigned_name(node), name) == 0 ? VALUE_IS_LOST : VALUE_PASSES;
+        return statement_binds(reads->file, node, name) ? VALUE_IS_LOST : VALUE_PASSES;
     }
     guint first_block = node->kind == PY_IF ? 1 : 0;
     if (is_read_within(reads, name, (Span){node->span.start, py_item(node, first_block)->span.start}))

@@ -63,7 +63,9 @@ def delete_each(project, name, log):
             try:
                 check_deletion(before, after, mark["line"])
             except (AssertionError, SyntaxError) as fault:
-                outcome, detail = "wrong", str(fault)
+                # Other files may get a name through a package's imports, so those stay.
+                is_spared = name.endswith("__init__.py") and "imported but unused" in str(fault)
+                outcome, detail = "import spared" if is_spared else "wrong", str(fault)
         outcomes[outcome] += 1
         print(f"== {outcome} {name}:{mark['line']} {detail}", file=log)
         log.writelines(diff.stdout.splitlines(True)[2:])
