@@ -71,7 +71,8 @@ void pack_text(Packer *packer, char **text)
 
 void pack_optional_text(Packer *packer, char **text)
 {
-    if (pack_number(packer, *text != NULL, 1))
+    bool is_there = pack_number(packer, *text != NULL, 1);
+    if (packer_is_reading(packer) ? is_there : *text != NULL)
         pack_text(packer, text);
 }
 

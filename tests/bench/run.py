@@ -212,7 +212,7 @@ def bench_marks():
         row(f"`status` on 2,000 {list_format} files that share names", large.seconds, "200", small.seconds, 12)
     folders = [marks.generated_project(ours, 2_000), ours.project()]
     included, empty = measure_by_turns([on_copy(ours, folder, "ingest", ours.junit(20_000, 30)) for folder in folders])
-    row("ingest 20,000 results with 2,000 files included", included.seconds, "with none", empty.seconds, 2)
+    print(f"| what 2,000 files add to `ingest` | {included.seconds - empty.seconds:.3g} s | | | | |")
     marks_rows("2,000 generated files", folders[0], "tests")
     if "PANDAS" in os.environ:
         marks_rows("pandas's tests", marks.copied_project(ours, Path(os.environ["PANDAS"])), "pandas/tests")

@@ -4,7 +4,8 @@ import shutil
 import subprocess
 
 import pytest
-from harness import UNSKIP
+from checkout import commit
+from harness import UNSKIP, entry
 
 MARK = '@pytest.mark.skip(reason="{word}")\n'
 SOURCE = f"""\
@@ -105,6 +106,37 @@ def test_status_has_one_line_for_an_include(project):
     lines = [line for line in project.unskip("status").stdout.splitlines() if "not understood" in line]
     assert lines == ["tests/**/*.py (3 files): 2 entries: 2 exact, 0 kept with an unknown condition; 0 not understood"]
     assert [item["file"] for item in project.json("status")["lists"]] == ["tests/test_a.py", "tests/test_b.py"]
+
+
+def test_files_that_share_names_keep_their_own_entries(project):
+    for name in "ab":
+        project.write(f"test_{name}.py", "class TestOps:\n    @skip('why')\n    def test_x(self): pass\n")
+    crowd = [entry(match={"name": "y", "suite": f"s{number}"}, id=f"y{number}") for number in range(20)]
+    project.registry(*crowd, include=[{"path": "test_*.py", "format": "pytorch-onnx"}])
+    a, b = [item["id"] for item in project.entries() if item["file"] != "unskip.yaml"]
+    expected = {
+        "tests.test_a.TestOps::test_x": [a],
+        "test_b.TestOps::test_x": [b],
+        "test_c.TestOps::test_x": [],
+        "test_folder.helpers.TestOps::test_x": [a, b],
+        "TestOps::test_x": [a, b],
+        "s7::y": ["y7"],
+    }
+    answers = project.json_lines("match", stdin="\n".join(expected))
+    assert [[item["id"] for item in answer["entries"]] for answer in answers] == list(expected.values())
+
+
+def test_a_fix_in_a_test_has_not_landed_just_because_its_file_changed(project):
+    project.registry(entry(), include=[{"path": "test_*.py", "format": "pytest"}])
+    project.git("init")
+    commit(project, "start", **{"test_a.py": "broken = 1\n"})
+    project.git("checkout", "-b", "fix")
+    commit(project, "fix", **{"test_a.py": "broken = 0\n"})
+    project.ingest({"s::a": "pass"}, times=3)
+    assert project.verdicts() == ["removable"]
+    project.git("checkout", "main")
+    commit(project, "other", **{"test_a.py": "broken = 1\nother = 1\n"})
+    assert project.verdicts() == ["untested"]
 
 
 @pytest.fixture
