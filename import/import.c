@@ -6,6 +6,7 @@
 #include "import/lit/lit.h"
 #include "import/onnxruntime/onnxruntime.h"
 #include "import/onnxscript/onnxscript.h"
+#include "import/opinfo/opinfo.h"
 #include "import/pytest/pytest.h"
 #include "import/pytest/trace.h"
 #include "import/pytorch_onnx/pytorch_onnx.h"
@@ -13,7 +14,7 @@
 
 static const ListFormat *const formats[] = {
     &format_lines,      &format_iree,   &format_pytorch_onnx, &format_onnxruntime, &format_onnxscript,
-    &format_torch_mlir, &format_pytest, &format_gtest,        &format_lit,
+    &format_torch_mlir, &format_pytest, &format_gtest,        &format_lit,         &format_opinfo,
 };
 
 static const ListFormat *format_named(const char *name)
@@ -108,6 +109,11 @@ char *import_trace_marks(const GPtrArray *entries, const char *text)
 bool import_has_own_harness(const Entry *entry)
 {
     return entry->source.format && !format_named(entry->source.format)->has_no_harness;
+}
+
+bool import_serves_many_files(const Entry *entry)
+{
+    return entry->source.format && format_named(entry->source.format)->serves_many_files;
 }
 
 bool import_is_plain_line(const Entry *entry)

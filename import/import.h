@@ -24,6 +24,8 @@ char *import_mend_emptied(const char *format, const char *text);
 char *import_trace_marks(const GPtrArray *entries, const char *text);
 /* Whether the entry is in a list that a known harness reads by itself, and that no other tests obey. */
 bool import_has_own_harness(const Entry *entry);
+/* Whether tests in any file of the suite may obey its list. */
+bool import_serves_many_files(const Entry *entry);
 /* Whether it is in a list that any harness may read in its own way, or none. */
 bool import_is_plain_line(const Entry *entry);
 

@@ -26,6 +26,7 @@ typedef struct {
     /* Whether `init` should include a file with this text. May be NULL. */
     bool (*has_marks)(const char *text);
     bool has_no_harness;           /* so it is not known whether the tests read it */
+    bool serves_many_files;        /* of tests, so that running one of them does not show all that it masks */
     const char *usual_path;        /* a regex; may be NULL */
     const char *tolerances_ending; /* of a usual path whose file can mask no failure; may be NULL */
     const char *preset;            /* the facet preset that suits its tests; may be NULL */

@@ -3,9 +3,10 @@
 #include "base/text.h"
 #include "import/common/account.h"
 #include "import/common/formula.h"
+#include "import/common/torch_condition.h"
+#include "import/common/torch_idioms.h"
 #include "import/onnxscript/add.h"
 #include "import/onnxscript/edit.h"
-#include "import/onnxscript/enabled_if.h"
 #include "import/onnxscript/matcher.h"
 #include "import/onnxscript/scan.h"
 #include "import/syntax/python_comments.h"
@@ -102,12 +103,12 @@ static void match_every_variant(MaskDraft *draft)
 static Condition *read_dtype(PyTree *tree, const PyNode *node)
 {
     if (node->kind != PY_CONDITIONAL)
-        return onnxscript_dtype(node) ? equals("dtype", onnxscript_dtype(node)) : NULL;
-    const char *first = onnxscript_dtype(py_item(node, 0));
-    const char *second = onnxscript_dtype(py_item(node, 2));
+        return torch_dtype_of(node) ? equals("dtype", torch_dtype_of(node)) : NULL;
+    const char *first = torch_dtype_of(py_item(node, 0));
+    const char *second = torch_dtype_of(py_item(node, 2));
     if (!first || !second)
         return NULL;
-    return formula_choose(onnxscript_enabled_if(tree, py_item(node, 1)), equals("dtype", first),
+    return formula_choose(torch_condition_of(tree, py_item(node, 1)), equals("dtype", first),
                           equals("dtype", second));
 }
 
@@ -242,7 +243,7 @@ static void fill_from_call(MaskDraft *draft)
     else
         match_class_and_device(draft);
     if (enabled_if)
-        require(draft, onnxscript_enabled_if(tree, enabled_if));
+        require(draft, torch_condition_of(tree, enabled_if));
     if (matcher)
         require(draft, onnxscript_matcher(tree, matcher));
 }
@@ -263,8 +264,8 @@ static void fill_from_tolerance(MaskDraft *draft)
     g_autofree char *source = py_source(draft->scan->tree, pair);
     draft->entry->notes.reason = g_strdup_printf("loosened tolerance %s", source);
     match_every_variant(draft);
-    if (onnxscript_dtype(key))
-        match(draft, "dtype", onnxscript_dtype(key));
+    if (torch_dtype_of(key))
+        match(draft, "dtype", torch_dtype_of(key));
     else
         require_unknown(draft, key);
     if ((pair->kind != PY_TUPLE && pair->kind != PY_LIST) || pair->items->len != 2 ||

@@ -1,5 +1,6 @@
 #include "import/onnxscript/operand.h"
 
+#include "import/common/torch_idioms.h"
 #include "import/onnxscript/scan.h"
 #include "model/match/sample.h"
 
@@ -38,8 +39,8 @@ static Operand read_constant(PyTree *tree, const PyNode *node)
         return constant_of("bool", "true");
     if (py_is(node, PY_NAME, "False"))
         return constant_of("bool", "false");
-    if (onnxscript_dtype(node))
-        return constant_of("constant", onnxscript_dtype(node));
+    if (torch_dtype_of(node))
+        return constant_of("constant", torch_dtype_of(node));
     return py_is(node, PY_NAME, "None") ? none : unknown;
 }
 

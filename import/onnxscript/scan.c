@@ -1,7 +1,6 @@
 #include "import/onnxscript/scan.h"
 
 #include "import/common/account.h"
-#include "model/match/dtype.h"
 
 #define OP_INFO "TorchLibOpInfo"
 
@@ -39,14 +38,6 @@ const char *onnxscript_spell(PyTree *tree, const char *op, const char *variant)
 {
     g_autofree char *whole = g_strconcat(op, *variant ? "_" : "", variant, NULL);
     return py_printf(tree, "%s", g_strdelimit(whole, ".", '_'));
-}
-
-const char *onnxscript_dtype(const PyNode *node)
-{
-    if (node->kind != PY_ATTRIBUTE || !py_is(py_item(node, 0), PY_NAME, "torch"))
-        return NULL;
-    const char *unified = dtype_unify(node->text);
-    return unified == node->text ? NULL : unified;
 }
 
 const PyNode *mask_argument(const Mask *mask, const char *keyword)

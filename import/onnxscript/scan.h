@@ -46,7 +46,4 @@ const char *onnxscript_spell(PyTree *tree, const char *op, const char *variant);
 /* An argument of a skip or xfail call; NULL if it is left out or None. */
 const PyNode *mask_argument(const Mask *mask, const char *keyword);
 
-/* The unified name of `torch.float16` and the like; else NULL. */
-const char *onnxscript_dtype(const PyNode *node);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OpTable, op_table_free)

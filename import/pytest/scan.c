@@ -1,8 +1,8 @@
 /* Walks a file's statements, with the conditions that hold at each. */
 #include "import/pytest/scan.h"
 
+#include "import/common/comments.h"
 #include "import/common/formula.h"
-#include "import/pytest/comments.h"
 #include "import/pytest/meaning.h"
 #include "import/pytest/parameters.h"
 #include "import/pytest/scan_expression.h"

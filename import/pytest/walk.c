@@ -2,8 +2,8 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "import/common/comments.h"
 #include "import/common/formula.h"
-#include "import/pytest/comments.h"
 #include "import/pytest/meaning.h"
 #include "import/pytest/parameters.h"
 

@@ -32,6 +32,10 @@ typedef enum {
     PY_FUNCTION, /* its name; PY_LIST of decorators, PY_OTHER for the parameters, block */
     PY_CLASS,    /* its name; PY_LIST of decorators, PY_LIST of bases, block */
     PY_COMPOUND, /* the keyword, such as for, with, try or except; block */
+
+    /* Only from python_parse_deeply(). */
+    PY_RETURN,        /* value */
+    PY_COMPREHENSION, /* its variable; element, iterable. One with more to it than that stays a PY_OTHER. */
 } PyKind;
 
 typedef struct PyNode {
@@ -64,6 +68,8 @@ PyTree *python_parse_encoded(const char *path, const char *text, const char *enc
 /* A part of the source that starts on `line`, with the spans and lines of the whole. NULL if it does not
  * parse. */
 PyTree *python_parse_part(const PyTree *whole, Span part, unsigned line);
+/* For following values through functions: a function's parameters also get a PY_NAME each, in order. */
+PyTree *python_parse_deeply(const char *path, const char *text, GError **error);
 void python_free(PyTree *tree);
 
 static inline PyNode *py_item(const PyNode *node, guint index)

@@ -33,6 +33,19 @@ static PyNode *parse_braced_item(PyParser *parser)
     return py_finish_with(parser, pair, py_parse_expression(parser));
 }
 
+/* At the `for` after `element`. */
+static PyNode *parse_comprehension(PyParser *parser, const Token *first, PyNode *element)
+{
+    PyNode *node = py_begin(parser, PY_COMPREHENSION, first);
+    parser->at++;
+    if (parser->at->kind != TOKEN_NAME)
+        return NULL;
+    node->text = py_take_text(parser);
+    if (!py_take(parser, "in") || !py_append(parser, node, element))
+        return NULL;
+    return py_finish_with(parser, node, parse_operation(parser, LEVEL_OR));
+}
+
 void py_parse_items(PyParser *parser, PyNode *node)
 {
     const Token *close = parser->tokens + parser->at->partner;
@@ -40,6 +53,8 @@ void py_parse_items(PyParser *parser, PyNode *node)
     while (parser->at < close) {
         const Token *first = parser->at;
         PyNode *item = node->kind == PY_SET ? parse_braced_item(parser) : parse_argument(parser);
+        if (item && parser->is_deep && py_at(parser, "for"))
+            item = parse_comprehension(parser, first, item);
         if (!item || (parser->at < close && !py_at(parser, ","))) {
             parser->at = close;
             item = py_finish(parser, py_begin(parser, PY_OTHER, first));
@@ -193,6 +208,8 @@ static PyNode *parse_lambda(PyParser *parser)
 {
     PyNode *node = py_begin(parser, PY_LAMBDA, parser->at++);
     while (!py_take(parser, ":")) {
+        if (parser->is_deep && (py_take(parser, "*") || py_take(parser, "/") || py_take(parser, ",")))
+            continue;
         if (!py_append(parser, node, parse_argument(parser)))
             return NULL;
         py_take(parser, ",");

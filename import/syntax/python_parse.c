@@ -14,7 +14,7 @@ static bool check_utf8(const char *path, const char *text, const Token *tokens, 
     return true;
 }
 
-static PyTree *parse_utf8(const char *path, const char *text, GError **error)
+static PyTree *parse_utf8(const char *path, const char *text, bool is_deep, GError **error)
 {
     g_autoptr(GArray) token_array = python_tokenize(path, text, error);
     if (!token_array)
@@ -31,7 +31,7 @@ static PyTree *parse_utf8(const char *path, const char *text, GError **error)
         .strings = g_string_chunk_new(4096),
     };
     g_autoptr(GString) scratch = g_string_new(NULL);
-    PyParser parser = {.tree = tree, .tokens = tokens, .at = tokens, .scratch = scratch};
+    PyParser parser = {.tree = tree, .tokens = tokens, .at = tokens, .scratch = scratch, .is_deep = is_deep};
     tree->root = py_parse_block(&parser, 0);
     if (!parser.too_deep_line)
         return g_steal_pointer(&tree);
@@ -40,13 +40,13 @@ static PyTree *parse_utf8(const char *path, const char *text, GError **error)
     return NULL;
 }
 
-PyTree *python_parse_encoded(const char *path, const char *text, const char *encoding, GError **error)
+static PyTree *parse(const char *path, const char *text, const char *encoding, bool is_deep, GError **error)
 {
     if (!encoding)
-        return parse_utf8(path, text, error);
+        return parse_utf8(path, text, is_deep, error);
     g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_autofree char *decoded = python_decode(path, text, encoding, offsets, error);
-    PyTree *tree = decoded ? parse_utf8(path, decoded, error) : NULL;
+    PyTree *tree = decoded ? parse_utf8(path, decoded, is_deep, error) : NULL;
     if (!tree)
         return NULL;
     /* Edits work on the file's own bytes. */
@@ -59,6 +59,17 @@ PyTree *python_parse_encoded(const char *path, const char *text, const char *enc
     tree->source = text;
     tree->encoding = g_string_chunk_insert(tree->strings, encoding);
     return tree;
+}
+
+PyTree *python_parse_encoded(const char *path, const char *text, const char *encoding, GError **error)
+{
+    return parse(path, text, encoding, false, error);
+}
+
+PyTree *python_parse_deeply(const char *path, const char *text, GError **error)
+{
+    g_autofree char *encoding = python_find_encoding(text);
+    return parse(path, text, encoding, true, error);
 }
 
 PyTree *python_parse(const char *path, const char *text, GError **error)

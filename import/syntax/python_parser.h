@@ -10,6 +10,7 @@ typedef struct {
     PyTree *tree;
     const Token *tokens, *at;
     GString *scratch;
+    bool is_deep; /* see python_parse_deeply() */
     unsigned depth;
     unsigned too_deep_line; /* 0 while all is well */
 } PyParser;

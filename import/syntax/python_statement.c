@@ -43,6 +43,10 @@ static PyNode *parse_import(PyParser *parser)
 static PyNode *parse_assignment(PyParser *parser)
 {
     const Token *first = parser->at;
+    if (parser->is_deep && py_take(parser, "return")) {
+        PyNode *statement = py_begin(parser, PY_RETURN, first);
+        return py_finish_with(parser, statement, py_parse_expressions(parser));
+    }
     PyNode *target = py_parse_expressions(parser);
     if (!target || (py_take(parser, ":") && !py_parse_expression(parser)))
         return NULL;
@@ -124,6 +128,24 @@ static PyNode *parse_decorator(PyParser *parser)
     return node;
 }
 
+/* At the opening bracket. A `*` is kept as a name, as it ends the positions. */
+static void parse_parameter_names(PyParser *parser, PyNode *heading)
+{
+    const Token *close = parser->tokens + parser->at->partner;
+    parser->at++;
+    while (parser->at < close) {
+        if (parser->at->kind == TOKEN_NAME || py_at(parser, "*")) {
+            PyNode *name = py_begin(parser, PY_NAME, parser->at);
+            name->text = py_take_text(parser);
+            py_append(parser, heading, name);
+        }
+        while (parser->at < close && !py_take(parser, ","))
+            py_skip(parser);
+    }
+    parser->at = close + 1;
+    py_finish(parser, heading);
+}
+
 static PyNode *parse_definition(PyParser *parser, size_t indent)
 {
     PyNode *node = py_begin(parser, PY_FUNCTION, parser->at);
@@ -140,6 +162,8 @@ static PyNode *parse_definition(PyParser *parser, size_t indent)
     PyNode *heading = py_begin(parser, node->kind == PY_CLASS ? PY_LIST : PY_OTHER, parser->at);
     if (node->kind == PY_CLASS && py_at(parser, "("))
         py_parse_items(parser, heading);
+    else if (parser->is_deep && py_at(parser, "("))
+        parse_parameter_names(parser, heading);
     py_append(parser, node, heading);
     py_append(parser, node, parse_body(parser, indent));
     return py_finish(parser, node);

@@ -72,6 +72,11 @@ void fuzz_onnxscript(const char *text)
     check_python_list("onnxscript", text);
 }
 
+void fuzz_opinfo(const char *text)
+{
+    check_python_list("opinfo", text);
+}
+
 void fuzz_pytorch_onnx(const char *text)
 {
     check_python_list("pytorch-onnx", text);

@@ -11,6 +11,7 @@ const FuzzTarget fuzz_targets[] = {
     {"onnx", .take_bytes = fuzz_onnx},
     {"onnxruntime", fuzz_onnxruntime},
     {"onnxscript", fuzz_onnxscript},
+    {"opinfo", fuzz_opinfo},
     {"pytorch-onnx", fuzz_pytorch_onnx},
     {"registry", fuzz_registry},
     {"results", .take_bytes = fuzz_results},

@@ -27,6 +27,7 @@ void fuzz_npy(GBytes *bytes);
 void fuzz_onnx(GBytes *bytes);
 void fuzz_onnxruntime(const char *text);
 void fuzz_onnxscript(const char *text);
+void fuzz_opinfo(const char *text);
 void fuzz_pytorch_onnx(const char *text);
 void fuzz_registry(const char *text);
 void fuzz_results(GBytes *bytes);

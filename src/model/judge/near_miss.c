@@ -8,6 +8,7 @@ typedef enum {
     PROBE_RESPELT,    /* the test's name, spelt in another way */
     PROBE_WITH_TEXT,  /* its name, and then words that are no part of a name */
     PROBE_WITH_PARTS, /* its name, and then what could be a parameter or a subtest that is gone */
+    PROBE_NEAR_NAME,  /* see Entry.near_names */
     PROBE_START,      /* the start of its name */
 } ProbeKind;
 
@@ -153,6 +154,8 @@ static char *describe(ProbeKind kind, const Test *test)
 {
     if (kind == PROBE_RESPELT)
         return g_strdup_printf("it may be another spelling of %s", test->id);
+    if (kind == PROBE_NEAR_NAME)
+        return g_strdup_printf("it may mean %s, which is not known to pass", test->id);
     if (kind == PROBE_START)
         return g_strdup_printf("it is the start of %s, which is not known to pass", test->id);
     return g_strdup_printf("it is %s with more text", test->id);
@@ -196,6 +199,25 @@ static void search_names(NameSearch *search)
     }
 }
 
+static void search_near_names(NameSearch *search, NearMiss *miss)
+{
+    const History *history = search->index->history;
+    g_autoptr(Pattern) near = pattern_new(PATTERN_REGEX, miss->entry->near_names, NULL);
+    Probe probe = {.miss = miss,
+                   .clause = selector_clause(miss->entry->match, "name"),
+                   .kind = PROBE_NEAR_NAME,
+                   .suite = ""};
+    g_autoptr(GPtrArray) probes = g_ptr_array_new();
+    g_ptr_array_add(probes, &probe);
+    for (search->test = 1; near && !miss->why && search->test < history_test_end(history); search->test++) {
+        const Test *test = history_test(history, search->test);
+        if (test->id && pattern_matches(near, "name", test->name) != TRUTH_FALSE) {
+            try_probes(probes, search);
+            test_record_clear(&search->record);
+        }
+    }
+}
+
 void near_misses_find(const HistoryIndex *index, GArray *misses)
 {
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(probe_free);
@@ -205,6 +227,8 @@ void near_misses_find(const HistoryIndex *index, GArray *misses)
     for (guint i = 0; i < misses->len; i++) {
         NearMiss *miss = &g_array_index(misses, NearMiss, i);
         miss->why = value_spellings_explain(spellings, miss->entry);
+        if (miss->entry->near_names)
+            search_near_names(&search, miss);
         if (!miss->why)
             add_probes_of_entry(&search, miss);
     }

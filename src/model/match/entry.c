@@ -37,7 +37,7 @@ void entry_free(Entry *entry)
     g_ptr_array_unref(entry->keys);
     char *texts[] = {entry->id,          entry->when_text,   entry->notes.reason,  entry->notes.issue,
                      entry->notes.owner, entry->dates.added, entry->dates.expires, entry->notes.comments,
-                     entry->doubt.sign};
+                     entry->doubt.sign,  entry->near_names};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_free(entry);

@@ -70,6 +70,7 @@ typedef struct {
     Expect expect;
     Selector *match;
     GPtrArray *excepts; /* of Selector */
+    char *near_names;   /* a regex for tests that its list may mean, though `match` lacks them; or NULL */
     char *when_text;
     Condition *when;
     GPtrArray *fails_with; /* of Pattern; any will do, and none accepts every failure */

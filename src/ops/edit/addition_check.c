@@ -96,7 +96,18 @@ static bool check_gate(const AdditionChecker *checker, Registry *after, GError *
 {
     Project trial = *checker->goal->project;
     trial.registry = after;
+    /* The gate leaves marks to the runner, which did not yet have these. */
+    g_autoptr(GPtrArray) marks = g_ptr_array_new();
+    for (guint i = 0; i < after->entries->len; i++) {
+        Entry *entry = after->entries->pdata[i];
+        if (entry->is_mark && g_str_equal(entry->source.file, checker->addition->path)) {
+            entry->is_mark = false;
+            g_ptr_array_add(marks, entry);
+        }
+    }
     g_autoptr(Check) check = check_run(&trial, checker->goal->run, error);
+    for (guint i = 0; i < marks->len; i++)
+        ((Entry *)marks->pdata[i])->is_mark = true;
     if (!check)
         return false;
     g_autoptr(GHashTable) red = g_hash_table_new(NULL, NULL);

@@ -14,6 +14,8 @@ static bool names_whole_tests(const Clause *clause)
 /* A line that names a file or a class stands for its members too. */
 static bool stays_in_its_files(const Entry *entry)
 {
+    if (import_serves_many_files(entry))
+        return selector_clause(entry->match, "suite") != NULL;
     if (import_has_own_harness(entry) || names_whole_tests(selector_clause(entry->match, "suite")))
         return true;
     const Clause *clause = selector_clause(entry->match, "test");

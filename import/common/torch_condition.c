@@ -1,7 +1,7 @@
-#include "import/onnxscript/enabled_if.h"
+#include "import/common/torch_condition.h"
 
 #include "import/common/formula.h"
-#include "import/onnxscript/idioms.h"
+#include "import/common/torch_idioms.h"
 
 static bool compares_platform(const PyNode *node, const char *platform)
 {
@@ -54,7 +54,7 @@ static Condition *translate(PyTree *tree, const PyNode *node, const void *unused
     return formula_unknown(tree, node);
 }
 
-Condition *onnxscript_enabled_if(PyTree *tree, const PyNode *condition)
+Condition *torch_condition_of(PyTree *tree, const PyNode *condition)
 {
     return formula_from_python(tree, condition, translate, NULL);
 }

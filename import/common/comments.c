@@ -1,4 +1,4 @@
-#include "import/pytest/comments.h"
+#include "import/common/comments.h"
 
 #include "import/syntax/python_comments.h"
 

@@ -1,6 +1,7 @@
-#include "import/onnxscript/idioms.h"
+#include "import/common/torch_idioms.h"
 
 #include "import/syntax/python_names.h"
+#include "model/match/dtype.h"
 
 const SystemIdiom system_idioms[] = {
     {.flag = "IS_WINDOWS", .platform = "win32", .regex = "(?i)^win", .tags = {"windows", "win32", "win"}},
@@ -181,4 +182,12 @@ char *idioms_spell(const PyTree *tree, size_t offset, const Condition *when, Con
 {
     NameScope scope = {.tree = tree, .offset = offset};
     return spell(&scope, when, TRUTH_TRUE, within);
+}
+
+const char *torch_dtype_of(const PyNode *node)
+{
+    if (node->kind != PY_ATTRIBUTE || !py_is(py_item(node, 0), PY_NAME, "torch"))
+        return NULL;
+    const char *unified = dtype_unify(node->text);
+    return unified == node->text ? NULL : unified;
 }
