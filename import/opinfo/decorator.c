@@ -19,7 +19,7 @@ static bool is_no_mask(const char *name)
                                 G_REGEX_RAW, 0);
 }
 
-static DecoratorKind kind_of(const PyNode *node)
+static DecoratorEffect kind_of(const PyNode *node)
 {
     const char *name = py_callee(node);
     bool has_argument = node->kind == PY_CALL && node->items->len > 1;

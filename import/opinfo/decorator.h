@@ -13,10 +13,10 @@ typedef enum {
     DECORATOR_TOLERANCE,
     DECORATOR_OWN_SKIP, /* one of PyTorch's, whose name is all that tells when it applies */
     DECORATOR_OWN_XFAIL,
-} DecoratorKind;
+} DecoratorEffect;
 
 typedef struct {
-    DecoratorKind kind;
+    DecoratorEffect kind;
     const PyNode *node;
 } Decorator;
 

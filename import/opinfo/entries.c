@@ -163,7 +163,7 @@ static char *reason_of(const EntryDraft *draft)
     return g_strdup("no reason given");
 }
 
-static Expect expect_of(DecoratorKind kind)
+static Expect expect_of(DecoratorEffect kind)
 {
     if (kind == DECORATOR_TOLERANCE)
         return EXPECT_RELAX;

@@ -9,7 +9,7 @@ enum { MOST_TEXT_STEPS = 1000 };
 typedef struct {
     const char *name;
     const PyNode *scope;
-} Variable;
+} ScopedName;
 
 static void index_add(GHashTable *index, const PyNode *node)
 {
@@ -109,7 +109,7 @@ static bool is_defined_in(const Flow *flow, const PyNode *definition, const PyNo
     return scope_around(flow, definition) == scope;
 }
 
-static bool is_defined(const Flow *flow, Variable variable)
+static bool is_defined(const Flow *flow, ScopedName variable)
 {
     const GPtrArray *definitions = index_get(flow->definitions, variable.name);
     for (guint i = 0; i < definitions->len; i++)
@@ -118,15 +118,15 @@ static bool is_defined(const Flow *flow, Variable variable)
     return false;
 }
 
-static Variable variable_at(const Flow *flow, const PyNode *place, const char *name)
+static ScopedName variable_at(const Flow *flow, const PyNode *place, const char *name)
 {
-    Variable variable = {.name = name, .scope = scope_around(flow, place)};
+    ScopedName variable = {.name = name, .scope = scope_around(flow, place)};
     while (variable.scope && !is_defined(flow, variable))
         variable.scope = scope_around(flow, variable.scope);
     return variable;
 }
 
-static bool mentions(const Flow *flow, const PyNode *unparsed, Variable variable)
+static bool mentions(const Flow *flow, const PyNode *unparsed, ScopedName variable)
 {
     g_autofree char *source = py_unparsed_source(flow->tree, unparsed);
     for (const char *at = source; at && *at; at += MAX(python_word_length(at), 1)) {
@@ -137,7 +137,7 @@ static bool mentions(const Flow *flow, const PyNode *unparsed, Variable variable
 }
 
 /* A function's own heading is no mention of its parameters. */
-static bool is_mentioned_in(const Flow *flow, Variable variable, PyKind kind)
+static bool is_mentioned_in(const Flow *flow, ScopedName variable, PyKind kind)
 {
     for (guint i = 0; i < flow->unparsed->len; i++) {
         const PyNode *node = flow->unparsed->pdata[i];
@@ -147,12 +147,12 @@ static bool is_mentioned_in(const Flow *flow, Variable variable, PyKind kind)
     return false;
 }
 
-static bool is_mentioned(const Flow *flow, Variable variable)
+static bool is_mentioned(const Flow *flow, ScopedName variable)
 {
     return is_mentioned_in(flow, variable, PY_OTHER) || is_mentioned_in(flow, variable, PY_COMPOUND);
 }
 
-static GPtrArray *find_reads(const Flow *flow, Variable variable)
+static GPtrArray *find_reads(const Flow *flow, ScopedName variable)
 {
     const GPtrArray *all = index_get(flow->reads, variable.name);
     GPtrArray *reads = g_ptr_array_new();
@@ -164,7 +164,7 @@ static GPtrArray *find_reads(const Flow *flow, Variable variable)
 
 bool flow_is_read_elsewhere(const Flow *flow, const PyNode *name, GHashTable *seen)
 {
-    Variable variable = variable_at(flow, name, name->text);
+    ScopedName variable = variable_at(flow, name, name->text);
     g_autoptr(GPtrArray) reads = find_reads(flow, variable);
     for (guint i = 0; i < reads->len; i++)
         if (!g_hash_table_contains(seen, reads->pdata[i]))
@@ -174,7 +174,7 @@ bool flow_is_read_elsewhere(const Flow *flow, const PyNode *name, GHashTable *se
 
 bool flow_find_callers(const Flow *flow, const PyNode *function, GPtrArray *calls)
 {
-    Variable variable = variable_at(flow, function, function->text);
+    ScopedName variable = variable_at(flow, function, function->text);
     g_autoptr(GPtrArray) reads = find_reads(flow, variable);
     bool is_complete = reads->len > 0 && !is_mentioned(flow, variable);
     for (guint i = 0; i < reads->len; i++) {
@@ -188,7 +188,7 @@ bool flow_find_callers(const Flow *flow, const PyNode *function, GPtrArray *call
 }
 
 /* Adds the value of an assignment or a `return`. */
-static void add_origin(const Flow *flow, const PyNode *holder, Value from, GArray *origins)
+static void add_origin(const Flow *flow, const PyNode *holder, FlowValue from, GArray *origins)
 {
     from.node = py_item(holder, holder->items->len - 1);
     for (const PyNode *at = holder; at && at->kind != PY_FUNCTION; at = flow_parent(flow, at))
@@ -213,7 +213,7 @@ static int position_of(const PyNode *heading, const PyNode *parameter)
     return -1;
 }
 
-static bool add_arguments(const Flow *flow, const PyNode *parameter, Value from, GArray *origins)
+static bool add_arguments(const Flow *flow, const PyNode *parameter, FlowValue from, GArray *origins)
 {
     const PyNode *heading = flow_parent(flow, parameter);
     const PyNode *function = flow_parent(flow, heading);
@@ -224,16 +224,16 @@ static bool add_arguments(const Flow *flow, const PyNode *parameter, Value from,
     else
         is_complete = flow_find_callers(flow, function, calls);
     for (guint i = 0; i < calls->len; i++) {
-        Value argument = {.node =
-                              py_argument(calls->pdata[i], parameter->text, position_of(heading, parameter)),
-                          .is_guarded = from.is_guarded};
+        FlowValue argument = {
+            .node = py_argument(calls->pdata[i], parameter->text, position_of(heading, parameter)),
+            .is_guarded = from.is_guarded};
         g_array_append_val(origins, argument);
         is_complete &= !has_unpacking(calls->pdata[i]);
     }
     return is_complete;
 }
 
-static bool add_iterated(const PyNode *comprehension, Value from, GArray *origins)
+static bool add_iterated(const PyNode *comprehension, FlowValue from, GArray *origins)
 {
     const PyNode *iterable = py_item(comprehension, 1);
     if (!py_is_display(iterable))
@@ -245,7 +245,7 @@ static bool add_iterated(const PyNode *comprehension, Value from, GArray *origin
     return true;
 }
 
-static bool add_defined(const Flow *flow, const PyNode *definition, Value from, GArray *origins)
+static bool add_defined(const Flow *flow, const PyNode *definition, FlowValue from, GArray *origins)
 {
     if (definition->kind == PY_COMPREHENSION)
         return add_iterated(definition, from, origins);
@@ -260,7 +260,7 @@ static bool add_defined(const Flow *flow, const PyNode *definition, Value from, 
     return is_parameter && add_arguments(flow, definition, from, origins);
 }
 
-static void add_returned(const Flow *flow, const PyNode *block, Value from, GArray *origins)
+static void add_returned(const Flow *flow, const PyNode *block, FlowValue from, GArray *origins)
 {
     for (guint i = 0; i < block->items->len; i++) {
         const PyNode *node = py_item(block, i);
@@ -271,7 +271,7 @@ static void add_returned(const Flow *flow, const PyNode *block, Value from, GArr
     }
 }
 
-static bool add_result(const Flow *flow, const PyNode *definition, Value call, GArray *origins)
+static bool add_result(const Flow *flow, const PyNode *definition, FlowValue call, GArray *origins)
 {
     if (definition->kind != PY_FUNCTION)
         return false;
@@ -281,9 +281,9 @@ static bool add_result(const Flow *flow, const PyNode *definition, Value call, G
     return origins->len > count;
 }
 
-static bool find_origins(const Flow *flow, Value value, const char *name, GArray *origins)
+static bool find_origins(const Flow *flow, FlowValue value, const char *name, GArray *origins)
 {
-    Variable variable = variable_at(flow, value.node, name);
+    ScopedName variable = variable_at(flow, value.node, name);
     if (!is_defined(flow, variable))
         return false;
     const GPtrArray *definitions = index_get(flow->definitions, name);
@@ -301,7 +301,7 @@ static bool find_origins(const Flow *flow, Value value, const char *name, GArray
     return is_complete;
 }
 
-bool flow_find_origins(const Flow *flow, Value value, GArray *origins)
+bool flow_find_origins(const Flow *flow, FlowValue value, GArray *origins)
 {
     const PyNode *name = value.node->kind == PY_CALL ? py_item(value.node, 0) : value.node;
     return name->kind == PY_NAME && find_origins(flow, value, name->text, origins);
@@ -313,17 +313,17 @@ typedef struct {
     guint steps;
 } TextSearch;
 
-static bool find_texts(TextSearch *search, Value value, const char *before, const char *after);
+static bool find_texts(TextSearch *search, FlowValue value, const char *before, const char *after);
 
 /* After `s = "a"` and `s += "b"`, it has neither text. */
-static bool find_named_texts(TextSearch *search, Value value, const char *name, const char *before,
+static bool find_named_texts(TextSearch *search, FlowValue value, const char *name, const char *before,
                              const char *after)
 {
-    g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(Value));
+    g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(FlowValue));
     if (!find_origins(search->flow, value, name, origins))
         return false;
     for (guint i = 0; i < origins->len; i++) {
-        Value origin = g_array_index(origins, Value, i);
+        FlowValue origin = g_array_index(origins, FlowValue, i);
         if (!origin.node || py_is(flow_parent(search->flow, origin.node), PY_ASSIGN, "+="))
             return false;
         if (!find_texts(search, origin, before, after))
@@ -332,7 +332,7 @@ static bool find_named_texts(TextSearch *search, Value value, const char *name, 
     return true;
 }
 
-static bool find_texts(TextSearch *search, Value value, const char *before, const char *after)
+static bool find_texts(TextSearch *search, FlowValue value, const char *before, const char *after)
 {
     const PyNode *node = value.node;
     if (++search->steps > MOST_TEXT_STEPS)
@@ -356,7 +356,7 @@ static bool find_texts(TextSearch *search, Value value, const char *before, cons
     return find_named_texts(search, value, parts[2], start, end);
 }
 
-bool flow_find_texts(const Flow *flow, Value value, GPtrArray *texts)
+bool flow_find_texts(const Flow *flow, FlowValue value, GPtrArray *texts)
 {
     TextSearch search = {.flow = flow, .texts = texts};
     return find_texts(&search, value, "", "");

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     OpScanner *scanner;
     const GPtrArray *ops; /* NULL if they are not known */
-    GArray *pending;      /* of Value */
+    GArray *pending;      /* of FlowValue */
     GHashTable *visited;
 } DecoratorSearch;
 
@@ -60,7 +60,7 @@ static Decoration *decoration_at(const OpScanner *scanner, const PyNode *node)
     return decoration;
 }
 
-static void give_to_ops(const DecoratorSearch *search, Value value)
+static void give_to_ops(const DecoratorSearch *search, FlowValue value)
 {
     Decoration *decoration = decoration_at(search->scanner, value.node);
     decoration->has_unknown_op |= !search->ops;
@@ -71,13 +71,13 @@ static void give_to_ops(const DecoratorSearch *search, Value value)
     }
 }
 
-static void add_item(const DecoratorSearch *search, Value value, guint index)
+static void add_item(const DecoratorSearch *search, FlowValue value, guint index)
 {
     value.node = py_item(value.node, index);
     g_array_append_val(search->pending, value);
 }
 
-static void follow_name(const DecoratorSearch *search, Value value)
+static void follow_name(const DecoratorSearch *search, FlowValue value)
 {
     const OpScanner *scanner = search->scanner;
     char *way = g_strdup_printf("%p %p %d", (void *)value.node, (void *)value.caller, value.is_guarded);
@@ -97,7 +97,7 @@ static bool is_conversion(const PyNode *node)
            (py_is(py_item(node, 0), PY_NAME, "tuple") || py_is(py_item(node, 0), PY_NAME, "list"));
 }
 
-static void search_value(const DecoratorSearch *search, Value value)
+static void search_value(const DecoratorSearch *search, FlowValue value)
 {
     const PyNode *node = value.node;
     if (py_is_display(node) || py_is(node, PY_BINARY, "+") || py_is(node, PY_UNARY, "*")) {
@@ -118,15 +118,15 @@ static void search_value(const DecoratorSearch *search, Value value)
     }
 }
 
-static void search_decorators(OpScanner *scanner, Value start, const GPtrArray *ops)
+static void search_decorators(OpScanner *scanner, FlowValue start, const GPtrArray *ops)
 {
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Value));
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(FlowValue));
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     DecoratorSearch search = {.scanner = scanner, .ops = ops, .pending = pending, .visited = visited};
     g_array_append_val(pending, start);
     for (guint i = 0; i < pending->len; i++)
-        if (g_array_index(pending, Value, i).node)
-            search_value(&search, g_array_index(pending, Value, i));
+        if (g_array_index(pending, FlowValue, i).node)
+            search_value(&search, g_array_index(pending, FlowValue, i));
 }
 
 /* A reference inherits the variant of its torch op, though not its skips or decorators. */
@@ -144,8 +144,8 @@ static bool may_hide_keywords(const PyNode *argument)
 /* NULL if they are not known. */
 static GPtrArray *name_ops(const Flow *flow, const PyNode *call, const PyNode *caller)
 {
-    Value name = {.node = py_argument(call, "name", 0), .caller = caller};
-    Value variant = {.node = variant_of(call), .caller = caller};
+    FlowValue name = {.node = py_argument(call, "name", 0), .caller = caller};
+    FlowValue variant = {.node = variant_of(call), .caller = caller};
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 1; i < call->items->len; i++)
@@ -178,7 +178,8 @@ static void scan_op(OpScanner *scanner, const PyNode *call, const PyNode *caller
     }
     for (guint i = 1; i < call->items->len; i++)
         if (is_decorators_keyword(py_item(call, i)))
-            search_decorators(scanner, (Value){.node = py_item(py_item(call, i), 0), .caller = caller}, ops);
+            search_decorators(scanner, (FlowValue){.node = py_item(py_item(call, i), 0), .caller = caller},
+                              ops);
 }
 
 /* In a function, it makes an op for each call of that. */
@@ -206,7 +207,7 @@ static void scan_other_reads(OpScanner *scanner)
             g_ptr_array_add(leaking, (PyNode *)node);
     }
     for (guint i = 0; i < leaking->len; i++)
-        search_decorators(scanner, (Value){.node = leaking->pdata[i]}, NULL);
+        search_decorators(scanner, (FlowValue){.node = leaking->pdata[i]}, NULL);
 }
 
 static int compare_places(const void *a, const void *b)

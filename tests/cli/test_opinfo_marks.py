@@ -272,7 +272,7 @@ def test_add_writes_on_the_op_or_says_why_not(project):
     failing = ["out_add_cpu_int8", "out_add_cpu_int16", "out_norm_cuda", "out_index_add_cpu", "out_linalg_norm_cpu"]
     project.ingest({named(test): "fail" for test in failing})
     done = project.unskip("add", "--write", "--into", TABLE, "--reason", "no kernel", "run.out", code=(0, 1))
-    on_add = info(", device_type='cpu', dtypes=(torch.int8, torch.int16)")
+    on_add = info(", device_type='cpu', dtypes=(torch.int16, torch.int8)")
     on_norm = info(", device_type='cuda'")
     assert project.read(TABLE) == (
         f"{start}    # no kernel\n    {on_add},\n))\n"
