@@ -63,9 +63,10 @@ static bool only_calls_super(const ParsedFile *file, const PyNode *class, const 
 {
     const PyNode *body = node_last_item(method);
     g_autofree char *arguments = same_arguments(file, method);
-    if (body->items->len != 1 || !arguments)
+    bool has_docstring = py_item(body, 0)->kind == PY_STRING;
+    if (body->items->len != (has_docstring ? 2 : 1) || !arguments)
         return false;
-    g_autofree char *source = squeezed(file, body->span);
+    g_autofree char *source = squeezed(file, node_last_item(body)->span);
     g_autofree char *regex = g_strdup_printf("^(return)?(await)?super\\((%s,self)?\\)\\.%s\\(%s,?\\)$",
                                              class->text, method->text, arguments);
     return g_regex_match_simple(regex, source, G_REGEX_RAW, 0);

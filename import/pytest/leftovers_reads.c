@@ -71,6 +71,15 @@ static bool may_be_code(const ParsedFile *file, const Token *string)
     return is_annotation || g_strstr_len(file->text + string->span.start, length, ">>>");
 }
 
+/* A doctest may import what it needs by itself. */
+static bool imports_word(const char *text, Span string, Span word)
+{
+    g_autofree char *line =
+        g_strdup_printf(">>> import %.*s", (int)(word.end - word.start), text + word.start);
+    const char *found = g_strstr_len(text + string.start, (gssize)(string.end - string.start), line);
+    return found && strchr("\r\n", found[strlen(line)]);
+}
+
 static void add_string(NameReads *reads, const Token *string, ReadingState state)
 {
     const char *text = reads->file->text;
@@ -81,8 +90,10 @@ static void add_string(NameReads *reads, const Token *string, ReadingState state
     size_t at = string->span.start + prefix_length;
     while ((has_fields || is_code) && at < string->span.end) {
         size_t length = python_word_length(text + at);
-        if (length && (is_code || depth > 0) && text[at - 1] != '.')
-            add_read(reads, (Span){at, at + length}, state.is_deferred);
+        Span word = {at, at + length};
+        if (length && (is_code || depth > 0) && text[at - 1] != '.' &&
+            !imports_word(text, string->span, word))
+            add_read(reads, word, state.is_deferred);
         depth += text[at] == '{';
         depth -= text[at] == '}' && depth > 0;
         at += MAX(length, 1);
