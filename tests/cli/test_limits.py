@@ -121,7 +121,7 @@ def test_a_registry_past_a_limit(project, name):
     "format, text, message",
     [
         ("onnxruntime", '{"a": ' + "[" * 100_000, "limit of 32"),
-        ("torch-mlir", "A_XFAIL_SET = " + "(" * 100_000, "limit of 100"),
+        ("torch-mlir", "A_XFAIL_SET = " + "(" * 100_000, "limit of 200"),
         ("torch-mlir", "A_XFAIL_SET = " + "B | " * 100_000 + "B", "limit of 400"),
     ],
     ids=["JSONC", "brackets", "chain"],

@@ -6,6 +6,8 @@ import subprocess
 import pytest
 from checkout import commit
 from harness import UNSKIP, entry
+from lifts import kill_while_lifted
+from suites import use_registry
 
 MARK = '@pytest.mark.skip(reason="{word}")\n'
 SOURCE = f"""\
@@ -61,6 +63,22 @@ def test_every_form_is_read_and_edited_without_damage(project):
     for name, (source, mark) in written.items():
         expected = source.replace(mark, b"").replace(b"pytest, ", b"")
         assert (project.path / f"tests/test_{name}.py").read_bytes() == expected, name
+
+
+def test_every_form_is_lifted_and_proven(project):
+    for name, form in FORMS.items():
+        write_form(project, name, **form)
+    use_registry(project, path="tests/*.py", format="pytest")
+    project.unskip("verify")
+    assert [item["verdict"] for item in project.entries() if item["line"] == 3] == ["removable"] * len(FORMS)
+
+
+def test_latin_1_comes_back_whole_after_a_kill(project):
+    source, _ = write_form(project, "latin", **FORMS["latin"])
+    include(project)
+    kill_while_lifted(project, "tests/test_latin.py", "lifted = 1\n")
+    assert reasons(project) == ["café", "café too"]
+    assert (project.path / "tests/test_latin.py").read_bytes() == source
 
 
 def test_a_patch_for_latin_1_applies(project):

@@ -11,7 +11,7 @@ static bool patch(Journal *journal, char **pairs, GError **error)
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(Replacement));
     for (char **pair = pairs; !g_str_equal(*pair, "--"); pair += 2) {
-        char *text = file_read_text(pair[0], error);
+        char *text = file_read_source(pair[0], error);
         if (!text)
             return false;
         g_ptr_array_add(texts, text);
