@@ -27,10 +27,11 @@ static void report_sample_rules(const char *path, const OpScan *scan, Registry *
     }
 }
 
-static bool load(const Include *include, const char *text, Registry *registry, GError **error)
+static bool load(const Include *include, Registry *registry, GError **error)
 {
     g_autoptr(GError) fault = NULL;
-    g_autoptr(OpScan) scan = op_scan_new(include->path, text, &fault);
+    const char *text = sources_read(include->sources, include->path, &fault);
+    g_autoptr(OpScan) scan = text ? op_scan_new(include->path, text, &fault) : NULL;
     if (!scan) {
         import_pass_over_file(registry, include->path, fault);
         return true;
@@ -45,7 +46,7 @@ static bool load(const Include *include, const char *text, Registry *registry, G
 
 const ListFormat format_opinfo = {
     .name = "opinfo",
-    .load = load,
+    .load_source = load,
     .edit = opinfo_edit,
     .add = opinfo_add,
     .can_say = opinfo_can_say,
