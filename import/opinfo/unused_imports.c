@@ -70,7 +70,7 @@ static void delete_names(const PyNode *statement, const WordCounts *counts, Spli
     g_autofree char *source = span_text(splices->text, statement->span);
     if (going > 0 && going == statement->items->len)
         delete_statement(statement, splices);
-    else if (going > 0 && !strchr(source, '\\'))
+    else if (going > 0 && (is_bracketed || !strchr(source, '\\')))
         listing_edit(&names, NULL, splices);
 }
 

@@ -203,8 +203,8 @@ def test_removal_takes_the_leftovers_and_nothing_else(project, line_end):
     # A line that starts with "-" is to go.
     marked = f"""\
  import unittest
- from devices import (
-     onlyCPU,
+ from devices import \\
+    (onlyCPU,
 -    tol,
 -    toleranceOverride,
  )
