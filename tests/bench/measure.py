@@ -1,4 +1,4 @@
-"""CPU time and peak memory of a command, and the delays of a program on a terminal."""
+"""CPU time, peak memory and elapsed time of a command, and the delays of a program on a terminal."""
 import fcntl
 import os
 import pty
@@ -12,7 +12,7 @@ import time
 from collections import namedtuple
 
 REPEATS = int(os.environ.get("REPEATS", 5))
-Cost = namedtuple("Cost", "seconds megabytes")
+Cost = namedtuple("Cost", "seconds megabytes elapsed")
 Job = namedtuple("Job", "command folder prepare", defaults=[lambda: None])
 
 
@@ -20,11 +20,13 @@ def run_once(command, folder):
     """`time` stands between, as a child's peak memory starts at its parent's."""
     with tempfile.NamedTemporaryFile("r") as report:
         words = ["time", "-q", "-f", "%M", "-o", report.name, *map(str, command)]
+        started = time.perf_counter()
         child = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
+        elapsed = time.perf_counter() - started
         if os.waitstatus_to_exitcode(status) not in (0, 1):
             raise SystemExit(f"{command} failed in {folder}")
-        return Cost(usage.ru_utime + usage.ru_stime, int(report.read()) / 1024)
+        return Cost(usage.ru_utime + usage.ru_stime, int(report.read()) / 1024, elapsed)
 
 
 def measure_by_turns(jobs, repeats=REPEATS):

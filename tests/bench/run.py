@@ -9,6 +9,7 @@ from pathlib import Path
 
 from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
 from projects import ORT, Shape, Workshop, git
+from sweeps import FEW_FILES_LISTED, MANY_TESTS, SLOW_START, sweep_and_bare_runs
 
 JUNITPARSER = """import sys, junitparser
 for suite in junitparser.JUnitXml.fromfile(sys.argv[1]):
@@ -185,6 +186,15 @@ def bench_onnxruntime():
     before = (folder / HISTORY).stat().st_size
     ours.run(folder, "ingest", ORT / "ort-1.26-shipped.xml.xz")
     row("storage for its 35 MB run", ((folder / HISTORY).stat().st_size - before) / 1e6, "limit", 2, 1, "MB")
+
+
+def bench_sweep():
+    suites = {"a slow start": SLOW_START, "3,000 quick tests": MANY_TESTS, "few files listed": FEW_FILES_LISTED}
+    for name, suite in suites.items():
+        jobs = sweep_and_bare_runs(ours.program, ours.folder / name.replace(" ", "-"), suite)
+        sweep, *bare = measure_by_turns(jobs)
+        row(f"`sweep`, {name}: elapsed", sweep.elapsed, "pytest", sum(cost.elapsed for cost in bare), 1.3)
+        row(f"`sweep`, {name}: CPU", sweep.seconds, "pytest", sum(cost.seconds for cost in bare), 1.3)
 
 
 def time_first_screen(workshop):
