@@ -11,6 +11,7 @@ from pathlib import Path
 import marks
 from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
 from projects import ORT, Shape, Workshop, git
+from sweeps import FEW_FILES_LISTED, MANY_TESTS, SLOW_START, sweep_and_bare_runs
 
 JUNITPARSER = """import sys, junitparser
 for suite in junitparser.JUnitXml.fromfile(sys.argv[1]):
@@ -216,6 +217,15 @@ def bench_marks():
     marks_rows("2,000 generated files", folders[0], "tests")
     if "PANDAS" in os.environ:
         marks_rows("pandas's tests", marks.copied_project(ours, Path(os.environ["PANDAS"])), "pandas/tests")
+
+
+def bench_sweep():
+    suites = {"a slow start": SLOW_START, "3,000 quick tests": MANY_TESTS, "few files listed": FEW_FILES_LISTED}
+    for name, suite in suites.items():
+        jobs = sweep_and_bare_runs(ours.program, ours.folder / name.replace(" ", "-"), suite)
+        sweep, *bare = measure_by_turns(jobs)
+        row(f"`sweep`, {name}: elapsed", sweep.elapsed, "pytest", sum(cost.elapsed for cost in bare), 1.3)
+        row(f"`sweep`, {name}: CPU", sweep.seconds, "pytest", sum(cost.seconds for cost in bare), 1.3)
 
 
 def time_first_screen(workshop):
