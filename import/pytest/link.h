@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sources.h"
-#include "import/pytest/scan.h"
+#include "import/pytest/scan_record.h"
 
 typedef struct Linker Linker;
 

@@ -1,7 +1,7 @@
 /* What the names in a file stand for, at the point that a scan has reached. */
 #pragma once
 
-#include "import/pytest/scan.h"
+#include "import/pytest/scan_record.h"
 #include "import/syntax/python.h"
 
 typedef struct {

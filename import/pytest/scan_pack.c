@@ -1,5 +1,7 @@
 #include "import/pytest/scan_pack.h"
 
+#include "import/pytest/scan.h"
+
 #include "import/common/cached_scan.h"
 #include "model/match/entry.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sources.h"
-#include "import/pytest/scan.h"
+#include "import/pytest/scan_record.h"
 
 /* It may lack the definitions and the star imports, which are large, and needed of few files. Fails if the
  * file cannot be read, or does not parse. */

@@ -1,4 +1,4 @@
-#include "import/pytest/scan.h"
+#include "import/pytest/scan_record.h"
 
 MaskMeaning mask_meaning_copy(const MaskMeaning *meaning)
 {

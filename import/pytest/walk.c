@@ -11,7 +11,7 @@ enum { DIGEST_LENGTH = 12, MOST_QUOTED = 80 };
 
 static void guard_clear(void *data)
 {
-    Guard *guard = data;
+    WalkGuard *guard = data;
     condition_free(guard->condition);
     g_free(guard->source);
 }
@@ -20,7 +20,7 @@ void walk_init(Walk *walk, PyTree *tree, MarkScan *scan)
 {
     *walk = (Walk){
         .classes = g_ptr_array_new(),
-        .guards = g_array_new(FALSE, FALSE, sizeof(Guard)),
+        .guards = g_array_new(FALSE, FALSE, sizeof(WalkGuard)),
         .used_names = g_hash_table_new(g_str_hash, g_str_equal),
     };
     g_array_set_clear_func(walk->guards, guard_clear);
@@ -37,7 +37,7 @@ void walk_clear(Walk *walk)
 
 void walk_push_guard(Walk *walk, Condition *condition, char *source, Span span)
 {
-    Guard guard = {.condition = condition, .span = span};
+    WalkGuard guard = {.condition = condition, .span = span};
     guard.source = source;
     g_array_append_val(walk->guards, guard);
 }
@@ -62,7 +62,7 @@ Condition *walk_condition(const Walk *walk)
 {
     Condition *all = formula_true();
     for (guint i = walk->first_guard; i < walk->guards->len; i++)
-        all = formula_and(all, condition_copy(g_array_index(walk->guards, Guard, i).condition));
+        all = formula_and(all, condition_copy(g_array_index(walk->guards, WalkGuard, i).condition));
     return all;
 }
 
@@ -106,7 +106,7 @@ static char *identify(const Walk *walk, const MarkPlace *place)
 {
     g_autoptr(GString) text = g_string_new(place->detail);
     for (guint i = walk->first_guard; i < walk->guards->len; i++)
-        g_string_append(text, g_array_index(walk->guards, Guard, i).source);
+        g_string_append(text, g_array_index(walk->guards, WalkGuard, i).source);
     g_string_replace(text, " ", "", 0);
     return g_strdup(text->str);
 }
@@ -118,7 +118,7 @@ static char *gather_comments(const Walk *walk, const MarkPlace *place)
     if (place->form == MARK_ON_DEFINITION)
         comments_add(comments, text, (Span){walk->decorated->span.start, walk->decorated->span.start});
     if (walk->guards->len > walk->first_guard)
-        comments_add(comments, text, g_array_index(walk->guards, Guard, walk->guards->len - 1).span);
+        comments_add(comments, text, g_array_index(walk->guards, WalkGuard, walk->guards->len - 1).span);
     if (place->context)
         comments_add(comments, text, place->context->span);
     comments_add(comments, text, place->node->span);

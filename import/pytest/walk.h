@@ -9,7 +9,7 @@ typedef struct {
     Condition *condition;
     char *source;
     Span span; /* of what states it, for its comments */
-} Guard;
+} WalkGuard;
 
 typedef struct {
     Names names;

@@ -71,13 +71,35 @@ static bool is_pytest_file(const char *path)
     return g_pattern_match_simple("test_*.py", name) || g_str_has_suffix(name, "_test.py");
 }
 
+static bool has_pattern(const CheckoutScan *scan, const char *pattern)
+{
+    for (guint i = 0; i < scan->marked_files->len; i++)
+        if (g_str_equal(g_array_index(scan->marked_files, MarkedFiles, i).pattern, pattern))
+            return true;
+    return false;
+}
+
+static void add_pattern(CheckoutScan *scan, const char *pattern, const char *format)
+{
+    MarkedFiles files = {.pattern = g_strdup(pattern), .format = format};
+    g_array_append_val(scan->marked_files, files);
+}
+
+static void note_marked_python(const Folder *folder, const char *path, CheckoutScan *scan)
+{
+    g_autofree char *pattern = marked_python_pattern_of(path);
+    if (!has_pattern(scan, pattern) && marked_python_has_mark(folder->root, path))
+        add_pattern(scan, pattern, "pytest");
+}
+
 static void note_marked_folder(const Folder *folder, const char *path, CheckoutScan *scan)
 {
     const char *format = marked_folders_format_of(folder->root, path, folder->is_lit_suite);
     if (!format)
         return;
     g_autofree char *pattern = marked_folders_pattern_of(path);
-    checkout_scan_add_marked(scan, pattern, format);
+    if (!has_pattern(scan, pattern))
+        add_pattern(scan, pattern, format);
 }
 
 /* What is in dependencies, submodules and build trees is not this project's to judge. */
@@ -95,7 +117,7 @@ static void scan_own_folder(Folder folder, CheckoutScan *scan)
         note_marked_folder(&folder, files->pdata[i], scan);
         if (!folder.is_lit_suite && is_pytest_file(files->pdata[i])) {
             scan->has_pytest_files = true;
-            marked_python_note(folder.root, files->pdata[i], scan);
+            note_marked_python(&folder, files->pdata[i], scan);
         }
     }
     for (guint i = 0; i < folders->len && folder.depth + 1 < MOST_DEPTH; i++) {
@@ -115,15 +137,6 @@ static void scan_own_folder(Folder folder, CheckoutScan *scan)
 static void marked_files_clear(void *files)
 {
     g_free(((MarkedFiles *)files)->pattern);
-}
-
-void checkout_scan_add_marked(CheckoutScan *scan, const char *pattern, const char *format)
-{
-    for (guint i = 0; i < scan->marked_files->len; i++)
-        if (g_str_equal(g_array_index(scan->marked_files, MarkedFiles, i).pattern, pattern))
-            return;
-    MarkedFiles files = {.pattern = g_strdup(pattern), .format = format};
-    g_array_append_val(scan->marked_files, files);
 }
 
 static int compare_marked_files(const void *a, const void *b)

@@ -19,7 +19,5 @@ typedef struct {
 } CheckoutScan;
 
 CheckoutScan checkout_scan(const char *root);
-/* Unless it is there already. */
-void checkout_scan_add_marked(CheckoutScan *scan, const char *pattern, const char *format);
 void checkout_scan_clear(CheckoutScan *scan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckoutScan, checkout_scan_clear)

@@ -8,7 +8,7 @@ static bool is_folder_of_tests(const char *name)
 }
 
 /* A folder of tests is taken whole, as base classes and aliases are in files of any name. */
-static char *pattern_for(const char *path)
+char *marked_python_pattern_of(const char *path)
 {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
     guint count = g_strv_length(parts);
@@ -24,16 +24,10 @@ static char *pattern_for(const char *path)
     return count == 1 ? g_strdup(name) : g_strconcat(parts[0], "/**/", name, NULL);
 }
 
-static bool has_pattern(const CheckoutScan *scan, const char *pattern)
+bool marked_python_has_mark(const char *root, const char *path)
 {
-    for (guint i = 0; i < scan->marked_files->len; i++)
-        if (g_str_equal(g_array_index(scan->marked_files, MarkedFiles, i).pattern, pattern))
-            return true;
-    return false;
-}
-
-static bool has_mark(const char *root, const char *path)
-{
+    if (!g_str_has_suffix(path, ".py") || import_recognise(path).format)
+        return false;
     g_autofree char *absolute = g_build_filename(root, path, NULL);
     g_autofree char *text = NULL;
     return g_file_test(absolute, G_FILE_TEST_IS_REGULAR) &&
@@ -41,13 +35,4 @@ static bool has_mark(const char *root, const char *path)
            g_regex_match_simple("^\\s*@[\\w.]*(skip|xfail|expectedFailure)|mark\\.(skip|xfail)\\w*\\b|"
                                 "\\b(pytest\\.(skip|xfail)|skipTest|SkipTest)\\(",
                                 text, G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-void marked_python_note(const char *root, const char *path, CheckoutScan *scan)
-{
-    if (!g_str_has_suffix(path, ".py") || import_recognise(path).format)
-        return;
-    g_autofree char *pattern = pattern_for(path);
-    if (!has_pattern(scan, pattern) && has_mark(root, path))
-        checkout_scan_add_marked(scan, pattern, "pytest");
 }

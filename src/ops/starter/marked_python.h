@@ -1,7 +1,9 @@
 /* Finds the Python tests that have marks in them. */
 #pragma once
 
-#include "ops/starter/checkout_scan.h"
+#include <stdbool.h>
 
-/* `path` is a file of pytest's, from the root. If it has a mark, the scan gets a pattern for its suite. */
-void marked_python_note(const char *root, const char *path, CheckoutScan *scan);
+/* `path` is a file of pytest's, from the root. A list that has a format of its own is not counted. */
+bool marked_python_has_mark(const char *root, const char *path);
+/* A pattern for the suite that the file is part of. */
+char *marked_python_pattern_of(const char *path);
