@@ -107,6 +107,7 @@ static MaskMeaning meaning_of_known(const Names *names, const KnownMask *mask, c
         .when = meaning_print_condition(condition_of(names, mask, node)),
         .reason = reason_of(names, node, mask->reason_position),
         .is_lenient = py_is(py_argument(node, "strict", NO_POSITION), PY_NAME, "False"),
+        .is_label = !g_str_has_prefix(mask->name, "unittest.skip"),
         .is_bare = node->kind != PY_CALL && mask->condition == TAKES_CONDITIONS,
     };
     if (py_is(py_argument(node, "run", NO_POSITION), PY_NAME, "False"))
@@ -266,7 +267,11 @@ static MaskMeaning meaning_of_result(Names *names, const PyNode *function)
     /* A condition may be made of the decorator's arguments, and a use does not show how. */
     if (meaning.expect == MEANS_NO_MASK || (meaning.when && strstr(meaning.when, "unknown(")))
         return no_mask;
-    return (MaskMeaning){.expect = meaning.expect, .when = g_steal_pointer(&meaning.when)};
+    return (MaskMeaning){
+        .expect = meaning.expect,
+        .when = g_steal_pointer(&meaning.when),
+        .is_label = meaning.is_label,
+    };
 }
 
 MaskMeaning meaning_of_function(Names *names, const PyNode *function)

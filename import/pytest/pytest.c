@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "import/common/account.h"
 #include "import/common/formula.h"
+#include "import/pytest/called_tests.h"
 #include "import/pytest/edit.h"
 #include "import/pytest/link.h"
 #include "import/pytest/meaning.h"
@@ -20,6 +21,8 @@ typedef struct {
     RootFinder *roots;
     char *registry_folder;
     GHashTable *importers; /* a module's last name -> the one file that imports it, or "" for several */
+    GHashTable *callers;   /* the same for a test that is called, named as in called_tests.h */
+    GHashTable *reaching_callers; /* an Entry that would mask the callers of its test -> the test's name */
 } MarkLoading;
 
 typedef struct {
@@ -38,6 +41,8 @@ static void loading_free(void *data)
     root_finder_free(loading->roots);
     g_free(loading->registry_folder);
     g_hash_table_unref(loading->importers);
+    g_hash_table_unref(loading->callers);
+    g_hash_table_unref(loading->reaching_callers);
     g_free(loading);
 }
 
@@ -52,6 +57,8 @@ static MarkLoading *loading_of(Registry *registry, Sources *sources)
     loading->linker = linker_new(sources);
     loading->roots = root_finder_new(sources, loading->registry_folder);
     loading->importers = g_hash_table_new(g_str_hash, g_str_equal);
+    loading->callers = g_hash_table_new(g_str_hash, g_str_equal);
+    loading->reaching_callers = g_hash_table_new(NULL, NULL);
     g_datalist_set_data_full(&registry->importer_state, STATE_KEY, loading, loading_free);
     return loading;
 }
@@ -179,15 +186,16 @@ static bool load_use(const MarkedFile *file, const MarkUse *use, Registry *regis
     if (meaning.definition_line)
         entry->mark->definition = g_strdup_printf("%s:%u", defining_path, meaning.definition_line);
     entry->id = make_id(registry, use, entry->mark);
+    if (use->form == MARK_APPLIED || (!meaning.is_label && *use->function))
+        g_hash_table_insert(file->loading->reaching_callers, entry, use->function);
     return import_add_entry(file->include, registry, entry, error);
 }
 
-static void note_imports(const MarkLoading *loading, const char *path, const MarkScan *scan)
+static void note_users(GHashTable *users, const char *path, const GPtrArray *names)
 {
-    for (guint i = 0; i < scan->imported_names->len; i++) {
-        char *name = scan->imported_names->pdata[i];
-        bool is_first = !g_hash_table_contains(loading->importers, name);
-        g_hash_table_insert(loading->importers, name, is_first ? (char *)g_intern_string(path) : "");
+    for (guint i = 0; i < names->len; i++) {
+        bool is_first = !g_hash_table_contains(users, names->pdata[i]);
+        g_hash_table_insert(users, names->pdata[i], is_first ? (char *)g_intern_string(path) : "");
     }
 }
 
@@ -200,7 +208,8 @@ static bool load(const Include *include, Registry *registry, GError **error)
         import_pass_over_file(registry, include->path, fault);
         return true;
     }
-    note_imports(loading, include->path, scan);
+    note_users(loading->importers, include->path, scan->imported_names);
+    note_users(loading->callers, include->path, scan->called_tests);
     for (guint i = 0; i < scan->oddities->len; i++) {
         const ScanOddity *oddity = scan->oddities->pdata[i];
         import_pass_over(registry, include->path, oddity->line, "%s", oddity->text);
@@ -227,6 +236,23 @@ static bool load(const Include *include, Registry *registry, GError **error)
     return true;
 }
 
+static bool may_be_called_as(const MarkLoading *loading, const Entry *entry, const char *name)
+{
+    const char *caller = g_hash_table_lookup(loading->callers, name);
+    return caller && (entry->mark->is_shared || !*caller || caller == entry->source.file);
+}
+
+/* The tracer of a mark in a body follows an override to its base, and that of a decorator does not. */
+static bool may_mask_a_caller(const MarkLoading *loading, const Entry *entry)
+{
+    const char *test = g_hash_table_lookup(loading->reaching_callers, entry);
+    if (!test)
+        return false;
+    g_autofree char *by_override = g_strconcat(CALLED_BY_OVERRIDE, test, NULL);
+    return may_be_called_as(loading, entry, test) ||
+           (entry->mark->form == MARK_ON_DEFINITION && may_be_called_as(loading, entry, by_override));
+}
+
 static void finish(Registry *registry)
 {
     const MarkLoading *loading = g_datalist_get_data(&registry->importer_state, STATE_KEY);
@@ -237,6 +263,8 @@ static void finish(Registry *registry)
         const char *importer = g_hash_table_lookup(loading->importers, entry->mark->module);
         entry->mark->is_shared =
             g_str_equal(entry->mark->module, "conftest") || (importer && importer != entry->source.file);
+        entry->mark->is_called = may_mask_a_caller(loading, entry);
+        entry->mark->is_traceable &= !entry->mark->is_called;
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "import/common/comments.h"
 #include "import/common/formula.h"
+#include "import/pytest/called_tests.h"
 #include "import/pytest/meaning.h"
 #include "import/pytest/parameters.h"
 #include "import/pytest/scan_expression.h"
@@ -347,5 +348,6 @@ MarkScan *mark_scan_text(const char *path, const char *text, GError **error)
     walk_init(&walk, tree, scan);
     scan_block(&walk, tree->root);
     report_unused_aliases(&walk, tree->root);
+    called_tests_find(tree->source, scan->called_tests);
     return scan;
 }

@@ -1,8 +1,7 @@
 #include "import/pytest/scan_pack.h"
 
-#include "import/pytest/scan.h"
-
 #include "import/common/cached_scan.h"
+#include "import/pytest/scan.h"
 #include "model/match/entry.h"
 
 static void pack_meaning(Packer *packer, MaskMeaning *meaning)
@@ -14,6 +13,7 @@ static void pack_meaning(Packer *packer, MaskMeaning *meaning)
     pack_optional_text(packer, &meaning->reason);
     pack_optional_text(packer, &meaning->comments);
     pack_bool(packer, &meaning->is_lenient);
+    pack_bool(packer, &meaning->is_label);
     pack_bool(packer, &meaning->is_bare);
     pack_line(packer, &meaning->definition_line);
 }
@@ -85,6 +85,7 @@ static void *pack_marks(Packer *packer, void *record)
     MarkScan *scan = record ? record : mark_scan_new();
     pack_uses(packer, scan->uses);
     pack_texts(packer, scan->imported_names);
+    pack_texts(packer, scan->called_tests);
     pack_oddities(packer, scan->oddities);
     return scan;
 }

@@ -48,6 +48,7 @@ MarkScan *mark_scan_new(void)
     scan->definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, meaning_free);
     scan->star_imports = g_ptr_array_new_with_free_func(g_free);
     scan->imported_names = g_ptr_array_new_with_free_func(g_free);
+    scan->called_tests = g_ptr_array_new_with_free_func(g_free);
     scan->oddities = g_ptr_array_new_with_free_func(oddity_free);
     return scan;
 }
@@ -58,6 +59,7 @@ void mark_scan_free(MarkScan *scan)
     g_hash_table_unref(scan->definitions);
     g_ptr_array_unref(scan->star_imports);
     g_ptr_array_unref(scan->imported_names);
+    g_ptr_array_unref(scan->called_tests);
     g_ptr_array_unref(scan->oddities);
     g_free(scan);
 }

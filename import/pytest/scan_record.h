@@ -15,6 +15,7 @@ typedef struct {
     char *reason;    /* may be NULL */
     char *comments;  /* those of its definition; may be NULL */
     bool is_lenient; /* strict=False */
+    bool is_label; /* it only labels a test, as pytest's marks do; unittest's `skip` stops its callers too */
     bool is_bare; /* it is not called yet, as in `xfail = pytest.mark.xfail`, so a use may give a condition */
     unsigned definition_line; /* of the alias or the decorator; 0 if it is written out */
 } MaskMeaning;
@@ -48,6 +49,7 @@ typedef struct {
     GHashTable *definitions;   /* a name at the top level -> its MaskMeaning; only masks and imports */
     GPtrArray *star_imports;   /* the modules */
     GPtrArray *imported_names; /* each part of each dotted name that it imports */
+    GPtrArray *called_tests;   /* see called_tests.h */
     GPtrArray *oddities;       /* of ScanOddity */
 } MarkScan;
 

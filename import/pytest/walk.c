@@ -66,19 +66,23 @@ Condition *walk_condition(const Walk *walk)
     return all;
 }
 
-static bool does_nothing(const PyTree *tree, const PyNode *statement)
+static bool does_nothing(const PyNode *statement)
 {
-    bool is_bare_return = node_starts_with_word(tree, statement, "return") &&
-                          statement->span.end - statement->span.start == strlen("return");
     return statement->kind == PY_STRING || py_is(statement, PY_NAME, "pass") ||
-           py_is(statement, PY_NAME, "...") || is_bare_return;
+           py_is(statement, PY_NAME, "...");
+}
+
+static bool is_bare_return(const PyTree *tree, const PyNode *statement)
+{
+    return node_starts_with_word(tree, statement, "return") &&
+           statement->span.end - statement->span.start == strlen("return");
 }
 
 static bool has_empty_body(const PyTree *tree, const PyNode *definition)
 {
     const PyNode *body = py_item(definition, 2);
-    for (guint i = 0; i < body->items->len; i++)
-        if (!does_nothing(tree, py_item(body, i)))
+    for (guint i = 0; i < body->items->len && !is_bare_return(tree, py_item(body, i)); i++)
+        if (!does_nothing(py_item(body, i)))
             return false;
     return definition->kind == PY_FUNCTION;
 }

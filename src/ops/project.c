@@ -112,8 +112,12 @@ void project_note(Project *project, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(project->notes, g_strdup_vprintf(format, arguments));
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    /* Each round of a sweep may have the same to say. */
+    guint count = project->notes->len;
+    if (!count || !g_str_equal(project->notes->pdata[count - 1], note))
+        g_ptr_array_add(project->notes, g_steal_pointer(&note));
 }
 
 Vcs *project_vcs(Project *project)

@@ -107,6 +107,45 @@ def test_a_mark_covers_the_tests_that_inherit_it_in_other_files(project, command
     assert set(verdicts(project).values()) == {"passing" if command else "partial"}
 
 
+CALLED = """
+    class Base(unittest.TestCase):
+        works = True
+        @unittest.skip("overridden")
+        def test_overridden(self): assert self.works
+        @unittest.skipIf(True, "borrowed")
+        def test_borrowed(self): assert self.works
+        def test_body(self):
+            self.skipTest("in a body")
+            assert self.works
+        @pytest.mark.skip(reason="a label")
+        def test_labelled(self): assert 1
+        @pytest.mark.skip(reason="cut short")
+        def test_cut_short(self):
+            return
+            assert 0
+"""
+CALLER = """
+    import test_a
+    class TestCaller(unittest.TestCase):
+        works = False
+        def test_one(self): test_a.Base.test_borrowed(self)
+        def test_two(self): test_a.Base.test_body(self)
+        def test_three(self): test_a.Base.test_labelled(self)
+    class TestOverride(test_a.Base):
+        def test_overridden(self):
+            self.works = False
+            super().test_overridden()
+"""
+
+
+def test_a_mask_that_stops_the_callers_of_its_test_stays(project):
+    write_marks(project, {"test_a.py": CALLED, "test_b.py": CALLER})
+    edits = project.json("sweep", "--write", "--", *PYTEST)["edits"]
+    assert [edit["reason"] for edit in edits] == ["a label"]
+    assert project.unskip("status", "--all").stdout.count("other code calls its test") == 3
+    assert "3 passed" in bare_pytest(project)
+
+
 def test_nor_is_it_proven_while_such_a_file_does_not_load(project):
     write_marks(project, {"test_a.py": BASE, "test_b.py": "\n    pytest.importorskip('cupy')" + CHILD})
     project.unskip("verify")

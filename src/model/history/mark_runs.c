@@ -68,7 +68,7 @@ static void note_row(GHashTable *by_name, const Test *test, const Facets *facets
         else if (g_str_equal(facet.key, MARK_FACET_HAS))
             g_hash_table_add(facts->tests, id_without_parameters(test));
         else if (g_str_equal(facet.key, MARK_FACET_IS_WHOLE))
-            mark->is_collected = true;
+            mark->is_collected = mark->is_traceable;
         else if (g_str_equal(facet.key, MARK_FACET_IS_PLACED))
             note_positions(mark, test, facets);
         else if (g_str_equal(facet.key, MARK_FACET_PASSED_BY))

@@ -178,6 +178,10 @@ static Verdict verdict_of_uncollected(Assessment *assessment)
     verdict = verdict == VERDICT_REMOVABLE ? VERDICT_PASSING : VERDICT_UNTESTED;
     if (entry->when && condition_find_unknown(entry->when))
         return because(assessment, verdict, "its condition is unknown, so no run can prove it");
+    if (mark->is_called)
+        return because(assessment, verdict,
+                       "other code calls its test, so nothing shows which tests it masks; delete it by hand, "
+                       "and run them all");
     if (!mark->is_traceable)
         return because(assessment, verdict, "it is not in a test, so nothing shows which tests reach it");
     if (!mark->unlisted)

@@ -27,6 +27,7 @@ typedef struct {
     char *module;      /* the name by which other files would import its file */
     bool is_shared;    /* another file does import that, so tests there may have the mark too */
     bool is_in_class;  /* so subclasses have it too */
+    bool is_called;    /* other code calls its test, and is masked with it */
     bool is_traceable; /* lifting it can show its tests; not so for one in a plain helper function */
 
     /* These come from the history. */

@@ -9,7 +9,7 @@ Starter *init_registry(const char *path, GError **error)
         return NULL;
     }
     g_autofree char *root = g_path_get_dirname(path);
-    g_autoptr(Starter) starter = starter_new(root, NULL);
+    g_autoptr(Starter) starter = starter_new(root, (StarterOptions){0});
     if (!file_replace(path, starter->text, error))
         return NULL;
     return g_steal_pointer(&starter);

@@ -114,9 +114,12 @@ static void fill_configs(GString *text, const GPtrArray *configs)
     replace_line(text, "# configs:", line->str);
 }
 
-Starter *starter_new(const char *root, const GPtrArray *named_lists)
+Starter *starter_new(const char *root, StarterOptions options)
 {
+    const GPtrArray *named_lists = options.named_lists;
     g_auto(CheckoutScan) scan = checkout_scan(root);
+    if (options.leaves_out_marks)
+        g_array_set_size(scan.marked_files, 0);
     Starter *starter = g_new(Starter, 1);
     starter->lists = g_ptr_array_ref(scan.lists);
     starter->marked_files = g_array_ref(scan.marked_files);

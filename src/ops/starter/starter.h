@@ -11,9 +11,13 @@ typedef struct {
     char *text; /* of a registry that lies in the root */
 } Starter;
 
-/* It only reads. `named_lists`, which may be NULL, are included too: as `lines`, unless their names tell
- * more. */
-Starter *starter_new(const char *root, const GPtrArray *named_lists);
+typedef struct {
+    const GPtrArray *named_lists; /* included too: as `lines`, unless their names tell more; may be NULL */
+    bool leaves_out_marks;
+} StarterOptions;
+
+/* It only reads. */
+Starter *starter_new(const char *root, StarterOptions options);
 void starter_free(Starter *starter);
 /* The runner's command as it would be typed into a shell, or NULL if there is no runner. */
 char *starter_describe_command(const Starter *starter);

@@ -29,6 +29,7 @@ static bool make_starter(SweepProject *sweep, const char *const *paths, GError *
 {
     g_autofree char *root = journal_find_top(".");
     g_autoptr(GPtrArray) named_lists = g_ptr_array_new_with_free_func(g_free);
+    guint path_count = g_strv_length((char **)paths);
     for (; *paths; paths++) {
         if (!g_file_test(*paths, G_FILE_TEST_EXISTS))
             return fail(error, "there is no file or folder '%s'", *paths);
@@ -39,7 +40,11 @@ static bool make_starter(SweepProject *sweep, const char *const *paths, GError *
         else if (looks_like_list(*paths))
             g_ptr_array_add(named_lists, g_steal_pointer(&absolute));
     }
-    sweep->starter = starter_new(root, named_lists);
+    StarterOptions options = {
+        .named_lists = named_lists,
+        .leaves_out_marks = path_count > 0 && named_lists->len == path_count,
+    };
+    sweep->starter = starter_new(root, options);
     g_autofree char *path = g_build_filename(root, REGISTRY_NAME, NULL);
     sweep->starter_path = path_resolve(path);
     return sweep->starter->lists->len || sweep->starter->marked_files->len ||
