@@ -127,6 +127,13 @@ def test_the_check_notices_a_wrong_deletion(after, fault):
         check_deletion(SAMPLE, after, 6)
 
 
+def test_one_of_several_alike_marks_can_go(project):
+    text = "from compat import skip_if_no\n{}@skip_if_no('b')\n@skip_if_no('c')\ndef test_a(): assert 1\n"
+    project.write("test_a.py", text.format("@skip_if_no('a')\n"))
+    project.unskip("prune", "--force", "--write", marks_of(project, "test_a.py")[0]["id"])
+    assert project.read("test_a.py") == text.format("")
+
+
 def test_what_other_files_may_use_stays(project):
     common = """\
 import pytest

@@ -179,6 +179,13 @@ static bool is_key_in_use(const Registry *registry, const char *key)
     return false;
 }
 
+/* A mark with an unknown condition is never traced, so there is nothing under its key to inherit. */
+static bool inherits_a_history(const Entry *entry, const Registry *before)
+{
+    bool is_unknown = entry->when && condition_find_unknown(entry->when);
+    return !is_unknown && is_key_in_use(before, entry->mark->key);
+}
+
 /* When a branch goes, a mark in a later one stands under other words, and so has another key. It then starts
  * without a history; it must not come into that of another mark. */
 static bool take_reworded_mark(GPtrArray *appeared, const Entry *entry, const Registry *before)
@@ -186,7 +193,7 @@ static bool take_reworded_mark(GPtrArray *appeared, const Entry *entry, const Re
     for (guint i = 0; i < appeared->len; i++) {
         const Entry *other = appeared->pdata[i];
         if (other->mark && other->source.file == entry->source.file && other->expect == entry->expect &&
-            other->mark->form == entry->mark->form && !is_key_in_use(before, other->mark->key))
+            other->mark->form == entry->mark->form && !inherits_a_history(other, before))
             return g_ptr_array_steal_index(appeared, i);
     }
     return false;
