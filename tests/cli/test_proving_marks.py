@@ -140,8 +140,9 @@ CALLER = """
 
 def test_a_mask_that_stops_the_callers_of_its_test_stays(project):
     write_marks(project, {"test_a.py": CALLED, "test_b.py": CALLER})
-    edits = project.json("sweep", "--write", "--", *PYTEST)["edits"]
-    assert [edit["reason"] for edit in edits] == ["a label"]
+    answer = project.json("sweep", "--write", "--", *PYTEST)
+    assert [edit["reason"] for edit in answer["edits"]] == ["a label"]
+    assert answer["swept"]["lack_proof"] == 3
     assert project.unskip("status", "--all").stdout.count("other code calls its test") == 3
     assert "3 passed" in bare_pytest(project)
 
