@@ -129,7 +129,7 @@ static void scan_applied_mark(Walk *walk, const PyNode *block, const PyNode *sta
     char *call_when = NULL;
     MaskMeaning meaning =
         mark ? meaning_of_applied(walk, mark, &call_when) : (MaskMeaning){.expect = MEANS_NO_MASK};
-    if (!mask_meaning_may_mask(&meaning)) {
+    if (!given || !mask_meaning_may_mask(&meaning)) {
         if (!mark || mark->kind != PY_CALL || meaning_count_mentions(walk->names.tree->source, mark->span))
             walk_report(walk, statement, "a mark that is applied from elsewhere");
         return;

@@ -25,6 +25,17 @@ def unraisable_is_error() -> bool:
     return False
 
 
+def pytest_collection_finish() -> None:
+    """Else each full collection would walk through all that a large suite has imported and collected."""
+    gc.freeze()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionfinish() -> None:
+    """pytest's own last collection must see everything."""
+    gc.unfreeze()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
     item.stash[PROMOTIONS] = count_promotions()
