@@ -1,8 +1,14 @@
 import os
+import signal
 
 import pytest
 from harness import Project
 from plugin_harness import require
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and the programs that it starts would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
