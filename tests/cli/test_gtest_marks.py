@@ -204,7 +204,7 @@ def test_sweeping_a_real_program(project, monkeypatch):
     removed = [("remove", line) for line in (3, 5, 8, 10, 15, 18)]
     answer = project.json("sweep", "--build", BUILD, "--", "build/a_test")
     assert edited_lines(answer) == removed and project.read("test/a_test.cc") == PROGRAM
-    assert (counts(answer)["fail"], counts(answer)["unmatched"]) == (2, 1)
+    assert (counts(answer)["fail"], counts(answer)["lack_proof"]) == (2, 1)
 
     shutil.rmtree(project.path / ".unskip")
     under_ctest = project.json("sweep", "--build", BUILD)
