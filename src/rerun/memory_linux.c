@@ -7,8 +7,7 @@ static char *read_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    return text;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
 }
 
 /* In bytes; 0 if `text` is NULL or lacks it. */
