@@ -69,7 +69,7 @@ demo: $(BUILD)/unskip
 
 test: $(BUILD)/unskip $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --quiet
-	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli tests/screens
+	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider $(TEST_OPTIONS) tests/cli tests/screens
 
 ONNX_ENV ?= $(BUILD)/envs/onnxruntime-1.26.0
 
@@ -97,8 +97,12 @@ test-pytests: $(BUILD)/unskip
 bench: $(BUILD)/unskip
 	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
 
+# These start the program thousands of times, or test shells, recipes and the plugin. CI has no time to run them twice.
+UNSANITIZED ?= add_into_properties edit_properties team_properties interruption completion ci_workflows readme plugin
+
 test-sanitized:
 	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
+	    TEST_OPTIONS='$(UNSANITIZED:%=--ignore=tests/cli/test_%.py)' \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 PYTHON_FOLDERS := scripts demo tests src/rerun/pytest $(wildcard src/adapters)
