@@ -3,32 +3,8 @@
 #include "base/text.h"
 #include "model/match/normal_form.h"
 
-#define BACKTRACK_LIMIT "(*LIMIT_MATCH=1000000)"
-
 /* Giving up is slow, so a regex that keeps doing it is not tried again. */
 enum { MOST_GIVE_UPS = 20 };
-
-GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error)
-{
-    if (strstr(text, "(*LIMIT_MATCH=")) {
-        error_set(error, "bad regex '%s': it may not change the limit on regex work", text);
-        return NULL;
-    }
-    g_autofree char *composed = normal_form_composed(text);
-    g_autofree char *limited = g_strconcat(BACKTRACK_LIMIT, text_or(composed, text), NULL);
-    g_autoptr(GError) cause = NULL;
-    GRegex *regex = g_regex_new(limited, flags, 0, &cause);
-    if (!regex) {
-        const char *last_part = g_strrstr(cause->message, ": ");
-        error_set(error, "bad regex '%s': %s", text, last_part ? last_part + 2 : cause->message);
-    }
-    return regex;
-}
-
-const char *regex_text(const GRegex *regex)
-{
-    return g_regex_get_pattern(regex) + strlen(BACKTRACK_LIMIT);
-}
 
 PatternKind pattern_kind_of(const char *text)
 {
@@ -159,10 +135,9 @@ static Truth regex_matches(const Pattern *pattern, const char *value)
     /* This is far cheaper than starting the regex. */
     if (!strstr(value, pattern->lead))
         return TRUTH_FALSE;
-    g_autoptr(GError) gave_up = NULL;
-    bool found = g_regex_match_full(pattern->regex, value, -1, 0, 0, NULL, &gave_up);
-    if (!gave_up)
-        return truth_of(found);
+    RegexOutcome outcome = regex_search(pattern->regex, value, -1, 0, NULL);
+    if (outcome != REGEX_GAVE_UP)
+        return truth_of(outcome == REGEX_MATCH);
     ((Pattern *)pattern)->give_ups++;
     return TRUTH_UNKNOWN;
 }

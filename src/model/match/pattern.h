@@ -1,6 +1,7 @@
 /* One way that a facet's value, or a failure text, can match. */
 #pragma once
 
+#include "model/match/bounded_regex.h"
 #include "model/match/version.h"
 
 typedef enum {
@@ -33,9 +34,5 @@ void pattern_free(Pattern *pattern);
 Truth pattern_matches(const Pattern *pattern, const char *key, const char *value);
 /* The text that every matching value starts with, once it is composed or simplified; may be empty. */
 char *pattern_prefix(const Pattern *pattern, const char *key);
-
-/* Compiles PCRE for composed text, with a bound on backtracking. The error quotes `text`. */
-GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error);
-const char *regex_text(const GRegex *regex);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
