@@ -75,6 +75,7 @@ bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
         else
             g_ptr_array_add(possible, edit);
     }
+    edits_sort(possible);
     return possible->len == 0 || format->edit(entry->source.file, possible, splices, error);
 }
 

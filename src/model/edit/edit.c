@@ -1,5 +1,6 @@
 #include "model/edit/edit.h"
 
+#include "base/order.h"
 #include "base/text.h"
 
 const char *const edit_names[] = {"remove", "narrow", "demote", "add", NULL};
@@ -47,11 +48,36 @@ bool edit_fail(const Edit *edit, GError **error)
                    edit_names[edit->kind], edit->entry->id, edit->refusal);
 }
 
+static size_t offset_at(const GPtrArray *edits, guint index)
+{
+    return ((Edit *)edits->pdata[index])->entry->source.offset;
+}
+
+static int compare_offsets(const void *a, const void *b)
+{
+    const Edit *x = *(Edit *const *)a;
+    const Edit *y = *(Edit *const *)b;
+    return order_numbers((gint64)x->entry->source.offset, (gint64)y->entry->source.offset);
+}
+
+void edits_sort(GPtrArray *edits)
+{
+    g_ptr_array_sort(edits, compare_offsets);
+}
+
 Edit *edits_find(const GPtrArray *edits, size_t offset)
 {
-    for (guint i = 0; i < edits->len; i++)
-        if (((Edit *)edits->pdata[i])->entry->source.offset == offset &&
-            ((Edit *)edits->pdata[i])->kind != EDIT_ADD)
+    guint first = 0;
+    guint end = edits->len;
+    while (first < end) {
+        guint middle = first + (end - first) / 2;
+        if (offset_at(edits, middle) < offset)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (guint i = first; i < edits->len && offset_at(edits, i) == offset; i++)
+        if (((Edit *)edits->pdata[i])->kind != EDIT_ADD)
             return edits->pdata[i];
     return NULL;
 }

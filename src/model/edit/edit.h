@@ -59,7 +59,9 @@ void edit_refuse(Edit *edit, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sets the error from its refusal. */
 bool edit_fail(const Edit *edit, GError **error);
 
-/* The edit of the entry written at `offset`, or NULL. */
+/* By their entries' offsets. A list's format is given its edits in this order. */
+void edits_sort(GPtrArray *edits);
+/* Among sorted edits, that of the entry written at `offset`, or NULL. */
 Edit *edits_find(const GPtrArray *edits, size_t offset);
 bool edits_remove(const GPtrArray *edits, size_t offset);
 
