@@ -1,6 +1,8 @@
 #include "import/generic/line_oddities.h"
 
 #include <glib.h>
+#include <stdbool.h>
+#include <string.h>
 
 /* Names that cannot hold a blank outside their parameters. */
 #define PYTHON_NAME "(?:[^\\[]*?\\.py::[^\\s\\[,;#]++|test_\\w*+)"
@@ -18,6 +20,13 @@
 #define FAILURE "(?:[\\w.]*(?:Error|Exception)\\b|Failed:|assert )"
 #define REMARK "(?://|\\(?https?://|\\((?i:bug|issue|see|flaky)\\b|\\(#\\d)"
 
+/* Whether the line has nothing that an oddity needs. Trying their regexes took most of a list's load. */
+static bool is_plain(const char *line)
+{
+    size_t length = strspn(line, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:[]()=+<>");
+    return length > 0 && !line[length] && line[0] != '-' && line[length - 1] != '/';
+}
+
 const char *line_find_oddity(const char *line)
 {
     static const struct {
@@ -33,6 +42,8 @@ const char *line_find_oddity(const char *line)
         {"^[^\\[]*[\\p{Cf}\\x{A0}]|[\\p{Cf}\\x{A0}]$", "holds an invisible character or a no-break space"},
     };
     static GRegex *compiled[G_N_ELEMENTS(oddities)];
+    if (is_plain(line))
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(oddities); i++) {
         if (!compiled[i])
             compiled[i] = g_regex_new(oddities[i].regex, 0, 0, NULL);

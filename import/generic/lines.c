@@ -70,10 +70,15 @@ static size_t take_status(char *line)
     return i;
 }
 
+static const char *key_of_parsed(const TestName *parsed)
+{
+    return *parsed->suite ? "test" : "name";
+}
+
 static const char *key_of(const char *test)
 {
     g_auto(TestName) parsed = test_name_parse(test);
-    return *parsed.suite ? "test" : "name";
+    return key_of_parsed(&parsed);
 }
 
 /* pytest-skip matches its regex against the parameters alone, so the anchors must mean their brackets. */
@@ -148,12 +153,13 @@ static void select_test(Selector *match, const char *test)
     if (!*parsed.suite && g_str_has_suffix(test, ".py")) {
         selector_add(match, "test", PATTERN_EXACT, test, NULL);
         select_members(match, test);
-    } else if (g_regex_match(dotted, test, 0, NULL)) {
+    } else if (!strchr(test, ':') && g_regex_match(dotted, test, 0, NULL)) {
         select_dotted(match, test);
     } else {
-        selector_add(match, key_of(test), PATTERN_EXACT, test, NULL);
+        const char *key = key_of_parsed(&parsed);
+        selector_add(match, key, PATTERN_EXACT, test, NULL);
         if (!strchr(test, '['))
-            add_glob(match, key_of(test), test, "[*]");
+            add_glob(match, key, test, "[*]");
         if (!strchr(test, '[') && test_is_node_id(test) && !g_str_has_prefix(parsed.name, "test"))
             select_members(match, test);
     }

@@ -13,7 +13,7 @@ static size_t skip_string(const char *text, size_t at, size_t end)
 void python_comments_add(char **comments, const char *text, Span span)
 {
     comment_text_add_above(comments, text, 0, span.start);
-    size_t at = span.start;
+    size_t at = memchr(text + span.start, '#', span.end - span.start) ? span.start : span.end;
     while (at < span.end) {
         if (text[at] == '#')
             at = comment_text_add_at(comments, text, at);

@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "import/syntax/python_check.h"
 #include "import/syntax/python_encoding.h"
 #include "import/syntax/python_parser.h"
@@ -5,7 +6,7 @@
 /* Python lets bad bytes pass in comments. */
 static bool check_utf8(const char *path, const char *text, const Token *tokens, GError **error)
 {
-    if (g_utf8_validate(text, -1, NULL))
+    if (ascii_is_all(text) || g_utf8_validate(text, -1, NULL))
         return true;
     for (const Token *token = tokens; token->kind != TOKEN_END; token++)
         if (!g_utf8_validate_len(text + token->span.start, token->span.end - token->span.start, NULL))

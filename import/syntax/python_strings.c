@@ -112,7 +112,7 @@ static const char *skip_string(const char *at, int depth)
         if (*at == '\\')
             at = skip_escape(&literal, at);
         else if (!literal.has_fields || *at != '{')
-            at++;
+            at += 1 + strcspn(at + 1, "\"'\\{\r\n");
         else if (at[1] == '{')
             at += 2;
         else
@@ -149,6 +149,11 @@ bool python_decode_string(const char *text, Span token, GString *value)
     Literal literal = literal_at(text + token.start);
     const char *end = text + token.end - literal.quote_length;
     for (const char *at = literal.quote + literal.quote_length; at < end; at++) {
+        size_t plain = strcspn(at, "\"'\\{}\r");
+        g_string_append_len(value, at, (gssize)plain);
+        at += plain;
+        if (at == end)
+            break;
         if (literal.has_fields && strchr("{}", *at))
             return false;
         if (*at == '\r') {

@@ -100,7 +100,8 @@ static bool take_string(Tokenizer *tokenizer, GError **error)
     if (length == 0)
         return fail(error, "bad Python: the string is not closed");
     add_token(tokenizer, TOKEN_STRING, &plain_value, length);
-    for (size_t i = 0; i < length; i++)
+    bool has_line_break = memchr(start, '\n', length) || memchr(start, '\r', length);
+    for (size_t i = 0; has_line_break && i < length; i++)
         tokenizer->line += text_is_line_end(start + i);
     return true;
 }

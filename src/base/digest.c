@@ -28,10 +28,15 @@ void hasher_add_field(Hasher *hasher, const char *text)
 
 Digest hasher_digest(const Hasher *hasher)
 {
-    XXH128_hash_t hash = XXH3_128bits_digest((const XXH3_state_t *)hasher);
-    Digest digest;
-    g_snprintf(digest.hex, sizeof digest.hex, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x",
-               (guint64)hash.high64, (guint64)hash.low64);
+    XXH128_canonical_t hash;
+    XXH128_canonicalFromHash(&hash, XXH3_128bits_digest((const XXH3_state_t *)hasher));
+    /* Each entry's id needs one, and printf takes longer than the hashing. */
+    static const char digits[] = "0123456789abcdef";
+    Digest digest = {0};
+    for (size_t i = 0; i < sizeof hash.digest; i++) {
+        digest.hex[2 * i] = digits[hash.digest[i] / 16];
+        digest.hex[2 * i + 1] = digits[hash.digest[i] % 16];
+    }
     return digest;
 }
 

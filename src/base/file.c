@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -79,8 +80,9 @@ static bool read_all(int fd, GString *text, GError **error)
 
 bool file_check_text(const char *name, const char *text, size_t length, GError **error)
 {
+    size_t plain = memchr(text, '\0', length) ? 0 : ascii_length(text, length);
     const char *end;
-    if (g_utf8_validate_len(text, length, &end))
+    if (g_utf8_validate_len(text + plain, length - plain, &end))
         return true;
     return fail_at(error, name, text_line_at(text, (size_t)(end - text)),
                    "the text is not UTF-8 (it may be UTF-16 or a Windows code page); save it as UTF-8");

@@ -326,6 +326,8 @@ void listing_append_group(const Listing *listing, const char *remark, const char
 /* The words of the comments in `span`, as one line; NULL if there are none. */
 static char *comment_words(const Listing *listing, const char *text, Span span)
 {
+    if (span.start == span.end)
+        return NULL;
     g_autofree char *block = span_text(text, span);
     g_auto(GStrv) lines = text_lines(block);
     g_autoptr(GString) words = g_string_new(NULL);

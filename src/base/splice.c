@@ -79,13 +79,28 @@ char *splices_apply(const Splices *splices)
     return g_string_free(g_string_append(out, splices->text + done), FALSE);
 }
 
+static size_t find_line_start(const char *text, size_t at)
+{
+    /* A text may have only one kind of line break, so the search for each has to stop short. */
+    const size_t step = 256;
+    size_t first = (size_t)(text_skip_bom(text) - text);
+    while (at > first) {
+        size_t length = MIN(at - first, step);
+        const char *feed = memrchr(text + at - length, '\n', length);
+        const char *from = feed ? feed : text + at - length;
+        const char *carriage_return = memrchr(from, '\r', (size_t)(text + at - from));
+        if (carriage_return)
+            return (size_t)(carriage_return - text) + 1;
+        if (feed)
+            return (size_t)(feed - text) + 1;
+        at -= length;
+    }
+    return at;
+}
+
 Span span_line(const char *text, size_t at)
 {
-    size_t start = at;
-    size_t first = (size_t)(text_skip_bom(text) - text);
-    while (start > first && text[start - 1] != '\n' && text[start - 1] != '\r')
-        start--;
-    return (Span){start, at + strcspn(text + at, "\r\n")};
+    return (Span){find_line_start(text, at), at + strcspn(text + at, "\r\n")};
 }
 
 Span span_whole_line(const char *text, size_t at)

@@ -10,6 +10,8 @@ struct DoubtWords {
     GPtrArray *phrases;
     GHashTable *by_first_word; /* of arrays of Phrase */
     guint place_count;
+    GString
+        *last_harmless; /* the last text without a hit: most entries share their reason with a neighbour */
 };
 
 static void phrase_free(Phrase *phrase)
@@ -24,6 +26,7 @@ DoubtWords *doubt_words_new(void)
     words->phrases = g_ptr_array_new_with_free_func((GDestroyNotify)phrase_free);
     words->by_first_word =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    words->last_harmless = g_string_new(NULL);
     return words;
 }
 
@@ -31,6 +34,7 @@ void doubt_words_free(DoubtWords *words)
 {
     g_hash_table_unref(words->by_first_word);
     g_ptr_array_unref(words->phrases);
+    g_string_free(words->last_harmless, TRUE);
     g_free(words);
 }
 
@@ -84,6 +88,7 @@ bool doubt_words_add(DoubtWords *words, DoubtKind kind, guint place, const char 
     g_autoptr(GPtrArray) choices = parse_choices(phrase);
     if (!choices->len)
         return fail(error, "'%s' has no word in it: only letters and digits count", phrase);
+    g_string_truncate(words->last_harmless, 0);
     Phrase *added = g_new(Phrase, 1);
     *added = (Phrase){.kind = kind, .place = place, .choices = g_steal_pointer(&choices)};
     g_ptr_array_add(words->phrases, added);
@@ -113,8 +118,9 @@ static bool is_negation(const char *word)
 
 void doubt_words_find(const DoubtWords *words, const char *text, GArray *hits)
 {
-    if (!text)
+    if (!text || g_str_equal(text, words->last_harmless->str))
         return;
+    guint earlier_hits = hits->len;
     g_autoptr(GString) word = g_string_new(NULL);
     Span span = {0};
     bool follows_negation = false;
@@ -130,6 +136,8 @@ void doubt_words_find(const DoubtWords *words, const char *text, GArray *hits)
         }
         follows_negation = negates;
     }
+    if (hits->len == earlier_hits)
+        g_string_assign(words->last_harmless, text);
 }
 
 bool doubt_words_name_place(const DoubtWords *words, const char *name, guint place)

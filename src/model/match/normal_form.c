@@ -1,5 +1,6 @@
 #include "model/match/normal_form.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "model/match/facets.h"
 
@@ -7,7 +8,7 @@ enum { LONGEST_NUMBER = 128 };
 
 char *normal_form_composed(const char *text)
 {
-    if (g_str_is_ascii(text) || !g_utf8_validate(text, -1, NULL))
+    if (ascii_is_all(text) || !g_utf8_validate(text, -1, NULL))
         return NULL;
     return g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
 }
@@ -94,7 +95,7 @@ char *normal_form_of(const char *key, const char *value)
 
 bool normal_form_may_vary(const char *text)
 {
-    return integer_length(text) || find_constant(text) || !g_str_is_ascii(text);
+    return integer_length(text) || find_constant(text) || !ascii_is_all(text);
 }
 
 bool normal_form_is_same(const char *key, const char *a, const char *b)

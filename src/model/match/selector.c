@@ -55,16 +55,21 @@ void selector_add_clause(Selector *selector, const Clause *clause)
         selector_add_pattern(selector, clause->key, clause->patterns->pdata[i]);
 }
 
+/* In "a.py::Test*" the wildcard may stand for a class, which is part of the suite. */
+static void add_glob_of_classes(Selector *selector, const char *node_id)
+{
+    g_auto(TestName) parsed = test_name_parse(node_id);
+    if (strcspn(parsed.name, "*") < strcspn(parsed.name, "[")) {
+        g_autofree char *in_class = g_strconcat(parsed.suite, ".", parsed.name, NULL);
+        add_pattern(selector, "test", PATTERN_GLOB, in_class, NULL);
+    }
+}
+
 static bool add_test(Selector *selector, PatternKind kind, const char *text, GError **error)
 {
-    g_auto(TestName) parsed = test_name_parse(text);
+    if (kind == PATTERN_GLOB && test_is_node_id(text))
+        add_glob_of_classes(selector, text);
     g_autofree char *id = test_id_parse(text);
-    /* In "a.py::Test*" the wildcard may stand for a class, which is part of the suite. */
-    if (kind == PATTERN_GLOB && test_is_node_id(text) &&
-        strcspn(parsed.name, "*") < strcspn(parsed.name, "[")) {
-        g_autofree char *in_class = g_strconcat(parsed.suite, ".", parsed.name, NULL);
-        add_pattern(selector, "test", kind, in_class, NULL);
-    }
     return add_pattern(selector, "test", kind, id, error);
 }
 
@@ -140,7 +145,8 @@ bool selector_names_tests(const Selector *selector)
 
 char *selector_describe(const Selector *selector)
 {
-    GString *text = g_string_new(NULL);
+    const size_t usual_length = 200;
+    GString *text = g_string_sized_new(usual_length);
     for (guint i = 0; i < selector->clauses->len; i++) {
         if (i > 0)
             g_string_append_c(text, ' ');

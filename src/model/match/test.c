@@ -50,23 +50,45 @@ char *test_node_id_without_group(const char *node_id)
     return g_strndup(node_id, (size_t)(name - node_id) + test_name_length_without_group(name));
 }
 
+/* Turns "a/b.py" into "a.b", and returns the new end. */
+static char *make_module_name(char *path)
+{
+    char *end = path;
+    for (; *end; end++)
+        if (*end == '/' || *end == '\\')
+            *end = '.';
+    if (g_str_has_suffix(path, ".py"))
+        end -= strlen(".py");
+    *end = '\0';
+    return end;
+}
+
 TestName test_name_from_node_id(const char *given)
 {
-    g_autofree char *ungrouped = test_node_id_without_group(given);
-    const char *node_id = ungrouped;
+    g_autofree char *ungrouped = strchr(given, '@') ? test_node_id_without_group(given) : NULL;
+    const char *node_id = ungrouped ? ungrouped : given;
     /* pytest takes such a path, and leaves the dot out of what it reports. */
     while (g_str_has_prefix(node_id, "./") || g_str_has_prefix(node_id, ".\\"))
         node_id += 2;
-    const char *parameters = node_id + strcspn(node_id, "[");
-    g_autofree char *path = g_strndup(node_id, (size_t)(parameters - node_id));
-    g_auto(GStrv) parts = g_strsplit(path, "::", -1);
-    if (!parts[0])
-        return (TestName){g_strdup(""), g_strdup(node_id)};
-    g_strdelimit(parts[0], "/\\", '.');
-    if (g_str_has_suffix(parts[0], ".py"))
-        parts[0][strlen(parts[0]) - strlen(".py")] = '\0';
-    g_autofree char *last = g_steal_pointer(&parts[g_strv_length(parts) - 1]);
-    return (TestName){g_strjoinv(".", parts), g_strconcat(last, parameters, NULL)};
+    const char *parameters = strchrnul(node_id, '[');
+    g_autofree char *suite = g_strndup(node_id, (size_t)(parameters - node_id));
+    char *part = strstr(suite, "::");
+    if (!part) {
+        make_module_name(suite);
+        return (TestName){g_strdup(""), g_strconcat(suite, parameters, NULL)};
+    }
+    *part = '\0';
+    part += strlen("::");
+    char *end = make_module_name(suite);
+    for (char *separator; (separator = strstr(part, "::")); part = separator + strlen("::")) {
+        size_t length = (size_t)(separator - part);
+        *end++ = '.';
+        memmove(end, part, length);
+        end += length;
+    }
+    *end = '\0';
+    char *name = g_strdup(node_id + (part - suite));
+    return (TestName){g_steal_pointer(&suite), name};
 }
 
 TestName test_name_from_lit(const char *lit_name)
@@ -97,7 +119,7 @@ TestName test_name_parse(const char *text)
 char *test_id_parse(const char *text)
 {
     g_auto(TestName) parsed = test_name_parse(text);
-    GString *id = g_string_new(NULL);
-    test_format_id(id, parsed.suite, parsed.name);
-    return g_string_free(id, FALSE);
+    if (!*parsed.suite)
+        return g_steal_pointer(&parsed.name);
+    return g_strconcat(parsed.suite, "::", parsed.name, NULL);
 }
