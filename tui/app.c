@@ -1,6 +1,7 @@
 #include "tui/app.h"
 
 #include "base/text.h"
+#include "model/match/regex_overrun.h"
 #include "ops/query/status.h"
 
 #include <sys/stat.h>
@@ -42,6 +43,7 @@ void app_unload(App *app)
 void app_reload(App *app)
 {
     app_unload(app);
+    regex_overrun_forget();
     g_autoptr(GError) fault = NULL;
     g_autoptr(Project) project = project_open(&app->options->project, &fault);
     if (project)

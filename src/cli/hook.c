@@ -1,13 +1,16 @@
 #include "cli/command.h"
 
+#include "model/match/regex_overrun.h"
 #include "ops/hook/hook_install.h"
 #include "report/text/hook_report.h"
 
 enum { ACTION_INSTALL, ACTION_UNINSTALL, ACTION_RUN };
 
-static ExitCode review_commit(const Flags *flags)
+static ExitCode review_commit(const Flags *flags, GError **error)
 {
     g_autoptr(Review) review = hook_review(flags->global.registry, flags->global.db);
+    if (!regex_overrun_check(error))
+        return EXIT_BAD_INPUT;
     hook_print_review(review, flags->output.strict);
     if (review->invalid || review->lifted)
         return EXIT_BAD_INPUT;
@@ -44,7 +47,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
     switch (choose_word("action", invocation->arguments[0], actions, error)) {
     case ACTION_INSTALL: return install(invocation, error);
     case ACTION_UNINSTALL: return uninstall(error);
-    case ACTION_RUN: return review_commit(&invocation->flags);
+    case ACTION_RUN: return review_commit(&invocation->flags, error);
     default: return EXIT_BAD_INPUT;
     }
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command_table.h"
 #include "cli/flags.h"
+#include "model/match/regex_overrun.h"
 #include "report/term.h"
 
 #include <errno.h>
@@ -135,6 +136,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_autoptr(GString) program = g_string_new("unskip");
     Invocation invocation = {.notes = notes, .program = program};
     ExitCode code = run(&words, &invocation, &error);
+    if (!error)
+        regex_overrun_check(&error);
     flags_clear(&invocation.flags);
     g_strfreev(invocation.test_command);
     term_progress_end();

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "model/match/regex_overrun.h"
 #include "ops/query/match.h"
 #include "report/text/match_report.h"
 
@@ -25,6 +26,8 @@ static ExitCode run(const Invocation *invocation, GError **error)
             error_locate(error, "standard input", number);
             return EXIT_BAD_INPUT;
         }
+        if (!regex_overrun_check(error))
+            return EXIT_BAD_INPUT;
         if (invocation_wants(invocation, "json"))
             match_print_json(&answer);
         else

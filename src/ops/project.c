@@ -6,6 +6,7 @@
 #include "base/stand_ins.h"
 #include "import/import.h"
 #include "model/history/mark_runs.h"
+#include "model/match/regex_overrun.h"
 #include "ops/load_notes.h"
 #include "registry/load.h"
 
@@ -152,7 +153,7 @@ void project_place_runs(Project *project)
 bool project_end_reading(Project *project, GError **error)
 {
     store_pause_reading(project->store);
-    return history_check(project->history, error);
+    return history_check(project->history, error) && regex_overrun_check(error);
 }
 
 bool project_load_history(Project *project, GError **error)

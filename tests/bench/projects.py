@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from inputs import write_junit, write_registry
+from lists import write_pattern_registry
 
 ORT = Path(os.environ.get("ORT", Path(__file__).resolve().parents[3] / "shared/ort"))
 START = datetime(2025, 1, 1, tzinfo=timezone.utc)
@@ -15,7 +16,7 @@ AUTHOR = "bench <bench@example.org>"
 # Longer histories use the same results again, under new timestamps.
 DISTINCT_RUNS = 30
 
-Shape = namedtuple("Shape", "entries tests runs tags properties", defaults=[0, 1, 0, "none", False])
+Shape = namedtuple("Shape", "entries tests runs tags properties patterns", defaults=[0, 1, 0, "none", False, None])
 
 DEVICES = ["cpu", "cuda", "rocm", "xpu"]
 LEGS = [[f"os={system}", f"device={device}"] for system in ["linux", "windows"] for device in DEVICES]
@@ -88,7 +89,10 @@ class Workshop:
         if folder.exists():
             return folder
         folder.mkdir()
-        write_registry(folder / "unskip.yaml", shape.entries, shape.tests)
+        if shape.patterns:
+            write_pattern_registry(folder / "unskip.yaml", shape.patterns, shape.entries, shape.tests)
+        else:
+            write_registry(folder / "unskip.yaml", shape.entries, shape.tests)
         start_checkout(folder)
         for run in range(shape.runs):
             # On unchanged code two versions would run side by side, and the higher would be no upgrade.

@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import lists
 import marks
 from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
 from projects import ORT, Shape, Workshop, git
@@ -170,6 +171,14 @@ def bench_scaling():
     short, long, wide = measure_by_turns([ingesting(ours, shape, shape.tests) for shape in shapes])
     row("ingest after 30 runs", long.seconds, "after 3", short.seconds, 1.1)
     row("ingest 10 times the tests", wide.seconds, "base", short.seconds, 12)
+
+
+def bench_patterns():
+    for kind in lists.PATTERNS:
+        shapes = [Shape(10_000, 100_000, 3, patterns=kind), Shape(1_000, 10_000, 3, patterns=kind)]
+        large, small = measure_by_turns([reading(ours, shape, "status") for shape in shapes])
+        row(f"`status` with 10 times the entries and tests: {kind}", large.seconds, "base", small.seconds, 12)
+        row("its memory", large.megabytes, "base", small.megabytes, 6, "MB")
 
 
 def bench_onnxruntime():

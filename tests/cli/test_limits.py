@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 
 import pytest
-from harness import UNSKIP, entry, json_lines, junit
+from harness import UNSKIP, case, entry, json_lines, junit
 
 MIB = 1 << 20
 SANITIZED = "UNSKIP_SANITIZED" in os.environ
@@ -141,15 +141,54 @@ def test_includes_are_read_once_and_nest_to_a_limit(project, depth, code):
 
 RUNAWAY = "(a+)+$"
 TRAPS = [f"{'a' * 60}!{i}" for i in range(5000)]
+RUNAWAY_ENTRIES = {
+    "match": entry(match={"name": {"regex": RUNAWAY}}),
+    "except": entry(match={"name": "a*"}, **{"except": [{"name": {"regex": RUNAWAY}}]}),
+    "when": entry(match={"name": "a*"}, when=f"name =~ '{RUNAWAY}'"),
+    "fails_with": entry(match={"name": "a*"}, fails_with={"regex": RUNAWAY}),
+}
 
 
-def test_a_regex_that_gives_up_excuses_nothing_and_proves_nothing(project):
-    project.registry(entry(match={"name": {"regex": RUNAWAY}}), policy={"min_passes": 1})
-    project.write("r.xml", junit(dict.fromkeys(TRAPS, "fail")))
-    assert len(json.loads(capped(project, "check", "--format=json", "r.xml", code=1).stdout)["findings"]) == len(TRAPS)
-    project.write("r.xml", junit(dict.fromkeys(TRAPS, "pass")))
-    status = capped(project, "status", "--format=json", "--complete", "r.xml", code=0)
-    assert json.loads(status.stdout)["entries"][0]["verdict"] == "untested"
+def write_after_a_stale_entry(project, runaway):
+    stale = entry(match={"name": "b"})
+    lines = ["version: 1", "policy: {min_passes: 1}", "entries:", f"- {json.dumps(stale)}", f"- {json.dumps(runaway)}"]
+    lines.append("verify: {runner: pytest, command: [python3, -m, pytest]}")
+    project.write("unskip.yaml", "\n".join(lines) + "\n")
+
+
+@pytest.mark.parametrize("place", RUNAWAY_ENTRIES)
+def test_a_regex_that_gives_up_is_refused_with_its_line(project, place):
+    write_after_a_stale_entry(project, RUNAWAY_ENTRIES[place])
+    project.write("r.xml", "<testsuite>" + "".join(case(name, "fail", name) for name in TRAPS) + "</testsuite>")
+    done = capped(project, "check", "r.xml", code=2)
+    assert f"unskip.yaml:5: the regex '{RUNAWAY}' is over the limit" in done.stderr and not done.stdout
+
+
+def test_each_command_refuses_a_regex_that_gives_up_and_changes_nothing(project):
+    write_after_a_stale_entry(project, RUNAWAY_ENTRIES["match"])
+    project.git("init")
+    project.git("add", "unskip.yaml")
+    project.ingest({"b": "pass", "c": "fail", **dict.fromkeys(TRAPS[:50], "pass")}, "--complete", times=2)
+    before = project.read("unskip.yaml")
+    commands = ["status", "check", "lint", "matrix --rows=name --cols=suite", "report"]
+    commands += ["explain unskip.yaml:5", "gc --keep=1"]
+    commands += ["prune --write", "add --reason=new --write", "match", "hook run", "verify"]
+    for command in commands:
+        done = project.unskip(*command.split(), code=2, stdin=TRAPS[0])
+        assert (done.stdout + done.stderr).count("unskip.yaml:5: the regex") == 1, command + done.stderr
+    assert project.read("unskip.yaml") == before
+    project.registry()
+    assert len(project.json("runs")["runs"]) == 2
+    assert "limit on regex work" in project.refusal("export", "--where", f"name =~ '{RUNAWAY}'")
+
+
+def test_a_chain_of_wildcards_works_on_long_names(project):
+    """Backtracking would take millions of steps on the first two."""
+    names = ["abcd7" + "abc" * 100, "abc" * 100 + "dx", "abc" * 100, "abc" * 100 + "d7"]
+    project.registry(entry(match={"name": {"regex": "^(?:.*a.*b.*c.*d[0-9]+.*)$"}}, id="chain"))
+    for order in (1, -1):
+        answers = project.unskip("match", stdin="\n".join(names[::order])).stdout.splitlines()
+        assert ["xfail" in answer for answer in answers[::order]] == [True, False, False, True]
 
 
 def test_a_facet_rule_that_gives_up_proves_nothing(project):

@@ -203,6 +203,10 @@ static void search_near_names(NameSearch *search, NearMiss *miss)
 {
     const History *history = search->index->history;
     g_autoptr(Pattern) near = pattern_new(PATTERN_REGEX, miss->entry->near_names, NULL);
+    if (near) {
+        near->file = miss->entry->source.file;
+        near->line = miss->entry->source.line;
+    }
     Probe probe = {.miss = miss,
                    .clause = selector_clause(miss->entry->match, "name"),
                    .kind = PROBE_NEAR_NAME,

@@ -6,6 +6,8 @@
 
 #define BACKTRACK_LIMIT "(*LIMIT_MATCH=1000000)"
 
+enum { LONGEST_BROAD_SEARCH = 4096 };
+
 GRegex *regex_compile(const char *text, GRegexCompileFlags flags, GError **error)
 {
     if (strstr(text, "(*LIMIT_MATCH=")) {
@@ -33,6 +35,16 @@ RegexOutcome regex_search(const GRegex *regex, const char *text, gssize length, 
 {
     g_autoptr(GError) gave_up = NULL;
     if (g_regex_match_full(regex, text, length, start, 0, captures, &gave_up))
+        return REGEX_MATCH;
+    return gave_up ? REGEX_GAVE_UP : REGEX_NO_MATCH;
+}
+
+RegexOutcome regex_search_broadly(const GRegex *regex, const char *text)
+{
+    if (strlen(text) > LONGEST_BROAD_SEARCH)
+        return regex_search(regex, text, -1, 0, NULL);
+    g_autoptr(GError) gave_up = NULL;
+    if (g_regex_match_all_full(regex, text, -1, 0, 0, NULL, &gave_up))
         return REGEX_MATCH;
     return gave_up ? REGEX_GAVE_UP : REGEX_NO_MATCH;
 }

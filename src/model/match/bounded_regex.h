@@ -13,3 +13,6 @@ const char *regex_text(const GRegex *regex);
  * text ends with NUL. `captures` may be NULL; else the caller frees it, whatever the outcome. */
 RegexOutcome regex_search(const GRegex *regex, const char *text, gssize length, int start,
                           GMatchInfo **captures);
+/* Follows all the ways through the regex at once. That is slower as a rule, but does not backtrack. Only for
+ * a regex that RegexOutline calls a chain. */
+RegexOutcome regex_search_broadly(const GRegex *regex, const char *text);

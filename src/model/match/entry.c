@@ -77,6 +77,34 @@ void entry_collect_keys(Entry *entry)
     g_ptr_array_foreach(entry->excepts, add_selector_keys, entry);
 }
 
+static void place_pattern(void *data, void *entry)
+{
+    Pattern *pattern = data;
+    pattern->file = ((Entry *)entry)->source.file;
+    pattern->line = ((Entry *)entry)->source.line;
+}
+
+static void place_leaf(const Condition *leaf, void *entry)
+{
+    if (leaf->regex)
+        place_pattern(leaf->regex, entry);
+}
+
+static void place_selector(void *selector, void *entry)
+{
+    for (guint i = 0; i < ((Selector *)selector)->clauses->len; i++)
+        g_ptr_array_foreach(selector_at(selector, i)->patterns, place_pattern, entry);
+}
+
+void entry_place_patterns(Entry *entry)
+{
+    if (entry->when)
+        condition_visit_leaves(entry->when, place_leaf, entry);
+    place_selector(entry->match, entry);
+    g_ptr_array_foreach(entry->excepts, place_selector, entry);
+    g_ptr_array_foreach(entry->fails_with, place_pattern, entry);
+}
+
 char *entry_describe(const Entry *entry)
 {
     g_autofree char *match = selector_describe(entry->match);

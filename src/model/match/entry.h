@@ -102,6 +102,8 @@ void entry_free(Entry *entry);
 bool entry_set_when(Entry *entry, const char *text, GError **error);
 /* Fills `keys` and `names_sample_key`. */
 void entry_collect_keys(Entry *entry);
+/* Tells its patterns where it is written, for the error if a regex gives up. */
+void entry_place_patterns(Entry *entry);
 /* An id made from what the entry matches, so that it is stable when other lines move. */
 char *entry_derive_id(const Entry *entry);
 /* For people: the match, the exceptions and the condition on one line. */

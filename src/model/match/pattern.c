@@ -2,9 +2,7 @@
 
 #include "base/text.h"
 #include "model/match/normal_form.h"
-
-/* Giving up is slow, so a regex that keeps doing it is not tried again. */
-enum { MOST_GIVE_UPS = 20 };
+#include "model/match/regex_overrun.h"
 
 PatternKind pattern_kind_of(const char *text)
 {
@@ -13,81 +11,29 @@ PatternKind pattern_kind_of(const char *text)
     return strchr(text, '*') ? PATTERN_GLOB : PATTERN_EXACT;
 }
 
-/* A class such as [a-z_], which holds no bracket and no `|`. */
-static bool is_simple_class(const char *at)
-{
-    size_t length = strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-^");
-    return length > 0 && at[length + 1] == ']' && at[length] != '^';
-}
-
-/* Whether syntax starts here in which a parenthesis may be plain text. */
-static bool may_hide_parentheses(const char *at)
-{
-    switch (at[0]) {
-    case '\\': return at[1] == '\0' || at[1] == 'Q' || at[1] == 'c';
-    case '[': return !is_simple_class(at);
-    case '(': return at[1] == '*' || (at[1] == '?' && at[2] != ':');
-    default: return false;
-    }
-}
-
-/* Whether a `|` may stand outside every group. */
-static bool may_fork_at_top(const char *regex)
-{
-    int depth = 0;
-    for (const char *at = regex; *at; at++) {
-        if (may_hide_parentheses(at))
-            return strchr(at, '|') != NULL;
-        if (*at == '\\')
-            at++;
-        else if (*at == '(')
-            depth++;
-        else if (*at == ')')
-            depth--;
-        else if (*at == '|' && depth == 0)
-            return true;
-    }
-    return false;
-}
-
-/* The plain text with which every match starts; it may be empty. */
-static char *find_lead(const char *regex)
-{
-    if (may_fork_at_top(regex))
-        return g_strdup("");
-    if (*regex == '^')
-        regex++;
-    size_t length = strspn(regex, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-:/ ");
-    /* A quantifier may make the last character optional, and \E or a comment may stand between them. */
-    if (length && regex[length] && strchr("*?{\\(", regex[length]))
-        length--;
-    return g_strndup(regex, length);
-}
-
 Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
 {
     g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
     pattern->kind = kind;
     pattern->text = g_strdup(text);
-    pattern->composed = normal_form_composed(text);
     pattern->may_vary = normal_form_may_vary(text);
+    if (pattern->may_vary)
+        pattern->composed = normal_form_composed(text);
     if (kind == PATTERN_RANGE && !(pattern->range = range_parse(text, error)))
         return NULL;
     if (kind == PATTERN_REGEX && !(pattern->regex = regex_compile(text, 0, error)))
         return NULL;
     if (kind == PATTERN_REGEX)
-        pattern->lead = find_lead(regex_text(pattern->regex));
+        pattern->outline = outline_of_regex(regex_text(pattern->regex));
     return g_steal_pointer(&pattern);
 }
 
 Pattern *pattern_copy(const Pattern *pattern)
 {
-    Pattern *copy = g_new0(Pattern, 1);
-    copy->kind = pattern->kind;
+    Pattern *copy = g_memdup2(pattern, sizeof *pattern);
     copy->text = g_strdup(pattern->text);
     copy->composed = g_strdup(pattern->composed);
-    copy->may_vary = pattern->may_vary;
-    copy->lead = g_strdup(pattern->lead);
+    copy->outline.ways = g_strdupv(pattern->outline.ways);
     if (pattern->range)
         copy->range = g_array_ref(pattern->range);
     if (pattern->regex)
@@ -101,7 +47,7 @@ void pattern_free(Pattern *pattern)
         return;
     g_clear_pointer(&pattern->range, g_array_unref);
     g_clear_pointer(&pattern->regex, g_regex_unref);
-    g_free(pattern->lead);
+    g_strfreev(pattern->outline.ways);
     g_free(pattern->text);
     g_free(pattern->composed);
     g_free(pattern);
@@ -128,17 +74,32 @@ static bool glob_matches(const char *glob, const char *value)
     return !glob[strspn(glob, "*")];
 }
 
+static RegexOutcome run_regex(const Pattern *pattern, const char *value)
+{
+    if (!pattern->backtracks_much) {
+        RegexOutcome outcome = regex_search(pattern->regex, value, -1, 0, NULL);
+        if (outcome != REGEX_GAVE_UP || !pattern->outline.is_chain)
+            return outcome;
+        /* `.*a.*b.*c.*d` on a long name passes the limit, and yet is an ordinary way to write a glob. */
+        ((Pattern *)pattern)->backtracks_much = true;
+    }
+    return regex_search_broadly(pattern->regex, value);
+}
+
 static Truth regex_matches(const Pattern *pattern, const char *value)
 {
-    if (pattern->give_ups >= MOST_GIVE_UPS)
-        return TRUTH_UNKNOWN;
     /* This is far cheaper than starting the regex. */
-    if (!strstr(value, pattern->lead))
+    if (!outline_fits(pattern->outline.ways, value))
         return TRUTH_FALSE;
-    RegexOutcome outcome = regex_search(pattern->regex, value, -1, 0, NULL);
+    /* Giving up is slow, and the command is going to fail. */
+    if (!regex_overrun_check(NULL))
+        return TRUTH_UNKNOWN;
+    RegexOutcome outcome = run_regex(pattern, value);
     if (outcome != REGEX_GAVE_UP)
         return truth_of(outcome == REGEX_MATCH);
-    ((Pattern *)pattern)->give_ups++;
+    /* PCRE also refuses a value that is not UTF-8, which is no fault of the regex. */
+    if (g_utf8_validate(value, -1, NULL))
+        regex_overrun_note(pattern->text, pattern->file, pattern->line, value);
     return TRUTH_UNKNOWN;
 }
 
@@ -180,7 +141,25 @@ char *pattern_prefix(const Pattern *pattern, const char *key)
     switch (pattern->kind) {
     case PATTERN_EXACT: return g_strdup(text_or(simple, text));
     case PATTERN_GLOB: return g_strndup(text, strcspn(text, "*"));
-    case PATTERN_REGEX: return g_strdup(*text == '^' ? pattern->lead : "");
+    case PATTERN_REGEX: return outline_prefix(pattern->outline.ways);
     default: return g_strdup("");
     }
+}
+
+static char *only_way(const Pattern *pattern, const char *key)
+{
+    switch (pattern->kind) {
+    case PATTERN_GLOB: return g_strdelimit(g_strdup(composed_text(pattern)), "*", *OUTLINE_GAP);
+    case PATTERN_SUBSTRING: return g_strconcat(OUTLINE_GAP, composed_text(pattern), NULL);
+    default: return pattern_prefix(pattern, key);
+    }
+}
+
+char **pattern_outline(const Pattern *pattern, const char *key)
+{
+    if (pattern->kind == PATTERN_REGEX)
+        return g_strdupv(pattern->outline.ways);
+    char **ways = g_new0(char *, 2);
+    ways[0] = only_way(pattern, key);
+    return ways;
 }

@@ -13,6 +13,7 @@ struct PrefixTree {
     Node root;
     GPtrArray *nodes;
     GStringChunk *texts;
+    bool is_initial[UCHAR_MAX + 1]; /* whether a text starts with this byte */
 };
 
 static void node_clear(Node *node)
@@ -31,8 +32,11 @@ static void node_free(void *node)
 
 PrefixTree *prefix_tree_new(void)
 {
-    return g_memdup2(&(PrefixTree){{""}, g_ptr_array_new_with_free_func(node_free), g_string_chunk_new(4096)},
-                     sizeof(PrefixTree));
+    PrefixTree *tree = g_new0(PrefixTree, 1);
+    tree->root.stretch = "";
+    tree->nodes = g_ptr_array_new_with_free_func(node_free);
+    tree->texts = g_string_chunk_new(4096);
+    return tree;
 }
 
 void prefix_tree_free(PrefixTree *tree)
@@ -70,6 +74,7 @@ static void split(PrefixTree *tree, Node *node, size_t length)
 
 void prefix_tree_add(PrefixTree *tree, const char *text, bool is_whole, void *item)
 {
+    tree->is_initial[(guchar)*text] = true;
     Node *node = &tree->root;
     while (*text) {
         Node *child = find_child(node, *text);
@@ -99,4 +104,12 @@ void prefix_tree_find(const PrefixTree *tree, const char *text,
         if (!*text && node->items[true])
             visit(node->items[true], data);
     }
+}
+
+void prefix_tree_find_inside(const PrefixTree *tree, const char *text,
+                             void (*visit)(const GPtrArray *items, void *data), void *data)
+{
+    for (; *text; text++)
+        if (tree->is_initial[(guchar)*text])
+            prefix_tree_find(tree, text, visit, data);
 }

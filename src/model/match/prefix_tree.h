@@ -13,3 +13,6 @@ void prefix_tree_add(PrefixTree *tree, const char *text, bool is_whole, void *it
 /* Calls `visit` with each array of items that fit. */
 void prefix_tree_find(const PrefixTree *tree, const char *text,
                       void (*visit)(const GPtrArray *items, void *data), void *data);
+/* The same from each place in the text, so it finds the texts that this one contains. */
+void prefix_tree_find_inside(const PrefixTree *tree, const char *text,
+                             void (*visit)(const GPtrArray *items, void *data), void *data);

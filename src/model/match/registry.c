@@ -1,5 +1,6 @@
 #include "model/match/registry.h"
 
+#include "base/digest.h"
 #include "base/text.h"
 
 static void warning_clear(void *warning)
@@ -20,7 +21,7 @@ Registry *registry_new(void)
     registry->rules = facet_rules_new();
     registry->verify = verify_settings_new();
     registry->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
-    registry->by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    registry->by_id = g_hash_table_new(digest_string_hash, g_str_equal);
     registry->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
     g_array_set_clear_func(registry->warnings, warning_clear);
     registry->exemptions = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
@@ -54,6 +55,7 @@ bool registry_add(Registry *registry, Entry *entry, GError **error)
     entry->index = registry->entries->len;
     g_ptr_array_add(registry->entries, entry);
     entry_collect_keys(entry);
+    entry_place_patterns(entry);
     if (!entry->id)
         return true;
     const Entry *other = g_hash_table_lookup(registry->by_id, entry->id);
@@ -71,7 +73,21 @@ void registry_add_exemption(Registry *registry, Entry *exemption)
     exemption->index = registry->exemptions->len;
     exemption->id = entry_derive_id(exemption);
     entry_collect_keys(exemption);
+    entry_place_patterns(exemption);
     g_ptr_array_add(registry->exemptions, exemption);
+}
+
+/* Takes `derived`. `uses` has the last number that each such id was given. */
+static char *number_id(const Registry *registry, char *derived, GHashTable *uses)
+{
+    guint use = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(uses, derived)), 1);
+    char *id = NULL;
+    do {
+        g_free(id);
+        id = g_strdup_printf("%s-%u", derived, ++use);
+    } while (g_hash_table_contains(registry->by_id, id));
+    g_hash_table_insert(uses, derived, GUINT_TO_POINTER(use));
+    return id;
 }
 
 void registry_assign_ids(Registry *registry)
@@ -81,13 +97,9 @@ void registry_assign_ids(Registry *registry)
         Entry *entry = registry->entries->pdata[i];
         if (entry->id)
             continue;
-        char *derived = entry_derive_id(entry);
-        guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, derived));
-        do {
-            g_free(entry->id);
-            entry->id = ++use == 1 ? g_strdup(derived) : g_strdup_printf("%s-%u", derived, use);
-        } while (g_hash_table_contains(registry->by_id, entry->id));
-        g_hash_table_insert(uses, derived, GUINT_TO_POINTER(use));
+        entry->id = entry_derive_id(entry);
+        if (g_hash_table_contains(registry->by_id, entry->id))
+            entry->id = number_id(registry, entry->id, uses);
         g_hash_table_insert(registry->by_id, entry->id, entry);
     }
 }

@@ -98,16 +98,17 @@ static bool entry_holds(const Entry *wide, const Entry *narrow)
 
 const Entry *shadow_find(const Matcher *matcher, const Entry *entry)
 {
-    g_autoptr(Facets) starts = facets_new();
+    /* An entry that holds this one needs no literal text that this one lacks. */
+    g_autoptr(Facets) outlines = facets_new();
     for (guint i = 0; i < entry->match->clauses->len; i++) {
         const Clause *clause = selector_at(entry->match, i);
-        g_autofree char *prefix = pattern_prefix(clause->patterns->pdata[0], clause->key);
-        facets_add(starts, clause->key, prefix);
+        g_auto(GStrv) ways = pattern_outline(clause->patterns->pdata[0], clause->key);
+        facets_add(outlines, clause->key, ways[0]);
     }
-    Test test = {text_or(facets_get(starts, "test"), ""), text_or(facets_get(starts, "suite"), ""),
-                 text_or(facets_get(starts, "name"), "")};
+    Test test = {text_or(facets_get(outlines, "test"), ""), text_or(facets_get(outlines, "suite"), ""),
+                 text_or(facets_get(outlines, "name"), "")};
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
-    matcher_find(matcher, &(Subject){&test, DEFAULT_CONFIG, {[LAYER_PROPERTIES] = starts}}, candidates);
+    matcher_find(matcher, &(Subject){&test, DEFAULT_CONFIG, {[LAYER_PROPERTIES] = outlines}}, candidates);
     for (guint i = 0; i < candidates->len; i++) {
         const Entry *other = candidates->pdata[i];
         if (other != entry && entry_holds(other, entry) &&

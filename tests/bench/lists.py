@@ -1,0 +1,40 @@
+"""Projects whose entries are patterns without a literal start, and a long list of node ids in Python."""
+import random
+
+import yaml
+from inputs import NAME, SUITE, describe
+
+# Each gives the `match` of an entry for one test's op, dtype and opset.
+PATTERNS = {
+    "substrings": lambda op, dtype, opset: {"name": f"*_{op}_*"},
+    "suffixes": lambda op, dtype, opset: {"test": f"*{op}_cpu_{dtype}"},
+    "unanchored regexes": lambda op, dtype, opset: {"name": {"regex": f"opinfo_.*_{op}_.*_(bool|{dtype})"}},
+    "regexes of several parts": lambda op, dtype, opset: {
+        "test": {"regex": f"^(?:.*_opset{opset}.*_{op}_[a-z]+_{dtype}.*)$"}
+    },
+    "a suite and a substring": lambda op, dtype, opset: {"suite": SUITE.format(opset), "name": f"*_{op}_*"},
+}
+
+NODE_IDS = 15_000
+PARSE = "import ast, sys; ast.parse(open(sys.argv[1]).read())"
+INCLUDE = {"path": "failing.py", "format": "strings", "within": "FAILING", "against": "nodeid", "expect": "xfail"}
+
+
+def write_pattern_registry(path, kind, count, tests):
+    numbers = random.Random(1).sample(range(tests), count)
+    entries = [{"expect": "xfail", "match": PATTERNS[kind](*describe(number)), "reason": "bug"} for number in numbers]
+    path.write_text(yaml.dump({"version": 1, "entries": entries}, Dumper=yaml.CSafeDumper, sort_keys=False))
+
+
+def node_id(number):
+    op, dtype, opset = describe(number)
+    return f"tests/ops/test_opset{opset}.py::TestOps::{NAME.format(op, dtype)}[shape{number % 7}]"
+
+
+def node_id_project(workshop, count):
+    folder = workshop.folder / f"node-ids-{count}"
+    folder.mkdir()
+    items = "".join(f'    "{node_id(number)}",\n' for number in range(count))
+    (folder / INCLUDE["path"]).write_text(f"FAILING = {{\n{items}}}\n")
+    (folder / "unskip.yaml").write_text(yaml.dump({"version": 1, "include": [INCLUDE]}))
+    return folder
