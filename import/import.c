@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "import/folder/folder.h"
 #include "import/generic/lines.h"
 #include "import/gtest/gtest.h"
 #include "import/iree/iree.h"
@@ -13,8 +14,9 @@
 #include "import/torch_mlir/torch_mlir.h"
 
 static const ListFormat *const formats[] = {
-    &format_lines,      &format_iree,   &format_pytorch_onnx, &format_onnxruntime, &format_onnxscript,
-    &format_torch_mlir, &format_pytest, &format_gtest,        &format_lit,         &format_opinfo,
+    &format_lines,      &format_iree,       &format_pytorch_onnx, &format_onnxruntime,
+    &format_onnxscript, &format_torch_mlir, &format_pytest,       &format_gtest,
+    &format_lit,        &format_opinfo,     &format_folder,
 };
 
 static const ListFormat *format_named(const char *name)
@@ -42,7 +44,8 @@ static bool load(const Include *include, Registry *registry, GError **error)
     named.format = format->name;
     if (format->load_source)
         return format->load_source(&named, registry, error);
-    const char *text = sources_read_utf8(include->sources, include->path, error);
+    const char *text = format->is_folder ? sources_read_folder(include->sources, include->path, error)
+                                         : sources_read_utf8(include->sources, include->path, error);
     return text && format->load(&named, text, registry, error);
 }
 
@@ -76,7 +79,7 @@ bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
             g_ptr_array_add(possible, edit);
     }
     edits_sort(possible);
-    return possible->len == 0 || format->edit(entry->source.file, possible, splices, error);
+    return possible->len == 0 || format->edit(entry_list_path(entry), possible, splices, error);
 }
 
 bool import_add(const char *format, ListAddition *addition, Splices *splices, GError **error)

@@ -32,6 +32,7 @@ LAYERS = {
     "store": [["sqlite"], ["."]],
     "import": [
         ["."],
+        ["folder"],
         [
             "generic",
             "gtest",

@@ -7,11 +7,18 @@
 #include "report/phrases.h"
 #include "report/text/proposal_report.h"
 
+/* An empty file that comes or goes has no other line with its name. */
+static bool heads_whole_file(char **line)
+{
+    return line[1] && (g_str_has_prefix(line[1], "new file ") || g_str_has_prefix(line[1], "deleted file "));
+}
+
 static void show_patch(App *app, const char *title, Page *page, const char *patch, GArray *rewrites)
 {
     g_auto(GStrv) lines = text_lines(patch);
     for (char **line = lines; *line; line++) {
-        if (g_str_has_prefix(*line, "diff --git "))
+        if (g_str_has_prefix(*line, "index ") ||
+            (g_str_has_prefix(*line, "diff --git ") && !heads_whole_file(line)))
             continue;
         page_line(page, **line == ' ' ? PAGE_NO_WRAP : 2);
         page_put(page, patch_line_style(*line), "%s", *line);

@@ -25,6 +25,7 @@ typedef struct {
     void (*mend_emptied)(Splices *splices);
     /* Whether `init` should include a file with this text. May be NULL. */
     bool (*has_marks)(const char *text);
+    bool is_folder;                /* its text is that of base/folder_text.h */
     bool has_no_harness;           /* so it is not known whether the tests read it */
     bool serves_many_files;        /* of tests, so that running one of them does not show all that it masks */
     const char *usual_path;        /* a regex; may be NULL */

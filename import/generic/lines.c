@@ -255,6 +255,14 @@ static bool reads_back(const char *name, const char *status)
            !is_pattern(name);
 }
 
+bool lines_select_plain(Selector *match, const char *name)
+{
+    if (line_find_oddity(name) || line_find_tail(name) || is_pattern(name))
+        return false;
+    select_test(match, name);
+    return true;
+}
+
 /* The line for one parameter set of `test`; NULL if the point is not one, or would not read back. */
 static char *line_of_point(const char *test, const char *status, const Point *point)
 {

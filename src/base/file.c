@@ -13,6 +13,10 @@ enum { MOST_TEXT_MIB = 256, MOST_CLIMBS = 4 };
 
 char *path_tidy(const char *path)
 {
+    if (g_str_has_suffix(path, "/") && path[1]) {
+        g_autofree char *bare = g_strndup(path, strlen(path) - 1);
+        return path_tidy(bare);
+    }
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *base = g_path_get_basename(path);
     g_autofree char *real_folder = realpath(folder, NULL);
@@ -38,9 +42,9 @@ char *path_resolve(const char *path)
         return real;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *real_folder = realpath(folder, NULL);
-    if (!real_folder)
+    if (g_str_equal(folder, path))
         return g_canonicalize_filename(path, NULL);
+    g_autofree char *real_folder = path_resolve(folder);
     return g_canonicalize_filename(base, real_folder);
 }
 
@@ -120,6 +124,20 @@ char *file_read_text(const char *path, GError **error)
 char *file_read_source(const char *path, GError **error)
 {
     return read_checked(path, file_check_source, error);
+}
+
+bool file_is_absent(const char *path)
+{
+    GStatBuf status;
+    return g_lstat(path, &status) != 0 && errno == ENOENT;
+}
+
+bool file_has_text(const char *path, const char *text)
+{
+    if (!text)
+        return file_is_absent(path);
+    g_autofree char *now = file_read_source(path, NULL);
+    return g_strcmp0(now, text) == 0;
 }
 
 bool file_fail_scratch(GError **error)

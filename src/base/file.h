@@ -24,6 +24,11 @@ char *file_read_text(const char *path, GError **error);
 bool file_check_source(const char *name, const char *text, size_t length, GError **error);
 char *file_read_source(const char *path, GError **error);
 
+/* Not even a broken link has that path. */
+bool file_is_absent(const char *path);
+/* Whether it holds just that text, or for NULL, is absent. */
+bool file_has_text(const char *path, const char *text);
+
 /* Whether the text is among the bytes of the file, which may be a program. */
 bool file_holds(const char *path, const char *text);
 

@@ -80,11 +80,20 @@ Journal *journal_open(const char *folder, JournalAccess access, GPtrArray *notes
     return g_steal_pointer(&journal);
 }
 
+/* Deleted files are remembered by their folder. */
 static bool remember_lifts(const JournalFolder *folder, const Replacement *files, guint count, GError **error)
 {
-    for (guint i = 0; i < count; i++)
-        if (!lifts_remember(folder, files[i].path, files[i].text, error))
+    g_autoptr(GHashTable) parents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const Replacement *file = files; file < files + count; file++) {
+        g_autofree char *parent = g_path_get_dirname(file->path);
+        bool ok = true;
+        if (replacement_keeps_file(file))
+            ok = lifts_remember(folder, file->path, file->text, error);
+        else if (g_hash_table_add(parents, g_strdup(parent)))
+            ok = lifts_remember(folder, parent, "", error);
+        if (!ok)
             return false;
+    }
     return true;
 }
 

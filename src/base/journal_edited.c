@@ -15,7 +15,7 @@ static bool write_copies(const JournalFolder *folder, const RecordedFile *file, 
     g_autofree char *real = record_name_copy(folder, file, REAL_COPY);
     g_autofree char *patched = record_name_copy(folder, file, PATCHED_COPY);
     return journal_folder_write(folder, real, file->real, error) &&
-           journal_folder_write(folder, patched, file->patched, error);
+           journal_folder_write(folder, patched, text_or(file->patched, ""), error);
 }
 
 static void remove_copies(const JournalFolder *folder, const RecordedFile *file)
@@ -32,7 +32,7 @@ static bool is_mended(const JournalFolder *folder, const RecordedFile *file)
     g_autofree char *now = file_read_source(file->path, NULL);
     if (!now)
         return false;
-    if (g_str_equal(now, file->real))
+    if (g_strcmp0(now, file->real) == 0)
         return true;
     g_autofree char *real = record_locate_copy(folder, file, REAL_COPY);
     g_autofree char *patched = record_locate_copy(folder, file, PATCHED_COPY);

@@ -15,7 +15,7 @@ void links_keep(const JournalFolder *folder, const RecordedFile *file)
 {
     links_forget(folder, file);
     g_autofree char *kept = record_locate_copy(folder, file, LINKED_COPY);
-    if (has_other_links(file->path))
+    if (!file->patched || has_other_links(file->path))
         linkat(AT_FDCWD, file->path, AT_FDCWD, kept, 0);
 }
 
@@ -30,11 +30,9 @@ static bool stamp(const char *path)
 bool links_put_back(const JournalFolder *folder, const RecordedFile *file)
 {
     g_autofree char *kept = record_locate_copy(folder, file, LINKED_COPY);
-    if (!has_other_links(kept) || !stamp(kept) || rename(kept, file->path) != 0)
-        return false;
-    g_autofree char *parent = g_path_get_dirname(file->path);
-    folder_sync(parent);
-    return true;
+    g_autofree char *name = record_name_copy(folder, file, LINKED_COPY);
+    bool is_kept = file->patched ? has_other_links(kept) : journal_folder_has(folder, name);
+    return is_kept && stamp(kept) && rename(kept, file->path) == 0;
 }
 
 void links_forget(const JournalFolder *folder, const RecordedFile *file)

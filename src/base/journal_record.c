@@ -24,27 +24,49 @@ GPtrArray *record_new(void)
     return g_ptr_array_new_with_free_func(recorded_file_free);
 }
 
+/* The index of the first file whose path does not come before this one. */
+static guint find_place(const GPtrArray *record, const char *path)
+{
+    guint low = 0;
+    guint high = record->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (strcmp(((RecordedFile *)record->pdata[middle])->path, path) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 RecordedFile *record_add(GPtrArray *record, const char *path, const char *real, const char *patched)
 {
     RecordedFile *file = g_new(RecordedFile, 1);
     *file = (RecordedFile){.path = path_resolve(path), .real = g_strdup(real), .patched = g_strdup(patched)};
-    g_ptr_array_add(record, file);
+    g_ptr_array_insert(record, (int)find_place(record, file->path), file);
     return file;
+}
+
+static bool check_unchanged(const Replacement *file, GError **error)
+{
+    if (!file->old_text)
+        return file_is_absent(file->path) ||
+               fail_at(error, file->path, 0, "it is there by now, so nothing is written");
+    g_autofree char *now = file_read_source(file->path, error);
+    if (!now)
+        return false;
+    return g_str_equal(now, file->old_text) ||
+           fail_at(error, file->path, 0, "it has changed since it was read, so nothing is written");
 }
 
 GPtrArray *record_of_replacements(const Replacement *files, guint count, GError **error)
 {
     g_autoptr(GPtrArray) record = record_new();
     for (guint i = 0; i < count; i++) {
-        g_autofree char *now = file_read_source(files[i].path, error);
-        if (!now)
+        if (!check_unchanged(&files[i], error))
             return NULL;
-        if (!g_str_equal(now, files[i].old_text)) {
-            fail_at(error, files[i].path, 0, "it has changed since it was read, so nothing is written");
-            return NULL;
-        }
-        if (!g_str_equal(now, files[i].text))
-            record_add(record, files[i].path, now, files[i].text);
+        if (g_strcmp0(files[i].old_text, files[i].text) != 0)
+            record_add(record, files[i].path, files[i].old_text, files[i].text);
     }
     return g_steal_pointer(&record);
 }
@@ -59,12 +81,11 @@ const RecordedFile *record_find(const GPtrArray *record, const char *path)
     if (!record->len)
         return NULL;
     g_autofree char *resolved = path_resolve(path);
-    for (guint i = 0; i < record->len; i++) {
-        const RecordedFile *file = record->pdata[i];
-        if (!file->is_foreign && g_str_equal(file->path, resolved))
-            return file;
-    }
-    return NULL;
+    guint place = find_place(record, resolved);
+    if (place == record->len)
+        return NULL;
+    const RecordedFile *file = record->pdata[place];
+    return !file->is_foreign && g_str_equal(file->path, resolved) ? file : NULL;
 }
 
 /* Lists in several folders may have one name. */
@@ -101,7 +122,9 @@ static RecordedFile *load_file(const JournalFolder *folder, Json *item, GPtrArra
     g_autofree char *path = journal_unescape_path(folder, json_member_text(item, "path"));
     const char *real = json_member_text(item, "real");
     const char *patched = json_member_text(item, "patched");
-    if (!path || !real || !patched)
+    bool is_created = !real && json_member_is(item, "file", "created");
+    bool is_deleted = !patched && json_member_is(item, "file", "deleted");
+    if (!path || (!real && !is_created) || (!patched && !is_deleted))
         return NULL;
     return record_add(record, path, real, patched);
 }
@@ -145,8 +168,14 @@ bool record_save(const JournalFolder *folder, const char *name, const GPtrArray 
         Json *item = json_append_object(files);
         json_set_text(item, "path", path);
         /* Source need not be UTF-8, and json-c keeps any byte. */
-        json_object_object_add(item, "real", json_object_new_string(file->real));
-        json_object_object_add(item, "patched", json_object_new_string(file->patched));
+        if (file->real)
+            json_object_object_add(item, "real", json_object_new_string(file->real));
+        else
+            json_set_text(item, "file", "created");
+        if (file->patched)
+            json_object_object_add(item, "patched", json_object_new_string(file->patched));
+        else
+            json_set_text(item, "file", "deleted");
     }
     return journal_folder_write(folder, name, json_line(root), error);
 }

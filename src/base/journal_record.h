@@ -14,12 +14,12 @@
 #define LINKED_COPY "link"
 
 typedef struct {
-    char *path; /* absolute, and without symlinks */
-    char *real, *patched;
-    bool is_foreign; /* it lies where this record has no right to write */
+    char *path;           /* absolute, and without symlinks */
+    char *real, *patched; /* NULL where the file is absent */
+    bool is_foreign;      /* it lies where this record has no right to write */
 } RecordedFile;
 
-/* A record is an array of RecordedFile. */
+/* A record is an array of RecordedFile, sorted by path. */
 GPtrArray *record_new(void);
 RecordedFile *record_add(GPtrArray *record, const char *path, const char *real, const char *patched);
 /* Fails if a file is not its `old_text`. */

@@ -5,8 +5,9 @@
 #include "base/journal_lifts.h"
 #include "base/journal_links.h"
 #include "base/replace.h"
+#include "base/text.h"
 
-enum { DYING_TICK_US = 5000, MOST_DYING_TICKS = 2000 };
+enum { DYING_TICK_US = 5000, MOST_DYING_TICKS = 2000, MOST_FILES_NAMED = 5 };
 
 void recovery_note(GPtrArray *notes, const char *format, ...)
 {
@@ -18,23 +19,39 @@ void recovery_note(GPtrArray *notes, const char *format, ...)
         g_ptr_array_add(notes, g_steal_pointer(&note));
 }
 
+static bool give_real_text(const JournalFolder *folder, const RecordedFile *file, const char *path,
+                           GError **error)
+{
+    /* git takes a folder away with its last file. */
+    if (!file->patched) {
+        g_autofree char *parent = g_path_get_dirname(file->path);
+        g_mkdir_with_parents(parent, 0777);
+    }
+    if (file->real && links_put_back(folder, file))
+        return true;
+    return file_replace(path, file->real, error);
+}
+
 static bool put_file_back(const JournalFolder *folder, const RecordedFile *file, GPtrArray *restored,
                           GError **error)
 {
     g_autofree char *path = path_tidy(file->path);
-    g_autofree char *now = file_read_source(file->path, NULL);
-    if (g_strcmp0(now, file->real) == 0)
+    if (file_has_text(file->path, file->real))
         return true;
-    if (g_strcmp0(now, file->patched) == 0) {
-        if (!links_put_back(folder, file) && !file_replace(path, file->real, error))
+    if (file_has_text(file->path, file->patched)) {
+        if (!give_real_text(folder, file, path, error))
             return false;
         if (restored)
             g_ptr_array_add(restored, g_steal_pointer(&path));
         return true;
     }
+    /* Someone has made the new file their own. */
+    if (!file->real)
+        return true;
     bool is_kept;
     if (!edited_keep(folder, file, &is_kept, error))
         return false;
+    g_autofree char *now = file_read_source(file->path, NULL);
     return !is_kept || !now || lifts_remember(folder, file->path, now, error);
 }
 
@@ -44,12 +61,23 @@ static bool settle_file(const JournalFolder *folder, const RecordedFile *file, G
     /* The record is about to go, and may have the only copy of the real text. */
     if (file->is_foreign) {
         g_autofree char *copy = record_name_copy(folder, file, REAL_COPY);
-        return journal_folder_write(folder, copy, file->real, error);
+        return journal_folder_write(folder, copy, text_or(file->real, ""), error);
     }
     if (!put_file_back(folder, file, restored, error))
         return false;
     links_forget(folder, file);
     return true;
+}
+
+static GHashTable *collect_folders(const GPtrArray *record)
+{
+    GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < record->len; i++) {
+        const RecordedFile *file = record->pdata[i];
+        if (!file->is_foreign)
+            g_hash_table_add(folders, g_path_get_dirname(file->path));
+    }
+    return folders;
 }
 
 bool recovery_put_back(const JournalFolder *folder, const char *name, const GPtrArray *record,
@@ -60,15 +88,24 @@ bool recovery_put_back(const JournalFolder *folder, const char *name, const GPtr
     for (guint i = 0; i < record->len; i++)
         if (!settle_file(folder, record->pdata[i], restored, ok ? error : NULL))
             ok = false;
+    g_autoptr(GHashTable) folders = collect_folders(record);
+    folders_sync(folders);
     return ok && journal_folder_remove(folder, name, error);
 }
 
+/* A folder that is a list has thousands of files, so it is searched only once. */
 static void clear_leftovers(const GPtrArray *record)
 {
+    g_autoptr(GHashTable) cleared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < record->len; i++) {
         const RecordedFile *file = record->pdata[i];
-        if (!file->is_foreign)
+        if (file->is_foreign)
+            continue;
+        g_autofree char *parent = g_path_get_dirname(file->path);
+        if (file->real && file->patched)
             file_clear_leftovers(file->path);
+        else if (g_hash_table_add(cleared, g_strdup(parent)))
+            folder_clear_leftovers(parent);
     }
 }
 
@@ -87,6 +124,16 @@ static void note_foreign_files(const JournalFolder *folder, const GPtrArray *rec
     }
 }
 
+static char *name_files(const GPtrArray *paths)
+{
+    GString *names = g_string_new(paths->pdata[0]);
+    for (guint i = 1; i < MIN(paths->len, MOST_FILES_NAMED); i++)
+        g_string_append_printf(names, ", %s", (char *)paths->pdata[i]);
+    if (paths->len > MOST_FILES_NAMED)
+        g_string_append_printf(names, " and %u more", paths->len - MOST_FILES_NAMED);
+    return g_string_free(names, FALSE);
+}
+
 /* `restored` gets the names of the files, or NULL if none had to be put back. */
 static bool undo_record(const JournalFolder *folder, const char *name, GPtrArray *notes, char **restored,
                         GError **error)
@@ -102,9 +149,8 @@ static bool undo_record(const JournalFolder *folder, const char *name, GPtrArray
     note_foreign_files(folder, record, notes);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     bool ok = recovery_put_back(folder, name, record, paths, error);
-    g_ptr_array_add(paths, NULL);
-    if (paths->pdata[0])
-        *restored = g_strjoinv(", ", (char **)paths->pdata);
+    if (paths->len)
+        *restored = name_files(paths);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "base/journaled_files.h"
 
 #include "base/file.h"
+#include "base/folder_text.h"
 #include "base/journal_edited.h"
 #include "base/journal_lifts.h"
 #include "base/journal_recovery.h"
@@ -83,7 +84,8 @@ static bool see_through(const GPtrArray *record, const char *name, const char *p
                         GError **error)
 {
     const RecordedFile *file = record_find(record, path);
-    if (!file || g_str_equal(*text, file->real) || record_is_whole_edit(name, record))
+    if (!file || !file->real || !file->patched || g_str_equal(*text, file->real) ||
+        record_is_whole_edit(name, record))
         return true;
     if (!g_str_equal(*text, file->patched))
         return fail_at(error, path, 0,
@@ -185,13 +187,68 @@ GPtrArray *journaled_read_texts(const GPtrArray *paths)
     return texts;
 }
 
+/* Turns the members that the disk has into the real ones. */
+static void see_through_members(const GPtrArray *record, const char *real_folder, GArray **members)
+{
+    g_autoptr(GArray) on_disk = *members;
+    g_autoptr(GHashTable) present = folder_members_index(on_disk);
+    *members = folder_members_new();
+    for (guint i = 0; i < record->len; i++) {
+        const RecordedFile *file = record->pdata[i];
+        g_autofree char *parent = g_path_get_dirname(file->path);
+        const char *name = strrchr(file->path, '/') + 1;
+        if (file->is_foreign || !g_str_equal(parent, real_folder))
+            continue;
+        if (!file->real)
+            g_hash_table_remove(present, name);
+        else if (!g_hash_table_contains(present, name))
+            folder_members_add(*members, MEMBER_FILE, name, file->real);
+    }
+    for (guint i = 0; i < on_disk->len; i++) {
+        const FolderMember *member = folder_member_at(on_disk, i);
+        if (g_hash_table_contains(present, member->name))
+            folder_members_add(*members, member->kind, member->name, member->text);
+    }
+}
+
+static bool see_through_folder(const JournalFolder *journal, const char *name, const char *path,
+                               GArray **members, GError **error)
+{
+    g_autoptr(GPtrArray) record = record_load(journal, name, error);
+    g_autofree char *real_folder = path_resolve(path);
+    if (record && record->len && !record_is_whole_edit(name, record))
+        see_through_members(record, real_folder, members);
+    return record != NULL;
+}
+
+char *journaled_read_folder(const char *path, GError **error)
+{
+    g_autofree char *any_member = g_build_filename(path, ".member", NULL);
+    g_autoptr(GPtrArray) journals = journals_of_file(any_member);
+    lock_all(journals, LOCK_SHARED);
+    g_autoptr(GArray) members = folder_members_read(path, error);
+    if (!members)
+        return NULL;
+    for (guint i = 0; i < journals->len; i++)
+        if (!see_through_folder(journals->pdata[i], RECORD_OF_LIFT, path, &members, error) ||
+            !see_through_folder(journals->pdata[i], RECORD_OF_WRITE, path, &members, error))
+            return NULL;
+    /* As in read_together(). */
+    g_autoptr(GPtrArray) journals_now = journals_of_file(any_member);
+    if (journals_now->len <= journals->len)
+        return folder_text_of(members);
+    g_ptr_array_set_size(journals, 0);
+    return journaled_read_folder(path, error);
+}
+
 bool journaled_check_free(const JournalFolder *folder, const Replacement *files, guint count, GError **error)
 {
     g_autoptr(GPtrArray) lifted = record_load(folder, RECORD_OF_LIFT, error);
-    if (!lifted)
+    g_autoptr(GPtrArray) edited = lifted ? edited_load(folder, error) : NULL;
+    if (!edited)
         return false;
     for (guint i = 0; i < count; i++) {
-        if (!check_not_edited(folder, files[i].path, error))
+        if (!check_not_among(folder, edited, files[i].path, error))
             return false;
         if (!record_find(lifted, files[i].path))
             continue;
@@ -208,7 +265,7 @@ static bool replace_recorded(const JournalFolder *folder, const GPtrArray *recor
                              guint count, GError **error)
 {
     for (guint i = 0; i < count; i++)
-        if (!lifts_forget(folder, files[i].path, files[i].text, error))
+        if (replacement_keeps_file(&files[i]) && !lifts_forget(folder, files[i].path, files[i].text, error))
             return false;
     if (!record_save(folder, RECORD_OF_WRITE, record, error))
         return false;
@@ -263,8 +320,12 @@ bool journaled_replace(const Replacement *files, guint count, GError **error)
         g_ptr_array_add(journals, own);
     if (!journal_is_left_to_parent())
         journal_folders_find(home, journals);
-    for (guint i = 0; i < count; i++)
-        add_journals_of(files[i].path, journals);
+    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *resolved = path_resolve(files[i].path);
+        if (g_hash_table_add(folders, g_path_get_dirname(resolved)))
+            add_journals_of(resolved, journals);
+    }
     lock_all(journals, LOCK_ALONE);
     return replace_locked(journals, own, files, count, error);
 }
@@ -316,12 +377,13 @@ static bool check_staged_in(const JournalFolder *folder, const char *path, const
         return false;
     const RecordedFile *file = record_find(edited, path);
     if (file)
-        return differs_only_in_line_ends(staged, file->real) || check_not_edited(folder, path, error);
+        return differs_only_in_line_ends(staged, text_or(file->real, "")) ||
+               check_not_edited(folder, path, error);
     g_autofree char *on_disk = file_read_source(path, NULL);
     bool is_as_on_disk = on_disk && differs_only_in_line_ends(staged, on_disk);
     bool was_lifted = lifts_include(folder, path, staged);
     file = record_find(lifted, path);
-    if (file && differs_only_in_line_ends(staged, file->real))
+    if (file && differs_only_in_line_ends(staged, text_or(file->real, "")))
         return true;
     if (file && (is_as_on_disk || was_lifted)) {
         g_autofree char *holder = journal_name_holder(folder);

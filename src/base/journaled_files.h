@@ -14,6 +14,8 @@ void journaled_recover(const char *folder, GPtrArray *notes);
 char *journaled_read_text(const char *path, GError **error);
 /* The same for many files, and much faster. The text of one that fails is NULL. */
 GPtrArray *journaled_read_texts(const GPtrArray *paths);
+/* As the text of folder_text.h, with the files that a patch has deleted, and without those that it made. */
+char *journaled_read_folder(const char *path, GError **error);
 /* As files_replace(), and all or nothing even across a kill. Fails if a file is patched, or is not its
  * `old_text`. */
 bool journaled_replace(const Replacement *files, guint count, GError **error);
@@ -24,7 +26,7 @@ bool journaled_check_free(const JournalFolder *folder, const Replacement *files,
 GPtrArray *journaled_now_lifted(void);
 /* Whether another process has entries lifted in the checkout, or in the run that this one is a part of. */
 bool journaled_is_lifted_by_other(void);
-/* The absolute paths of the files that have had entries lifted. */
+/* The absolute paths of the files and folders that have had entries lifted. */
 GPtrArray *journaled_ever_lifted(void);
 /* Fails if `staged`, which git is about to commit as that file, lacks entries only because they were lifted.
  */

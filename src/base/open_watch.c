@@ -1,5 +1,6 @@
 #include "base/open_watch.h"
 
+#include <limits.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -25,11 +26,17 @@ void open_watch_add(OpenWatch *watch, const char *path)
 
 void open_watch_collect(OpenWatch *watch, GHashTable *paths)
 {
-    /* The events of a file have no name after them. */
-    struct inotify_event event;
-    while (read(watch->fd, &event, sizeof event) == (ssize_t)sizeof event)
-        if (event.mask & IN_OPEN)
-            g_hash_table_add(paths, g_strdup(g_hash_table_lookup(watch->paths, GINT_TO_POINTER(event.wd))));
+    char bytes[sizeof(struct inotify_event) + NAME_MAX + 1];
+    for (ssize_t count; (count = read(watch->fd, bytes, sizeof bytes)) > 0;) {
+        struct inotify_event event;
+        /* The event of a file in a watched folder has that file's name after it. */
+        for (size_t at = 0; at < (size_t)count; at += sizeof event + event.len) {
+            memcpy(&event, bytes + at, sizeof event);
+            if (event.mask & IN_OPEN)
+                g_hash_table_add(paths,
+                                 g_strdup(g_hash_table_lookup(watch->paths, GINT_TO_POINTER(event.wd))));
+        }
+    }
 }
 
 void open_watch_free(OpenWatch *watch)

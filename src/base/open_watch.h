@@ -1,4 +1,5 @@
-/* Notices which of some files any process opens. It needs Linux. */
+/* Notices which of some files any process opens. A folder counts when it is listed, or a file in it is
+ * opened. It needs Linux. */
 #pragma once
 
 #include <glib.h>

@@ -13,8 +13,32 @@ typedef struct {
     char *target, *folder;
     char *name; /* NULL while it has none of its own */
     int fd;
-    bool is_new, is_in_place;
+    bool is_new;
+    bool is_in_place; /* the target has the new text, or is deleted */
 } Staged;
+
+static void replacement_clear(void *data)
+{
+    Replacement *replacement = data;
+    g_free((char *)replacement->path);
+    g_free((char *)replacement->text);
+    g_free((char *)replacement->old_text);
+}
+
+GArray *replacements_new(void)
+{
+    GArray *replacements = g_array_new(FALSE, FALSE, sizeof(Replacement));
+    g_array_set_clear_func(replacements, replacement_clear);
+    return replacements;
+}
+
+void replacements_add(GArray *replacements, const Replacement *replacement)
+{
+    Replacement copy = {.path = g_strdup(replacement->path),
+                        .text = g_strdup(replacement->text),
+                        .old_text = g_strdup(replacement->old_text)};
+    g_array_append_val(replacements, copy);
+}
 
 static void staged_clear(void *data)
 {
@@ -54,6 +78,7 @@ static bool open_staged(Staged *staged)
 
 static bool write_all(int fd, const char *text)
 {
+    bool is_empty = !*text;
     for (size_t left = strlen(text); left;) {
         ssize_t count = write(fd, text, left);
         if (count < 0)
@@ -65,7 +90,8 @@ static bool write_all(int fd, const char *text)
     struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
     clock_gettime(CLOCK_REALTIME, &times[1]);
     futimens(fd, times);
-    return fsync(fd) == 0;
+    /* An empty file is on the disk once its folder is. */
+    return is_empty || fsync(fd) == 0;
 }
 
 static bool stage(Staged *staged, const Replacement *replacement)
@@ -120,39 +146,81 @@ void folder_sync(const char *folder)
     }
 }
 
-static bool put_in_place(Staged *staged)
+void folders_sync(GHashTable *folders)
 {
-    if (!staged->is_in_place && rename(staged->name, staged->target) != 0)
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, folders);
+    for (void *folder; g_hash_table_iter_next(&all, &folder, NULL);)
+        folder_sync(folder);
+}
+
+/* A new file is named and closed at once, as an edit may create thousands. */
+static bool prepare(Staged *staged, const Replacement *replacement)
+{
+    if (!replacement->text) {
+        *staged = (Staged){.target = g_strdup(replacement->path), .fd = -1};
+        staged->folder = g_path_get_dirname(staged->target);
+        return true;
+    }
+    if (!stage(staged, replacement))
         return false;
-    staged->is_in_place = true;
-    folder_sync(staged->folder);
+    if (!staged->is_new)
+        return true;
+    if (!give_name(staged))
+        return false;
+    close(staged->fd);
+    staged->fd = -1;
     return true;
+}
+
+static bool put_in_place(Staged *staged, const Replacement *replacement)
+{
+    if (!staged->is_in_place && replacement->text)
+        staged->is_in_place = rename(staged->name, staged->target) == 0;
+    else if (!staged->is_in_place)
+        staged->is_in_place = unlink(staged->target) == 0;
+    return staged->is_in_place;
 }
 
 static bool fail_writing(const Replacement *replacement, GError **error)
 {
-    return fail_at(error, replacement->path, 0, "cannot write it: %s", g_strerror(errno));
+    return fail_at(error, replacement->path, 0, "cannot %s it: %s", replacement->text ? "write" : "delete",
+                   g_strerror(errno));
 }
 
-/* `replaced` counts the files that have their new text. */
-static bool replace_all(const Replacement *replacements, guint count, guint *replaced, GError **error)
+static GArray *staged_files_new(void)
 {
-    g_autoptr(GArray) files = g_array_new(FALSE, TRUE, sizeof(Staged));
+    GArray *files = g_array_new(FALSE, TRUE, sizeof(Staged));
     g_array_set_clear_func(files, staged_clear);
+    return files;
+}
+
+/* Adds a Staged to `files` for each replacement that it gets to. */
+static bool replace_all(const Replacement *replacements, guint count, GArray *files, GError **error)
+{
     for (guint i = 0; i < count; i++) {
         g_array_set_size(files, i + 1);
-        if (!stage(&g_array_index(files, Staged, i), &replacements[i]))
+        if (!prepare(&g_array_index(files, Staged, i), &replacements[i]))
+            return fail_writing(&replacements[i], error);
+    }
+    for (guint i = 0; i < count; i++) {
+        Staged *staged = &g_array_index(files, Staged, i);
+        if (staged->fd >= 0 && !give_name(staged))
             return fail_writing(&replacements[i], error);
     }
     for (guint i = 0; i < count; i++)
-        if (!give_name(&g_array_index(files, Staged, i)))
+        if (!put_in_place(&g_array_index(files, Staged, i), &replacements[i]))
             return fail_writing(&replacements[i], error);
-    for (guint i = 0; i < count; i++) {
-        if (!put_in_place(&g_array_index(files, Staged, i)))
-            return fail_writing(&replacements[i], error);
-        *replaced = i + 1;
-    }
     return true;
+}
+
+static bool take_back(const Staged *staged, const Replacement *replacement)
+{
+    if (staged->is_new)
+        return unlink(staged->target) == 0;
+    g_autoptr(GArray) files = staged_files_new();
+    Replacement undo = {.path = replacement->path, .text = replacement->old_text};
+    return undo.text && replace_all(&undo, 1, files, NULL);
 }
 
 sigset_t signals_block_all(void)
@@ -166,14 +234,20 @@ sigset_t signals_block_all(void)
 bool files_replace(const Replacement *replacements, guint count, GError **error)
 {
     sigset_t before = signals_block_all();
-    guint replaced = 0;
-    bool ok = replace_all(replacements, count, &replaced, error);
-    for (guint i = 0; !ok && i < replaced; i++) {
-        Replacement undo = {.path = replacements[i].path, .text = replacements[i].old_text};
-        guint undone = 0;
-        if (!undo.text || !replace_all(&undo, 1, &undone, NULL))
-            g_prefix_error(error, "%s is already changed, but ", undo.path);
+    g_autoptr(GArray) files = staged_files_new();
+    bool ok = replace_all(replacements, count, files, error);
+    g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < files->len; i++) {
+        const Staged *staged = &g_array_index(files, Staged, i);
+        if (!staged->is_in_place)
+            continue;
+        if (!ok && !take_back(staged, &replacements[i]))
+            g_prefix_error(error, "%s is already changed, but ", replacements[i].path);
+        g_hash_table_add(folders, staged->folder);
     }
+    folders_sync(folders);
+    /* Temporary files go before a signal can end the process. */
+    g_array_set_size(files, 0);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return ok;
 }

@@ -8,6 +8,7 @@
 
 typedef struct {
     char *text; /* NULL if only its origin's name for it was needed */
+    bool is_folder;
     bool is_hashed;
     WideHash hash;
 } SourceFile;
@@ -51,16 +52,18 @@ Sources *sources_copy(Sources *original)
 }
 
 /* Takes the text. */
-static void keep(const Sources *sources, const char *path, char *text)
+static SourceFile *keep(const Sources *sources, const char *path, char *text)
 {
     SourceFile *file = g_new0(SourceFile, 1);
     file->text = text;
     g_hash_table_insert(sources->files, g_strdup(path), file);
+    return file;
 }
 
 void sources_put(Sources *sources, const char *path, const char *text)
 {
-    keep(sources, path, g_strdup(text));
+    bool is_folder = sources_is_folder(sources, path);
+    keep(sources, path, g_strdup(text))->is_folder = is_folder;
 }
 
 static void sources_clear(void *data)
@@ -106,10 +109,25 @@ static SourceFile *read_file(Sources *top, const char *path, GError **error)
         return file;
     char *text = is_governed(sources, path) ? sources->origin.read(sources->origin.data, path, error)
                                             : journaled_read_text(path, error);
-    if (!text)
-        return NULL;
-    keep(sources, path, text);
-    return g_hash_table_lookup(sources->files, path);
+    return text ? keep(sources, path, text) : NULL;
+}
+
+bool sources_is_folder(Sources *sources, const char *path)
+{
+    const SourceFile *file = g_hash_table_lookup(layer_of(sources, path)->files, path);
+    return file && file->is_folder;
+}
+
+const char *sources_read_folder(Sources *top, const char *path, GError **error)
+{
+    if (sources_is_folder(top, path))
+        return sources_read(top, path, error);
+    const Sources *sources = layer_of(top, path);
+    char *text = is_governed(sources, path) ? sources->origin.read_folder(sources->origin.data, path, error)
+                                            : journaled_read_folder(path, error);
+    if (text)
+        keep(sources, path, text)->is_folder = true;
+    return text;
 }
 
 const char *sources_read(Sources *sources, const char *path, GError **error)
@@ -120,6 +138,10 @@ const char *sources_read(Sources *sources, const char *path, GError **error)
 
 const char *sources_read_utf8(Sources *sources, const char *path, GError **error)
 {
+    if (sources_is_folder(sources, path)) {
+        fail_at(error, path, 0, "it is a folder, which only the format 'folder' reads");
+        return NULL;
+    }
     const char *text = sources_read(sources, path, error);
     const char *name = g_str_equal(path, "-") ? "standard input" : path;
     return text && file_check_text(name, text, strlen(text), error) ? text : NULL;
@@ -204,12 +226,23 @@ const char **sources_paths(const Sources *sources)
     return (const char **)g_hash_table_get_keys_as_array(sources->files, NULL);
 }
 
+static bool is_folder_outdated(const char *path, const SourceFile *folder)
+{
+    g_autofree char *now = journaled_read_folder(path, NULL);
+    return g_strcmp0(folder->text, now) != 0;
+}
+
 bool sources_are_outdated(const Sources *sources)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_autofree const char **all = sources_paths(sources);
-    for (const char **path = all; *path; path++)
-        g_ptr_array_add(paths, (char *)*path);
+    for (const char **path = all; *path; path++) {
+        const SourceFile *file = g_hash_table_lookup(sources->files, *path);
+        if (!file->is_folder)
+            g_ptr_array_add(paths, (char *)*path);
+        else if (is_folder_outdated(*path, file))
+            return true;
+    }
     g_autoptr(GPtrArray) now = journaled_read_texts(paths);
     for (guint i = 0; i < paths->len; i++) {
         const SourceFile *file = g_hash_table_lookup(sources->files, paths->pdata[i]);

@@ -13,6 +13,8 @@ typedef struct {
     bool (*governs)(void *data, const char *path);
     bool (*has)(void *data, const char *path);
     char *(*read)(void *data, const char *path, GError **error);
+    /* Gives the text of folder_text.h. */
+    char *(*read_folder)(void *data, const char *path, GError **error);
     /* Appends its paths that fit a pattern. */
     void (*find)(void *data, const char *pattern, GPtrArray *paths);
     /* A name that no other content has, if that is known without reading the file. Both may be NULL. */
@@ -36,6 +38,10 @@ ScanCache *sources_cache(const Sources *sources);
 /* Lends the file's text, which may be in any encoding. */
 const char *sources_read(Sources *sources, const char *path, GError **error);
 const char *sources_read_utf8(Sources *sources, const char *path, GError **error);
+/* Lends a folder as the text of folder_text.h. From then on sources_read() gives that too. */
+const char *sources_read_folder(Sources *sources, const char *path, GError **error);
+/* Whether the path was read in that way. */
+bool sources_is_folder(Sources *sources, const char *path);
 /* Reads the file, if need be. */
 bool sources_hash(Sources *sources, const char *path, WideHash *hash, GError **error);
 /* The origin's name for the content of a file that is not read yet, or NULL. */

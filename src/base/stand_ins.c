@@ -91,5 +91,9 @@ Origin stand_ins_inherited(void)
             g_hash_table_insert(told_files, g_strdup(fields->pdata[i * FIELD_COUNT + FIELD_PATH]),
                                 g_strdup_printf("%s/%u.told", folder, i));
     }
-    return (Origin){.governs = has_stand_in, .has = has_stand_in, .read = read_stand_in, .data = told_files};
+    return (Origin){.governs = has_stand_in,
+                    .has = has_stand_in,
+                    .read = read_stand_in,
+                    .read_folder = read_stand_in,
+                    .data = told_files};
 }

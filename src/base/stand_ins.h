@@ -3,6 +3,7 @@
  * The variable UNSKIP_PATCH names the folder. Its file `index` has three fields for each stand-in, each ended
  * by a NUL: the way, the file's real path, and the name that it goes by. For stand-in N, the file `N` is what
  * the tests get, and `N.told` what an unskip that they start gets. Python logs in `read` which files it read.
+ * A list that is a folder has the text of folder_text.h.
  */
 #pragma once
 

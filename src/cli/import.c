@@ -19,7 +19,7 @@ const Command command_import = {
     .usage = "FORMAT FILE",
     .summary = "print a foreign skip list as registry YAML",
     .details = "The formats are onnxruntime, torch-mlir, onnxscript, pytorch-onnx, iree, lines,\n"
-               "pytest, opinfo, gtest and lit.\n"
+               "folder, pytest, opinfo, gtest and lit.\n"
                "The output is a whole registry, and can also be included in one.",
     .flags = "config expect",
     .least_arguments = 2,

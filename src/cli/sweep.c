@@ -16,7 +16,7 @@ static bool check_can_commit(Project *project, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (guint i = 0; i < project->registry->entries->len; i++) {
-        const char *file = ((Entry *)project->registry->entries->pdata[i])->source.file;
+        const char *file = entry_list_path(project->registry->entries->pdata[i]);
         if (!g_ptr_array_find(files, file, NULL))
             g_ptr_array_add(files, (char *)file);
     }

@@ -9,5 +9,6 @@ typedef struct {
     const char *why_unknown; /* NULL if `at` is known */
 } Blame;
 
-/* `text` is what the file holds now. It can take seconds. */
+/* `text` is what the file holds now, or NULL to ask for the commit that added the file. It can take seconds.
+ */
 Blame vcs_blame(Vcs *vcs, const char *path, const char *text, unsigned line);

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *mode;
-    char *old_id, *new_id; /* of blobs, which are stored */
+    char *old_id, *new_id; /* of blobs, which are stored; NULL where the file is absent */
 } BlobChange;
 
 typedef struct {

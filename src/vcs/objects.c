@@ -91,6 +91,12 @@ Truth vcs_find_file(Vcs *vcs, const ObjectId *tree, const char *path, ObjectId *
     return found;
 }
 
+Truth vcs_find_folder(Vcs *vcs, const ObjectId *tree, const char *path, ObjectId *folder)
+{
+    *folder = (ObjectId){0};
+    return object_id_is_set(tree) ? tree_find_folder(vcs, tree, path, folder) : TRUTH_UNKNOWN;
+}
+
 GArray *vcs_diff_trees(Vcs *vcs, const ObjectId *before, const ObjectId *after)
 {
     if (!vcs_is_readable(vcs) || !object_id_is_set(before) || !object_id_is_set(after))

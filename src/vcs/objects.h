@@ -21,6 +21,8 @@ void commit_facts_clear(CommitFacts *facts);
 ObjectId vcs_head_tree(Vcs *vcs);
 /* Unknown if git lacks a tree on the way, as for a path inside a submodule. */
 Truth vcs_find_file(Vcs *vcs, const ObjectId *tree, const char *path, ObjectId *blob);
+/* The same for a folder, and the id of its tree. */
+Truth vcs_find_folder(Vcs *vcs, const ObjectId *tree, const char *path, ObjectId *folder);
 /* NULL if git lacks it. */
 GBytes *vcs_read_blob(Vcs *vcs, const ObjectId *blob);
 /* Of FileChange, sorted by path. It finds no renames and reads no blob. NULL if git lacks a tree. */

@@ -1,7 +1,7 @@
 #include "vcs/partial_commit.h"
 
 #include "base/text.h"
-#include "vcs/carried_edit.h"
+#include "vcs/carried_folder.h"
 
 #include <sys/prctl.h>
 
@@ -94,27 +94,39 @@ bool partial_commit_check(const char *top, const char *const *paths, GError **er
 static bool carry_edits(CommitPlan *plan, const Replacement *edits, guint count, GError **error)
 {
     plan->edits = g_ptr_array_new_with_free_func((GDestroyNotify)carried_edit_free);
-    bool changes_head = false;
     for (guint i = 0; i < count; i++) {
+        if (!replacement_keeps_file(&edits[i]))
+            continue;
         CarriedEdit *edit = carried_edit_new(plan->git, plan->head, &edits[i], error);
         if (!edit)
             return false;
         g_ptr_array_add(plan->edits, edit);
-        changes_head |= !g_str_equal(edit->committed.old_id, edit->committed.new_id);
     }
-    return changes_head || fail(error, "they only take back changes that were never committed");
+    if (!carried_folder_add(plan->git, plan->head, edits, count, plan->edits, error))
+        return false;
+    for (guint i = 0; i < plan->edits->len; i++) {
+        const CarriedEdit *edit = plan->edits->pdata[i];
+        if (g_strcmp0(edit->committed.old_id, edit->committed.new_id) != 0)
+            return true;
+    }
+    return fail(error, "they only take back changes that were never committed");
 }
 
 typedef enum { BLOBS_TO_COMMIT, BLOBS_TO_STAGE, BLOBS_STAGED_BEFORE } BlobChoice;
 
-static bool update_index(const GitCommand *git, const GPtrArray *edits, BlobChoice choice, GError **error)
+static bool update_index(const GitCommand *git, const CommitPlan *plan, BlobChoice choice, GError **error)
 {
+    const GPtrArray *edits = plan->edits;
     g_autoptr(GString) lines = g_string_new(NULL);
     for (guint i = 0; i < edits->len; i++) {
         const CarriedEdit *edit = edits->pdata[i];
         const BlobChange *change = choice == BLOBS_TO_COMMIT ? &edit->committed : &edit->staged;
         const char *id = choice == BLOBS_STAGED_BEFORE ? change->old_id : change->new_id;
-        g_string_append_printf(lines, "%s %s\t%s", change->mode, id, edit->path);
+        /* Mode 0 removes the path, and needs any id of the right length. */
+        if (id)
+            g_string_append_printf(lines, "%s %s\t%s", change->mode, id, edit->path);
+        else
+            g_string_append_printf(lines, "0 %s\t%s", plan->head, edit->path);
         g_string_append_c(lines, '\0');
     }
     if (!run(git, GIT_ARGUMENTS("update-index", "-z", "--index-info"), lines, error))
@@ -150,7 +162,7 @@ static bool make_own_index(CommitPlan *plan, GError **error)
     git_command_set_variable(git, "GIT_INDEX_FILE", plan->index);
     if (!copy_index(plan, error) ||
         !run(git, GIT_ARGUMENTS("read-tree", "-i", "--reset", plan->head), NULL, error) ||
-        !update_index(git, plan->edits, BLOBS_TO_COMMIT, error))
+        !update_index(git, plan, BLOBS_TO_COMMIT, error))
         return false;
     plan->tree = git_command_run_line(git, GIT_ARGUMENTS("write-tree"), NULL, error);
     return plan->tree;
@@ -211,7 +223,7 @@ bool partial_commit(const char *top, const Replacement *edits, guint count, cons
         !make_own_index(&plan, error))
         return false;
     /* Staged first, so that a kill leaves the edits staged, and not their undoing. */
-    if (!update_index(plan.git, plan.edits, BLOBS_TO_STAGE, error))
+    if (!update_index(plan.git, &plan, BLOBS_TO_STAGE, error))
         return false;
     bool ok = run_commit(&plan, message, error);
     /* Ctrl-C during a post-commit hook fails a command that has made its commit. */
@@ -220,7 +232,7 @@ bool partial_commit(const char *top, const Replacement *edits, guint count, cons
         g_clear_error(error);
         ok = true;
     }
-    if (!ok && !update_index(plan.git, plan.edits, BLOBS_STAGED_BEFORE, NULL))
+    if (!ok && !update_index(plan.git, &plan, BLOBS_STAGED_BEFORE, NULL))
         g_prefix_error(error, "they are staged, and ");
     run(plan.git, GIT_ARGUMENTS("update-index", "-q", "--refresh"), NULL, NULL);
     return ok && check_commit(&plan, short_id, error);

@@ -9,6 +9,7 @@ struct Vcs {
     Backend backend;
     GHashTable *own_branches; /* the current and the default one, once needed */
     GHashTable *edges;        /* the ids of the commits at which a shallow clone ends */
+    GHashTable *tree_indexes; /* by id, for the big ones among `trees`: each name -> where its entry starts */
     GHashTable *trees;        /* by id: those that were searched lately */
 };
 

@@ -1,12 +1,14 @@
 #include "vcs/snapshot.h"
 
 #include "base/file.h"
+#include "base/journaled_files.h"
 #include "base/known_paths.h"
 #include "base/path_pattern.h"
 #include "vcs/line_diff.h"
 #include "vcs/objects.h"
 #include "vcs/repository.h"
 #include "vcs/tree.h"
+#include "vcs/tree_folder.h"
 
 struct Snapshot {
     Vcs *vcs;
@@ -82,11 +84,29 @@ static Truth find_file(const Snapshot *snapshot, const char *path, FileState *fi
     return inside ? find_inside(snapshot, inside, file) : TRUTH_FALSE;
 }
 
+static bool has_folder(const Snapshot *snapshot, const char *path)
+{
+    g_autofree char *inside = vcs_path_of(snapshot->vcs, path);
+    if (!inside)
+        return false;
+    ObjectId folder;
+    if (tree_find_folder(snapshot->vcs, &snapshot->tree, inside, &folder) == TRUTH_TRUE)
+        return true;
+    /* Thousands of untracked files may be asked about, and none of them needs the search. */
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autofree char *prefix = g_strconcat(inside, "/", NULL);
+    for (guint i = 0; i < snapshot->staged->len; i++)
+        if (g_str_has_prefix(file_states_at(snapshot->staged, i)->path, prefix))
+            return true;
+    return false;
+}
+
 /* A file behind a missing tree may be there, and reading it tells what is wrong. */
 static bool has(void *data, const char *path)
 {
     FileState file;
-    return find_file(data, path, &file) != TRUTH_FALSE;
+    return find_file(data, path, &file) != TRUTH_FALSE || has_folder(data, path);
 }
 
 /* Whether a folder on the way is a submodule or a link. */
@@ -133,6 +153,29 @@ static char *read_text(void *data, const char *path, GError **error)
     size_t size = g_bytes_get_size(blob);
     const char *text = size ? g_bytes_get_data(blob, NULL) : "";
     return file_check_source(path, text, size, error) ? g_strndup(text, size) : NULL;
+}
+
+static char *read_folder(void *data, const char *path, GError **error)
+{
+    Snapshot *snapshot = data;
+    FileState file;
+    if (find_file(snapshot, path, &file) == TRUTH_TRUE && file.mode == MODE_SUBMODULE)
+        return journaled_read_folder(path, error);
+    if (!has_folder(snapshot, path)) {
+        fail_at(error, path, 0, "the commit has no such folder");
+        return NULL;
+    }
+    g_autofree char *inside = vcs_path_of(snapshot->vcs, path);
+    g_autofree char *text = tree_folder_read(snapshot->vcs, &snapshot->tree, snapshot->staged, inside);
+    if (!text) {
+        snapshot->met_a_gap = true;
+        fail_at(error, path, 0, "this clone lacks some of its files");
+    } else if (!*text) {
+        fail_at(error, path, 0,
+                "the commit deletes its last file, and so the folder; add an empty .gitkeep to it");
+        return NULL;
+    }
+    return g_steal_pointer(&text);
 }
 
 static char *identify(void *data, const char *path)
@@ -217,6 +260,7 @@ Origin snapshot_origin(Snapshot *snapshot)
     return (Origin){.governs = governs,
                     .has = has,
                     .read = read_text,
+                    .read_folder = read_folder,
                     .find = find,
                     .identify = identify,
                     .data = snapshot};

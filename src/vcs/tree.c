@@ -1,5 +1,6 @@
 #include "vcs/tree.h"
 
+#include "base/digest.h"
 #include "vcs/object_format.h"
 #include "vcs/repository.h"
 
@@ -75,12 +76,44 @@ static GBytes *recall_tree(Vcs *vcs, const ObjectId *id)
     GBytes *object = g_hash_table_lookup(vcs->trees, id->hex);
     if (object)
         return object;
-    if (g_hash_table_size(vcs->trees) >= most_kept)
+    if (g_hash_table_size(vcs->trees) >= most_kept) {
+        g_hash_table_remove_all(vcs->tree_indexes);
         g_hash_table_remove_all(vcs->trees);
+    }
     object = vcs_read_object(vcs, id, OBJECT_TREE);
     if (object)
         g_hash_table_insert(vcs->trees, g_strdup(id->hex), object);
     return object;
+}
+
+/* NULL if the tree is damaged. */
+static GHashTable *index_entries(TreeCursor cursor)
+{
+    g_autoptr(GHashTable) starts = g_hash_table_new(digest_string_hash, g_str_equal);
+    for (const char *start = cursor.next; cursor_advance(&cursor); start = cursor.next)
+        g_hash_table_insert(starts, (char *)cursor.name, (char *)start);
+    return cursor_is_at_end(&cursor) ? g_steal_pointer(&starts) : NULL;
+}
+
+/* Each of the thousands of files in one folder may be looked for. So in a big tree, this moves the cursor to
+ * the name, or to the end. */
+static void cursor_skip_to(Vcs *vcs, const ObjectId *id, TreeCursor *cursor, const char *name)
+{
+    const ptrdiff_t least_indexed_bytes = 16384;
+    const guint most_kept = 8;
+    if (cursor->end - cursor->next < least_indexed_bytes)
+        return;
+    GHashTable *starts = g_hash_table_lookup(vcs->tree_indexes, id->hex);
+    if (!starts) {
+        starts = index_entries(*cursor);
+        if (!starts)
+            return;
+        if (g_hash_table_size(vcs->tree_indexes) >= most_kept)
+            g_hash_table_remove_all(vcs->tree_indexes);
+        g_hash_table_insert(vcs->tree_indexes, g_strdup(id->hex), starts);
+    }
+    const char *start = g_hash_table_lookup(starts, name);
+    cursor->next = start ? start : cursor->end;
 }
 
 /* Replaces `entry`, a folder, with what it has under this name. */
@@ -94,6 +127,7 @@ static Truth descend(Vcs *vcs, FileState *entry, const char *name)
     if (!object)
         return TRUTH_UNKNOWN;
     TreeCursor cursor = cursor_start(vcs, object);
+    cursor_skip_to(vcs, &entry->id, &cursor, name);
     while (cursor_advance(&cursor)) {
         if (g_str_equal(cursor.name, name)) {
             entry->mode = cursor.mode;
@@ -104,19 +138,39 @@ static Truth descend(Vcs *vcs, FileState *entry, const char *name)
     return cursor_is_at_end(&cursor) ? TRUTH_FALSE : TRUTH_UNKNOWN;
 }
 
+static Truth find_entry(Vcs *vcs, const ObjectId *tree, const char *path, FileState *entry)
+{
+    *entry = (FileState){.mode = MODE_FOLDER, .id = *tree};
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    Truth found = TRUTH_TRUE;
+    for (char **name = names; *name && found == TRUTH_TRUE; name++)
+        found = descend(vcs, entry, *name);
+    return found;
+}
+
 Truth tree_find(Vcs *vcs, const ObjectId *tree, const char *path, FileState *file)
 {
     *file = (FileState){0};
-    FileState entry = {.mode = MODE_FOLDER, .id = *tree};
-    g_auto(GStrv) names = g_strsplit(path, "/", -1);
-    for (char **name = names; *name; name++) {
-        Truth found = descend(vcs, &entry, *name);
-        if (found != TRUTH_TRUE)
-            return found;
-    }
+    FileState entry;
+    Truth found = find_entry(vcs, tree, path, &entry);
+    if (found != TRUTH_TRUE)
+        return found;
     if (entry.mode == MODE_FOLDER)
         return TRUTH_FALSE;
     *file = entry;
+    return TRUTH_TRUE;
+}
+
+Truth tree_find_folder(Vcs *vcs, const ObjectId *tree, const char *path, ObjectId *folder)
+{
+    *folder = (ObjectId){0};
+    FileState entry;
+    Truth found = find_entry(vcs, tree, path, &entry);
+    if (found != TRUTH_TRUE)
+        return found;
+    if (entry.mode != MODE_FOLDER)
+        return TRUTH_FALSE;
+    *folder = entry.id;
     return TRUTH_TRUE;
 }
 

@@ -39,6 +39,8 @@ static Vcs *open_repository(const char *folder)
 {
     Vcs *vcs = g_new0(Vcs, 1);
     g_ref_count_init(&vcs->owners);
+    vcs->tree_indexes =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     vcs->trees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     vcs->edges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GError) fault = NULL;
@@ -74,6 +76,7 @@ void vcs_free(Vcs *vcs)
 {
     if (!vcs || !g_ref_count_dec(&vcs->owners))
         return;
+    g_hash_table_unref(vcs->tree_indexes);
     g_hash_table_unref(vcs->trees);
     backend_clear(&vcs->backend);
     g_clear_pointer(&vcs->own_branches, g_hash_table_unref);

@@ -140,9 +140,12 @@ bool vcs_read_work_tree(Vcs *vcs, WorkTree *work_tree)
     g_autoptr(GArray) known = file_states_new();
     g_autoptr(GArray) unhashed = file_states_new();
     DiskReading reading = {.vcs = vcs, .known = known, .unhashed = unhashed, .is_exact = true};
-    if (!vcs->backend.ops->list_staged(vcs->backend.self, &head, known, NULL) || !read_unstaged(&reading))
+    if (!vcs->backend.ops->list_staged(vcs->backend.self, &head, known, NULL))
         return false;
-    lifted_files_add_real(vcs, &head, known);
+    guint staged_count = known->len;
+    if (!read_unstaged(&reading))
+        return false;
+    lifted_files_add_real(vcs, &head, known, staged_count);
     g_autoptr(GArray) changed = keep_changed(&reading, &head);
     g_array_unref(work_tree->changes);
     work_tree->changes = file_states_to_changes(changed);

@@ -162,6 +162,23 @@ def test_after_a_killed_edit_the_next_command_leaves_every_file_changed_or_none(
     assert bool(undone) == (file_count == 2)
 
 
+@pytest.mark.parametrize("more", [{}, {"FAULT_NO_TMPFILE": "1"}], ids=["nameless", "named"])
+@pytest.mark.parametrize("fault", ["kill", "full"])
+def test_a_folder_loses_its_files_and_gains_its_placeholder_all_at_once(project, shim, fault, more):
+    project.write("expected/a", "")
+    project.write("expected/b", "why\n")
+    project.registry(policy={"min_passes": 1}, include=[{"path": "expected", "format": "folder"}])
+    project.ingest({"a": "pass", "b": "pass"})
+    keep_start(project)
+    old = files_of(project)
+    project.unskip("prune", "--write")
+    new = files_of(project)
+    assert set(old) ^ set(new) == {"expected/a", "expected/b", "expected/.gitkeep"}
+    for done in interruptions(project, shim, fault, ["prune", "--write"], **more):
+        project.unskip("runs")
+        assert files_of(project) in {0: [new], 2: [old]}.get(done.returncode, [old, new]), done.stderr
+
+
 def prepare_lift(project):
     """Gives the files as they are, and the probe's words."""
     lifts.add_list(project)

@@ -282,6 +282,8 @@ def test_a_cloned_journal_writes_nothing_outside_the_work_tree(listed, record):
     (listed.path / "up").symlink_to("..")
     paths = [str(victim), "../victim", "%2e%2e/victim", "link", "up/victim", "../made", ".git/mine", "\x1b[2J/../../x"]
     files = [{"path": path, "real": "theirs\n", "patched": "mine\n"} for path in paths]
+    files += [{"path": path, "real": "theirs\n", "file": "deleted"} for path in ("../new", "up/new/file", ".git/new")]
+    files += [{"path": path, "file": "created", "patched": "mine\n"} for path in paths]
     clone_with(listed, {record: json.dumps({"seal": "0:0:0", "files": files}), "lifts": "0 ../victim\n0 %\n\n"})
     listed.write(".git/mine", "mine\n")
     beside = set(listed.path.parent.iterdir())

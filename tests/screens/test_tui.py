@@ -124,6 +124,23 @@ def test_prune_and_undo(terminal, project):
     terminal.quit()
 
 
+def test_the_patch_names_the_empty_files_of_a_folder_and_undo_brings_them_back(terminal, project):
+    project.write("expected/mended", "")
+    project.registry(policy={"min_passes": 1}, include=[{"path": "expected", "format": "folder"}])
+    project.ingest({"s::mended": "pass"})
+    terminal.start()
+    terminal.press("p")
+    terminal.wait_for("a/expected/mended")
+    terminal.wait_for("deleted file")
+    terminal.press("y")
+    terminal.wait_for("Removed 1 entry")
+    assert os.listdir(project.path / "expected") == [".gitkeep"]
+    terminal.press("u", "y")
+    terminal.wait_for("The edit is undone.")
+    assert os.listdir(project.path / "expected") == ["mended"]
+    terminal.quit()
+
+
 def test_marks_narrow_demote_and_a_refusal(terminal, project):
     terminal.start()
     terminal.press("Space", "G", "Space", "d")

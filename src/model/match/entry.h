@@ -20,7 +20,8 @@ typedef struct {
 
 /* Where an entry is written. */
 typedef struct {
-    const char *file; /* interned */
+    const char *file;   /* interned */
+    const char *folder; /* interned: the list, if that is a folder with a file for each entry; else NULL */
     unsigned line;
     unsigned telling_line; /* one that no neighbour shares, for blame */
     const char *format;    /* of a foreign list; NULL for YAML */
@@ -117,6 +118,12 @@ char *entry_coverage_key(const Entry *entry);
 char *entry_effect_key(const Entry *entry);
 /* Those parts as they are displayed. Different entries can share it, as a regex looks like plain text. */
 char *entry_describe_effect(const Entry *entry);
+
+/* The file or the folder that is edited to change the entry. */
+static inline const char *entry_list_path(const Entry *entry)
+{
+    return entry->source.folder ? entry->source.folder : entry->source.file;
+}
 
 /* `today` is YYYY-MM-DD. */
 static inline bool entry_has_expired(const Entry *entry, const char *today)

@@ -17,7 +17,8 @@ static char *path_in_checkout(const char *top, const char *path, GError **error)
     g_autofree char *resolved = path_resolve(path);
     g_autofree char *inside = path_under(top, resolved);
     g_autofree char *folder = g_path_get_dirname(resolved);
-    g_autofree char *own_top = discover_checkout(folder);
+    g_autofree char *own_top =
+        discover_checkout(g_file_test(resolved, G_FILE_TEST_IS_DIR) ? resolved : folder);
     if (!inside)
         fail_at(error, path, 0, "it lies outside the checkout");
     else if (g_strcmp0(own_top, top) != 0)
@@ -56,16 +57,15 @@ static bool commit_written(const Project *project, const GArray *rewrites, const
     g_autofree char *top = find_top(project, error);
     if (!top)
         return false;
-    g_auto(GStrv) paths = g_new0(char *, rewrites->len + 1);
-    g_autofree Replacement *edits = g_new(Replacement, rewrites->len);
+    g_autoptr(GArray) edits = replacements_new();
     for (guint i = 0; i < rewrites->len; i++) {
         const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
-        paths[i] = path_in_checkout(top, rewrite->path, error);
-        if (!paths[i])
+        g_autofree char *path = path_in_checkout(top, rewrite->path, error);
+        if (!path)
             return false;
-        edits[i] = (Replacement){.path = paths[i], .text = rewrite->after, .old_text = rewrite->before};
+        rewrite_add_replacements(rewrite, path, edits);
     }
-    return partial_commit(top, edits, rewrites->len, message, short_id, error);
+    return partial_commit(top, (Replacement *)edits->data, edits->len, message, short_id, error);
 }
 
 bool commit_rewrites(Project *project, const GArray *rewrites, const char *message, char **short_id,

@@ -1,5 +1,7 @@
 #include "ops/edit/proposal.h"
 
+#include "base/file.h"
+#include "base/folder_text.h"
 #include "base/journaled_files.h"
 #include "base/known_paths.h"
 #include "base/order.h"
@@ -22,9 +24,42 @@ static void rewrite_clear(void *data)
     g_free(rewrite->after);
 }
 
+static void add_rewrite(const Project *project, const char *path, const char *after, GArray *rewrites)
+{
+    Rewrite rewrite = {
+        .path = g_strdup(path),
+        .before = g_strdup(sources_read(project->sources, path, NULL)),
+        .after = g_strdup(after),
+        .is_folder = sources_is_folder(project->sources, path),
+    };
+    g_array_append_val(rewrites, rewrite);
+}
+
+/* It lends the strings of the one in the array. */
+static Rewrite rewrite_at(const GArray *rewrites, guint index, bool undo)
+{
+    const Rewrite *stored = &g_array_index(rewrites, Rewrite, index);
+    Rewrite rewrite = *stored;
+    if (undo) {
+        rewrite.before = stored->after;
+        rewrite.after = stored->before;
+    }
+    return rewrite;
+}
+
+void rewrite_add_replacements(const Rewrite *rewrite, const char *path, GArray *replacements)
+{
+    if (rewrite->is_folder)
+        folder_text_add_changes(path, rewrite->before, rewrite->after, replacements);
+    else
+        replacements_add(replacements,
+                         &(Replacement){.path = path, .text = rewrite->after, .old_text = rewrite->before});
+}
+
 bool proposal_can_say(const Entry *entry, const Condition *when, void *project)
 {
-    return import_can_say(entry, sources_read(((Project *)project)->sources, entry->source.file, NULL), when);
+    return import_can_say(entry, sources_read(((Project *)project)->sources, entry_list_path(entry), NULL),
+                          when);
 }
 
 /* Interned. A file may be included under several names, through links. */
@@ -87,8 +122,7 @@ static bool rewrite_file(Project *project, const GPtrArray *edits, const char *f
         return false;
     g_autofree char *after = splices_apply(&splices);
     if (!g_str_equal(after, splices.text))
-        g_array_append_vals(rewrites,
-                            &(Rewrite){g_strdup(file), g_strdup(splices.text), g_steal_pointer(&after)}, 1);
+        add_rewrite(project, file, after, rewrites);
     return true;
 }
 
@@ -102,7 +136,7 @@ static GArray *rewrite_and_check(Project *project, const GPtrArray *all, guint e
     for (guint i = 0; i < edits->len; i++) {
         const Edit *edit = edits->pdata[i];
         if (g_hash_table_add(files, (char *)edit->real_file) &&
-            !rewrite_file(project, edits, edit->entry->source.file, anchors, rewrites, error))
+            !rewrite_file(project, edits, entry_list_path(edit->entry), anchors, rewrites, error))
             return NULL;
     }
     g_autoptr(GPtrArray) made = not_refused(all, end, NULL);
@@ -178,14 +212,37 @@ static int compare_places(const void *a, const void *b)
     return order_numbers((gint64)x->entry->source.offset, (gint64)y->entry->source.offset);
 }
 
+static FileMode mode_of_member(const char *folder, const char *shown_path)
+{
+    g_autofree char *name = g_path_get_basename(shown_path);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) ? MODE_PROGRAM : MODE_FILE;
+}
+
+static bool append_patch(Project *project, const Rewrite *rewrite, GString *patch, GError **error)
+{
+    g_autofree char *path = project_path_from_top(project, rewrite->path);
+    g_autoptr(GArray) files = replacements_new();
+    rewrite_add_replacements(rewrite, path, files);
+    for (guint i = 0; i < files->len; i++) {
+        const Replacement *file = &g_array_index(files, Replacement, i);
+        if (!file->old_text)
+            patch_append_creation(patch, file->path, file->text);
+        else if (!file->text)
+            patch_append_deletion(patch, file->path, mode_of_member(rewrite->path, file->path),
+                                  file->old_text);
+        else if (!patch_append(patch, file->path, file->old_text, file->text, error))
+            return false;
+    }
+    return true;
+}
+
 char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error)
 {
     g_autoptr(GString) patch = g_string_new(NULL);
     for (guint i = 0; i < rewrites->len; i++) {
-        const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
-        g_autofree char *path = project_path_from_top(project, rewrite->path);
-        if (!patch_append(patch, path, undo ? rewrite->after : rewrite->before,
-                          undo ? rewrite->before : rewrite->after, error))
+        Rewrite rewrite = rewrite_at(rewrites, i, undo);
+        if (!append_patch(project, &rewrite, patch, error))
             return NULL;
     }
     return g_strdup(patch->str);
@@ -195,7 +252,7 @@ Proposal *proposal_new(Project *project, GPtrArray *edits, GError **error)
 {
     for (guint i = 0; i < edits->len; i++) {
         Edit *edit = edits->pdata[i];
-        edit->real_file = real_path_of(edit->entry->source.file);
+        edit->real_file = real_path_of(entry_list_path(edit->entry));
     }
     g_ptr_array_sort(edits, compare_places);
     g_autoptr(Proposal) proposal = g_new0(Proposal, 1);
@@ -245,10 +302,8 @@ Proposal *proposal_of_text(Project *project, GPtrArray *edits, const char *path,
     *proposal =
         (Proposal){.edits = edits, .made = made->len, .rewrites = g_array_new(FALSE, FALSE, sizeof(Rewrite))};
     g_array_set_clear_func(proposal->rewrites, rewrite_clear);
-    const char *before = sources_read(project->sources, path, NULL);
     if (made->len)
-        g_array_append_vals(proposal->rewrites, &(Rewrite){g_strdup(path), g_strdup(before), g_strdup(text)},
-                            1);
+        add_rewrite(project, path, text, proposal->rewrites);
     if (!project_end_reading(project, error))
         return NULL;
     proposal->patch = rewrites_patch(project, proposal->rewrites, false, error);
@@ -263,24 +318,42 @@ void proposal_free(Proposal *proposal)
     g_free(proposal);
 }
 
+static GArray *list_replacements(const GArray *rewrites, bool undo)
+{
+    GArray *replacements = replacements_new();
+    for (guint i = 0; i < rewrites->len; i++) {
+        Rewrite rewrite = rewrite_at(rewrites, i, undo);
+        rewrite_add_replacements(&rewrite, rewrite.path, replacements);
+    }
+    return replacements;
+}
+
+static bool is_current(const Replacement *file, GError **error)
+{
+    bool is_same = false;
+    if (replacement_keeps_file(file)) {
+        g_autofree char *now = journaled_read_text(file->path, error);
+        if (!now)
+            return false;
+        is_same = g_str_equal(now, file->old_text);
+    } else {
+        is_same = file_has_text(file->path, file->old_text);
+    }
+    return is_same ||
+           fail_at(error, file->path, 0, "it has changed since it was read, so nothing is written");
+}
+
 bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error)
 {
-    const Rewrite *files = (const Rewrite *)rewrites->data;
-    for (guint i = 0; i < rewrites->len; i++) {
-        g_autofree char *now = journaled_read_text(files[i].path, error);
-        if (!now || !g_str_equal(now, undo ? files[i].after : files[i].before))
-            return now && fail_at(error, files[i].path, 0,
-                                  "it has changed since it was read, so nothing is written");
-    }
+    g_autoptr(GArray) files = list_replacements(rewrites, undo);
+    for (guint i = 0; i < files->len; i++)
+        if (!is_current(&g_array_index(files, Replacement, i), error))
+            return false;
     return true;
 }
 
 bool rewrites_apply(const GArray *rewrites, bool undo, GError **error)
 {
-    const Rewrite *files = (const Rewrite *)rewrites->data;
-    g_autofree Replacement *replacements = g_new(Replacement, rewrites->len);
-    for (guint i = 0; i < rewrites->len; i++)
-        replacements[i] = undo ? (Replacement){files[i].path, files[i].before, files[i].after}
-                               : (Replacement){files[i].path, files[i].after, files[i].before};
-    return journaled_replace(replacements, rewrites->len, error);
+    g_autoptr(GArray) files = list_replacements(rewrites, undo);
+    return journaled_replace((Replacement *)files->data, files->len, error);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     char *path, *before, *after;
+    bool is_folder; /* then the texts are those of base/folder_text.h */
 } Rewrite;
 
 typedef struct {
@@ -35,6 +36,9 @@ bool edits_share_place(const Edit *a, const Edit *b);
 /* For some of a proposal's edits, in their order. */
 GArray *rewrites_of_edits(Project *project, const GPtrArray *edits, GError **error);
 
+/* Adds the rewrite to an array of replacements_new(), as it is for a file that is called `path`. A folder
+ * adds one for each file that comes or goes. */
+void rewrite_add_replacements(const Rewrite *rewrite, const char *path, GArray *replacements);
 char *rewrites_patch(Project *project, const GArray *rewrites, bool undo, GError **error);
 bool rewrites_are_current(const GArray *rewrites, bool undo, GError **error);
 /* Replaces every file, or none: not if one has changed since it was read. With `undo`, the other way. */

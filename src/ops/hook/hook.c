@@ -56,10 +56,18 @@ typedef struct {
     guint files;
 } ChangeScan;
 
+/* It may lie in a folder that is a list. */
+static bool is_registry_file(const ChangeScan *scan, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_hash_table_contains(scan->registry_files, path) ||
+           g_hash_table_contains(scan->registry_files, folder);
+}
+
 static bool note_file(void *data, const char *path)
 {
     ChangeScan *scan = data;
-    scan->changes_registry |= g_hash_table_contains(scan->registry_files, path);
+    scan->changes_registry |= is_registry_file(scan, path);
     scan->files++;
     return false;
 }
@@ -67,7 +75,7 @@ static bool note_file(void *data, const char *path)
 static bool scan_file(void *data, const char *path)
 {
     ChangeScan *scan = data;
-    bool is_code = !g_hash_table_contains(scan->registry_files, path) &&
+    bool is_code = !is_registry_file(scan, path) &&
                    !g_regex_match_simple("(?i)\\.(?:md|rst|txt|adoc|lock|csv|tsv|xml|jsonl|svg)$|^docs?/",
                                          path, G_REGEX_RAW, 0);
     if (is_code)

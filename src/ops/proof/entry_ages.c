@@ -3,6 +3,7 @@
 #include "import/import.h"
 #include "model/history/entry_set.h"
 #include "registry/load.h"
+#include "vcs/objects.h"
 #include "vcs/snapshot.h"
 
 /* A registry as it once was. */
@@ -17,7 +18,7 @@ typedef struct {
 /* What one file held for a stretch of commits. */
 typedef struct {
     const Commit *newest;
-    ObjectId blob; /* empty if the file was not there */
+    ObjectId blob; /* or a folder's tree; empty if it was not there */
     bool is_known; /* git could tell which blob it was */
 
     bool is_read, is_as_now, is_lacking; /* the last: a partial clone lacks its text */
@@ -29,6 +30,7 @@ typedef struct {
 
 typedef struct {
     const char *file;
+    bool is_folder;
     char *path;       /* from the top of the checkout; NULL if it lies outside */
     GArray *versions; /* newest first */
     int read_depth;
@@ -95,6 +97,7 @@ static FilePast *find_past(EntryAges *ages, const char *file, int depth)
     if (!past) {
         past = g_new(FilePast, 1);
         *past = (FilePast){.file = file, .path = vcs_path_of(ages->vcs, file)};
+        past->is_folder = sources_is_folder(ages->loaded.sources, file);
         past->versions = g_array_new(FALSE, FALSE, sizeof(FileVersion));
         g_array_set_clear_func(past->versions, file_version_clear);
         g_hash_table_insert(ages->pasts, (char *)file, past);
@@ -102,7 +105,11 @@ static FilePast *find_past(EntryAges *ages, const char *file, int depth)
     while (past->path && past->read_depth < depth) {
         past->read_depth++;
         FileVersion version = {.newest = commit_graph_at_depth(ages->graph, past->read_depth)};
-        version.is_known = commit_graph_find_file(ages->graph, version.newest, past->path, &version.blob);
+        if (past->is_folder)
+            version.is_known =
+                vcs_find_folder(ages->vcs, &version.newest->tree, past->path, &version.blob) != TRUTH_UNKNOWN;
+        else
+            version.is_known = commit_graph_find_file(ages->graph, version.newest, past->path, &version.blob);
         const FileVersion *newer = past->versions->len ? version_at(past, past->versions->len - 1) : NULL;
         if (!newer || newer->is_known != version.is_known || !object_id_equal(&newer->blob, &version.blob))
             g_array_append_val(past->versions, version);
@@ -118,7 +125,8 @@ static void read_version(const EntryAges *ages, const FilePast *past, FileVersio
     if (version->is_lacking || !object_id_is_set(&version->blob))
         return;
     Origin origin = snapshot_origin(version->snapshot);
-    g_autofree char *text = origin.read(origin.data, past->file, NULL);
+    g_autofree char *text = past->is_folder ? origin.read_folder(origin.data, past->file, NULL)
+                                            : origin.read(origin.data, past->file, NULL);
     version->is_lacking = !text;
     version->is_as_now = g_strcmp0(text, sources_read(ages->loaded.sources, past->file, NULL)) == 0;
     if (text && !version->is_as_now) {
@@ -132,7 +140,7 @@ static void add_entries(Edition *edition, const GPtrArray *entries, const char *
 {
     for (guint i = 0; i < entries->len; i++) {
         Entry *entry = entries->pdata[i];
-        if (file && entry->source.file != file)
+        if (file && entry_list_path(entry) != file)
             continue;
         EntryDigest digest = entry_digest(entry);
         g_hash_table_add(edition->digests, g_memdup2(&digest, sizeof digest));
@@ -233,7 +241,7 @@ static Truth recall(const Run *run, const Entry *entry)
 
 bool entry_ages_cover(EntryAges *ages, const Run *run, int depth, const Entry *entry, const Subject *subject)
 {
-    FilePast *past = find_past(ages, entry->source.file, depth);
+    FilePast *past = find_past(ages, entry_list_path(entry), depth);
     bool was_there = false;
     bool was_missing = false;
     for (guint i = past->versions->len; i-- > 0;) {

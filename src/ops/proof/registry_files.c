@@ -23,3 +23,13 @@ GHashTable *registry_files_map(const LoadedRegistry *loaded, Vcs *vcs)
     }
     return roles;
 }
+
+FileRole registry_files_role(GHashTable *roles, const char *path)
+{
+    void *role = g_hash_table_lookup(roles, path);
+    if (!role) {
+        g_autofree char *folder = g_path_get_dirname(path);
+        role = g_hash_table_lookup(roles, folder);
+    }
+    return (FileRole)GPOINTER_TO_INT(role);
+}

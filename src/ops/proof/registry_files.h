@@ -20,7 +20,5 @@ typedef enum {
 /* Maps a path from the top of the checkout to its FileRole. */
 GHashTable *registry_files_map(const LoadedRegistry *loaded, Vcs *vcs);
 
-static inline FileRole registry_files_role(GHashTable *roles, const char *path)
-{
-    return (FileRole)GPOINTER_TO_INT(g_hash_table_lookup(roles, path));
-}
+/* A file in a folder that is a list has the folder's role. */
+FileRole registry_files_role(GHashTable *roles, const char *path);

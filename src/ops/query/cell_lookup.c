@@ -207,7 +207,8 @@ const Blame *cell_lookup_age(CellLookup *lookup, const Entry *entry)
                              .is_done = entry->dates.added != NULL};
         if (!entry->dates.added) {
             inquiry->path = g_strdup(entry->source.file);
-            inquiry->text = g_strdup(sources_read(lookup->project->sources, entry->source.file, NULL));
+            if (!entry->source.folder)
+                inquiry->text = g_strdup(sources_read(lookup->project->sources, entry->source.file, NULL));
             g_thread_unref(
                 g_thread_new("blame", ask_git, lookup->pending = g_atomic_rc_box_acquire(inquiry)));
         }

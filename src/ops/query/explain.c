@@ -146,8 +146,8 @@ Blame explain_age(Project *project, const Entry *entry)
 {
     if (entry->dates.added)
         return (Blame){.at = entry->dates.added_at};
-    return vcs_blame(project_vcs(project), entry->source.file,
-                     sources_read(project->sources, entry->source.file, NULL), entry->source.telling_line);
+    const char *text = entry->source.folder ? NULL : sources_read(project->sources, entry->source.file, NULL);
+    return vcs_blame(project_vcs(project), entry->source.file, text, entry->source.telling_line);
 }
 
 static bool explain_entry(Project *project, Explanation *explanation, const Entry *entry, GError **error)

@@ -76,7 +76,7 @@ static Shortfall check_test(const TestBed *bed, const OrdinaryRun *run, const Ed
 static char *why_untried(const TestBed *bed, const OrdinaryRun *run, const FreeingEdit *edit)
 {
     const Entry *entry = edit->edit->entry;
-    const PatchedFile *file = run_patch_find(run->patch, entry->source.file);
+    const PatchedFile *file = run_patch_find(run->patch, entry_list_path(entry));
     if (file && file->was_read && freeing_edit_writes_lines(edit) && !edit->kept->len)
         return g_strdup("the command selects none of the tests that it keeps, so nothing shows that the "
                         "harness understands the new lines");

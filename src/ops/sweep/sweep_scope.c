@@ -93,7 +93,7 @@ static bool can_be_complete(const Prover *prover, const RunnerListing *listing)
         const Entry *entry = project->registry->entries->pdata[i];
         if (import_has_own_harness(entry) && !entry->mark && !entry->is_beside_tests &&
             lift_is_for(prover->bed, LIFT_MASKS, entry) &&
-            !run_patch_was_read(prover->masks->patch, entry->source.file))
+            !run_patch_was_read(prover->masks->patch, entry_list_path(entry)))
             obstacle = "the runner listed its tests without reading the list";
     }
     if (listing->unloaded_files->len)

@@ -103,7 +103,8 @@ void lift_free(Lift *lift)
 
 bool lift_has_taken(const Lift *lift, const Entry *entry)
 {
-    return g_hash_table_contains(lift->deleted, entry) && run_patch_was_read(lift->patch, entry->source.file);
+    return g_hash_table_contains(lift->deleted, entry) &&
+           run_patch_was_read(lift->patch, entry_list_path(entry));
 }
 
 /* By test number. */
@@ -132,7 +133,7 @@ static void mark_needed_files(const TestBed *bed, Lift *lift, const bool *is_tar
         if (!g_hash_table_contains(lift->deleted, assessment->entry) ||
             !covers_any(bed, assessment, is_target))
             continue;
-        PatchedFile *file = run_patch_find(lift->patch, assessment->entry->source.file);
+        PatchedFile *file = run_patch_find(lift->patch, entry_list_path(assessment->entry));
         if (file)
             file->is_needed = true;
     }
@@ -209,7 +210,8 @@ static void note_unread_list(const TestBed *bed, Lift *lift, const char *file)
         "if the list is compiled in or copied, set `verify.build` to the command that does so";
     if (bed->setup.settings->build->len)
         advice = "nor did `verify.build`, so make the build depend on it";
-    project_note(bed->project, "%s: the lift did not take, as the tests did not read this file; %s", file,
+    const char *kind = sources_is_folder(bed->project->sources, file) ? "folder" : "file";
+    project_note(bed->project, "%s: the lift did not take, as the tests did not read this %s; %s", file, kind,
                  advice);
 }
 
@@ -228,11 +230,11 @@ static void note_unread_lists(const TestBed *bed, Lift *lift, const bool *is_tar
             !covers_any(bed, assessment, is_target))
             continue;
         if (entry->in_part)
-            note_unread_list(bed, lift, entry->source.file);
+            note_unread_list(bed, lift, entry_list_path(entry));
         else if (covers_any(bed, assessment, has_run))
-            g_hash_table_add(harmless, (char *)entry->source.file);
+            g_hash_table_add(harmless, (char *)entry_list_path(entry));
         else
-            g_ptr_array_add(unread, (char *)entry->source.file);
+            g_ptr_array_add(unread, (char *)entry_list_path(entry));
     }
     for (guint i = 0; i < unread->len; i++)
         if (!g_hash_table_contains(harmless, unread->pdata[i]))

@@ -145,7 +145,7 @@ static const Entry *first_entry_in(const Registry *registry, const char *path)
 {
     for (guint i = 0; i < registry->entries->len; i++) {
         const Entry *entry = registry->entries->pdata[i];
-        if (g_str_equal(entry->source.file, path))
+        if (g_str_equal(entry_list_path(entry), path))
             return entry;
     }
     return NULL;
@@ -159,6 +159,7 @@ RunPatch *test_bed_make_patch(const TestBed *bed, const GArray *rewrites, MaskMo
         const Rewrite *rewrite = &g_array_index(rewrites, Rewrite, i);
         PatchedFile *file = run_patch_add(patch, rewrite->path, rewrite->before, rewrite->after);
         const Entry *entry = first_entry_in(project->registry, rewrite->path);
+        file->is_folder = rewrite->is_folder;
         file->is_registry = entry && !entry->source.format;
         file->is_plain_list = entry && import_is_plain_line(entry);
         file->defines_tests = entry && entry->is_beside_tests;

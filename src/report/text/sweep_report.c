@@ -38,7 +38,7 @@ static GPtrArray *list_files(const Registry *registry)
 {
     GPtrArray *files = g_ptr_array_new();
     for (guint i = 0; i < registry->entries->len; i++) {
-        const char *file = ((Entry *)registry->entries->pdata[i])->source.file;
+        const char *file = entry_list_path(registry->entries->pdata[i]);
         if (!g_ptr_array_find(files, file, NULL))
             g_ptr_array_add(files, (char *)file);
     }

@@ -1,6 +1,7 @@
 #include "rerun/patch/list_copies.h"
 
 #include "base/file.h"
+#include "base/folder_text.h"
 #include "base/text.h"
 
 #include <fts.h>
@@ -18,8 +19,8 @@ GPtrArray *list_copies_find(const char *top, GHashTable *names)
     for (guint count = 0; file && count < MOST_FILES_SEARCHED; count++) {
         if (file->fts_info == FTS_D && g_str_equal(file->fts_name, ".git"))
             fts_set(walk, file, FTS_SKIP);
-        else if (g_hash_table_contains(names, file->fts_name) &&
-                 g_file_test(file->fts_path, G_FILE_TEST_IS_REGULAR))
+        else if (file->fts_info != FTS_DP && g_hash_table_contains(names, file->fts_name) &&
+                 g_file_test(file->fts_path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
             g_ptr_array_add(paths, path_resolve(file->fts_path));
         file = fts_read(walk);
     }
@@ -45,9 +46,17 @@ static bool has_most_lines_of(const char *text, const char *original)
     return shared * 2 > count;
 }
 
+static char *read_list(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return file_read_source(path, NULL);
+    g_autoptr(GArray) members = folder_members_read(path, NULL);
+    return members ? folder_text_of(members) : NULL;
+}
+
 CopyKind list_copy_kind(const char *path, const char *real_text, const char *patched_text)
 {
-    g_autofree char *text = file_read_source(path, NULL);
+    g_autofree char *text = read_list(path);
     if (!text)
         return COPY_NONE;
     if (g_str_equal(text, patched_text))

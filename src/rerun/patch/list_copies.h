@@ -10,6 +10,7 @@ typedef enum {
     COPY_UNPATCHED,
 } CopyKind;
 
-/* The real paths of the files under `top` whose name is in the set. In a huge tree it misses some. */
+/* The real paths of the files and folders under `top` whose name is in the set. In a huge tree it misses
+ * some. */
 GPtrArray *list_copies_find(const char *top, GHashTable *names);
 CopyKind list_copy_kind(const char *path, const char *real_text, const char *patched_text);

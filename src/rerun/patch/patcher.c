@@ -1,5 +1,6 @@
 #include "rerun/patch/patcher.h"
 
+#include "base/folder_text.h"
 #include "base/journaled_files.h"
 #include "base/open_watch.h"
 #include "base/text.h"
@@ -70,7 +71,8 @@ static StandInWay choose_way(const Patcher *patcher, const PatchedFile *file)
     const VerifySettings *settings = patcher->setup->settings;
     if (file->is_registry || settings->runner == RUNNER_REFERENCE)
         return STAND_IN_TOLD;
-    bool is_imported = runner_of(settings)->has_plugin && g_str_has_suffix(file->path, ".py") &&
+    bool is_imported = runner_of(settings)->has_plugin && !file->is_folder &&
+                       g_str_has_suffix(file->path, ".py") &&
                        !g_hash_table_contains(patcher->unserved, file->path);
     /* A build may copy or install the file, and reads it from the disk. */
     return is_imported && !settings->build->len ? STAND_IN_SERVED : STAND_IN_IN_PLACE;
@@ -93,12 +95,17 @@ static bool write_stand_ins(const Patcher *patcher, RunPatch *patch, GError **er
 
 static GArray *list_replacements(const RunPatch *patch)
 {
-    GArray *replacements = g_array_new(FALSE, FALSE, sizeof(Replacement));
+    GArray *replacements = replacements_new();
     for (guint i = 0; i < patch->files->len && !patch->is_void; i++) {
         const PatchedFile *file = patch->files->pdata[i];
-        Replacement replacement = {.path = file->path, .text = file->text, .old_text = file->real_text};
-        if (file->way == STAND_IN_IN_PLACE)
-            g_array_append_val(replacements, replacement);
+        if (file->way != STAND_IN_IN_PLACE)
+            continue;
+        if (file->is_folder)
+            folder_text_add_changes(file->path, file->real_text, file->text, replacements);
+        else
+            replacements_add(
+                replacements,
+                &(Replacement){.path = file->path, .text = file->text, .old_text = file->real_text});
     }
     return replacements;
 }
@@ -121,12 +128,13 @@ static bool patch_in_place(Patcher *patcher, RunPatch *patch, GArray *replacemen
 }
 
 /* Under the plugin, Python tells which files it opens, wherever they are. */
-static void find_namesakes(Patcher *patcher, const GArray *replacements)
+static void find_namesakes(Patcher *patcher, const RunPatch *patch)
 {
     bool has_new_name = false;
-    for (guint i = 0; i < replacements->len; i++) {
-        char *name = g_path_get_basename(g_array_index(replacements, Replacement, i).path);
-        has_new_name |= g_hash_table_add(patcher->sought_names, name);
+    for (guint i = 0; i < patch->files->len && !patch->is_void; i++) {
+        const PatchedFile *file = patch->files->pdata[i];
+        if (file->way == STAND_IN_IN_PLACE)
+            has_new_name |= g_hash_table_add(patcher->sought_names, g_path_get_basename(file->path));
     }
     if (!has_new_name || runner_of(patcher->setup->settings)->has_plugin)
         return;
@@ -142,7 +150,9 @@ static void start_watching(Patcher *patcher, const RunPatch *patch)
         open_watch_add(patcher->watch, patcher->namesakes->pdata[i]);
     for (guint i = 0; i < patch->files->len; i++) {
         const PatchedFile *file = patch->files->pdata[i];
-        if (file->way == STAND_IN_IN_PLACE)
+        /* pytest lists every folder to find tests, and only Python can tell that from a harness. */
+        bool is_told = file->is_folder && runner_of(patcher->setup->settings)->has_plugin;
+        if (file->way == STAND_IN_IN_PLACE && !is_told)
             open_watch_add(patcher->watch, file->real_path);
     }
 }
@@ -166,7 +176,10 @@ static bool build_patched(Patcher *patcher, const GArray *replacements, GError *
     g_autoptr(GString) sources = g_string_new(BUILT_FROM_REAL_FILES);
     for (guint i = 0; i < replacements->len; i++) {
         const Replacement *file = &g_array_index(replacements, Replacement, i);
-        g_string_append_printf(sources, "%s\n%zu\n%s", file->path, strlen(file->text), file->text);
+        if (file->text)
+            g_string_append_printf(sources, "%s\n%zu\n%s", file->path, strlen(file->text), file->text);
+        else
+            g_string_append_printf(sources, "%s\ndeleted\n", file->path);
     }
     return build_from(patcher, sources->str, error);
 }
@@ -190,7 +203,7 @@ bool patcher_apply(Patcher *patcher, RunPatch *patch, GError **error)
     patcher->setup->is_lifted = patch->mode == MASKS_LIFTED;
     patcher->setup->stand_ins = patch->folder->path;
     patcher->setup->has_python_in_place = has_python_file(replacements);
-    find_namesakes(patcher, replacements);
+    find_namesakes(patcher, patch);
     start_watching(patcher, patch);
     return build_patched(patcher, replacements, error);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *path; /* interned */
     char *real_path;
     char *text, *real_text;
+    bool is_folder;     /* then the texts are those of base/folder_text.h */
     bool is_registry;   /* or a YAML file that it includes */
     bool defines_tests; /* so a file that is like it has other tests, and is no copy */
     bool is_plain_list;

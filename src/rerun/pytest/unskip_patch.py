@@ -15,6 +15,7 @@ FOLDER = os.environ.get("UNSKIP_PATCH", "")
 served_texts: dict[str, str] = {}
 served_names: set[str] = set()
 watched_names: set[str] = set()
+folder_names: set[str] = set()
 logged: set[str] = set()
 
 
@@ -25,6 +26,8 @@ def read_index() -> None:
         if way == "served":
             served_texts[path] = os.path.join(FOLDER, str(number))
             served_names.update((name, os.path.basename(path)))
+        elif way == "in-place" and os.path.isdir(path):
+            folder_names.update((name, os.path.basename(path)))
         elif way == "in-place":
             watched_names.update((name, os.path.basename(path)))
 
@@ -77,9 +80,23 @@ def watch_opening(event: str, arguments: tuple[object, ...]) -> None:
         log_reading(path)
 
 
+def watch_listing(event: str, arguments: tuple[object, ...]) -> None:
+    """For lists that are folders."""
+    if event not in ("os.listdir", "os.scandir") or not isinstance(arguments[0], (str, bytes, os.PathLike)):
+        return
+    path = os.path.abspath(os.fsdecode(arguments[0]))
+    if os.path.basename(path) not in folder_names or not os.path.isdir(path):
+        return
+    # pytest lists every folder to find tests.
+    if not str(sys._getframe(1).f_globals.get("__name__")).startswith("_pytest."):
+        log_reading(path)
+
+
 if os.path.isdir(FOLDER):
     read_index()
 if served_names or any(name.endswith(".py") for name in watched_names):
     serve_imports()
 if watched_names:
     sys.addaudithook(watch_opening)
+if folder_names:
+    sys.addaudithook(watch_listing)
