@@ -4,6 +4,8 @@ CFLAGS ?= -O2 -g
 # Debian's interpreter sees the packages that `make deps` installs; one earlier on PATH may not.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# One more than the cores, since some tests wait for a timeout.
+WORKERS ?= $(shell expr $(JOBS) + 1)
 
 LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libprotobuf-c ncursesw
 # Expanded on first use, so that `make deps demo` asks pkg-config only after installing it.
@@ -21,7 +23,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: bench all deps demo test test-browser test-onnx test-pytests test-runners test-sanitized lint tidy format clean
+.PHONY: bench all deps demo objects test test-browser test-onnx test-pytests test-runners lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/unskip
@@ -33,6 +35,7 @@ include packaging/package.mk
 include tests/fuzz/fuzz.mk
 include tests/git/git.mk
 include tests/probes/probes.mk
+include tests/sanitized/sanitized.mk
 
 $(BUILD)/unskip: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/src/cli/main.o $(filter-out %/main.o,$^) $(LIB_LDLIBS)
@@ -69,14 +72,20 @@ demo: $(BUILD)/unskip
 
 test: $(BUILD)/unskip $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --quiet
-	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider $(TEST_OPTIONS) tests/cli tests/screens
+	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(WORKERS) -p no:cacheprovider $(TEST_OPTIONS) tests/cli tests/screens
+
+# What the tests below take from conda-forge. CI downloads it all while it builds.
+.PHONY: environments onnx-env pytest-envs runners-env
+environments: git-env onnx-env pytest-envs runners-env
 
 ONNX_ENV ?= $(BUILD)/envs/onnxruntime-1.26.0
 
-test-onnx: $(BUILD)/unskip
+onnx-env:
 	scripts/onnx-env $(ONNX_ENV) 1.26.0
+
+test-onnx: $(BUILD)/unskip onnx-env
 	UNSKIP=$(abspath $(BUILD)/unskip) ONNX_ENV=$(abspath $(ONNX_ENV)) \
-	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/onnx
+	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/onnx
 
 test-browser: $(BUILD)/unskip
 	scripts/install-deps browser
@@ -84,30 +93,36 @@ test-browser: $(BUILD)/unskip
 
 RUNNERS_ENV ?= $(BUILD)/envs/runners
 
-test-runners: $(BUILD)/unskip
+runners-env:
 	test -x $(RUNNERS_ENV)/bin/lit || micromamba create -q -y -p $(abspath $(RUNNERS_ENV)) -c conda-forge 'lit>=22' 'cmake>=4.4'
+
+test-runners: $(BUILD)/unskip runners-env
 	UNSKIP=$(abspath $(BUILD)/unskip) NEW_LIT=$(abspath $(RUNNERS_ENV))/bin/lit \
 	    PATH="$(abspath $(RUNNERS_ENV))/bin:$$PATH" \
-	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_runners.py tests/cli/test_lit_marks.py \
+	    $(PYTHON) -m pytest -q -n $(WORKERS) -p no:cacheprovider tests/cli/test_runners.py tests/cli/test_lit_marks.py \
 	    -k 'test_lit or test_ctest'
 
-test-pytests: $(BUILD)/unskip
-	UNSKIP=$(abspath $(BUILD)/unskip) PYTHON=$(PYTHON) scripts/test-pytests $(abspath $(BUILD)) 8 9
+PYTEST_MAJORS ?= 8 9
+PYTEST_ENV = $(abspath $(BUILD))/envs/pytest-$$major
+
+pytest-envs:
+	for major in $(PYTEST_MAJORS); do scripts/pytest-env $(PYTEST_ENV) $$major || exit; done
+
+test-pytests: $(BUILD)/unskip pytest-envs
+	for major in $(PYTEST_MAJORS); do \
+	    $(PYTEST_ENV)/bin/python -m pytest --version && \
+	    UNSKIP=$(abspath $(BUILD)/unskip) UNSKIP_TEST_PYTHON=$(PYTEST_ENV)/bin/python \
+	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_plugin*.py || exit; \
+	done
 
 bench: $(BUILD)/unskip
 	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
 
-# These start the program thousands of times, or test shells, recipes and the plugin. CI has no time to run them twice.
-UNSANITIZED ?= add_into_properties edit_properties team_properties interruption completion ci_workflows readme plugin
-
-test-sanitized:
-	G_SLICE=always-malloc UNSKIP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized \
-	    TEST_OPTIONS='$(UNSANITIZED:%=--ignore=tests/cli/test_%.py)' \
-	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
-
 PYTHON_FOLDERS := scripts demo tests src/rerun/pytest $(wildcard src/adapters)
-C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES) \
-    $(shell find src import tui packaging tests -name "*.h")
+ALL_SOURCES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES)
+C_FILES := $(ALL_SOURCES) $(shell find src import tui packaging tests -name "*.h")
+
+objects: $(ALL_SOURCES:%.c=$(BUILD)/%.o)
 
 lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -115,14 +130,14 @@ lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
 	$(PYTHON) scripts/check_layers.py $(BUILD)
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
 	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy scripts src/rerun/pytest $(wildcard src/adapters)
-	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record tests/fixtures/reports/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/test-pytests scripts/with-new-git
+	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record tests/fixtures/reports/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/pytest-env scripts/with-new-git
 	shellcheck packaging/build-deb packaging/prerm tests/fuzz/run $(BUILD)/share/unskip.bash
 
 .PHONY: lint-workflows
 lint-workflows:
 	scripts/lint-workflows $(BUILD)
 
-tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES))
+tidy: $(ALL_SOURCES:%.c=$(BUILD)/%.tidy)
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }

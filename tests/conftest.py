@@ -11,6 +11,16 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    seen = set()
+    for item in items:
+        function = (item.parent, item.originalname)
+        if function in seen and item.get_closest_marker("sanitized_once"):
+            item.add_marker("unsanitized")
+        seen.add(function)
+
+
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "PYTEST_", "NO_COLOR"))]:

@@ -106,20 +106,9 @@ SHALLOW = ["shallow", "shallow worktree"]
 PARTIAL = ["blobless", "treeless", "blobless and sparse"]
 
 
-def excuse_libgit2s_leak(project):
-    """libgit2 1.5 leaks when it looks for a repository's extensions. Only the slow unwinder sees the function's name.
-
-    conftest.py resets the variable after each test.
-    """
-    listed = project.path.with_name("leaks")
-    listed.write_text("leak:git_config_foreach_match\n")
-    os.environ["LSAN_OPTIONS"] = f"suppressions={listed}:print_suppressions=0:fast_unwind_on_malloc=0"
-
-
 def init(project, kind):
     """Starts a repository on main. Make the commits that a clone is to start from, then call convert()."""
     need_git(*OLDEST_GIT.get(kind, (2, 35)))
-    excuse_libgit2s_leak(project)
     project.git("init", *INIT_FLAGS.get(kind, []))
     project.git("add", project.write(LEFT_OUT, "far away\n"))
 

@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 from harness import json_lines
 
+pytestmark = pytest.mark.sanitized_once
+
 PIECES = ['"', "'", "\\", "//", "/", "#", " # ", "*/", "/*", ".", "*", "(", "[", "]", "{", "$", "|", ",", "é", "名"]
 BREAKS = ["\n", "\r", "\f", "\t", "\x85", "\u2028", "\u202e", '"""', "%s"]
 

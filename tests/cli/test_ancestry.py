@@ -2,9 +2,10 @@
 import shutil
 
 import pytest
-import repositories
 from checkout import commit, play, start, verdict, why
 from harness import Project, entry
+
+pytestmark = pytest.mark.sanitized_once
 
 
 @pytest.fixture
@@ -322,7 +323,6 @@ def test_a_repository_that_cannot_be_read_proves_nothing(repo):
     fix(repo)
     repo.git("config", "extensions.fromTheFuture", "true")
     repo.git("config", "core.repositoryFormatVersion", "1")
-    repositories.excuse_libgit2s_leak(repo)
     assert verdict(repo) == "needed"
     assert "the repository cannot be read" in repo.unskip("status").stderr
 

@@ -13,6 +13,8 @@ import pytest
 import yaml
 from harness import ROOT, UNSKIP, entry
 
+pytestmark = pytest.mark.unsanitized
+
 FILES = {
     name: yaml.safe_load(text)
     for name, text in re.findall(r"^`(\S+)`:\n\n```yaml\n(.*?)^```", (ROOT / "docs/ci.md").read_text(), re.S | re.M)

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from harness import GENERATED, UNSKIP
 
+pytestmark = pytest.mark.unsanitized
+
 # The command, and where the shell finds the completion by itself under HOME.
 SHELLS = {
     "bash": (["bash", "--norc", "-i"], ".local/share/bash-completion/completions/unskip"),

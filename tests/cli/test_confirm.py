@@ -5,6 +5,8 @@ import pytest
 from harness import entry, json_lines
 from suites import CONFTEST, PYTEST, commit_all, edited_lines, logged, refusals, use_registry, write_suite
 
+pytestmark = pytest.mark.sanitized_once
+
 
 def confirm(project, tests, skips, *flags, **suite):
     """Every listed test is proven when it runs alone."""

@@ -6,6 +6,8 @@ import pytest
 import yaml
 from harness import case
 
+pytestmark = pytest.mark.sanitized_once
+
 OPS, DTYPES, OPSETS, CONFIGS = ["add", "mul", "pow"], ["float16", "float32", "int8"], [9, 11, 13], ["cpu", "cuda"]
 TESTS = [f"{op}_{dtype}_{opset}" for op, dtype, opset in itertools.product(OPS, DTYPES, OPSETS)]
 SETTINGS = {

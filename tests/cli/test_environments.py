@@ -3,6 +3,8 @@ import pytest
 from checkout import commit, play, start, verdict, wait, why
 from harness import entry
 
+pytestmark = pytest.mark.sanitized_once
+
 LINUX = {"os": "linux"}
 WINDOWS = {"os": "windows"}
 OLD = {"ort": "1.22.2"}

@@ -2,6 +2,8 @@
 import pytest
 from harness import case, entry, junit
 
+pytestmark = pytest.mark.sanitized_once
+
 OUTCOMES = {"p": "pass", "f": "fail", "e": "error", "x": "xfail", "s": "skip", "r": "retried"}
 OTHER = {"s::other": "pass"}
 ADD, MUL = case("s::a", op="add"), case("s::m", op="mul")

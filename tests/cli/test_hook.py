@@ -217,7 +217,7 @@ def age(project, name):
     return found["since"], found["commit"]
 
 
-def test_an_entrys_age(project, tmp_path, monkeypatch):
+def test_an_entrys_age(project, tmp_path):
     project.git("init")
     commits = []
     old, new = entry(match={"name": "old"}), entry(match={"name": "new"})
@@ -231,9 +231,6 @@ def test_an_entrys_age(project, tmp_path, monkeypatch):
     assert [age(project, name) for name in ids] == [(None, None), commits[1], commits[0], ("2020-01-02", None)]
     assert f"in commit {commits[0][1][:10]}" in project.unskip("explain", ids[2]).stdout
 
-    # libgit2 1.5 leaks in this function when it opens a partial clone. Only the slow unwinder sees its name.
-    (tmp_path / "leaks").write_text("leak:git_config_foreach_match\n")
-    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={tmp_path / 'leaks'}:fast_unwind_on_malloc=0")
     project.git("config", "uploadpack.allowFilter", "true")
     for flag, kind in [("--depth=1", "shallow"), ("--filter=blob:none", "partial")]:
         project.git("clone", flag, f"file://{project.path}", tmp_path / kind)

@@ -6,6 +6,8 @@ import sys
 import pytest
 from harness import ROOT, UNSKIP, case, entry
 
+pytestmark = pytest.mark.sanitized_once
+
 
 def test_every_command_has_help_and_is_in_the_manual(project):
     manual = (ROOT / "docs/commands.md").read_text()

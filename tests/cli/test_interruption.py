@@ -13,6 +13,8 @@ import pytest
 import yaml
 from harness import FIXTURES, ROOT, UNSKIP, case, entry, junit
 
+pytestmark = pytest.mark.unsanitized
+
 HISTORY = ".unskip/history.db"
 JOURNAL = HISTORY + "-journal"  # SQLite ignores an unfinished one, and the next write removes it
 LASTING = [".unskip/journal/lock", ".unskip/journal/lifts"]

@@ -11,6 +11,8 @@ import repositories
 from harness import UNSKIP, json_lines
 from lifts import LIST, wait_for
 
+pytestmark = pytest.mark.sanitized_once
+
 REAL = "# known\r\ntest_a\r\ntest_b\r\n"
 HARNESS = """
 import json, os, sys, time

@@ -2,6 +2,8 @@
 import pytest
 from harness import case, entry
 
+pytestmark = pytest.mark.sanitized_once
+
 
 def judge(project, match, cases, *others):
     project.registry(entry(match=match), *others)

@@ -21,6 +21,8 @@ from plugin_harness import (
     written,
 )
 
+pytestmark = pytest.mark.unsanitized
+
 
 def test_the_registry_masks_and_the_results_keep_the_truth(project, workers):
     write_tests(

@@ -10,6 +10,8 @@ import pytest
 from harness import entry, json_lines, junit, validated
 from plugin_harness import ADAPTERS, PYTHON, bare_pytest, require, run, write_tests, written
 
+pytestmark = pytest.mark.unsanitized
+
 DIGEST = "0123456789abcdef" * 2
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the expected tags are those of Linux")
 

@@ -3,6 +3,8 @@ import pytest
 from harness import entry
 from plugin_harness import findings, outcomes, require, results, run, samples, write_tests
 
+pytestmark = pytest.mark.unsanitized
+
 SAMPLED = """
     def check(dim):
         skip_if_listed()

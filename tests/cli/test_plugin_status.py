@@ -6,6 +6,8 @@ import pytest
 from harness import entry
 from plugin_harness import PYTHON, findings, outcomes, require, results, run, samples, write_tests, written
 
+pytestmark = pytest.mark.unsanitized
+
 # These raise as the harnesses of onnxscript, PyTorch's ONNX tests and PyTorch's Dynamo tests do.
 HARNESSES = """
 import contextlib

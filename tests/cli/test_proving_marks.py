@@ -5,6 +5,8 @@ import pytest
 from plugin_harness import bare_pytest, require, run
 from suites import PYTEST, commit_all, use_registry
 
+pytestmark = pytest.mark.sanitized_once
+
 HEAD = "import sys, unittest, pytest\n"
 
 

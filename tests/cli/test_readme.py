@@ -7,6 +7,8 @@ import sys
 import pytest
 from harness import ROOT, UNSKIP
 
+pytestmark = pytest.mark.unsanitized
+
 README = (ROOT / "README.md").read_text()
 TESTS = """import pytest
 from kernels import MISSING

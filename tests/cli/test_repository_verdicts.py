@@ -6,6 +6,8 @@ import repositories
 from checkout import commit, play, verdict
 from harness import entry
 
+pytestmark = pytest.mark.sanitized_once
+
 
 def convert_with_history(project, kind):
     saved = shutil.move(project.path / ".unskip", project.path.with_name("saved"))

@@ -8,6 +8,8 @@ import sys
 import pytest
 from harness import entry
 
+pytestmark = pytest.mark.sanitized_once
+
 # `make test-runners` names a new lit, and puts a new CMake on PATH.
 NEW_LIT = os.environ.get("NEW_LIT")
 LIT = [NEW_LIT] if NEW_LIT else [sys.executable, *sorted(glob.glob("/usr/lib/llvm-*/build/utils/lit/lit.py"))[:1]]

@@ -9,6 +9,8 @@ from harness import UNSKIP, entry
 from plugin_harness import require
 from suites import PYTEST, commit_all, counts, drop_registry, edited_lines, logged, refusals, use_registry, write_suite
 
+pytestmark = pytest.mark.sanitized_once
+
 TESTS = """
 def test_plain(): pass
 def test_fixed(): pass

@@ -11,6 +11,8 @@ import pytest
 from harness import Project, junit
 from team import TESTS, Team, covers, make_story
 
+pytestmark = pytest.mark.unsanitized
+
 STALE = {"removable", "dead", "obsolete"}
 STORY_LENGTH = 18
 MIN_PASSES = 3

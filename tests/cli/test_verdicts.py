@@ -2,6 +2,8 @@
 import pytest
 from harness import case, entry, junit
 
+pytestmark = pytest.mark.sanitized_once
+
 BOTH = {"name": ["a", "b"]}
 OLD = "ort < 1.17"
 SUPPORTED = {"supported": {"ort": ">=1.17"}}

@@ -9,6 +9,8 @@ import pytest
 from harness import FIXTURES, UNSKIP, entry, json_lines
 from lifts import wait_for
 
+pytestmark = pytest.mark.sanitized_once
+
 
 def set_up(project, names, style="whole", command=None, **settings):
     command = command or [sys.executable, "-S", str(FIXTURES / "harness_by_name.py"), style, "{tests_file}", "{report}"]

@@ -39,9 +39,12 @@ entries:
 
 
 @pytest.fixture(autouse=True)
-def isolated_environment(monkeypatch):
+def isolated_environment(monkeypatch, tmp_path_factory):
     for name in [name for name in os.environ if re.match("MAKE|MFLAGS|GIT_|PYT|UNSKIP|BUILD$|PREFIX$|DESTDIR$", name)]:
         monkeypatch.delenv(name)
+    # Each test builds its own copy of the source, and the first one compiles for all.
+    monkeypatch.setenv("CCACHE_DIR", str(tmp_path_factory.getbasetemp() / "ccache"))
+    monkeypatch.setenv("CCACHE_DEPEND", "1")
 
 
 def run(folder, *words, code=0, **environment):
@@ -53,7 +56,7 @@ def run(folder, *words, code=0, **environment):
 
 
 def make(folder, *words, **options):
-    return run(folder, "make", f"-j{os.cpu_count()}", "CFLAGS=-O0", *words, **options)
+    return run(folder, "make", f"-j{os.cpu_count()}", "CC=ccache cc", "CFLAGS=-O0", *words, **options)
 
 
 @pytest.fixture
