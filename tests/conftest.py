@@ -25,6 +25,9 @@ def pytest_collection_modifyitems(items):
 def isolated_environment(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "PYTEST_", "NO_COLOR"))]:
         monkeypatch.delenv(name)
+    # CMake and make would build the tests' own projects with the flags of the sanitized program.
+    for name in ("CFLAGS", "LDFLAGS", "MAKEFLAGS"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
