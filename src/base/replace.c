@@ -237,7 +237,7 @@ bool files_replace(const Replacement *replacements, guint count, GError **error)
     g_autoptr(GArray) files = staged_files_new();
     bool ok = replace_all(replacements, count, files, error);
     g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < files->len; i++) {
+    for (guint i = 0; i < MIN(files->len, count); i++) {
         const Staged *staged = &g_array_index(files, Staged, i);
         if (!staged->is_in_place)
             continue;

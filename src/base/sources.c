@@ -118,15 +118,15 @@ bool sources_is_folder(Sources *sources, const char *path)
     return file && file->is_folder;
 }
 
-const char *sources_read_folder(Sources *top, const char *path, GError **error)
+const char *sources_read_folder(Sources *sources, const char *path, GError **error)
 {
-    if (sources_is_folder(top, path))
-        return sources_read(top, path, error);
-    const Sources *sources = layer_of(top, path);
-    char *text = is_governed(sources, path) ? sources->origin.read_folder(sources->origin.data, path, error)
-                                            : journaled_read_folder(path, error);
+    if (sources_is_folder(sources, path))
+        return sources_read(sources, path, error);
+    const Sources *layer = layer_of(sources, path);
+    char *text = is_governed(layer, path) ? layer->origin.read_folder(layer->origin.data, path, error)
+                                          : journaled_read_folder(path, error);
     if (text)
-        keep(sources, path, text)->is_folder = true;
+        keep(layer, path, text)->is_folder = true;
     return text;
 }
 

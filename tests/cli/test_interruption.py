@@ -213,6 +213,19 @@ def test_after_an_interrupted_lift_the_next_command_puts_every_file_back(project
     assert recovered
 
 
+@pytest.mark.parametrize("fault", ["kill", "full"])
+def test_after_an_interrupted_lift_the_next_command_brings_deleted_files_back(project, shim, fault):
+    project.write(".unskip/.gitignore", "*\n")
+    empty, told = project.write("expected/a", ""), project.write("expected/b", "why\n")
+    old = files_of(project)
+    keep_start(project)
+    recovered = 0
+    for _ in interruptions(project, shim, fault, ["refuse", empty, "DELETE", told, "DELETE", "--"], lifts.PROBE):
+        recovered += "put back" in project.unskip("runs").stderr
+        assert files_of(project) == old
+    assert recovered or fault == "full"
+
+
 @pytest.mark.parametrize("fault", ["kill", "once", "full"])
 @pytest.mark.parametrize("is_edited", [False, True])
 def test_putting_back_can_itself_be_interrupted(project, shim, fault, is_edited):

@@ -1,5 +1,5 @@
 /* Usage: lift-probe share|wait|refuse [FILE NEW-TEXT]... -- [COMMAND...]. Runs the command as a child while
- * the files are patched under the journal. */
+ * the files are patched under the journal. The text DELETE deletes its file. */
 #include "base/child.h"
 #include "base/file.h"
 #include "base/journal.h"
@@ -16,6 +16,8 @@ static bool patch(Journal *journal, char **pairs, GError **error)
             return false;
         g_ptr_array_add(texts, text);
         Replacement file = {.path = pair[0], .text = pair[1], .old_text = text};
+        if (g_str_equal(file.text, "DELETE"))
+            file.text = NULL;
         g_array_append_val(files, file);
     }
     return journal_patch(journal, (Replacement *)files->data, files->len, error);
