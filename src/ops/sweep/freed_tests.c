@@ -129,14 +129,24 @@ bool freeing_edit_frees(const FreeingEdit *edit, guint32 test)
     return g_array_binary_search(edit->tests, &test, compare_numbers, NULL);
 }
 
-GPtrArray *freeing_edits_leave(const GPtrArray *edits, const StandingMasks *masks, guint32 test)
+GHashTable *freeing_edits_by_entry(const GPtrArray *edits)
 {
-    GPtrArray *staying = g_ptr_array_copy((GPtrArray *)standing_masks_of(masks, test), NULL, NULL);
-    for (guint i = 0; i < edits->len && staying->len; i++) {
-        const FreeingEdit *freeing = edits->pdata[i];
-        if (g_ptr_array_find(staying, freeing->edit->entry, NULL) && !freeing->edit->refusal &&
-            freeing_edit_frees(freeing, test))
-            g_ptr_array_remove(staying, (Entry *)freeing->edit->entry);
+    GHashTable *by_entry = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < edits->len; i++) {
+        FreeingEdit *freeing = edits->pdata[i];
+        g_hash_table_insert(by_entry, (Entry *)freeing->edit->entry, freeing);
+    }
+    return by_entry;
+}
+
+GPtrArray *freeing_edits_leave(GHashTable *by_entry, const StandingMasks *masks, guint32 test)
+{
+    const GPtrArray *standing = standing_masks_of(masks, test);
+    GPtrArray *staying = g_ptr_array_new();
+    for (guint i = 0; i < standing->len; i++) {
+        const FreeingEdit *freeing = g_hash_table_lookup(by_entry, standing->pdata[i]);
+        if (!freeing || freeing->edit->refusal || !freeing_edit_frees(freeing, test))
+            g_ptr_array_add(staying, standing->pdata[i]);
     }
     return staying;
 }
@@ -149,12 +159,12 @@ static bool hides_from(const Entry *mask, const Edit *edit)
     return mask->expect == EXPECT_SKIP || (mask->expect == EXPECT_XFAIL && frees_whole_test);
 }
 
-static void refuse_if_hidden(const TestBed *bed, const GPtrArray *edits, const StandingMasks *masks,
+static void refuse_if_hidden(const TestBed *bed, GHashTable *by_entry, const StandingMasks *masks,
                              const FreeingEdit *freeing)
 {
     for (guint i = 0; i < freeing->tests->len && !freeing->edit->refusal; i++) {
         guint32 test = g_array_index(freeing->tests, guint32, i);
-        g_autoptr(GPtrArray) staying = freeing_edits_leave(edits, masks, test);
+        g_autoptr(GPtrArray) staying = freeing_edits_leave(by_entry, masks, test);
         for (guint j = 0; j < staying->len; j++) {
             const Entry *mask = staying->pdata[j];
             if (hides_from(mask, freeing->edit))
@@ -170,10 +180,11 @@ void freeing_edits_refuse_hidden(const TestBed *bed, const GPtrArray *edits, con
 {
     for (bool has_refused = true; has_refused;) {
         g_autoptr(GPtrArray) left = freeing_edits_left(edits);
+        g_autoptr(GHashTable) by_entry = freeing_edits_by_entry(left);
         has_refused = false;
         for (guint i = 0; i < left->len; i++) {
             const FreeingEdit *freeing = left->pdata[i];
-            refuse_if_hidden(bed, left, masks, freeing);
+            refuse_if_hidden(bed, by_entry, masks, freeing);
             has_refused |= freeing->edit->refusal != NULL;
         }
     }

@@ -18,7 +18,9 @@ GPtrArray *freeing_edits_left(const GPtrArray *edits);
 bool freeing_edit_writes_lines(const FreeingEdit *freeing);
 bool freeing_edit_frees(const FreeingEdit *edit, guint32 test);
 
-/* The masks that stay on a test when these FreeingEdits are made. */
-GPtrArray *freeing_edits_leave(const GPtrArray *edits, const StandingMasks *masks, guint32 test);
+/* Maps the entry of each of these FreeingEdits to it. */
+GHashTable *freeing_edits_by_entry(const GPtrArray *edits);
+/* The masks that stay on a test when the edits in such a table are made. */
+GPtrArray *freeing_edits_leave(GHashTable *by_entry, const StandingMasks *masks, guint32 test);
 /* Refuses each edit of which a test stays under another skip or expected failure. */
 void freeing_edits_refuse_hidden(const TestBed *bed, const GPtrArray *edits, const StandingMasks *masks);

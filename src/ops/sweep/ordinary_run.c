@@ -6,9 +6,9 @@
 enum { MESSAGE_MOST_CHARACTERS = 120 };
 
 /* The harness may not know the entry: CI would leave the test out by other means. */
-static bool is_left_out(const GPtrArray *edits, const StandingMasks *masks, guint32 test)
+static bool is_left_out(GHashTable *by_entry, const StandingMasks *masks, guint32 test)
 {
-    g_autoptr(GPtrArray) staying = freeing_edits_leave(edits, masks, test);
+    g_autoptr(GPtrArray) staying = freeing_edits_leave(by_entry, masks, test);
     for (guint i = 0; i < staying->len; i++) {
         const Entry *entry = staying->pdata[i];
         if (entry->expect == EXPECT_SKIP && !import_has_own_harness(entry))
@@ -20,13 +20,14 @@ static bool is_left_out(const GPtrArray *edits, const StandingMasks *masks, guin
 static GPtrArray *choose_targets(const TestBed *bed, const StandingMasks *masks, const GPtrArray *edits,
                                  const GPtrArray *tests, OrdinaryRun *result)
 {
+    g_autoptr(GHashTable) by_entry = freeing_edits_by_entry(edits);
     GPtrArray *targets = targets_new();
     for (guint i = 0; i < tests->len; i++) {
         const Target *given = tests->pdata[i];
         guint32 test = history_find_test(bed->project->history, given->test.id);
         if (given->stays_masked && bed->setup.reads_plain_lists)
             g_hash_table_add(result->kept, GUINT_TO_POINTER(test));
-        else if (is_left_out(edits, masks, test))
+        else if (is_left_out(by_entry, masks, test))
             continue;
         /* A round leaves notes on its targets, which must not carry over. */
         Target *target = target_new(&given->test);
