@@ -17,7 +17,10 @@ PATTERNS = {
 
 NODE_IDS = 15_000
 PARSE = "import ast, sys; ast.parse(open(sys.argv[1]).read())"
-INCLUDE = {"path": "failing.py", "format": "strings", "within": "FAILING", "against": "nodeid", "expect": "xfail"}
+PYTHON_LIST = "failing.py"
+INCLUDES = {
+    "lines": {"path": "failing.txt"},
+}
 
 
 def write_pattern_registry(path, kind, count, tests):
@@ -31,10 +34,14 @@ def node_id(number):
     return f"tests/ops/test_opset{opset}.py::TestOps::{NAME.format(op, dtype)}[shape{number % 7}]"
 
 
-def node_id_project(workshop, count):
-    folder = workshop.folder / f"node-ids-{count}"
+def node_id_project(workshop, list_format, count):
+    """It has the same ids as lines and as a Python set, and includes one of the two."""
+    folder = workshop.folder / f"node-ids-{list_format}-{count}"
     folder.mkdir()
-    items = "".join(f'    "{node_id(number)}",\n' for number in range(count))
-    (folder / INCLUDE["path"]).write_text(f"FAILING = {{\n{items}}}\n")
-    (folder / "unskip.yaml").write_text(yaml.dump({"version": 1, "include": [INCLUDE]}))
+    ids = [node_id(number) for number in range(count)]
+    (folder / "failing.txt").write_text("".join(f"{each}\n" for each in ids))
+    items = "".join(f'    "{each}",\n' for each in ids)
+    (folder / PYTHON_LIST).write_text(f"FAILING = {{\n{items}}}\n")
+    include = {**INCLUDES[list_format], "format": list_format, "expect": "xfail"}
+    (folder / "unskip.yaml").write_text(yaml.dump({"version": 1, "include": [include]}))
     return folder

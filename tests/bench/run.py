@@ -104,6 +104,16 @@ def bench_load():
     row("load 10,000 entries", extra_seconds([ours.program, "runs"], 3 * REPEATS), "PyYAML's C loader", peer, 1 / 20)
 
 
+def bench_lists():
+    """Each figure is what the long list takes more than a list of one."""
+    for list_format in lists.INCLUDES:
+        folders = [lists.node_id_project(ours, list_format, count) for count in [lists.NODE_IDS, 1]]
+        commands = [[ours.program, "runs"], [sys.executable, "-c", lists.PARSE, lists.PYTHON_LIST]]
+        jobs = [Job(command, folder) for command in commands for folder in folders]
+        long, short, parse_long, parse_short = [cost.seconds for cost in measure_by_turns(jobs, 3 * REPEATS)]
+        row(f"load 15,000 node ids as `{list_format}`", long - short, "`ast.parse`", parse_long - parse_short, 1 / 3)
+
+
 def stored_bytes_a_result(history):
     with sqlite3.connect(history) as db:
         (size,) = db.execute("SELECT sum(pgsize) FROM dbstat WHERE name NOT LIKE '%failure%'").fetchone()
