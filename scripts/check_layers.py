@@ -52,7 +52,7 @@ LAYERS = {
 SOLE_USERS = {
     "sqlite3.h": "store/sqlite",
     "git2.h": "vcs",
-    "yaml.h": "registry",
+    "yaml.h": "base/yaml_tree.c",
     "archive.h": "results",
     "curses.h": "tui",
 }

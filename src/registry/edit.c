@@ -1,8 +1,8 @@
 #include "registry/edit.h"
 
+#include "base/yaml_splice.h"
 #include "registry/write.h"
 #include "registry/yaml_anchors.h"
-#include "registry/yaml_splice.h"
 
 static bool is_same_pattern(const Pattern *a, const Pattern *b)
 {

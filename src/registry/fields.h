@@ -2,7 +2,7 @@
  * A NULL node is a key that was left out: it is accepted, and changes nothing. */
 #pragma once
 
-#include "registry/yaml_tree.h"
+#include "base/yaml_tree.h"
 
 typedef struct {
     const char *path;

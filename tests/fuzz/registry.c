@@ -1,8 +1,8 @@
 /* The YAML registry, and catalogs. */
+#include "base/yaml_tree.h"
 #include "ops/edit/proposal.h"
 #include "registry/catalog.h"
 #include "registry/write.h"
-#include "registry/yaml_tree.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/editing.h"
 #include "tests/fuzz/targets.h"

@@ -1,4 +1,4 @@
-#include "registry/yaml_tree.h"
+#include "base/yaml_tree.h"
 
 #include "base/text.h"
 

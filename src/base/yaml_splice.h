@@ -1,7 +1,7 @@
 /* Changes to YAML lists and mappings, in the style that they are written in. The tree must have spans. */
 #pragma once
 
-#include "registry/yaml_tree.h"
+#include "base/yaml_tree.h"
 
 /* Where a key's value is written; false if the mapping lacks it, or has it only from a merge. */
 bool yaml_find_value(const YamlNode *map, const char *key, Span *span);

@@ -1,4 +1,4 @@
-#include "registry/yaml_splice.h"
+#include "base/yaml_splice.h"
 
 #include "base/listing.h"
 
