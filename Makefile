@@ -17,7 +17,8 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -M
 
 SOURCES := $(sort $(shell find src import tui -name "*.c"))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-EMBEDDED := $(sort $(wildcard schema/*.sql registry/doubts.yaml registry/starter.yaml registry/presets/*.yaml src/adapters/*/*.py \
+EMBEDDED := $(sort $(wildcard schema/*.sql registry/doubts.yaml registry/starter.yaml registry/presets/*.yaml registry/lists/*.yaml \
+    src/adapters/*/*.py \
     src/adapters/git/pre-commit src/report/html/page/* src/rerun/pytest/*.py))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.pb-c.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)

@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "import/described/described.h"
 #include "import/folder/folder.h"
 #include "import/generic/lines.h"
 #include "import/gtest/gtest.h"
@@ -14,9 +15,9 @@
 #include "import/torch_mlir/torch_mlir.h"
 
 static const ListFormat *const formats[] = {
-    &format_lines,      &format_iree,       &format_pytorch_onnx, &format_onnxruntime,
-    &format_onnxscript, &format_torch_mlir, &format_pytest,       &format_gtest,
-    &format_lit,        &format_opinfo,     &format_folder,
+    &format_lines,      &format_iree,    &format_pytorch_onnx, &format_onnxruntime, &format_onnxscript,
+    &format_torch_mlir, &format_pytest,  &format_gtest,        &format_lit,         &format_opinfo,
+    &format_folder,     &format_pattern, &format_data,         &format_strings,
 };
 
 static const ListFormat *format_named(const char *name)
@@ -39,6 +40,8 @@ static bool load(const Include *include, Registry *registry, GError **error)
         .is_source = format->load_source != NULL,
         .preset = format->needs_preset ? format->preset : NULL,
     };
+    if (include->description)
+        account.description = description_ref(include->description);
     g_array_append_val(registry->accounts, account);
     Include named = *include;
     named.format = format->name;
@@ -66,25 +69,35 @@ const Importer *importer_get(void)
     return &importer;
 }
 
-bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
+static bool edit_in_format(const ListFormat *format, const GPtrArray *edits, Splices *splices, GError **error)
 {
-    const Entry *entry = ((Edit *)edits->pdata[0])->entry;
-    const ListFormat *format = format_named(entry->source.format);
     g_autoptr(GPtrArray) possible = g_ptr_array_new();
     for (guint i = 0; i < edits->len; i++) {
         Edit *edit = edits->pdata[i];
+        if (g_strcmp0(edit->entry->source.format, format->name) != 0)
+            continue;
         if (edit->narrowing.when && !format->can_say)
             edit_refuse(edit, "a list of format %s cannot be given a condition", format->name);
         else
             g_ptr_array_add(possible, edit);
     }
     edits_sort(possible);
-    return possible->len == 0 || format->edit(entry_list_path(entry), possible, splices, error);
+    return possible->len == 0 ||
+           format->edit(entry_list_path(((Edit *)possible->pdata[0])->entry), possible, splices, error);
 }
 
-bool import_add(const char *format, ListAddition *addition, Splices *splices, GError **error)
+/* A file of tests may hold both a list and marks. */
+bool import_edit(const GPtrArray *edits, Splices *splices, GError **error)
 {
-    return format_named(format)->add(addition, splices, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (!edit_in_format(formats[i], edits, splices, error))
+            return false;
+    return true;
+}
+
+bool import_add(ListAddition *addition, Splices *splices, GError **error)
+{
+    return format_named(addition->format)->add(addition, splices, error);
 }
 
 bool import_can_say(const Entry *entry, const char *file_text, const Condition *when)

@@ -11,7 +11,7 @@ const Importer *importer_get(void);
 bool import_edit(const GPtrArray *edits, Splices *splices, GError **error);
 
 /* Writes entries for the addition's tests into the text of `splices`, or refuses them. */
-bool import_add(const char *format, ListAddition *addition, Splices *splices, GError **error);
+bool import_add(ListAddition *addition, Splices *splices, GError **error);
 
 /* Whether the entry's list, whose text is `file_text`, has words for `when` as a Narrowing's condition. YAML
  * always has. A list's words may be coarser: onnxscript reads `torch < 2.3` back as `torch < 2.3.dev0`, and

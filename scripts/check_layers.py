@@ -33,6 +33,7 @@ LAYERS = {
     "import": [
         ["."],
         ["folder"],
+        ["described"],
         [
             "generic",
             "gtest",

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-static Account *open_account(const Registry *registry)
+Account *import_open_account(const Registry *registry)
 {
     return &g_array_index(registry->accounts, Account, registry->accounts->len - 1);
 }
@@ -46,9 +46,9 @@ bool import_add_entry(const Include *include, Registry *registry, Entry *entry, 
         g_autofree char *quoted = text_summary(opaque, most_quoted);
         registry_add_warning(registry, WARNING_UNKNOWN_CONDITION, entry->source.file, entry->source.line,
                              g_strconcat("kept with an unknown condition: ", quoted, NULL));
-        open_account(registry)->unknown++;
+        import_open_account(registry)->unknown++;
     } else {
-        open_account(registry)->exact++;
+        import_open_account(registry)->exact++;
     }
     return registry_add(registry, entry, error);
 }
@@ -56,8 +56,16 @@ bool import_add_entry(const Include *include, Registry *registry, Entry *entry, 
 void import_add_exemption(const Include *include, Registry *registry, Entry *exemption)
 {
     adopt(include, exemption);
-    open_account(registry)->exemptions++;
+    import_open_account(registry)->exemptions++;
     registry_add_exemption(registry, exemption);
+}
+
+static void count_not_understood(Registry *registry, Account *account, const char *file, unsigned line,
+                                 const char *what)
+{
+    account->not_understood++;
+    registry_add_warning(registry, WARNING_NOT_UNDERSTOOD, file, line,
+                         g_strconcat("not understood: ", what, NULL));
 }
 
 void import_pass_over(Registry *registry, const char *file, unsigned line, const char *format, ...)
@@ -67,9 +75,13 @@ void import_pass_over(Registry *registry, const char *file, unsigned line, const
     g_autofree char *what = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     make_valid(&what);
-    open_account(registry)->not_understood++;
-    registry_add_warning(registry, WARNING_NOT_UNDERSTOOD, file, line,
-                         g_strconcat("not understood: ", what, NULL));
+    count_not_understood(registry, import_open_account(registry), file, line, what);
+}
+
+void import_pass_over_in(Registry *registry, Account *account, unsigned line, const char *what)
+{
+    g_autofree char *valid = g_utf8_make_valid(what, -1);
+    count_not_understood(registry, account, account->file, line, valid);
 }
 
 void import_pass_over_file(Registry *registry, const char *file, const GError *fault)

@@ -4,7 +4,7 @@
 #include "base/folder_text.h"
 #include "base/text.h"
 #include "import/common/account.h"
-#include "import/folder/file_names.h"
+#include "import/described/add.h"
 
 #include <limits.h>
 
@@ -72,8 +72,8 @@ static void read_notes(const char *text, const char *folder_name, EntryNotes *no
         notes->reason = g_strconcat("listed in ", folder_name, NULL);
 }
 
-static bool load_member(const Include *include, const FolderMember *member, Registry *registry,
-                        GError **error)
+static bool load_member(const Include *include, const ListScan *scan, const FolderMember *member,
+                        Registry *registry, GError **error)
 {
     g_autofree char *path = g_build_filename(include->path, member->name, NULL);
     const char *oddity = find_oddity(member->kind, member->name);
@@ -83,24 +83,41 @@ static bool load_member(const Include *include, const FolderMember *member, Regi
         import_pass_over(registry, shown->str, 1, "it %s", oddity);
         return true;
     }
-    g_autoptr(Entry) entry = entry_new(EXPECT_SKIP, path, 1);
-    entry->source.folder = g_intern_string(include->path);
-    entry->source.offset = member->line.start;
-    if (!file_name_read(include, member->name, entry)) {
-        import_pass_over(registry, path, 1, "its name is not just that of a test");
+    ListedString name = {
+        .site = scan->sites->pdata[0], .text = member->name, .literal = member->line, .line = 1};
+    g_auto(StringMeaning) meaning = {0};
+    g_autoptr(GError) fault = NULL;
+    FieldsOutcome outcome = string_meaning_read(scan, &name, &meaning, &fault);
+    if (outcome == FIELDS_FAILED)
+        return fail(error, "%s", fault->message);
+    if (outcome == FIELDS_NOT_UNDERSTOOD)
+        import_pass_over(registry, path, 1, "%s", fault->message);
+    else if (meaning.status >= STATUS_NONE)
+        import_open_account(registry)->idle++;
+    if (outcome == FIELDS_NOT_UNDERSTOOD || meaning.status >= STATUS_NONE)
         return true;
-    }
+    meaning.entry->source.folder = meaning.entry->source.file;
+    meaning.entry->source.file = g_intern_string(path);
     g_autofree char *folder_name = g_path_get_basename(include->path);
-    read_notes(member->text, folder_name, &entry->notes);
-    return import_add_entry(include, registry, g_steal_pointer(&entry), error);
+    read_notes(member->text, folder_name, &meaning.entry->notes);
+    return import_add_entry(include, registry, g_steal_pointer(&meaning.entry), error);
+}
+
+/* It has one site, and no strings yet. */
+static ListScan *start_scan(const char *path, const char *text, const Description *description)
+{
+    ListScan *scan = list_scan_new(path, text, description);
+    list_scan_add_site(scan, description->parts->pdata[0]);
+    return scan;
 }
 
 static bool load(const Include *include, const char *text, Registry *registry, GError **error)
 {
     g_autoptr(GArray) members = folder_members_parse(text);
+    g_autoptr(ListScan) scan = start_scan(include->path, text, include->description);
     for (guint i = 0; i < members->len; i++) {
         const FolderMember *member = folder_member_at(members, i);
-        if (!is_hidden(member->name) && !load_member(include, member, registry, error))
+        if (!is_hidden(member->name) && !load_member(include, scan, member, registry, error))
             return false;
     }
     return true;
@@ -155,38 +172,43 @@ static bool can_be_entry_name(const char *name)
            !find_oddity(MEMBER_FILE, name);
 }
 
-static GPtrArray *list_entry_names(const GArray *members)
+/* One name tells the style as well as all do. */
+static void add_model_name(ListScan *scan, const GArray *members)
 {
-    GPtrArray *names = g_ptr_array_new();
-    for (guint i = 0; i < members->len; i++) {
+    for (guint i = 0; i < members->len && !scan->strings->len; i++) {
         const FolderMember *member = folder_member_at(members, i);
         if (!is_hidden(member->name) && !find_oddity(member->kind, member->name))
-            g_ptr_array_add(names, member->name);
+            list_scan_add_string(scan, scan->sites->pdata[0], (ListedString){.text = member->name});
     }
-    return names;
+    if (!scan->strings->len)
+        list_scan_add_string(scan, scan->sites->pdata[0], (ListedString){.text = "Suite.name"});
 }
 
 static bool add(ListAddition *addition, Splices *splices, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(GArray) members = folder_members_parse(splices->text);
     g_autoptr(GHashTable) present = folder_members_index(members);
-    g_autoptr(GPtrArray) names = list_entry_names(members);
+    g_autoptr(ListScan) scan = start_scan(addition->path, splices->text, addition->description);
+    add_model_name(scan, members);
+    g_auto(Wording) wording = wording_of(scan, addition);
+    const Site *site = scan->sites->pdata[0];
     g_autoptr(GHashTable) added = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *reason = text_on_one_line(addition->reason);
     g_autofree char *text = g_strconcat(reason, "\n", NULL);
     g_autoptr(GString) lines = g_string_new(NULL);
     for (guint i = 0; i < addition->tests->len; i++) {
         FailedTest *test = addition->tests->pdata[i];
-        g_autofree char *name = file_name_spell(test->point->test, names, addition);
-        if (!name || !can_be_entry_name(name)) {
+        g_auto(StringMeaning) meaning = {0};
+        g_autofree char *name = described_string_for(&wording, site, test, &meaning);
+        if (test->crashes && site->part->status != STATUS_SKIP) {
+            failed_test_refuse(test, "it takes its runner down, and this folder's tests still run; choose a "
+                                     "list of skips with --into");
+        } else if (!name || !can_be_entry_name(name)) {
             failed_test_refuse(
                 test, "no file of the folder can have this name; add it to the registry with --into %s",
                 addition->registry_path);
         } else if (g_hash_table_contains(present, name)) {
             failed_test_refuse(test, "the folder already has '%s', which does not excuse this failure", name);
-        } else if (test->crashes && addition->expect == EXPECT_XFAIL) {
-            failed_test_refuse(test, "it takes its runner down, and this folder's tests still run; choose a "
-                                     "list of skips with --into");
         } else if (g_hash_table_add(added, g_strdup(name))) {
             g_autofree char *line = folder_text_line(name, text);
             g_string_append(lines, line);
@@ -199,7 +221,7 @@ static bool add(ListAddition *addition, Splices *splices, G_GNUC_UNUSED GError *
 const ListFormat format_folder = {
     .name = "folder",
     .is_folder = true,
-    .has_no_harness = true,
+    .serves_many_files = true,
     .load = load,
     .edit = edit,
     .add = add,

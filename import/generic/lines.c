@@ -144,7 +144,7 @@ static void select_members(Selector *match, const char *node_id)
     add_glob(match, "test", parsed.suite, ".*");
 }
 
-static void select_test(Selector *match, const char *test)
+void line_select_test(Selector *match, const char *test)
 {
     static GRegex *dotted;
     if (!dotted)
@@ -172,7 +172,7 @@ static bool has_parameter_regex(const char *line)
 }
 
 /* Read as a name, a pattern would match nothing and so look dead. */
-static bool is_pattern(const char *line)
+bool line_is_pattern(const char *line)
 {
     return strcspn(line, "*") < strcspn(line, "[") || *line == '^' || g_str_has_suffix(line, "$") ||
            g_str_has_suffix(line, ".*") || g_str_has_suffix(line, "@regexp");
@@ -210,12 +210,12 @@ static bool load_line(const Include *include, Entry *taken, char *line, Registry
     if (has_parameter_regex(line)) {
         if (!select_by_regex(entry->match, line, error))
             return fail_in(error, entry->source.file, entry->source.line);
-    } else if (is_pattern(line)) {
+    } else if (line_is_pattern(line)) {
         import_pass_over(registry, entry->source.file, entry->source.line,
                          "'%s' looks like a pattern, but is not TEST" REGEXP_OPEN "REGEX" REGEXP_CLOSE, line);
         return true;
     } else {
-        select_test(entry->match, line);
+        line_select_test(entry->match, line);
     }
     return import_add_entry(include, registry, g_steal_pointer(&entry), error);
 }
@@ -252,15 +252,7 @@ static bool reads_back(const char *name, const char *status)
         return false;
     take_status(line);
     return g_str_equal(line, name) && !line_find_oddity(name) && !find_tail(name, status) &&
-           !is_pattern(name);
-}
-
-bool lines_select_plain(Selector *match, const char *name)
-{
-    if (line_find_oddity(name) || line_find_tail(name) || is_pattern(name))
-        return false;
-    select_test(match, name);
-    return true;
+           !line_is_pattern(name);
 }
 
 /* The line for one parameter set of `test`; NULL if the point is not one, or would not read back. */

@@ -5,5 +5,6 @@
 
 extern const ListFormat format_lines;
 
-/* Matches what a line means that has only a test's name. False if the line would not be read as that. */
-bool lines_select_plain(Selector *match, const char *name);
+/* Matches what a line means that has only a test's name. */
+void line_select_test(Selector *match, const char *test);
+bool line_is_pattern(const char *line);

@@ -6,7 +6,7 @@
 
 enum { MOST_BRANCHES = 24 };
 
-static Condition *condition_of_macro(const char *macro)
+Condition *gtest_condition_of_macro(const char *macro)
 {
     static const struct {
         const char *system;
@@ -30,7 +30,7 @@ static Condition *read_system(const GArray *tokens, guint *at)
     *at += is_negated;
     *at += cpp_is(tokens, *at, "defined") || cpp_is(tokens, *at, "BUILDFLAG");
     bool has_parentheses = cpp_is(tokens, *at, "(") && cpp_is(tokens, *at + 2, ")");
-    Condition *system = condition_of_macro(cpp_token(tokens, *at + has_parentheses)->text);
+    Condition *system = gtest_condition_of_macro(cpp_token(tokens, *at + has_parentheses)->text);
     *at += has_parentheses ? 3 : 1;
     return system && is_negated ? formula_not(system) : system;
 }
@@ -67,15 +67,22 @@ static bool is_include_guard(const CppSource *source, const CppBranch *branch)
            cpp_is(next->tokens, 0, cpp_token(branch->start->tokens, 0)->text);
 }
 
-static Condition *condition_of_start(const CppSource *source, const CppBranch *branch)
+typedef struct {
+    const CppSource *source;
+    DirectiveTranslator translate; /* may be NULL */
+    const void *data;
+} BranchReader;
+
+static Condition *condition_of_start(const BranchReader *reader, const CppBranch *branch)
 {
     const CppDirective *start = branch->start;
-    if (g_str_equal(start->name, "else") || is_include_guard(source, branch))
+    if (g_str_equal(start->name, "else") || is_include_guard(reader->source, branch))
         return formula_true();
-    Condition *systems = read_systems(start->tokens);
-    if (systems)
-        return g_str_has_suffix(start->name, "ndef") ? formula_not(systems) : systems;
-    g_autofree char *written = quote(source, start);
+    Condition *holds =
+        reader->translate ? reader->translate(start, reader->data) : read_systems(start->tokens);
+    if (holds)
+        return g_str_has_suffix(start->name, "ndef") ? formula_not(holds) : holds;
+    g_autofree char *written = quote(reader->source, start);
     return condition_unknown(written);
 }
 
@@ -87,7 +94,7 @@ static bool is_within(const CppBranch *inner, const CppBranch *outer)
 }
 
 /* Leaves out the branches that `known` is within. */
-static Condition *condition_of_branch(const CppSource *source, const CppBranch *branch,
+static Condition *condition_of_branch(const BranchReader *reader, const CppBranch *branch,
                                       const CppBranch *known)
 {
     Condition *all = formula_true();
@@ -96,7 +103,7 @@ static Condition *condition_of_branch(const CppSource *source, const CppBranch *
         for (const CppBranch *part = branch; part; part = part->previous) {
             if (++count > MOST_BRANCHES)
                 return formula_and(all, condition_unknown("more branches of #if"));
-            Condition *own = condition_of_start(source, part);
+            Condition *own = condition_of_start(reader, part);
             all = formula_and(part == branch ? own : formula_not(own), all);
         }
     }
@@ -105,7 +112,15 @@ static Condition *condition_of_branch(const CppSource *source, const CppBranch *
 
 Condition *gtest_guard(const CppSource *source, const CppBranch *branch, const CppBranch *other)
 {
+    BranchReader reader = {.source = source};
     Condition *both =
-        formula_and(condition_of_branch(source, other, NULL), condition_of_branch(source, branch, other));
+        formula_and(condition_of_branch(&reader, other, NULL), condition_of_branch(&reader, branch, other));
     return mark_condition_finish(both, "an #if with alternatives");
+}
+
+Condition *gtest_formula_of_branch(const CppSource *source, const CppBranch *branch,
+                                   DirectiveTranslator translate, const void *data)
+{
+    BranchReader reader = {.source = source, .translate = translate, .data = data};
+    return condition_of_branch(&reader, branch, NULL);
 }

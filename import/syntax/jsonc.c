@@ -135,6 +135,7 @@ static bool parse_items(JsoncParser *parser, JsoncNode *node, int depth)
 static bool parse_value(JsoncParser *parser, JsoncNode *node, int depth)
 {
     skip_space(parser);
+    node->value_start = (size_t)(parser->at - parser->text);
     if (*parser->at == '{' || *parser->at == '[')
         return parse_items(parser, node, depth);
     if (*parser->at == '"')
@@ -149,6 +150,7 @@ static bool parse_key(JsoncParser *parser, JsoncNode *node)
 {
     if (!parse_string(parser, &node->key))
         return false;
+    node->key_end = (size_t)(parser->at - parser->text);
     return take(parser, ':') || expected(parser, "':'");
 }
 

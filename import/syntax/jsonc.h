@@ -12,7 +12,8 @@ typedef struct {
     char *text; /* a string's value, or a number, true, false or null as written */
     GPtrArray *items;
     unsigned line;
-    size_t start, end;   /* bytes, from the key if it has one */
+    size_t start, end; /* bytes, from the key if it has one */
+    size_t key_end, value_start;
     char *comment_above; /* the comment lines directly over it; may be NULL */
     char *comment_beside;
     bool after_blank_line;

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MOST_WORDS_LISTED = 20, CODE_FAILED_START = 1 };
+enum { MOST_WORDS_LISTED = 32, CODE_FAILED_START = 1 };
 
 void error_set(GError **error, const char *format, ...)
 {

@@ -92,8 +92,11 @@ static bool is_remark(const Listing *listing, const char *text, Span line)
                              0, 0, NULL);
     g_autofree char *written = span_text(text, line);
     bool may_close_block = *listing->comment == '/' && strstr(written, "*/");
-    return g_str_has_prefix(text + skip_blanks(text, line.start), listing->comment) && !may_close_block &&
-           !g_regex_match(others, written, 0, NULL);
+    if (!g_str_has_prefix(text + skip_blanks(text, line.start), listing->comment) || may_close_block)
+        return false;
+    if (listing->headings && g_regex_match(listing->headings, g_strstrip(written), 0, NULL))
+        return false;
+    return !g_regex_match(others, written, 0, NULL);
 }
 
 /* `start` is the start of any line but the first. */
@@ -341,6 +344,11 @@ static char *comment_words(const Listing *listing, const char *text, Span span)
     return words->len ? g_strdup(words->str) : NULL;
 }
 
+char *listing_comment_above(const Listing *listing, const char *text, guint index)
+{
+    return comment_words(listing, text, comment_above(listing, text, index));
+}
+
 GPtrArray *listing_reasons(const Listing *listing, const char *text)
 {
     GPtrArray *reasons = g_ptr_array_new_with_free_func(g_free);
@@ -350,7 +358,7 @@ GPtrArray *listing_reasons(const Listing *listing, const char *text)
         char *beside = comment_words(listing, text, (Span){after, skip_comment(listing, text, after)});
         if (!i || !continues_group(listing, text, i)) {
             g_free(group);
-            group = comment_words(listing, text, comment_above(listing, text, i));
+            group = listing_comment_above(listing, text, i);
         }
         g_ptr_array_add(reasons, beside ? beside : g_strdup(group));
     }

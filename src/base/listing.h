@@ -12,9 +12,10 @@ typedef struct {
 typedef struct {
     const char *comment; /* what starts one: "#" or "//" */
     bool has_commas;
-    bool keeps_last_comma; /* as a Python tuple of one must */
-    size_t close;          /* the offset of its closing bracket, if it has commas */
-    GArray *items;         /* every one, in order */
+    bool keeps_last_comma;  /* as a Python tuple of one must */
+    const GRegex *headings; /* comments that are about the whole list, and so stay; may be NULL */
+    size_t close;           /* the offset of its closing bracket, if it has commas */
+    GArray *items;          /* every one, in order */
 } Listing;
 
 Listing listing_of_lines(const char *comment);
@@ -34,5 +35,7 @@ void listing_append_group(const Listing *listing, const char *remark, const char
 
 /* For each item the comment beside it, else the one over its unbroken group of lines, else NULL. */
 GPtrArray *listing_reasons(const Listing *listing, const char *text);
+/* The words of the comment lines directly over the item, or NULL. */
+char *listing_comment_above(const Listing *listing, const char *text, guint index);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, listing_clear)

@@ -1,7 +1,5 @@
 #include "base/yaml_splice.h"
 
-#include "base/listing.h"
-
 static Span span_at(const YamlNode *node, guint index)
 {
     return g_array_index(node->spans, Span, index);
@@ -169,35 +167,28 @@ char *yaml_list_indent(const YamlNode *list, const char *text)
     return spaces_up_to(text, find_dash(text, span_at(list, 0).start));
 }
 
-static void edit_flow_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices)
+Listing yaml_listing(const YamlNode *node, const char *text)
 {
-    g_auto(Listing) listing = listing_with_commas("#", list->span.end - 1);
-    for (guint i = 0; i < list->spans->len; i++)
-        listing_add(&listing, span_at(list, i), goes && goes[i]);
-    listing_edit(&listing, added, splices);
-}
-
-static void edit_block_list(const YamlNode *list, const bool *goes, const char *const *added,
-                            Splices *splices)
-{
-    g_auto(Listing) listing = listing_of_lines("#");
-    for (guint i = 0; i < list->spans->len; i++) {
-        Span span = span_at(list, i);
-        span.start = find_dash(splices->text, span.start);
-        listing_add(&listing, span, goes && goes[i]);
+    Listing listing = node->is_flow ? listing_with_commas("#", node->span.end - 1) : listing_of_lines("#");
+    guint step = node->kind == YAML_MAP ? 2 : 1;
+    for (guint i = 0; i < node->spans->len; i += step) {
+        Span span = {span_at(node, i).start, span_at(node, i + step - 1).end};
+        if (!node->is_flow && node->kind == YAML_LIST)
+            span.start = find_dash(text, span.start);
+        listing_add(&listing, span, false);
     }
-    listing_edit(&listing, NULL, splices);
-    for (; added && *added; added++) {
-        g_autofree char *indent = yaml_list_indent(list, splices->text);
-        g_autofree char *line = g_strdup_printf("%s- %s\n", indent, *added);
-        splices_insert_lines(splices, list->span.end, line);
-    }
+    return listing;
 }
 
 void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices)
 {
-    if (list->is_flow)
-        edit_flow_list(list, goes, added, splices);
-    else
-        edit_block_list(list, goes, added, splices);
+    g_auto(Listing) listing = yaml_listing(list, splices->text);
+    for (guint i = 0; goes && i < listing.items->len; i++)
+        g_array_index(listing.items, ListingItem, i).goes = goes[i];
+    listing_edit(&listing, list->is_flow ? added : NULL, splices);
+    for (; !list->is_flow && added && *added; added++) {
+        g_autofree char *indent = yaml_list_indent(list, splices->text);
+        g_autofree char *line = g_strdup_printf("%s- %s\n", indent, *added);
+        splices_insert_lines(splices, list->span.end, line);
+    }
 }

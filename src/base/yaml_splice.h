@@ -1,6 +1,7 @@
 /* Changes to YAML lists and mappings, in the style that they are written in. The tree must have spans. */
 #pragma once
 
+#include "base/listing.h"
 #include "base/yaml_tree.h"
 
 /* Where a key's value is written; false if the mapping lacks it, or has it only from a merge. */
@@ -20,6 +21,9 @@ void yaml_set(const YamlNode *map, const char *key, const char *value, const cha
  * change, if the value has an anchor or a tag, or if its style would need escapes for them. */
 bool yaml_extend_text(const YamlNode *map, const char *key, const char *before, const char *after,
                       Splices *splices);
+
+/* The items of a list, or the pairs that are written in a mapping, none of which goes. */
+Listing yaml_listing(const YamlNode *node, const char *text);
 
 /* Takes out the items for which `goes` (may be NULL) is set, and appends `added` (flow texts, or NULL). */
 void yaml_edit_list(const YamlNode *list, const bool *goes, const char *const *added, Splices *splices);

@@ -83,16 +83,36 @@ static void node_free(void *data)
     g_free(node);
 }
 
-static YamlNode *node_new(Builder *builder, YamlKind kind)
+YamlTree *yaml_tree_new(const char *path)
+{
+    YamlTree *tree = g_new(YamlTree, 1);
+    *tree = (YamlTree){
+        .path = g_intern_string(path),
+        .nodes = g_ptr_array_new_with_free_func(node_free),
+        .strings = g_string_chunk_new(4096),
+        .aliases = g_array_new(FALSE, FALSE, sizeof(YamlAlias)),
+    };
+    return tree;
+}
+
+YamlNode *yaml_tree_add_node(YamlTree *tree, YamlKind kind)
 {
     YamlNode *node = g_new(YamlNode, 1);
-    *node = (YamlNode){.kind = kind, .line = event_line(builder), .weight = 1, .span = event_span(builder)};
-    builder->written = node->span;
+    *node = (YamlNode){.kind = kind, .weight = 1};
     if (kind != YAML_TEXT)
         node->items = g_ptr_array_new();
+    g_ptr_array_add(tree->nodes, node);
+    return node;
+}
+
+static YamlNode *node_new(Builder *builder, YamlKind kind)
+{
+    YamlNode *node = yaml_tree_add_node(builder->tree, kind);
+    node->line = event_line(builder);
+    node->span = event_span(builder);
+    builder->written = node->span;
     if (kind != YAML_TEXT && builder->offsets)
         node->spans = g_array_new(FALSE, FALSE, sizeof(Span));
-    g_ptr_array_add(builder->tree->nodes, node);
     return node;
 }
 
@@ -274,13 +294,7 @@ static bool build_document(Builder *builder)
 
 static YamlTree *parse(const char *path, const char *text, GArray *offsets, GError **error)
 {
-    g_autoptr(YamlTree) tree = g_new(YamlTree, 1);
-    *tree = (YamlTree){
-        .path = g_intern_string(path),
-        .nodes = g_ptr_array_new_with_free_func(node_free),
-        .strings = g_string_chunk_new(4096),
-        .aliases = g_array_new(FALSE, FALSE, sizeof(YamlAlias)),
-    };
+    g_autoptr(YamlTree) tree = yaml_tree_new(path);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Builder builder = {.text = text, .tree = tree, .anchors = anchors, .error = error, .offsets = offsets};
     yaml_parser_initialize(&builder.parser);

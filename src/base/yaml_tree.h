@@ -36,6 +36,9 @@ typedef struct {
 
 YamlTree *yaml_tree_parse(const char *path, const char *text, GError **error);
 YamlTree *yaml_tree_parse_with_spans(const char *path, const char *text, GError **error);
+/* For building a tree from another syntax. */
+YamlTree *yaml_tree_new(const char *path);
+YamlNode *yaml_tree_add_node(YamlTree *tree, YamlKind kind);
 void yaml_tree_free(YamlTree *tree);
 
 static inline guint yaml_length(const YamlNode *node)

@@ -1,5 +1,7 @@
 #include "registry/fields.h"
 
+#include "model/match/bounded_regex.h"
+
 #include <math.h>
 
 const YamlNode *fields_section(const YamlNode *map, const char *key)
@@ -38,6 +40,31 @@ bool fields_text(const Fields *fields, const YamlNode *map, const char *key, cha
     if (**text == '\0')
         return fields_fail(fields, node, "'%s' is empty", key);
     return true;
+}
+
+bool fields_interned(const Fields *fields, const YamlNode *map, const char *key, const char **text)
+{
+    g_autofree char *own = NULL;
+    if (!fields_text(fields, map, key, &own))
+        return false;
+    if (own)
+        *text = g_intern_string(own);
+    return true;
+}
+
+bool fields_regex(const Fields *fields, const YamlNode *node, const char *what, GRegex **regex)
+{
+    if (!node)
+        return true;
+    if (!fields_check_text(fields, node, what))
+        return false;
+    /* A block scalar ends with a line break. */
+    g_autofree char *text = g_strdup(node->text);
+    if (g_str_has_suffix(text, "\n"))
+        g_strchomp(text);
+    g_clear_pointer(regex, g_regex_unref);
+    *regex = regex_compile(text, G_REGEX_DUPNAMES | G_REGEX_MULTILINE, fields->error);
+    return *regex || fields_locate(fields, node);
 }
 
 bool fields_bool(const Fields *fields, const YamlNode *map, const char *key, bool *truth)

@@ -20,6 +20,10 @@ bool fields_check_map(const Fields *fields, const YamlNode *node, const char *wh
 bool fields_check_text(const Fields *fields, const YamlNode *node, const char *what);
 
 bool fields_text(const Fields *fields, const YamlNode *map, const char *key, char **text);
+/* The same, interned. */
+bool fields_interned(const Fields *fields, const YamlNode *map, const char *key, const char **text);
+/* Replaces `*regex`. Its groups may share names, and `^` and `$` hold at each line. */
+bool fields_regex(const Fields *fields, const YamlNode *node, const char *what, GRegex **regex);
 bool fields_bool(const Fields *fields, const YamlNode *map, const char *key, bool *truth);
 /* A number that is not negative. */
 bool fields_amount(const Fields *fields, const YamlNode *map, const char *key, double *amount);

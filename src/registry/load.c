@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/match/entry_remarks.h"
 #include "registry/entry_load.h"
+#include "registry/include_load.h"
 #include "registry/requires_python.h"
 #include "registry/settings_load.h"
 #include "registry/yaml_comments.h"
@@ -38,7 +39,8 @@ static bool load_included(RegistryLoader *loader, const Fields *fields, const Ya
     const char *identity = identity_of(include.path);
     if (loader->open_files->len > MOST_INCLUDE_DEPTH)
         return fields_fail(fields, node, "includes nest deeper than the limit of %d", MOST_INCLUDE_DEPTH);
-    char *use = g_strdup_printf("%s\n%s\n%d", identity, include.config ? include.config : "", include.expect);
+    char *use = g_strdup_printf("%s\n%s\n%d\n%s", identity, text_or(include.config, ""), include.expect,
+                                include.description ? include.description->fingerprint : "");
     if (!g_hash_table_add(loader->loaded, use))
         return true;
     /* The format decides what to do about a broken link that a pattern has found. */
@@ -88,27 +90,11 @@ static bool load_matches(RegistryLoader *loader, const Fields *fields, const Yam
 
 static bool load_include(RegistryLoader *loader, const Fields *fields, const YamlNode *node)
 {
-    Include include = {.expect = -1, .sources = loader->sources};
-    if (node->kind != YAML_MAP) {
-        include.path = node->text;
-        return fields_check_text(fields, node, "include") && load_matches(loader, fields, node, include);
-    }
-    g_autofree char *path = NULL, *config = NULL;
-    int format = -1;
-    if (!fields_check_map(fields, node, "an include",
-                          (const char *const[]){"path", "format", "config", "expect", NULL}) ||
-        !fields_text(fields, node, "path", &path) || !fields_text(fields, node, "config", &config) ||
-        !fields_choice(fields, node, "format", loader->importer->formats, &format) ||
-        !fields_choice(fields, node, "expect", expect_names, &include.expect))
+    g_auto(LoadedInclude) loaded = {0};
+    if (!include_load(fields, node, loader->importer, &loaded))
         return false;
-    if (!path)
-        return fields_fail(fields, node, "the include has no 'path'");
-    if (format < 0 && (config || include.expect >= 0))
-        return fields_fail(fields, node, "'config' and 'expect' are for an include with a 'format'");
-    include.path = path;
-    include.config = config;
-    include.format = format < 0 ? NULL : loader->importer->formats[format];
-    return load_matches(loader, fields, node, include);
+    loaded.include.sources = loader->sources;
+    return load_matches(loader, fields, node, loaded.include);
 }
 
 static bool load_entries(RegistryLoader *loader, const Fields *fields, const YamlNode *list)
@@ -261,6 +247,7 @@ Registry *registry_load_file(const Registry *whole, const char *file, Sources *s
             .config = account->config,
             .expect = account->expect,
             .sources = sources,
+            .description = account->description,
         };
         if (g_str_equal(account->file, file) && !importer->load(&include, registry, error))
             return NULL;

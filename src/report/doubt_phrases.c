@@ -21,7 +21,7 @@ static char *describe_answer(const Assessment *assessment)
     case DOUBT_EMPTY: return g_strdup("no run answers that; if it hides an inherited test, try deleting it");
     default: break;
     }
-    if (assessment->entry->is_mark)
+    if (entry_heeds_doubts(assessment->entry))
         return g_strdup("no run answers that, and `verify` runs its tests only if it is named");
     return g_strdup("no run answers that, and `sweep` does not run its tests");
 }

@@ -14,6 +14,8 @@ static char *phrase_gap(const Cell *cell)
         [GAP_SKIPPED] = "never ran: it was skipped",
         [GAP_UNKNOWN] = "is unknown: the condition cannot be decided",
         [GAP_NEEDS_LIFTED] = "needs a lifted run, in which no part of the test is skipped",
+        [GAP_NOT_IN_FORCE] =
+            "passed only where its list was not in force; run it in the mode that the list is for",
         [GAP_NEEDS_STRICT] = "needs a strict run, with no check relaxed",
         [GAP_STRICT_FAILURE] = "failed only under a strict check",
         [GAP_DOUBTFUL] = "passed only in runs that may hide a failed attempt",

@@ -20,6 +20,7 @@ PARSE = "import ast, sys; ast.parse(open(sys.argv[1]).read())"
 PYTHON_LIST = "failing.py"
 INCLUDES = {
     "lines": {"path": "failing.txt"},
+    "strings": {"path": PYTHON_LIST, "within": "FAILING", "against": "nodeid"},
 }
 
 

@@ -231,4 +231,6 @@ def test_the_schema_knows_the_keys_that_the_loader_knows(project):
 def test_the_schema_knows_the_formats_that_the_loader_knows(project):
     project.registry(include=[{"path": "x", "format": "qqqqqq"}])
     known = project.refusal("status").strip().split("choose from ")[1].split(", ")
-    assert sorted(known) == REGISTRY_SCHEMA["definitions"]["include"]["anyOf"][1]["properties"]["format"]["enum"]
+    assert sorted(known) == sorted(
+        REGISTRY_SCHEMA["definitions"]["include"]["anyOf"][1]["properties"]["format"]["enum"]
+    )

@@ -4,6 +4,8 @@
 #include "model/match/registry.h"
 #include "tests/unit/suites.h"
 
+#include "model/match/test_forms.h"
+
 #define PICK(random, choices) (choices)[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))]
 
 static const char *const odd_parts[] = {"A", "e\u0301", "\n", "]", "{", "."};
@@ -111,7 +113,7 @@ static void test_outlines(void)
 
 static void add_random_entry(Registry *registry, GRand *random)
 {
-    static const char *const keys[] = {"name", "name", "test", "suite", "op", "dtype"};
+    static const char *const keys[] = {"name", "name", "test", "suite", "op", "dtype", FORM_ANY, FORM_METHOD};
     static const PatternKind kinds[] = {PATTERN_EXACT, PATTERN_SUBSTRING, PATTERN_GLOB,    PATTERN_GLOB,
                                         PATTERN_REGEX, PATTERN_REGEX,     PATTERN_CASELESS};
     g_autoptr(Entry) entry = entry_new(EXPECT_SKIP, "list", 1);

@@ -169,6 +169,16 @@ static bool has_edited_neighbour(const Entry *entry, const GPtrArray *edits)
     return false;
 }
 
+static bool may_be_reworded(const Entry *entry, const GPtrArray *edits, const char *reworded_format)
+{
+    if (entry->mark)
+        return has_edited_neighbour(entry, edits);
+    /* It has an exception for each longer line. */
+    if (entry->source.description && entry->source.description->longest_wins)
+        return true;
+    return entry->source.format && entry->source.format == reworded_format;
+}
+
 static bool is_key_in_use(const Registry *registry, const char *key)
 {
     for (guint i = 0; i < registry->entries->len; i++) {
@@ -263,9 +273,7 @@ bool edits_check(const Registry *before, Registry *after, const GPtrArray *edits
         const Edit *edit = g_hash_table_lookup(edit_of, entry);
         if (edit ? edit->kind == EDIT_REMOVE : take_twin(unclaimed, entry))
             continue;
-        bool may_be_reworded = entry->mark ? has_edited_neighbour(entry, edits)
-                                           : entry->source.format && entry->source.format == reworded_format;
-        if (!edit && !may_be_reworded)
+        if (!edit && !may_be_reworded(entry, edits, reworded_format))
             return fail(error, "the edit would also change the entry at %s:%u", entry->source.file,
                         entry->source.line);
         g_ptr_array_add(changed, (Entry *)entry);

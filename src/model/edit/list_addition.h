@@ -13,6 +13,8 @@ typedef struct {
 
 typedef struct {
     const char *path;
+    const char *format;
+    const Description *description; /* may be NULL */
     const char *registry_path;
     int expect;         /* as in the include */
     const char *config; /* of the run */

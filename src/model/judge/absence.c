@@ -156,6 +156,11 @@ static char *why_no_census(const HistoryIndex *index, const Entry *entry, const 
         return g_strdup_printf("%s has no complete run", place);
     if (census_newest(index->censuses, entry, environment))
         return g_strdup_printf("%s has no complete run since the entry was added", place);
+    if (entry_is_shown(entry, SHOWN_ABSENT))
+        return g_strdup_printf(
+            "its list keeps its tests out of the complete runs of %s; `sweep --complete` lists "
+            "them, or ingest a list with --complete that was made without it",
+            place);
     return g_strdup_printf("the complete runs of %s may leave skipped tests out; ingest a test list or a "
                            "lifted run with --complete",
                            place);

@@ -11,17 +11,39 @@ typedef struct {
     GHashTable *loose_keys; /* those that differ between a test's cells or results */
     bool names_suffice;     /* no such key is needed to look up entries */
     GPtrArray *scratch;
-    bool *is_complete, *shows_skips; /* by run index */
+    bool *is_complete; /* by run index */
+    SkipsShown *shows_skips;
+    bool has_deselecting_list;
 } CandidateSearch;
 
-static bool is_under_whole_skip(const TestRecord *record, const GPtrArray *entries, const Subject *subject)
+static void note_whole_skips(const TestRecord *record, const GPtrArray *entries, const Subject *subject,
+                             SkipsShown *shown)
 {
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
         if (entry->expect == EXPECT_SKIP && !entry->in_part && !test_record_is_sampled(record, entry) &&
-            entry_applies(entry, subject) == TRUTH_TRUE)
-            return true;
+            entry_applies(entry, subject) == TRUTH_TRUE) {
+            shown->any = true;
+            shown->deselected |= entry_is_shown(entry, SHOWN_ABSENT);
+        }
     }
+}
+
+static bool may_show_more(const CandidateSearch *search, guint run)
+{
+    if (!search->is_complete[run])
+        return false;
+    bool is_list = history_run(search->source.history, run)->kind == RUN_LIST;
+    if (search->has_deselecting_list && is_list)
+        return !search->shows_skips[run].deselected;
+    return !search->shows_skips[run].any;
+}
+
+static bool has_deselecting_list(const Registry *registry)
+{
+    for (guint i = 0; i < registry->entries->len; i++)
+        if (entry_is_shown(registry->entries->pdata[i], SHOWN_ABSENT))
+            return true;
     return false;
 }
 
@@ -68,7 +90,7 @@ static const Row *search_sighting(const CandidateSearch *search, const TestRecor
                                   const Sighting *sighting, const Row *previous, GPtrArray *found)
 {
     guint run = sighting->run->index;
-    bool is_undecided = search->is_complete[run] && !search->shows_skips[run];
+    bool is_undecided = may_show_more(search, run);
     for (const Row *row = sighting->rows; row < sighting->rows + sighting->count; row++) {
         bool differs = !previous || previous->facets != row->facets;
         if (row_is_sample(row) || !(differs || (is_undecided && found->len)))
@@ -80,8 +102,8 @@ static const Row *search_sighting(const CandidateSearch *search, const TestRecor
             note_derived_keys(search, &subject);
             note_joined_keys(search, &subject);
         }
-        if (is_undecided && is_under_whole_skip(record, found, &subject))
-            search->shows_skips[run] = true;
+        if (is_undecided)
+            note_whole_skips(record, found, &subject, &search->shows_skips[run]);
     }
     return previous;
 }
@@ -102,7 +124,7 @@ static bool may_show_skips(const CandidateSearch *search, const GPtrArray *entri
     for (guint i = 0; i < entries->len; i++)
         has_skip |= ((Entry *)entries->pdata[i])->expect == EXPECT_SKIP;
     for (guint run = 0; has_skip && run < history_run_count(search->source.history); run++)
-        if (search->is_complete[run] && !search->shows_skips[run])
+        if (may_show_more(search, run))
             return true;
     return false;
 }
@@ -151,7 +173,7 @@ Candidates candidates_find(const Registry *registry, const RecordSource *source,
     const History *history = source->history;
     Candidates candidates = {
         .by_test = g_ptr_array_new_full(history_test_end(history), entries_free),
-        .shows_skips = g_new0(bool, history_run_count(history) + 1),
+        .shows_skips = g_new0(SkipsShown, history_run_count(history) + 1),
     };
     g_autoptr(Matcher) matcher = matcher_new(registry->entries, keys->unsure);
     g_autoptr(Deriver) deriver = deriver_new(registry->rules);
@@ -176,6 +198,7 @@ Candidates candidates_find(const Registry *registry, const RecordSource *source,
         .scratch = scratch,
         .is_complete = is_complete,
         .shows_skips = candidates.shows_skips,
+        .has_deselecting_list = has_deselecting_list(registry),
     };
     search.source.deriver = deriver;
     for (guint32 test = 0; test < history_test_end(history); test++)

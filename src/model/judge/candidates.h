@@ -1,13 +1,11 @@
 /* Goes through every test once, to find the few entries that each has to be held against. */
 #pragma once
 
-#include "model/judge/test_record.h"
+#include "model/judge/census.h"
 
 typedef struct {
-    GPtrArray *by_test; /* by test number: the entries that might select it, or NULL */
-    /* By run index: it is complete, and reports a test under a skip entry. A harness that drops skipped
-     * tests from its report could not have made it. */
-    bool *shows_skips;
+    GPtrArray *by_test;      /* by test number: the entries that might select it, or NULL */
+    SkipsShown *shows_skips; /* by run index */
 } Candidates;
 
 /* Also adds the facets that tests derive to `keys`, which are those of the source. */

@@ -11,7 +11,7 @@ enum {
 typedef enum { SORT_ORDINARY, SORT_LIFTED, SORT_LIST, SORT_COUNT } RunSort;
 
 typedef struct {
-    const Run *newest, *newest_showing_skips;
+    const Run *newest, *newest_showing_skips, *newest_showing_deselected;
     const Run *cut_short;
     const Run *first_complete;
     const Run *newest_run; /* complete or not */
@@ -24,6 +24,7 @@ typedef struct {
 struct Censuses {
     const History *history;
     const Environments *environments;
+    const SkipsShown *shows_skips;
     GHashTable *by_environment;
     const Run *common_list;
 };
@@ -59,7 +60,13 @@ static bool looks_cut_short(const Census *census, const Run *run)
     return has_shrunk && !is_confirmed;
 }
 
-static void add_complete_run(Census *census, const Run *run, bool shows_skips)
+/* A harness that deselects tests leaves them out of its lists too. */
+static bool would_show_deselected(const Run *run, SkipsShown shows_skips)
+{
+    return run->lifted || (run->kind == RUN_LIST && shows_skips.deselected);
+}
+
+static void add_complete_run(Census *census, const Run *run, SkipsShown shows_skips)
 {
     if (looks_cut_short(census, run)) {
         census->cut_short = run;
@@ -70,13 +77,15 @@ static void add_complete_run(Census *census, const Run *run, bool shows_skips)
     census->trusted_size[sort_of(run)] = run_count(run, NULL);
     census->doubted_size[sort_of(run)] = 0;
     census->newest = run;
-    if (shows_skips || sort_of(run) != SORT_ORDINARY)
+    if (shows_skips.any || sort_of(run) != SORT_ORDINARY)
         census->newest_showing_skips = run;
+    if (would_show_deselected(run, shows_skips))
+        census->newest_showing_deselected = run;
     if (!census->first_complete)
         census->first_complete = run;
 }
 
-static void add_run(Censuses *censuses, const Run *run, bool shows_skips)
+static void add_run(Censuses *censuses, const Run *run, SkipsShown shows_skips)
 {
     const Membership *membership = environments_membership(censuses->environments, run);
     bool is_complete = run_is_complete(run);
@@ -108,10 +117,12 @@ static bool has_results_without_config(const History *history)
     return false;
 }
 
-Censuses *censuses_new(const History *history, const Environments *environments, const bool *shows_skips)
+Censuses *censuses_new(const History *history, const Environments *environments,
+                       const SkipsShown *shows_skips)
 {
     Censuses *censuses = g_new0(Censuses, 1);
     censuses->history = history;
+    censuses->shows_skips = shows_skips;
     censuses->environments = environments;
     censuses->by_environment = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
@@ -174,8 +185,15 @@ static const Run *shared_list_of(const Censuses *censuses, Census *census)
 const Run *census_newest(Censuses *censuses, const Entry *entry, const Environment *environment)
 {
     Census *census = census_of(censuses, environment);
-    if (!census->newest)
-        return shared_list_of(censuses, census);
+    bool is_deselected = entry && entry->expect == EXPECT_SKIP && entry_is_shown(entry, SHOWN_ABSENT);
+    if (!census->newest) {
+        const Run *list = shared_list_of(censuses, census);
+        bool may_lack_it =
+            list && is_deselected && !would_show_deselected(list, censuses->shows_skips[list->index]);
+        return may_lack_it ? NULL : list;
+    }
+    if (is_deselected)
+        return census->newest_showing_deselected;
     return entry && entry->expect == EXPECT_SKIP ? census->newest_showing_skips : census->newest;
 }
 

@@ -5,8 +5,15 @@
 
 typedef struct Censuses Censuses;
 
-/* `shows_skips` is by run index; see Candidates. */
-Censuses *censuses_new(const History *history, const Environments *environments, const bool *shows_skips);
+/* What a complete run reports under skip entries. A harness that drops such tests could not have made it. */
+typedef struct {
+    bool any;
+    bool deselected; /* one under an entry whose list is said to leave its tests out */
+} SkipsShown;
+
+/* `shows_skips` is by run index. */
+Censuses *censuses_new(const History *history, const Environments *environments,
+                       const SkipsShown *shows_skips);
 void censuses_free(Censuses *censuses);
 
 /* Whether there is a complete list without a config, which stands for configs that have no complete run. */

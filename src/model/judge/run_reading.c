@@ -64,16 +64,34 @@ static void read_failure(const Entry *entry, const Row *row, bool strict, RunRea
 /* pytest reports an expected failure for a test that pytest.xfail() or `run=False` has kept from running. */
 static bool was_stopped_by_mark(const Entry *entry, const Run *run, const Row *row)
 {
-    if (!entry->mark || run->lifted || row->outcome != OUTCOME_XFAIL)
+    if (run->lifted || row->outcome != OUTCOME_XFAIL)
         return false;
+    if (!entry->mark)
+        return entry->expect == EXPECT_SKIP && entry_is_shown(entry, SHOWN_AS_XFAIL);
     return entry->mark->form == MARK_CALLED || entry->expect == EXPECT_SKIP;
+}
+
+/* The test may also have skipped itself. Taking that for a failure errs on the side of keeping the entry. */
+static bool is_failure_shown_as_skip(const Entry *entry, const Row *row)
+{
+    return row->outcome == OUTCOME_SKIP && entry->expect != EXPECT_SKIP &&
+           entry_is_shown(entry, SHOWN_AS_SKIP);
+}
+
+/* Where the list is in force, its harness skips the test, or complains that it has passed. */
+static bool passed_without_its_list(const Entry *entry, const Run *run, const Row *row)
+{
+    if (!entry_holds_in_some_runs(entry) || row->outcome != OUTCOME_PASS)
+        return false;
+    return entry->expect != EXPECT_SKIP || !run->lifted;
 }
 
 static void read_row(const CellReader *reader, const Run *run, const Row *row, Truth truth, bool strict,
                      RunReading *reading)
 {
     const Entry *entry = reader->entry;
-    bool failing = outcome_is_failing(row->outcome) || row->marks & MARK_MIXED;
+    bool failing =
+        outcome_is_failing(row->outcome) || row->marks & MARK_MIXED || is_failure_shown_as_skip(entry, row);
     if (truth == TRUTH_FALSE)
         return;
     reading->covered = true;
@@ -82,7 +100,7 @@ static void read_row(const CellReader *reader, const Run *run, const Row *row, T
         return;
     }
     reading->any_failure |= failing;
-    if (row_is_inapplicable(row) && run->lifted) {
+    if (row_is_inapplicable(row) && run->lifted && !failing) {
         reading->inapplicable = true;
         if (!reading->blocked)
             reading->gap = GAP_SKIPPED;
@@ -100,6 +118,8 @@ static void read_row(const CellReader *reader, const Run *run, const Row *row, T
         block(reading, GAP_CACHED);
     } else if (row->marks & MARK_DOUBTFUL) {
         block(reading, run->extent.broken ? GAP_BROKEN_RUN : GAP_DOUBTFUL);
+    } else if (passed_without_its_list(entry, run, row)) {
+        block(reading, GAP_NOT_IN_FORCE);
     } else if (entry->expect == EXPECT_RELAX && !strict) {
         block(reading, GAP_NEEDS_STRICT);
     } else if (entry->expect == EXPECT_SKIP && (reader->sampled || entry->in_part) && !run->lifted) {

@@ -44,6 +44,7 @@ static bool weigh_test(const Judging *judging, const TestRecord *record, Assessm
         if (environment->config != config)
             is_selected = test_record_is_selected(record, entry, environment, NULL);
         config = environment->config;
+        assessment->matches_a_test |= is_selected;
         /* Properties can differ from result to result, so a test that has any is always weighed. */
         if (!(is_selected || record->has_properties) ||
             !history_index_has_cell(judging->index, record, entry, environment))
@@ -99,6 +100,8 @@ static char *why_not_dead(const Judging *judging, Assessment *assessment)
         return g_strdup("the history has no runs");
     if (assessment->entry->is_beside_tests)
         return g_strdup("no run has its test; its file may be built or run only elsewhere");
+    if (assessment->entry->why_never_dead)
+        return g_strconcat("it matches no known test, but ", assessment->entry->why_never_dead, NULL);
     if (assessment->absent_key)
         return g_strdup_printf("no test has the facet '%s'", assessment->absent_key);
     const GPtrArray *environments = judging->environments->pdata[assessment->entry->index];
@@ -197,6 +200,7 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
     const Entry *entry = assessment->entry;
     const GPtrArray *environments = judging->environments->pdata[entry->index];
     count_cells(assessment);
+    assessment->matches_a_test |= assessment->cells->len > 0;
     if (environments->len && history_run_count(judging->index->history))
         assessment->absent_key = find_absent_key(judging->index, entry);
     const Policy *policy = &judging->index->registry->policy;
@@ -253,6 +257,36 @@ static void spare_near_misses(const Judging *judging)
     }
 }
 
+static GArray *measure_list_fits(const Judgement *judgement)
+{
+    GArray *fits = g_array_new(FALSE, FALSE, sizeof(ListFit));
+    for (guint i = 0; i < judgement->assessments->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, i);
+        /* One that is for another config has had no test to match. */
+        if (assessment->verdict != VERDICT_INACTIVE || assessment->matches_a_test)
+            list_fits_count(fits, assessment->entry, assessment->matches_a_test);
+    }
+    return fits;
+}
+
+static void spare_misdescribed(Judgement *judgement)
+{
+    const GArray *fits = judgement->list_fits;
+    for (guint i = 0; fits->len && i < judgement->assessments->len; i++) {
+        Assessment *assessment = judgement_at(judgement, i);
+        const ListFit *fit =
+            assessment->verdict == VERDICT_DEAD ? list_fits_find(fits, assessment->entry) : NULL;
+        if (!fit || !list_fit_is_poor(fit))
+            continue;
+        assessment->verdict =
+            because(assessment, verdict_from_cells(assessment),
+                    "it matches no known test, but hardly any entry of its list does, so the "
+                    "description may be wrong; correct that, or delete it with `prune --force`");
+        assessment->is_misdescribed = true;
+        assessment->on_dirty_tree = false;
+    }
+}
+
 /* Why the results may have been misread, or NULL. */
 static const char *find_fault(const HistoryIndex *index)
 {
@@ -299,6 +333,8 @@ Judgement *judgement_new(const Registry *registry, const History *history)
     weigh_all_tests(&judging);
     for (guint i = 0; i < registry->entries->len; i++)
         judgement_at(judgement, i)->verdict = decide(&judging, judgement_at(judgement, i));
+    judgement->list_fits = measure_list_fits(judgement);
+    spare_misdescribed(judgement);
     spare_near_misses(&judging);
     for (guint i = 0; i < registry->entries->len; i++) {
         Assessment *assessment = judgement_at(judgement, i);
@@ -325,6 +361,7 @@ Judgement *judgement_of_exemptions(const Registry *registry, const History *hist
 void judgement_free(Judgement *judgement)
 {
     g_array_unref(judgement->assessments);
+    g_array_unref(judgement->list_fits);
     g_clear_pointer(&judgement->index, history_index_free);
     g_free(judgement);
 }

@@ -3,6 +3,7 @@
 
 #include "model/judge/cell.h"
 #include "model/judge/history_index.h"
+#include "model/judge/list_fit.h"
 
 /* Most useful first, which is the order of reports and not the order of precedence. */
 typedef enum {
@@ -38,19 +39,22 @@ typedef struct {
     char *why;              /* for a verdict that the cells do not explain */
     const char *absent_key; /* a facet that it names and no test has */
     const Environment *lacks_census; /* one that needs a complete run before the entry can be dead */
+    bool matches_a_test;             /* one that some run has had, even if it is gone now */
+    bool is_misdescribed;            /* it would be dead, but its list fits the tests poorly */
     bool is_near_miss;               /* it would be dead, but misses a test or a value by a hair */
     guint32 nearest_test;            /* that test, or 0 */
     const DoubtSign *doubt;          /* the gravest that its passes do not answer, or NULL */
 } Assessment;
 
-/* Whether a doubt keeps it from being deleted or narrowed. Any other entry only shows its doubt. */
+/* Whether a doubt keeps it from being deleted or narrowed. */
 static inline bool assessment_is_held_by_doubt(const Assessment *assessment)
 {
-    return assessment->doubt && assessment->entry->is_mark;
+    return assessment->doubt && entry_heeds_doubts(assessment->entry);
 }
 
 typedef struct {
     GArray *assessments; /* by entry index */
+    GArray *list_fits;   /* of the described lists, in the order of the registry */
     HistoryIndex *index;
     GPtrArray *configs; /* those that must agree */
     guint counts[VERDICT_COUNT];

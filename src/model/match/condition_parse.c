@@ -1,4 +1,5 @@
 #include "model/match/condition_syntax.h"
+#include "model/match/test_forms.h"
 
 enum { MOST_DEPTH = 64 };
 
@@ -89,6 +90,10 @@ static char *take_key(ConditionParser *parser)
     if (key && !facet_key_is_valid(key)) {
         parser->at = start;
         return expected(parser, "a facet");
+    }
+    if (key && test_form_is_key(key)) {
+        parser->at = start;
+        return expected(parser, "a facet other than a form of the test's name, which is for 'match'");
     }
     return g_steal_pointer(&key);
 }

@@ -30,6 +30,7 @@ void entry_free(Entry *entry)
 {
     selector_free(entry->match);
     condition_free(entry->when);
+    g_clear_pointer(&entry->source.description, description_unref);
     g_clear_pointer(&entry->mark, source_mark_free);
     g_clear_pointer(&entry->doubt.signs, g_ptr_array_unref);
     g_ptr_array_unref(entry->excepts);

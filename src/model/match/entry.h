@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/match/condition.h"
+#include "model/match/description.h"
 #include "model/match/selector.h"
 #include "model/match/source_mark.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     /* Interned, or NULL. It speeds up the search for an entry whose `suite` is a regex: if either of a
      * suite's last two dotted parts starts with `test_`, the entry matches only if one of them is this. */
     const char *module;
+    Description *description; /* of its list, or NULL; a reference */
 } EntrySource;
 
 /* What an entry tells people. None of it changes what the entry covers. */
@@ -81,10 +83,13 @@ typedef struct {
     bool in_part;        /* a skip of only a part of the test, which still reports a pass */
     bool names_one_test; /* although its `match` needs a pattern for that */
     bool is_exemption;   /* see Registry.exemptions */
+    bool is_allow_list;  /* it skips all that the strings of an allow-list do not name */
     bool is_mark;        /* it stands in the source of tests, and not in a list */
     /* Its file defines its tests. If no run has them, that file is not built or run there. */
     bool is_beside_tests;
     bool is_lifted_by_runner; /* so it needs no patch for that */
+
+    const char *why_never_dead; /* static, or NULL: its list was not read well enough for that */
 
     SourceMark *mark; /* for pytest's and unittest's; else NULL */
     EntryDoubt doubt;
@@ -139,6 +144,23 @@ Truth entry_applies(const Entry *entry, const Subject *subject);
 const char *entry_missing_key(const Entry *entry, const Subject *subject);
 bool entry_may_apply_in(const Entry *entry, const char *config);
 bool entry_accepts_failure(const Entry *entry, const char *message, const char *text);
+
+static inline bool entry_is_shown(const Entry *entry, Shown shown)
+{
+    return entry->source.description && entry->source.description->shown == shown;
+}
+
+/* Whether its harness applies it only for some backend or mode, which a run's tags need not show. */
+static inline bool entry_holds_in_some_runs(const Entry *entry)
+{
+    return entry->source.description && entry->source.description->only_some_runs;
+}
+
+/* Whether a doubt holds it back. Any other entry only shows its doubt. */
+static inline bool entry_heeds_doubts(const Entry *entry)
+{
+    return entry->is_mark || entry->source.description;
+}
 
 static inline bool entry_excuses_failures(const Entry *entry)
 {

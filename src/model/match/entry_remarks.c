@@ -1,6 +1,7 @@
 #include "model/match/entry_remarks.h"
 
 #include "base/text.h"
+#include "model/match/test_forms.h"
 
 static bool says_keep(const char *comments)
 {
@@ -41,7 +42,8 @@ static bool expresses_place(const Entry *entry, const DoubtWords *words, guint p
     for (guint i = 0; i < entry->match->clauses->len; i++) {
         const Clause *clause = selector_at(entry->match, i);
         /* The name of a test or an op says nothing about where it runs. */
-        if (g_strv_contains((const char *const[]){"test", "suite", "name", "op", NULL}, clause->key))
+        if (g_strv_contains((const char *const[]){"test", "suite", "name", "op", NULL}, clause->key) ||
+            test_form_is_key(clause->key))
             continue;
         bool all_name_it = true;
         for (guint j = 0; j < clause->patterns->len; j++)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/match/dtype.h"
+#include "model/match/test_forms.h"
 
 /* "key\0value\0" for each pair. Sets are small, so a scan beats a table. */
 struct Facets {
@@ -158,7 +159,8 @@ bool facet_key_is_valid(const char *key)
 
 bool facet_key_is_built_in(const char *key)
 {
-    return g_strv_contains((const char *const[]){"test", "suite", "name", "config", NULL}, key);
+    return g_strv_contains((const char *const[]){"test", "suite", "name", "config", NULL}, key) ||
+           test_form_is_key(key);
 }
 
 bool facet_key_is_sample(const char *key)

@@ -41,7 +41,7 @@ gboolean facets_equal(gconstpointer a, gconstpointer b);
 
 /* Whether people can write this key in a `when`. */
 bool facet_key_is_valid(const char *key);
-/* test, suite, name and config: no file or rule can set them. */
+/* test, suite, name, config and those of test_forms.h: no file or rule can set them. */
 bool facet_key_is_built_in(const char *key);
 /* Keys that only a sample can have: sample, args.*, kwargs.* and input.*. */
 bool facet_key_is_sample(const char *key);

@@ -10,7 +10,8 @@ typedef struct {
     const char *config; /* limits every entry to this config; may be NULL */
     int expect;         /* an Expect, or -1 for the format's own */
     Sources *sources;
-    const char *pattern; /* the path with stars that found it, or NULL */
+    const char *pattern;            /* the path with stars that found it, or NULL */
+    const Description *description; /* for the formats that need one; it then gives `config` and `expect` */
 } Include;
 
 typedef struct {

@@ -8,6 +8,11 @@ static void warning_clear(void *warning)
     g_free(((Warning *)warning)->message);
 }
 
+static void account_clear(void *account)
+{
+    g_clear_pointer(&((Account *)account)->description, description_unref);
+}
+
 Registry *registry_new(void)
 {
     Registry *registry = g_new0(Registry, 1);
@@ -26,6 +31,7 @@ Registry *registry_new(void)
     g_array_set_clear_func(registry->warnings, warning_clear);
     registry->exemptions = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     registry->accounts = g_array_new(FALSE, FALSE, sizeof(Account));
+    g_array_set_clear_func(registry->accounts, account_clear);
     registry->files = g_ptr_array_new();
     registry->presets = g_ptr_array_new();
     return registry;
@@ -123,19 +129,23 @@ void registry_warn(Registry *registry, const char *file, unsigned line, const ch
 char *account_describe(const Account *account)
 {
     guint entries = account->exact + account->unknown;
-    g_autofree char *exempt = account->exemptions
-                                  ? g_strdup_printf("; %u %s taken out of them", account->exemptions,
-                                                    text_plural(account->exemptions, "name is", "names are"))
-                                  : NULL;
-    return g_strdup_printf("%s: %u %s: %u exact, %u kept with an unknown condition%s; %u not understood",
-                           account->file, entries, text_plural(entries, "entry", "entries"), account->exact,
-                           account->unknown, text_or(exempt, ""), account->not_understood);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s: %u %s: %u exact, %u kept with an unknown condition", account->file, entries,
+                    text_plural(entries, "entry", "entries"), account->exact, account->unknown);
+    if (account->exemptions)
+        g_string_append_printf(text, "; %u %s taken out of them", account->exemptions,
+                               text_plural(account->exemptions, "name is", "names are"));
+    if (account->idle)
+        g_string_append_printf(text, "; %u more %s nothing", account->idle,
+                               text_plural(account->idle, "masks", "mask"));
+    g_string_append_printf(text, "; %u not understood", account->not_understood);
+    return g_string_free(text, FALSE);
 }
 
 static bool is_same_include(const Account *a, const Account *b)
 {
     return a->pattern && a->pattern == b->pattern && a->format == b->format && a->config == b->config &&
-           a->expect == b->expect;
+           a->expect == b->expect && a->description == b->description;
 }
 
 GPtrArray *registry_describe_includes(const Registry *registry)
@@ -148,6 +158,7 @@ GPtrArray *registry_describe_includes(const Registry *registry)
             sum.exact += accounts[end].exact;
             sum.unknown += accounts[end].unknown;
             sum.not_understood += accounts[end].not_understood;
+            sum.idle += accounts[end].idle;
             sum.exemptions += accounts[end].exemptions;
         }
         g_autofree char *files = NULL;

@@ -20,12 +20,14 @@ typedef struct {
 /* How much of a foreign list was understood. */
 typedef struct {
     const char *file, *format;
-    const char *pattern; /* interned: the path with stars that found it, or NULL */
-    const char *config;  /* interned; as in the include */
-    int expect;          /* as in the include */
-    const char *preset;  /* one that its entries need, or NULL */
-    bool is_source;      /* the file is the source of tests, and not a list */
+    const char *pattern;      /* interned: the path with stars that found it, or NULL */
+    const char *config;       /* interned; as in the include */
+    int expect;               /* as in the include */
+    const char *preset;       /* one that its entries need, or NULL */
+    bool is_source;           /* the file is the source of tests, and not a list */
+    Description *description; /* a reference, or NULL */
     guint exact, unknown, not_understood, exemptions;
+    guint idle; /* what is written like an entry, and masks nothing */
 } Account;
 
 typedef enum { WARNING_UNKNOWN_CONDITION, WARNING_NOT_UNDERSTOOD, WARNING_OTHER } WarningKind;

@@ -1,6 +1,7 @@
 #include "model/match/selector.h"
 
 #include "model/match/dtype.h"
+#include "model/match/test_forms.h"
 
 static void clause_clear(void *clause)
 {
@@ -81,11 +82,22 @@ bool selector_add(Selector *selector, const char *key, PatternKind kind, const c
     return add_pattern(selector, key, kind, is_dtype ? dtype_unify(text) : text, error);
 }
 
-Truth clause_accepts(const Clause *clause, const char *value)
+static Truth accepts_text(const Clause *clause, const char *value)
 {
     Truth truth = TRUTH_FALSE;
     for (guint i = 0; i < clause->patterns->len && truth != TRUTH_TRUE; i++)
         truth = truth_or(truth, pattern_matches(clause->patterns->pdata[i], clause->key, value));
+    return truth;
+}
+
+Truth clause_accepts(const Clause *clause, const char *value)
+{
+    if (!test_form_is_key(clause->key))
+        return accepts_text(clause, value);
+    g_autoptr(GPtrArray) forms = test_forms(clause->key, value);
+    Truth truth = TRUTH_FALSE;
+    for (guint i = 0; i < forms->len && truth != TRUTH_TRUE; i++)
+        truth = truth_or(truth, accepts_text(clause, forms->pdata[i]));
     return truth;
 }
 

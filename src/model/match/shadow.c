@@ -1,6 +1,7 @@
 #include "model/match/shadow.h"
 
 #include "base/text.h"
+#include "model/match/test_forms.h"
 
 static bool is_floor(Relation relation)
 {
@@ -103,7 +104,7 @@ const Entry *shadow_find(const Matcher *matcher, const Entry *entry)
     for (guint i = 0; i < entry->match->clauses->len; i++) {
         const Clause *clause = selector_at(entry->match, i);
         g_auto(GStrv) ways = pattern_outline(clause->patterns->pdata[0], clause->key);
-        facets_add(outlines, clause->key, ways[0]);
+        facets_add(outlines, test_form_is_key(clause->key) ? "test" : clause->key, ways[0]);
     }
     Test test = {text_or(facets_get(outlines, "test"), ""), text_or(facets_get(outlines, "suite"), ""),
                  text_or(facets_get(outlines, "name"), "")};

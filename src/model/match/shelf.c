@@ -4,6 +4,7 @@
 #include "model/match/clues.h"
 #include "model/match/normal_form.h"
 #include "model/match/prefix_tree.h"
+#include "model/match/test_forms.h"
 
 enum { EXACT_BONUS = 100, MOST_PARTNERS = 16 };
 
@@ -239,6 +240,14 @@ static void search_value(const Index *index, const char *value, GPtrArray *seen)
         search_spelling(index, simple, seen);
 }
 
+/* The patterns of such a facet are tried on the test's forms, and not on its identity. */
+static void search_forms(const Index *index, const char *id, GPtrArray *seen)
+{
+    g_autoptr(GPtrArray) forms = test_forms(index->key, id);
+    for (guint i = 0; i < forms->len; i++)
+        search_value(index, forms->pdata[i], seen);
+}
+
 void shelf_find(const Shelf *shelf, const Subject *subject, GPtrArray *found)
 {
     add_sorted(shelf->unindexed, found);
@@ -246,8 +255,12 @@ void shelf_find(const Shelf *shelf, const Subject *subject, GPtrArray *found)
     for (guint i = 0; i < shelf->indexes->len; i++) {
         const Index *index = &g_array_index(shelf->indexes, Index, i);
         ValueCursor cursor;
-        VALUES_EACH (value, subject, index->key, &cursor)
+        VALUES_EACH (value, subject, index->key, &cursor) {
+            /* Also as it is, since shadow_find() gives an outline in place of an identity. */
             search_value(index, value, seen);
+            if (test_form_is_key(index->key))
+                search_forms(index, value, seen);
+        }
     }
     for (guint i = 0; i < seen->len; i++) {
         const Clue *clue = seen->pdata[i];

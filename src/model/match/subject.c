@@ -1,6 +1,7 @@
 #include "model/match/subject.h"
 
 #include "model/match/sample.h"
+#include "model/match/test_forms.h"
 
 static bool is_in(GHashTable *keys, const char *key)
 {
@@ -11,7 +12,7 @@ static const char *built_in_value(const Subject *subject, const char *key)
 {
     if (g_str_equal(key, "name"))
         return subject->test->name;
-    if (g_str_equal(key, "test"))
+    if (g_str_equal(key, "test") || test_form_is_key(key))
         return subject->test->id;
     if (g_str_equal(key, "suite"))
         return subject->test->suite;

@@ -28,6 +28,8 @@ static ListDraft *list_draft_new(const AdditionGoal *goal, const Account *list, 
     ListDraft *draft = g_new0(ListDraft, 1);
     draft->addition = (ListAddition){
         .path = list->file,
+        .format = list->format,
+        .description = list->description,
         .registry_path = goal->project->paths.registry,
         .expect = list->expect,
         .config = goal->run->config,
@@ -48,7 +50,7 @@ static bool is_accepted(const ListDraft *draft)
 static bool write_and_check(const AdditionGoal *goal, const Account *list, ListDraft *draft, GError **error)
 {
     g_auto(Splices) splices = splices_new(sources_read(goal->project->sources, list->file, NULL));
-    if (draft->addition.tests->len && !import_add(list->format, &draft->addition, &splices, error))
+    if (draft->addition.tests->len && !import_add(&draft->addition, &splices, error))
         return false;
     draft->text = splices_apply(&splices);
     if (!draft->addition.tests->len || !is_accepted(draft))

@@ -1,9 +1,11 @@
 #include "ops/edit/convert.h"
 
+#include "import/described/unclaimed.h"
 #include "import/import.h"
 #include "model/match/mark_knowledge.h"
 #include "ops/load_notes.h"
 #include "ops/project.h"
+#include "registry/include_load.h"
 #include "registry/write.h"
 
 /* As a plain entry, such a mark would cover every test of its function. */
@@ -17,17 +19,39 @@ static void doubt_guessed_tests(void *data, void *unused G_GNUC_UNUSED)
     entry->when_text = condition_print(entry->when);
 }
 
+/* The arguments, as a registry would include the list. */
+static YamlTree *include_of_arguments(const char *format, const char *path, const char *config,
+                                      const char *expect, GError **error)
+{
+    g_autoptr(GPtrArray) formats = include_format_names(importer_get());
+    if (choose_word("format", format, (const char *const *)formats->pdata, error) < 0 ||
+        (expect && choose_word("--expect", expect, expect_names, error) < 0))
+        return NULL;
+    g_autoptr(Json) include = json_object_new_object();
+    json_set_text(include, "path", "given");
+    json_set_text(include, "format", format);
+    if (config)
+        json_set_text(include, "config", config);
+    if (expect)
+        json_set_text(include, "expect", expect);
+    return yaml_tree_parse(path, json_line(include), error);
+}
+
 char *convert_list(const char *format, const char *path, const char *config, const char *expect,
                    GPtrArray *notes, GError **error)
 {
     const Importer *importer = importer_get();
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Registry) registry = registry_new();
-    Include include = {path, format, config, -1, sources};
-    if (choose_word("format", format, importer->formats, error) < 0 ||
-        (expect && (include.expect = choose_word("--expect", expect, expect_names, error)) < 0) ||
-        !importer->load(&include, registry, error))
+    g_autoptr(YamlTree) tree = include_of_arguments(format, path, config, expect, error);
+    g_auto(LoadedInclude) loaded = {0};
+    if (!tree || !include_load(&(Fields){.path = path, .error = error}, tree->root, importer, &loaded))
         return NULL;
+    loaded.include.path = path;
+    loaded.include.sources = sources;
+    if (!importer->load(&loaded.include, registry, error))
+        return NULL;
+    unclaimed_report(registry);
     g_ptr_array_foreach(registry->entries, doubt_guessed_tests, NULL);
     load_notes_add_all(registry, notes);
     for (guint i = 0; i < registry->accounts->len; i++)

@@ -130,6 +130,25 @@ static void note_near_misses(Project *project, const Judgement *judgement)
                      count - MOST_NEAR_MISSES);
 }
 
+static void note_misdescribed_lists(Project *project, const Judgement *judgement)
+{
+    const GArray *fits = judgement->list_fits;
+    g_autoptr(GHashTable) noted = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < judgement->assessments->len; i++) {
+        const Assessment *assessment = judgement_at(judgement, i);
+        const ListFit *fit = assessment->is_misdescribed ? list_fits_find(fits, assessment->entry) : NULL;
+        if (!fit || !g_hash_table_add(noted, (ListFit *)fit))
+            continue;
+        g_autofree char *path = text_shell_word(fit->path);
+        project_note(
+            project,
+            "%s:%u: the description of %s looks wrong, as %u of its %u entries %s a known test, so none is "
+            "dead; `%s import %s` shows what it reads",
+            fit->description->file, fit->description->line, fit->path, fit->matching, fit->entries,
+            text_plural(fit->matching, "matches", "match"), project->program, path);
+    }
+}
+
 void status_note_set_up(Project *project, const Judgement *judgement)
 {
     note_runs_without_credit(project);
@@ -137,6 +156,7 @@ void status_note_set_up(Project *project, const Judgement *judgement)
     suggest_label(project, judgement);
     note_absent_keys(project, judgement);
     note_near_misses(project, judgement);
+    note_misdescribed_lists(project, judgement);
 }
 
 static int compare_recency(const void *a, const void *b)

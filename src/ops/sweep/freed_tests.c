@@ -121,7 +121,8 @@ GPtrArray *freeing_edits_left(const GPtrArray *edits)
 bool freeing_edit_writes_lines(const FreeingEdit *freeing)
 {
     const Edit *edit = freeing->edit;
-    return edit->kind == EDIT_NARROW && edit->narrowing.kept->len && import_is_plain_line(edit->entry);
+    bool is_harness_known = !import_is_plain_line(edit->entry) && !edit->entry->source.description;
+    return edit->kind == EDIT_NARROW && edit->narrowing.kept->len && !is_harness_known;
 }
 
 bool freeing_edit_frees(const FreeingEdit *edit, guint32 test)

@@ -10,6 +10,7 @@ static RunReading read_as_lifted(const TestBed *bed, const Entry *entry, const S
 {
     Entry as_skip = *entry;
     as_skip.expect = EXPECT_SKIP;
+    as_skip.source.description = NULL;
     g_auto(TestRecord) record = history_index_record(bed->judgement->index, test);
     CellReader reader = cell_reader_start(&record, &as_skip);
     *is_sampled = reader.sampled;
@@ -90,7 +91,8 @@ static char *why_untried(const TestBed *bed, const OrdinaryRun *run, const Freei
             "neither a build nor the tests read this file, so the tests that ran are not its own");
     if (compiled_in_has_entry(&bed->setup, entry))
         return g_strdup("the list is compiled into the program; set `verify.build`, or give sweep --build");
-    if (import_has_own_harness(entry) && (entry->in_part || entry->expect == EXPECT_RELAX))
+    if (import_has_own_harness(entry) &&
+        (entry->in_part || entry->expect == EXPECT_RELAX || entry_holds_in_some_runs(entry)))
         return g_strdup("the tests did not read this list, so their passes say nothing about the edit");
     return NULL;
 }

@@ -2,7 +2,8 @@
 
 static bool forbids_its_tests(const TestBed *bed, const Entry *entry)
 {
-    return entry->doubt.kind == DOUBT_COST && (entry->is_mark || bed->options.minds_cost_in_lists) &&
+    return entry->doubt.kind == DOUBT_COST &&
+           (entry_heeds_doubts(entry) || bed->options.minds_cost_in_lists) &&
            !test_bed_is_asked_for(bed, entry);
 }
 

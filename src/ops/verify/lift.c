@@ -10,7 +10,12 @@ bool lift_is_for(const TestBed *bed, LiftKind kind, const Entry *entry)
     if (!entry->source.format || entry->is_lifted_by_runner ||
         bed->setup.settings->runner == RUNNER_REFERENCE)
         return false;
-    if (entry->is_mark && (entry->by_design || entry->doubt.kind == DOUBT_COST) &&
+    /* Only the harness's own complaint of a pass shows that such a list was in force. */
+    if (entry_holds_in_some_runs(entry) && entry->expect != EXPECT_SKIP)
+        return false;
+    if (entry->is_allow_list)
+        return false;
+    if (entry_heeds_doubts(entry) && (entry->by_design || entry->doubt.kind == DOUBT_COST) &&
         !test_bed_is_asked_for(bed, entry))
         return false;
     /* Lifting a mark that nothing can prove would only make the tests of others fail. */
@@ -147,7 +152,7 @@ static guint8 risk_of(const TestBed *bed, const Lift *lift, const Entry *entry)
         return entry->expect == EXPECT_RELAX ? MAY_PASS_FALSELY : 0;
     if (!lift_is_for(bed, LIFT_MASKS, entry))
         return 0;
-    guint8 risk = entry->in_part ? MAY_PASS_FALSELY : 0;
+    guint8 risk = entry->in_part || entry_holds_in_some_runs(entry) ? MAY_PASS_FALSELY : 0;
     if (import_has_own_harness(entry) || !g_hash_table_contains(lift->deleted, entry))
         risk |= MAY_SKIP_IN_BODY;
     return risk;
@@ -202,13 +207,16 @@ static void vet_rows(const TestBed *bed, const Lift *lift, Run *run)
     g_array_set_size(run->rows, kept);
 }
 
-static void note_unread_list(const TestBed *bed, Lift *lift, const char *file)
+static void note_unread_list(const TestBed *bed, Lift *lift, const Entry *entry)
 {
+    const char *file = entry_list_path(entry);
     if (!g_hash_table_add(lift->noted_files, (char *)file))
         return;
     const char *advice =
         "if the list is compiled in or copied, set `verify.build` to the command that does so";
-    if (bed->setup.settings->build->len)
+    if (entry_holds_in_some_runs(entry))
+        advice = "run them with the backend or in the mode that the list is for";
+    else if (bed->setup.settings->build->len)
         advice = "nor did `verify.build`, so make the build depend on it";
     const char *kind = sources_is_folder(bed->project->sources, file) ? "folder" : "file";
     project_note(bed->project, "%s: the lift did not take, as the tests did not read this %s; %s", file, kind,
@@ -229,15 +237,15 @@ static void note_unread_lists(const TestBed *bed, Lift *lift, const bool *is_tar
         if (!g_hash_table_contains(lift->deleted, entry) || lift_has_taken(lift, entry) ||
             !covers_any(bed, assessment, is_target))
             continue;
-        if (entry->in_part)
-            note_unread_list(bed, lift, entry_list_path(entry));
+        if (entry->in_part || entry_holds_in_some_runs(entry))
+            note_unread_list(bed, lift, entry);
         else if (covers_any(bed, assessment, has_run))
             g_hash_table_add(harmless, (char *)entry_list_path(entry));
         else
-            g_ptr_array_add(unread, (char *)entry_list_path(entry));
+            g_ptr_array_add(unread, (Entry *)entry);
     }
     for (guint i = 0; i < unread->len; i++)
-        if (!g_hash_table_contains(harmless, unread->pdata[i]))
+        if (!g_hash_table_contains(harmless, entry_list_path(unread->pdata[i])))
             note_unread_list(bed, lift, unread->pdata[i]);
     /* Later rounds have only some of the tests. */
     g_autoptr(GList) settled = g_hash_table_get_keys(harmless);

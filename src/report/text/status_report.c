@@ -204,7 +204,7 @@ static void print_proof_steps(const StatusReport *report, const GPtrArray *ranke
         const Environment *place = advice_place_to_prove(report->judgement, ranked->pdata[i]);
         const Entry *entry = ((Assessment *)ranked->pdata[i])->entry;
         const char *purpose;
-        if (!place || (entry->is_mark && entry->doubt.kind == DOUBT_COST) ||
+        if (!place || (entry_heeds_doubts(entry) && entry->doubt.kind == DOUBT_COST) ||
             (place->config == report->verified_config && !facets_clash(place->tags, report->verified_tags)))
             continue;
         char *command = advice_proof_command(report->project, report->judgement, ranked->pdata[i], &purpose);
