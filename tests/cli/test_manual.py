@@ -71,8 +71,8 @@ def test_the_registrys_page_has_the_keys_of_the_schema_and_no_others():
 
 def test_the_registrys_page_has_the_words_of_the_schema():
     described = described_keys()
-    words = {(".".join(path), str(word)) for path, node in nodes(SCHEMA) for word in node.get("enum", [])}
-    told_elsewhere = {"verify.reference": "verify.subject"}
+    words = {(".".join(path), str(word).lower()) for path, node in nodes(SCHEMA) for word in node.get("enum", [])}
+    told_elsewhere = {"verify.reference": "verify.subject", "include.statuses.*": "include.statuses"}
     assert (
         words
         and [pair for pair in words if pair[1] not in squeezed(described[told_elsewhere.get(pair[0], pair[0])])] == []
