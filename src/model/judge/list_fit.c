@@ -1,24 +1,43 @@
 #include "model/judge/list_fit.h"
 
-const ListFit *list_fits_find(const GArray *fits, const Entry *entry)
+static guint fit_hash(const void *fit)
 {
-    for (guint i = fits->len; entry->source.description && i-- > 0;) {
-        const ListFit *fit = &g_array_index(fits, ListFit, i);
-        if (fit->description == entry->source.description && fit->path == entry_list_path(entry))
-            return fit;
-    }
-    return NULL;
+    return g_direct_hash(((const ListFit *)fit)->path);
 }
 
-void list_fits_count(GArray *fits, const Entry *entry, bool matches_a_test)
+static gboolean is_same_list(const void *a, const void *b)
+{
+    const ListFit *x = a;
+    const ListFit *y = b;
+    return x->path == y->path && x->description == y->description;
+}
+
+GHashTable *list_fits_new(void)
+{
+    return g_hash_table_new_full(fit_hash, is_same_list, g_free, NULL);
+}
+
+static ListFit empty_fit(const Entry *entry)
+{
+    return (ListFit){.path = entry_list_path(entry), .description = entry->source.description};
+}
+
+const ListFit *list_fits_find(GHashTable *fits, const Entry *entry)
+{
+    ListFit wanted = empty_fit(entry);
+    return g_hash_table_lookup(fits, &wanted);
+}
+
+void list_fits_count(GHashTable *fits, const Entry *entry, bool matches_a_test)
 {
     if (!entry->source.description || entry->is_allow_list)
         return;
-    if (!list_fits_find(fits, entry)) {
-        ListFit fit = {.path = entry_list_path(entry), .description = entry->source.description};
-        g_array_append_val(fits, fit);
+    ListFit wanted = empty_fit(entry);
+    ListFit *fit = g_hash_table_lookup(fits, &wanted);
+    if (!fit) {
+        fit = g_memdup2(&wanted, sizeof wanted);
+        g_hash_table_add(fits, fit);
     }
-    ListFit *fit = (ListFit *)list_fits_find(fits, entry);
     fit->entries++;
     fit->matching += matches_a_test;
 }

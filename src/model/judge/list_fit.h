@@ -11,10 +11,12 @@ typedef struct {
     guint matching;
 } ListFit;
 
-/* Counts the entry in an array of ListFit, if its list has a description. */
-void list_fits_count(GArray *fits, const Entry *entry, bool matches_a_test);
+/* A set that owns its ListFits. */
+GHashTable *list_fits_new(void);
+/* Counts the entry, if its list has a description. */
+void list_fits_count(GHashTable *fits, const Entry *entry, bool matches_a_test);
 /* The fit of the entry's list, or NULL if that has no description. */
-const ListFit *list_fits_find(const GArray *fits, const Entry *entry);
+const ListFit *list_fits_find(GHashTable *fits, const Entry *entry);
 
 static inline bool list_fit_is_poor(const ListFit *fit)
 {

@@ -257,9 +257,9 @@ static void spare_near_misses(const Judging *judging)
     }
 }
 
-static GArray *measure_list_fits(const Judgement *judgement)
+static GHashTable *measure_list_fits(const Judgement *judgement)
 {
-    GArray *fits = g_array_new(FALSE, FALSE, sizeof(ListFit));
+    GHashTable *fits = list_fits_new();
     for (guint i = 0; i < judgement->assessments->len; i++) {
         const Assessment *assessment = judgement_at(judgement, i);
         /* One that is for another config has had no test to match. */
@@ -271,8 +271,8 @@ static GArray *measure_list_fits(const Judgement *judgement)
 
 static void spare_misdescribed(Judgement *judgement)
 {
-    const GArray *fits = judgement->list_fits;
-    for (guint i = 0; fits->len && i < judgement->assessments->len; i++) {
+    GHashTable *fits = judgement->list_fits;
+    for (guint i = 0; i < judgement->assessments->len; i++) {
         Assessment *assessment = judgement_at(judgement, i);
         const ListFit *fit =
             assessment->verdict == VERDICT_DEAD ? list_fits_find(fits, assessment->entry) : NULL;
@@ -361,7 +361,7 @@ Judgement *judgement_of_exemptions(const Registry *registry, const History *hist
 void judgement_free(Judgement *judgement)
 {
     g_array_unref(judgement->assessments);
-    g_array_unref(judgement->list_fits);
+    g_hash_table_unref(judgement->list_fits);
     g_clear_pointer(&judgement->index, history_index_free);
     g_free(judgement);
 }

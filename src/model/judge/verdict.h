@@ -53,8 +53,8 @@ static inline bool assessment_is_held_by_doubt(const Assessment *assessment)
 }
 
 typedef struct {
-    GArray *assessments; /* by entry index */
-    GArray *list_fits;   /* of the described lists, in the order of the registry */
+    GArray *assessments;   /* by entry index */
+    GHashTable *list_fits; /* of the described lists */
     HistoryIndex *index;
     GPtrArray *configs; /* those that must agree */
     guint counts[VERDICT_COUNT];

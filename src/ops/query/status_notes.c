@@ -132,7 +132,7 @@ static void note_near_misses(Project *project, const Judgement *judgement)
 
 static void note_misdescribed_lists(Project *project, const Judgement *judgement)
 {
-    const GArray *fits = judgement->list_fits;
+    GHashTable *fits = judgement->list_fits;
     g_autoptr(GHashTable) noted = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < judgement->assessments->len; i++) {
         const Assessment *assessment = judgement_at(judgement, i);
