@@ -22,7 +22,13 @@ ProjectOptions invocation_project_options(const Invocation *invocation)
 Project *invocation_project(const Invocation *invocation, GError **error)
 {
     ProjectOptions options = invocation_project_options(invocation);
-    return project_open(&options, error);
+    Project *project = project_open(&options, error);
+    /* The search for leaks needs all to be freed. */
+#ifndef __SANITIZE_ADDRESS__
+    if (project)
+        project->keeps_registry = true;
+#endif
+    return project;
 }
 
 Project *invocation_project_with_history(const Invocation *invocation, GError **error)

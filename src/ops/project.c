@@ -92,7 +92,8 @@ void project_free(Project *project)
     if (project->registry && !facet_rules_check(project->registry->rules, &overrun))
         project_note(project, "facets are missing, so no entry counts as stale: %s", overrun->message);
     g_clear_pointer(&project->placing, placing_free);
-    g_clear_pointer(&project->registry, registry_free);
+    if (!project->keeps_registry)
+        g_clear_pointer(&project->registry, registry_free);
     history_free(project->history);
     g_clear_pointer(&project->sources, sources_free);
     if (project->scans)

@@ -31,6 +31,7 @@ typedef struct {
     ScanCache *scans;
     Sources *sources;
     Registry *registry;
+    bool keeps_registry; /* the program ends with this project, so freeing each entry would be wasted */
     GPtrArray *notes;
 
     History *history;       /* empty until project_load_history() */
