@@ -1,5 +1,6 @@
 #include "import/common/account.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 Account *import_open_account(const Registry *registry)
@@ -20,7 +21,7 @@ bool import_set_when(Entry *entry, Condition *when, GError **error)
 /* Source may be in any encoding. */
 static void make_valid(char **text)
 {
-    if (!*text || g_utf8_validate(*text, -1, NULL))
+    if (!*text || ascii_is_all(*text) || g_utf8_validate(*text, -1, NULL))
         return;
     g_autofree char *bytes = *text;
     *text = g_utf8_make_valid(bytes, -1);

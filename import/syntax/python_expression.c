@@ -2,6 +2,7 @@
 #include "import/syntax/python_strings.h"
 
 static PyNode *parse_operation(PyParser *parser, Level least);
+static PyNode *parse_strings(PyParser *parser);
 
 static void set_mark(PyNode *node, const Token *token)
 {
@@ -46,13 +47,21 @@ static PyNode *parse_comprehension(PyParser *parser, const Token *first, PyNode 
     return py_finish_with(parser, node, parse_operation(parser, LEVEL_OR));
 }
 
+static PyNode *parse_item(PyParser *parser, const PyNode *display)
+{
+    /* A long list is made of these, and they need not descend through every level of expression. */
+    if (parser->at->kind == TOKEN_STRING && *parser->at[1].word->text == ',')
+        return parse_strings(parser);
+    return display->kind == PY_SET ? parse_braced_item(parser) : parse_argument(parser);
+}
+
 void py_parse_items(PyParser *parser, PyNode *node)
 {
     const Token *close = parser->tokens + parser->at->partner;
     parser->at++;
     while (parser->at < close) {
         const Token *first = parser->at;
-        PyNode *item = node->kind == PY_SET ? parse_braced_item(parser) : parse_argument(parser);
+        PyNode *item = parse_item(parser, node);
         if (item && parser->is_deep && py_at(parser, "for"))
             item = parse_comprehension(parser, first, item);
         if (!item || (parser->at < close && !py_at(parser, ","))) {

@@ -26,10 +26,10 @@ void hasher_add_field(Hasher *hasher, const char *text)
     hasher_add(hasher, text, strlen(text) + 1);
 }
 
-Digest hasher_digest(const Hasher *hasher)
+static Digest spell(XXH128_hash_t value)
 {
     XXH128_canonical_t hash;
-    XXH128_canonicalFromHash(&hash, XXH3_128bits_digest((const XXH3_state_t *)hasher));
+    XXH128_canonicalFromHash(&hash, value);
     /* Each entry's id needs one, and printf takes longer than the hashing. */
     static const char digits[] = "0123456789abcdef";
     Digest digest = {0};
@@ -38,6 +38,16 @@ Digest hasher_digest(const Hasher *hasher)
         digest.hex[2 * i + 1] = digits[hash.digest[i] % 16];
     }
     return digest;
+}
+
+Digest hasher_digest(const Hasher *hasher)
+{
+    return spell(XXH3_128bits_digest((const XXH3_state_t *)hasher));
+}
+
+Digest digest_bytes(const void *bytes, size_t length)
+{
+    return spell(XXH3_128bits(bytes, length));
 }
 
 WideHash digest_wide(const char *text)

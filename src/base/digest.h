@@ -15,6 +15,8 @@ void hasher_add(Hasher *hasher, const void *bytes, size_t length);
 /* Adds a whole field: "ab", "c" differs from "a", "bc". NULL is the empty field. */
 void hasher_add_field(Hasher *hasher, const char *text);
 Digest hasher_digest(const Hasher *hasher);
+/* What a hasher gives for these bytes alone. */
+Digest digest_bytes(const void *bytes, size_t length);
 
 typedef struct {
     guint64 low, high;

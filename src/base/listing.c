@@ -127,8 +127,11 @@ static Span comment_above(const Listing *listing, const char *text, guint index)
 
 static bool continues_group(const Listing *listing, const char *text, guint index)
 {
-    return span_line(text, item_at(listing, index)->span.start).start <=
-           span_whole_line(text, item_at(listing, index - 1)->span.end).end;
+    size_t start = item_at(listing, index)->span.start;
+    guint line_ends = 0;
+    for (size_t at = item_at(listing, index - 1)->span.end; at < start && line_ends < 2; at++)
+        line_ends += text_is_line_end(text + at);
+    return line_ends < 2;
 }
 
 /* Items `first` to `last` follow each other without a line break. */

@@ -111,19 +111,31 @@ static void test_outlines(void)
     }
 }
 
-static void add_random_entry(Registry *registry, GRand *random)
+/* NULL if a regex came out invalid. */
+static Selector *random_selector(GRand *random)
 {
     static const char *const keys[] = {"name", "name", "test", "suite", "op", "dtype", FORM_ANY, FORM_METHOD};
     static const PatternKind kinds[] = {PATTERN_EXACT, PATTERN_SUBSTRING, PATTERN_GLOB,    PATTERN_GLOB,
                                         PATTERN_REGEX, PATTERN_REGEX,     PATTERN_CASELESS};
-    g_autoptr(Entry) entry = entry_new(EXPECT_SKIP, "list", 1);
+    g_autoptr(Selector) selector = selector_new();
     for (int count = g_rand_int_range(random, 1, 4); count > 0; count--) {
         PatternKind kind = PICK(random, kinds);
         g_autofree char *text = random_pattern(random, kind);
-        if (!selector_add(entry->match, PICK(random, keys), kind, text, NULL))
-            return;
+        if (!selector_add(selector, PICK(random, keys), kind, text, NULL))
+            return NULL;
     }
-    registry_add(registry, g_steal_pointer(&entry), NULL);
+    return g_steal_pointer(&selector);
+}
+
+static void add_random_entry(Registry *registry, GRand *random)
+{
+    Selector *match = random_selector(random);
+    if (!match)
+        return;
+    Entry *entry = entry_new(EXPECT_SKIP, "list", 1);
+    selector_free(entry->match);
+    entry->match = match;
+    registry_add(registry, entry, NULL);
 }
 
 typedef struct {
@@ -196,10 +208,54 @@ static void test_index_tells_crowds_apart(void)
     g_assert_true(found->pdata[0] == registry->entries->pdata[2 * 30 + 7]);
 }
 
+static Truth check_random_excepts(const Entry *entry, GRand *random)
+{
+    static const char *const keys[] = {"name", "suite", "op", FORM_ANY};
+    g_autofree char *suite = random_value(random);
+    g_autofree char *name = random_value(random);
+    g_autofree char *id = g_strconcat(suite, "::", name, NULL);
+    g_autoptr(GHashTable) unsure = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(unsure, (char *)PICK(random, keys));
+    Subject subject = {.test = &(Test){id, suite, name}};
+    if (one_in(random, 4))
+        subject.test = &(Test){name, NULL, name};
+    if (one_in(random, 3))
+        subject.hidden_keys = unsure;
+    else if (one_in(random, 2))
+        subject.open_keys = unsure;
+    Truth in_turn = TRUTH_TRUE;
+    for (guint i = 0; i < entry->excepts->len; i++)
+        in_turn = truth_and(in_turn, truth_not(selector_matches(entry->excepts->pdata[i], &subject)));
+    g_assert_cmpint(entry_selects(entry, &subject), ==, in_turn);
+    return in_turn;
+}
+
+static void test_indexed_excepts_agree(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(Registry) registry = registry_new();
+    guint seen[3] = {0};
+    for (int round = 0; round < 100; round++) {
+        Entry *entry = entry_new(EXPECT_SKIP, "list", 1);
+        while (entry->excepts->len < 20) {
+            Selector *except = random_selector(random);
+            if (except)
+                g_ptr_array_add(entry->excepts, except);
+        }
+        registry_add(registry, entry, NULL);
+        g_assert_nonnull(entry->except_index);
+        for (int i = 0; i < 50; i++)
+            seen[check_random_excepts(entry, random)]++;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(seen); i++)
+        g_assert_cmpuint(seen[i], >, 100);
+}
+
 void add_matcher_tests(void)
 {
     g_test_add_func("/matcher/outlines", test_outlines);
     g_test_add_func("/matcher/outline-fits-every-match", test_outline_fits_every_match);
     g_test_add_func("/matcher/finds-every-match", test_index_finds_every_match);
+    g_test_add_func("/matcher/indexed-excepts-agree", test_indexed_excepts_agree);
     g_test_add_func("/matcher/tells-crowds-apart", test_index_tells_crowds_apart);
 }

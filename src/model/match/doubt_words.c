@@ -1,5 +1,7 @@
 #include "model/match/doubt_words.h"
 
+#include "base/digest.h"
+
 typedef struct {
     DoubtKind kind;
     guint place;
@@ -10,8 +12,7 @@ struct DoubtWords {
     GPtrArray *phrases;
     GHashTable *by_first_word; /* of arrays of Phrase */
     guint place_count;
-    GString
-        *last_harmless; /* the last text without a hit: most entries share their reason with a neighbour */
+    GHashTable *hits_by_text; /* thousands of entries can share a reason */
 };
 
 static void phrase_free(Phrase *phrase)
@@ -26,7 +27,8 @@ DoubtWords *doubt_words_new(void)
     words->phrases = g_ptr_array_new_with_free_func((GDestroyNotify)phrase_free);
     words->by_first_word =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    words->last_harmless = g_string_new(NULL);
+    words->hits_by_text =
+        g_hash_table_new_full(digest_string_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     return words;
 }
 
@@ -34,7 +36,7 @@ void doubt_words_free(DoubtWords *words)
 {
     g_hash_table_unref(words->by_first_word);
     g_ptr_array_unref(words->phrases);
-    g_string_free(words->last_harmless, TRUE);
+    g_hash_table_unref(words->hits_by_text);
     g_free(words);
 }
 
@@ -88,7 +90,7 @@ bool doubt_words_add(DoubtWords *words, DoubtKind kind, guint place, const char 
     g_autoptr(GPtrArray) choices = parse_choices(phrase);
     if (!choices->len)
         return fail(error, "'%s' has no word in it: only letters and digits count", phrase);
-    g_string_truncate(words->last_harmless, 0);
+    g_hash_table_remove_all(words->hits_by_text);
     Phrase *added = g_new(Phrase, 1);
     *added = (Phrase){.kind = kind, .place = place, .choices = g_steal_pointer(&choices)};
     g_ptr_array_add(words->phrases, added);
@@ -116,11 +118,9 @@ static bool is_negation(const char *word)
     return g_str_equal(word, "no") || g_str_equal(word, "non") || g_str_equal(word, "without");
 }
 
-void doubt_words_find(const DoubtWords *words, const char *text, GArray *hits)
+static GArray *search(const DoubtWords *words, const char *text)
 {
-    if (!text || g_str_equal(text, words->last_harmless->str))
-        return;
-    guint earlier_hits = hits->len;
+    GArray *hits = g_array_new(FALSE, FALSE, sizeof(DoubtHit));
     g_autoptr(GString) word = g_string_new(NULL);
     Span span = {0};
     bool follows_negation = false;
@@ -136,14 +136,24 @@ void doubt_words_find(const DoubtWords *words, const char *text, GArray *hits)
         }
         follows_negation = negates;
     }
-    if (hits->len == earlier_hits)
-        g_string_assign(words->last_harmless, text);
+    return hits;
+}
+
+const GArray *doubt_words_find(const DoubtWords *words, const char *text)
+{
+    GArray *hits = g_hash_table_lookup(words->hits_by_text, text);
+    if (!hits) {
+        hits = search(words, text);
+        g_hash_table_insert(words->hits_by_text, g_strdup(text), hits);
+    }
+    return hits;
 }
 
 bool doubt_words_name_place(const DoubtWords *words, const char *name, guint place)
 {
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(DoubtHit));
-    doubt_words_find(words, name, hits);
+    if (!name)
+        return false;
+    const GArray *hits = doubt_words_find(words, name);
     for (guint i = 0; i < hits->len; i++) {
         const DoubtHit *hit = &g_array_index(hits, DoubtHit, i);
         if (hit->place == place && !hit->is_negated)

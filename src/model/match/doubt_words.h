@@ -19,7 +19,7 @@ void doubt_words_free(DoubtWords *words);
 guint doubt_words_new_place(DoubtWords *words);
 /* A phrase is words in a row, and `a|b` is either word. Case and punctuation are ignored. */
 bool doubt_words_add(DoubtWords *words, DoubtKind kind, guint place, const char *phrase, GError **error);
-/* Appends a DoubtHit for each phrase in `text`, which may be NULL. */
-void doubt_words_find(const DoubtWords *words, const char *text, GArray *hits);
+/* A DoubtHit for each phrase in `text`. The array is lent until a phrase is added. */
+const GArray *doubt_words_find(const DoubtWords *words, const char *text);
 /* Whether the name of a config, or the value of a tag, has one of the place's spellings. */
 bool doubt_words_name_place(const DoubtWords *words, const char *name, guint place);

@@ -1,8 +1,6 @@
 #include "model/match/entry.h"
 
-#include "base/digest.h"
-
-enum { SLUG_LENGTH = 36, HASH_LENGTH = 6 };
+#include "model/match/except_index.h"
 
 const char *const expect_names[] = {"xfail", "skip", "flaky", "relax", NULL};
 const char *const doubt_names[] = {
@@ -11,6 +9,15 @@ const char *const doubt_names[] = {
     [DOUBT_EMPTY] = "empty",
     [DOUBT_COST] = "cost",
 };
+
+/* Entries come file by file, and comparing a path is far cheaper than interning it. */
+static const char *intern_file(const char *file)
+{
+    static const char *last;
+    if (g_strcmp0(file, last) != 0)
+        last = g_intern_string(file);
+    return last;
+}
 
 Entry *entry_new(Expect expect, const char *file, unsigned line)
 {
@@ -21,7 +28,7 @@ Entry *entry_new(Expect expect, const char *file, unsigned line)
     entry->fails_with = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     entry->keys = g_ptr_array_new();
     entry->relax = RELAXATION_NONE;
-    entry->source.file = g_intern_string(file);
+    entry->source.file = intern_file(file);
     entry->source.line = entry->source.telling_line = line;
     return entry;
 }
@@ -33,6 +40,7 @@ void entry_free(Entry *entry)
     g_clear_pointer(&entry->source.description, description_unref);
     g_clear_pointer(&entry->mark, source_mark_free);
     g_clear_pointer(&entry->doubt.signs, g_ptr_array_unref);
+    g_clear_pointer(&entry->except_index, except_index_free);
     g_ptr_array_unref(entry->excepts);
     g_ptr_array_unref(entry->fails_with);
     g_ptr_array_unref(entry->keys);
@@ -131,50 +139,12 @@ char *entry_describe_effect(const Entry *entry)
     return g_string_free(text, FALSE);
 }
 
-static void append_dash(GString *slug)
-{
-    if (slug->len > 0 && slug->str[slug->len - 1] != '-')
-        g_string_append_c(slug, '-');
-}
-
-static void append_slug(GString *slug, const char *text)
-{
-    const char *separator = strstr(text, "::");
-    if (separator)
-        text = separator + strlen("::");
-    else if (*text == '^')
-        text++;
-    if (g_str_has_prefix(text, "test_"))
-        text += strlen("test_");
-    for (; *text && slug->len < SLUG_LENGTH; text++) {
-        if (g_ascii_isalnum(*text) || *text == '_')
-            g_string_append_c(slug, *text);
-        else
-            append_dash(slug);
-    }
-    append_dash(slug);
-}
-
-char *entry_derive_id(const Entry *entry)
-{
-    g_autofree char *match = selector_describe(entry->match);
-    g_autoptr(Hasher) hasher = hasher_new();
-    hasher_add_field(hasher, expect_names[entry->expect]);
-    hasher_add_field(hasher, match);
-    hasher_add_field(hasher, entry->when_text);
-    GString *id = g_string_new(NULL);
-    for (guint i = 0; i < entry->match->clauses->len; i++)
-        append_slug(id, ((Pattern *)selector_at(entry->match, i)->patterns->pdata[0])->text);
-    Digest digest = hasher_digest(hasher);
-    return g_string_free(g_string_append_len(id, digest.hex, HASH_LENGTH), FALSE);
-}
-
 Truth entry_selects(const Entry *entry, const Subject *subject)
 {
     Truth truth = selector_matches(entry->match, subject);
-    for (guint i = 0; i < entry->excepts->len && truth != TRUTH_FALSE; i++)
-        truth = truth_and(truth, truth_not(selector_matches(entry->excepts->pdata[i], subject)));
-    return truth;
+    if (truth == TRUTH_FALSE || !entry->excepts->len)
+        return truth;
+    return truth_and(truth, truth_not(excepts_match(entry->excepts, entry->except_index, subject)));
 }
 
 Truth entry_applies(const Entry *entry, const Subject *subject)

@@ -99,7 +99,8 @@ typedef struct {
 
     /* Set when the registry takes the entry. */
     guint index;
-    GPtrArray *keys; /* every facet that it names */
+    GPtrArray *keys;                  /* every facet that it names */
+    struct ExceptIndex *except_index; /* NULL unless it has many `excepts` */
     bool names_sample_key;
 } Entry;
 

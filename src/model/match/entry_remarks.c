@@ -5,8 +5,12 @@
 
 static bool says_keep(const char *comments)
 {
-    for (const char *at = comments; at && (at = strcasestr(at, "unskip:")); at++) {
-        const char *word = at + strlen("unskip:");
+    const size_t name_length = strlen("unskip");
+    for (const char *colon = comments; colon && (colon = strchr(colon, ':')); colon++) {
+        if ((size_t)(colon - comments) < name_length ||
+            g_ascii_strncasecmp(colon - name_length, "unskip", name_length) != 0)
+            continue;
+        const char *word = colon + 1;
         word += strspn(word, " \t");
         if (g_ascii_strncasecmp(word, "keep", strlen("keep")) == 0 && !g_ascii_isalnum(word[strlen("keep")]))
             return true;
@@ -77,8 +81,7 @@ static void read_text(Entry *entry, const DoubtWords *words, const char *text)
 {
     if (!text)
         return;
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(DoubtHit));
-    doubt_words_find(words, text, hits);
+    const GArray *hits = doubt_words_find(words, text);
     for (guint i = 0; i < hits->len; i++) {
         const DoubtHit *hit = &g_array_index(hits, DoubtHit, i);
         if (hit->kind == DOUBT_PLATFORM && is_own_place(entry, words, hit->place))

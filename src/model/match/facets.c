@@ -165,6 +165,7 @@ bool facet_key_is_built_in(const char *key)
 
 bool facet_key_is_sample(const char *key)
 {
-    return g_str_equal(key, "sample") ||
-           text_starts_with_any(key, (const char *const[]){"args.", "kwargs.", "input.", NULL});
+    if (!strchr(key, '.'))
+        return g_str_equal(key, "sample");
+    return text_starts_with_any(key, (const char *const[]){"args.", "kwargs.", "input.", NULL});
 }

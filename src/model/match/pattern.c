@@ -1,8 +1,11 @@
 #include "model/match/pattern.h"
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "model/match/normal_form.h"
 #include "model/match/regex_overrun.h"
+
+enum { REGEXES_REMEMBERED = 509 };
 
 PatternKind pattern_kind_of(const char *text)
 {
@@ -11,7 +14,7 @@ PatternKind pattern_kind_of(const char *text)
     return strchr(text, '*') ? PATTERN_GLOB : PATTERN_EXACT;
 }
 
-Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
+static Pattern *compile(PatternKind kind, const char *text, GError **error)
 {
     g_autoptr(Pattern) pattern = g_new0(Pattern, 1);
     pattern->kind = kind;
@@ -26,6 +29,23 @@ Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
     if (kind == PATTERN_REGEX)
         pattern->outline = outline_of_regex(regex_text(pattern->regex));
     return g_steal_pointer(&pattern);
+}
+
+/* The entries of a list repeat a few regexes, for their file or their tags, and compiling is slow. */
+static Pattern *regex_pattern(const char *text, GError **error)
+{
+    static Pattern *remembered[REGEXES_REMEMBERED];
+    Pattern **slot = &remembered[digest_string_hash(text) % REGEXES_REMEMBERED];
+    if (!*slot || !g_str_equal((*slot)->text, text)) {
+        pattern_free(*slot);
+        *slot = compile(PATTERN_REGEX, text, error);
+    }
+    return *slot ? pattern_copy(*slot) : NULL;
+}
+
+Pattern *pattern_new(PatternKind kind, const char *text, GError **error)
+{
+    return kind == PATTERN_REGEX ? regex_pattern(text, error) : compile(kind, text, error);
 }
 
 Pattern *pattern_copy(const Pattern *pattern)

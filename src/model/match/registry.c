@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "model/match/except_index.h"
 
 static void warning_clear(void *warning)
 {
@@ -62,6 +63,7 @@ bool registry_add(Registry *registry, Entry *entry, GError **error)
     g_ptr_array_add(registry->entries, entry);
     entry_collect_keys(entry);
     entry_place_patterns(entry);
+    entry->except_index = except_index_new(entry->excepts);
     if (!entry->id)
         return true;
     const Entry *other = g_hash_table_lookup(registry->by_id, entry->id);

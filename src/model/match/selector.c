@@ -30,24 +30,31 @@ const Clause *selector_clause(const Selector *selector, const char *key)
     return NULL;
 }
 
+static void take_pattern(Selector *selector, const char *key, Pattern *pattern)
+{
+    const Clause *known = selector_clause(selector, key);
+    if (known) {
+        g_ptr_array_add(known->patterns, pattern);
+        return;
+    }
+    Clause clause = {.key = g_intern_string(key),
+                     .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free)};
+    g_ptr_array_add(clause.patterns, pattern);
+    g_array_append_val(selector->clauses, clause);
+}
+
 static bool add_pattern(Selector *selector, const char *key, PatternKind kind, const char *text,
                         GError **error)
 {
     Pattern *pattern = pattern_new(kind, text, error);
-    if (!pattern)
-        return false;
-    if (!selector_clause(selector, key)) {
-        Clause clause = {.key = g_intern_string(key),
-                         .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free)};
-        g_array_append_val(selector->clauses, clause);
-    }
-    g_ptr_array_add(selector_clause(selector, key)->patterns, pattern);
-    return true;
+    if (pattern)
+        take_pattern(selector, key, pattern);
+    return pattern != NULL;
 }
 
 void selector_add_pattern(Selector *selector, const char *key, const Pattern *pattern)
 {
-    add_pattern(selector, key, pattern->kind, pattern->text, NULL);
+    take_pattern(selector, key, pattern_copy(pattern));
 }
 
 void selector_add_clause(Selector *selector, const Clause *clause)
@@ -155,14 +162,18 @@ bool selector_names_tests(const Selector *selector)
     return false;
 }
 
-char *selector_describe(const Selector *selector)
+void selector_append_description(const Selector *selector, GString *text)
 {
-    const size_t usual_length = 200;
-    GString *text = g_string_sized_new(usual_length);
     for (guint i = 0; i < selector->clauses->len; i++) {
         if (i > 0)
             g_string_append_c(text, ' ');
         describe_clause(text, selector_at(selector, i));
     }
+}
+
+char *selector_describe(const Selector *selector)
+{
+    GString *text = g_string_new(NULL);
+    selector_append_description(selector, text);
     return g_string_free(text, FALSE);
 }

@@ -31,6 +31,7 @@ bool pattern_names_test(const Pattern *pattern, const char *key);
 bool selector_names_tests(const Selector *selector);
 /* For people: "op=Cast dtype=float16|bfloat16 name~^test_cast". */
 char *selector_describe(const Selector *selector);
+void selector_append_description(const Selector *selector, GString *text);
 
 static inline const Clause *selector_at(const Selector *selector, guint index)
 {

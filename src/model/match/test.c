@@ -51,44 +51,59 @@ char *test_node_id_without_group(const char *node_id)
 }
 
 /* Turns "a/b.py" into "a.b", and returns the new end. */
-static char *make_module_name(char *path)
+static char *make_module_name(char *path, char *end)
 {
-    char *end = path;
-    for (; *end; end++)
-        if (*end == '/' || *end == '\\')
-            *end = '.';
-    if (g_str_has_suffix(path, ".py"))
-        end -= strlen(".py");
-    *end = '\0';
-    return end;
+    for (char *at = path; at < end; at++)
+        if (*at == '/' || *at == '\\')
+            *at = '.';
+    const size_t suffix = strlen(".py");
+    bool has_suffix = (size_t)(end - path) >= suffix && memcmp(end - suffix, ".py", suffix) == 0;
+    return has_suffix ? end - suffix : end;
 }
 
-TestName test_name_from_node_id(const char *given)
+static char *find_separator(const char *from, const char *end)
 {
-    g_autofree char *ungrouped = strchr(given, '@') ? test_node_id_without_group(given) : NULL;
-    const char *node_id = ungrouped ? ungrouped : given;
+    char *separator = strstr(from, "::");
+    return separator && separator < end ? separator : NULL;
+}
+
+/* An identity is never longer than its node id, so it is made in a copy of that. */
+static char *id_of_node_id(const char *node_id, size_t *suite_length)
+{
+    g_autofree char *ungrouped = strchr(node_id, '@') ? test_node_id_without_group(node_id) : NULL;
+    const char *start = text_or(ungrouped, node_id);
     /* pytest takes such a path, and leaves the dot out of what it reports. */
-    while (g_str_has_prefix(node_id, "./") || g_str_has_prefix(node_id, ".\\"))
-        node_id += 2;
-    const char *parameters = strchrnul(node_id, '[');
-    g_autofree char *suite = g_strndup(node_id, (size_t)(parameters - node_id));
-    char *part = strstr(suite, "::");
+    while (start[0] == '.' && (start[1] == '/' || start[1] == '\\'))
+        start += 2;
+    char *id = g_strdup(start);
+    char *parameters = strchrnul(id, '[');
+    char *part = find_separator(id, parameters);
     if (!part) {
-        make_module_name(suite);
-        return (TestName){g_strdup(""), g_strconcat(suite, parameters, NULL)};
+        memmove(make_module_name(id, parameters), parameters, strlen(parameters) + 1);
+        *suite_length = 0;
+        return id;
     }
-    *part = '\0';
+    char *end = make_module_name(id, part);
     part += strlen("::");
-    char *end = make_module_name(suite);
-    for (char *separator; (separator = strstr(part, "::")); part = separator + strlen("::")) {
+    for (char *separator; (separator = find_separator(part, parameters)); part = separator + strlen("::")) {
         size_t length = (size_t)(separator - part);
         *end++ = '.';
         memmove(end, part, length);
         end += length;
     }
-    *end = '\0';
-    char *name = g_strdup(node_id + (part - suite));
-    return (TestName){g_steal_pointer(&suite), name};
+    *suite_length = (size_t)(end - id);
+    if (*suite_length)
+        end = mempcpy(end, "::", strlen("::"));
+    memmove(end, part, strlen(part) + 1);
+    return id;
+}
+
+TestName test_name_from_node_id(const char *given)
+{
+    size_t suite_length;
+    g_autofree char *id = id_of_node_id(given, &suite_length);
+    const char *name = suite_length ? id + suite_length + strlen("::") : id;
+    return (TestName){g_strndup(id, suite_length), g_strdup(name)};
 }
 
 TestName test_name_from_lit(const char *lit_name)
@@ -118,6 +133,9 @@ TestName test_name_parse(const char *text)
 
 char *test_id_parse(const char *text)
 {
+    size_t suite_length;
+    if (test_is_node_id(text))
+        return id_of_node_id(text, &suite_length);
     g_auto(TestName) parsed = test_name_parse(text);
     if (!*parsed.suite)
         return g_steal_pointer(&parsed.name);

@@ -136,7 +136,7 @@ bool test_form_is_key(const char *key)
     return find_kind(key) >= 0;
 }
 
-GPtrArray *test_forms(const char *key, const char *id)
+static GPtrArray *make_forms(const char *key, const char *id)
 {
     const char *separator = strstr(id, "::");
     if (separator && separator > id + strcspn(id, "["))
@@ -157,4 +157,24 @@ GPtrArray *test_forms(const char *key, const char *id)
     if (!test.forms->len && !g_str_equal(key, FORM_PARAMETER))
         g_ptr_array_add(test.forms, g_strdup(id));
     return test.forms;
+}
+
+/* A test is looked up, and then tried on each entry that was found, so its forms are wanted many times over.
+ */
+GPtrArray *test_forms(const char *key, const char *id)
+{
+    static struct {
+        char *id;
+        GPtrArray *forms;
+    } latest[G_N_ELEMENTS(kinds)];
+    int kind = find_kind(key);
+    if (kind < 0)
+        return make_forms(key, id);
+    if (g_strcmp0(latest[kind].id, id) != 0) {
+        g_free(latest[kind].id);
+        g_clear_pointer(&latest[kind].forms, g_ptr_array_unref);
+        latest[kind].id = g_strdup(id);
+        latest[kind].forms = make_forms(key, id);
+    }
+    return g_ptr_array_ref(latest[kind].forms);
 }

@@ -15,5 +15,5 @@
 #define FORM_KEYWORD "test.keyword"     /* what pytest's -k looks in, in lower case */
 
 bool test_form_is_key(const char *key);
-/* The test with that identity in the form `key`. The array frees its texts. */
+/* The test with that identity in the form `key`. The array is shared: unref it, and do not change it. */
 GPtrArray *test_forms(const char *key, const char *id);
