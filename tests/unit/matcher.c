@@ -216,9 +216,10 @@ static Truth check_random_excepts(const Entry *entry, GRand *random)
     g_autofree char *id = g_strconcat(suite, "::", name, NULL);
     g_autoptr(GHashTable) unsure = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(unsure, (char *)PICK(random, keys));
-    Subject subject = {.test = &(Test){id, suite, name}};
+    Test test = {id, suite, name};
     if (one_in(random, 4))
-        subject.test = &(Test){name, NULL, name};
+        test = (Test){name, NULL, name};
+    Subject subject = {.test = &test};
     if (one_in(random, 3))
         subject.hidden_keys = unsure;
     else if (one_in(random, 2))
