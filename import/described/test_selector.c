@@ -18,9 +18,9 @@ static const char *const key_against[] = {
 
 size_t glob_start_length(const char *glob)
 {
-    size_t length = 0;
-    while (glob[length] && !strchr("*?", glob[length]))
-        length += g_str_has_prefix(glob + length, "\\*") ? 2 : 1;
+    size_t length = strcspn(glob, "*?");
+    while (length && g_str_has_prefix(glob + length - 1, "\\*"))
+        length += 1 + strcspn(glob + length + 1, "*?");
     return length;
 }
 

@@ -184,7 +184,7 @@ def bench_scaling():
 
 
 def bench_patterns():
-    for kind in lists.PATTERNS:
+    for kind in [*lists.PATTERNS, *lists.DESCRIBED]:
         shapes = [Shape(10_000, 100_000, 3, patterns=kind), Shape(1_000, 10_000, 3, patterns=kind)]
         large, small = measure_by_turns([reading(ours, shape, "status") for shape in shapes])
         row(f"`status` with 10 times the entries and tests: {kind}", large.seconds, "base", small.seconds, 12)
