@@ -196,6 +196,7 @@ bool alternatives_add(ListScan *scan, Site *site, const ListedString *whole)
         string.line = line;
         string.holder = holder;
         string.quote = quote_inside;
+        string.is_alternative = values->len > 1;
         listing_add(&holder->listing, piece->token, false);
         list_scan_add_string(scan, site, string);
     }

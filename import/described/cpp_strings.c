@@ -94,7 +94,7 @@ static Site *site_in_branch(const CppListReader *reader, const Site *around, con
     return site;
 }
 
-void cpp_read_braces(const CppListReader *reader, guint open, const Site *around)
+void cpp_read_braces(const CppListReader *reader, guint open, CppLength length, const Site *around)
 {
     const GArray *tokens = reader->tokens;
     guint close = cpp_find_closing(tokens, open);
@@ -105,7 +105,8 @@ void cpp_read_braces(const CppListReader *reader, guint open, const Site *around
     const CppToken *closing = cpp_token(tokens, close);
     Holder *holder = list_scan_add_holder(reader->scan, listing_with_commas("//", closing->span.start));
     Site *usual = site_in_branch(reader, around, closing->branch);
-    usual->holder = holder;
+    holder->needs_an_item = length == CPP_LENGTH_DEDUCED;
+    usual->holder = length == CPP_LENGTH_FIXED ? NULL : holder;
     usual->quote = cpp_quote_like;
     for (guint first = open + 1, end; first < close; first = end + 1) {
         end = cpp_find_comma(tokens, first, close);
@@ -114,7 +115,10 @@ void cpp_read_braces(const CppListReader *reader, guint open, const Site *around
         const CppBranch *branch = cpp_token(tokens, first)->branch;
         Site *site = branch == closing->branch ? usual : site_in_branch(reader, around, branch);
         listing_add(&holder->listing, span_of(tokens, first, end), false);
-        cpp_read_item(reader, first, end, site, holder, holder->listing.items->len - 1);
+        /* A comma that an `#if` parts from its item would be left behind. */
+        bool can_go =
+            length != CPP_LENGTH_FIXED && (end == close || cpp_token(tokens, end)->branch == branch);
+        cpp_read_item(reader, first, end, site, can_go ? holder : NULL, holder->listing.items->len - 1);
     }
 }
 

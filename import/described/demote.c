@@ -51,8 +51,9 @@ static bool rename_call(const ListScan *scan, const ListedString *string, const 
     g_autofree char *callee = span_text(scan->text, site->callee);
     g_autofree char *own_name = site->part->place ? place_last_name(site->part) : NULL;
     /* An alternative of a regex shares its call with others. */
-    bool is_alone = site->model.literal.start == 0 || site->model.literal.start == string->literal.start;
-    for (guint i = 0; is_alone && g_strcmp0(callee, own_name) == 0 && i < scan->parts->len; i++) {
+    if (string->is_alternative || g_strcmp0(callee, own_name) != 0)
+        return false;
+    for (guint i = 0; i < scan->parts->len; i++) {
         Site renamed = *site;
         renamed.part = scan->parts->pdata[i];
         ListedString moved = *string;

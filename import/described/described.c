@@ -47,7 +47,9 @@ static bool deletes_entry(const Edit *change)
 
 static void delete_string(const ListedString *string, Edit *change)
 {
-    if (string->holder)
+    if (string->holder && string->holder->needs_an_item && holder_count_staying(string->holder) == 1)
+        edit_refuse(change, "it is the last item of an array, which cannot be empty; delete it by hand");
+    else if (string->holder)
         holder_item(string->holder, string->index)->goes = true;
     else
         edit_refuse(change,

@@ -10,6 +10,7 @@ struct Holder {
     /* Deletes the items that go, where that takes more than holder_cut_items(). May be NULL. */
     void (*cut)(const Holder *holder, Splices *splices);
     bool takes_one_item; /* as an `if` without braces */
+    bool needs_an_item;  /* as a C++ array */
     bool is_tuple;       /* so a single item needs a comma */
     const char *joint;   /* between items that are written in place of one; NULL for the usual */
 

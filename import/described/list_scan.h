@@ -48,7 +48,8 @@ struct ListedString {
     Holder *holder; /* NULL if it cannot be deleted */
     guint index;    /* of its item there */
     Quoter quote;
-    guint match_start; /* in the format `pattern`, where in `text` its match starts */
+    bool is_alternative; /* one of several that make up a regex */
+    guint match_start;   /* in the format `pattern`, where in `text` its match starts */
 };
 
 /* Something that may mask tests, and that no string stands for. */

@@ -8,6 +8,7 @@ typedef struct {
     size_t length;
     size_t start_length; /* before the first wildcard */
     bool is_glob;
+    guint order;      /* in the list, of the first line with this text */
     const char *tags; /* may be NULL */
     Entry *entry;
 } Rival;
@@ -25,19 +26,25 @@ static GArray *collect_rivals(const ListScan *scan, const GArray *meanings)
         const ListedString *string = list_scan_string(scan, i);
         const char *text = meaning->entry ? string_fields_test(&meaning->fields, string) : NULL;
         Matching matches = string->site->part->matches;
-        if (!text || string->site->when || (matches != MATCHES_GLOB && matches != MATCHES_PREFIX))
+        if (!text || string->site->when || (!matching_is_glob(matches) && matches != MATCHES_PREFIX))
             continue;
         Rival rival = {
             .text = text,
             .length = strlen(text),
-            .start_length = matches == MATCHES_GLOB ? glob_start_length(text) : strlen(text),
+            .start_length = matching_is_glob(matches) ? glob_start_length(matches, text) : strlen(text),
             .tags = facets_get(meaning->fields.values, "tags"),
             .entry = meaning->entry,
+            .order = i,
         };
         rival.is_glob = matches == MATCHES_PREFIX || rival.start_length < rival.length;
         g_array_append_val(rivals, rival);
     }
+    /* The sort is stable. */
     g_array_sort(rivals, compare_texts);
+    Rival *all = (Rival *)rivals->data;
+    for (guint i = 1; i < rivals->len; i++)
+        if (g_str_equal(all[i].text, all[i - 1].text))
+            all[i].order = all[i - 1].order;
     return rivals;
 }
 
@@ -45,7 +52,8 @@ static GArray *collect_rivals(const ListScan *scan, const GArray *meanings)
 static bool wins_over(const Rival *rival, const Rival *glob)
 {
     bool has_only_tags = !rival->entry->when || (rival->tags && rival->entry->when->kind == CONDITION_SEARCH);
-    return has_only_tags && (!rival->is_glob || rival->length > glob->length);
+    bool wins_a_tie = rival->length == glob->length && rival->order < glob->order;
+    return has_only_tags && (!rival->is_glob || rival->length > glob->length || wins_a_tie);
 }
 
 static void add_exception(const Rival *glob, const Rival *winner)

@@ -157,6 +157,11 @@ void new_strings_write(const ListScan *scan, const Site *site, const GPtrArray *
 {
     if (!scan->takes_comments || has_field_for_reason(site))
         remark = NULL;
+    /* In C++ a backslash at its end would make the next line a comment too. */
+    if (remark && g_regex_match_simple("\\\\\\s*$", remark, 0, 0)) {
+        g_autofree char *closed = g_strconcat(remark, ".", NULL);
+        remark = g_string_chunk_insert(scan->texts, closed);
+    }
     if (!site->holder) {
         fill_vacancy(scan, site, texts, remark, splices);
         return;

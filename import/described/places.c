@@ -46,7 +46,7 @@ static bool report_missing(ListScan *scan, const ListPart *part, const char *con
     if (nearest)
         return list_scan_fail(scan, part, error, "%s has no variable or call named '%s'; did you mean '%s'?",
                               scan->path, part->place, nearest);
-    if (!strpbrk(name, G_CSET_a_2_z))
+    if (!strpbrk(name, G_CSET_a_2_z) || scan->description->preset)
         return list_scan_fail(scan, part, error, "%s has no variable named '%s'", scan->path, part->place);
     g_ptr_array_add(
         scan->warnings,

@@ -101,20 +101,45 @@ static HeldItem item_at_home(const PyHolders *holders, PyHome home)
     return (HeldItem){.holder = holder_of_lines(holders, home), .index = home.index};
 }
 
-static void cut_links(const Holder *holder, Splices *splices)
+static bool has_lines_to_itself(const char *text, Span span)
 {
-    for (guint i = 0; i < holder->listing.items->len; i++)
-        if (holder_item(holder, i)->goes)
-            splices_delete(splices, holder_item(holder, i)->span);
+    char next = text[span.end + strspn(text + span.end, " \t")];
+    return span_starts_line(text, span.start) && strchr("#\r\n", next);
 }
 
-static void add_links(Holder *holder, const PyNode *call)
+static void cut_links(const Holder *holder, Splices *splices)
+{
+    g_auto(Listing) lines = listing_of_lines("#");
+    for (guint i = 0; i < holder->listing.items->len; i++) {
+        const ListingItem *link = holder_item(holder, i);
+        bool has_own_lines = has_lines_to_itself(splices->text, link->span);
+        listing_add(&lines, link->span, link->goes && has_own_lines);
+        if (link->goes && !has_own_lines)
+            splices_delete(splices, link->span);
+    }
+    listing_edit(&lines, NULL, splices);
+}
+
+/* Comments before a link's dot are not part of it, but a backslash that joins the lines is. */
+static size_t find_start_of_link(const char *text, size_t end_of_object)
+{
+    size_t at = end_of_object + strspn(text + end_of_object, " \t\r\n");
+    while (text[at] == '#') {
+        at = span_line(text, at).end;
+        at += strspn(text + at, " \t\r\n");
+    }
+    return text[at] == '.' ? at : end_of_object;
+}
+
+static void add_links(Holder *holder, const PyNode *call, const char *text)
 {
     const PyNode *earlier = py_chained_call(call);
     if (earlier)
-        add_links(holder, earlier);
+        add_links(holder, earlier, text);
     const PyNode *callee = py_item(call, 0);
-    size_t start = callee->kind == PY_ATTRIBUTE ? py_item(callee, 0)->span.end : callee->span.start;
+    size_t start = callee->span.start;
+    if (callee->kind == PY_ATTRIBUTE)
+        start = find_start_of_link(text, py_item(callee, 0)->span.end);
     listing_add(&holder->listing, (Span){start, call->mark + 1}, false);
 }
 
@@ -130,7 +155,7 @@ static HeldItem item_in_chain(const PyHolders *holders, const PyUse *call)
         holder->joint = "";
         holder->parent = whole.holder;
         holder->index_in_parent = whole.index;
-        add_links(holder, call->chain);
+        add_links(holder, call->chain, holders->scan->text);
         g_hash_table_insert(holders->by_node, (PyNode *)call->chain, holder);
     }
     guint index = 0;

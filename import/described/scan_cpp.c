@@ -76,6 +76,19 @@ static Holder *hold_statement(const CppScanner *scanner, const CppScope *scope, 
     return holder;
 }
 
+/* Whether the tokens from `first` to the cursor are one name, such as `a::b->c`. */
+static bool starts_with_callee(const CppScanner *scanner, guint first)
+{
+    for (guint i = first; i < scanner->at; i++) {
+        const CppToken *token = cpp_token(scanner->tokens, i);
+        if (token->kind == CPP_NAME && cpp_token(scanner->tokens, i + 1)->kind == CPP_NAME)
+            return false;
+        if (token->kind != CPP_NAME && !strchr(".:->", *token->text))
+            return false;
+    }
+    return true;
+}
+
 /* The call's name is at the cursor. `first` starts its statement. False if the call is not all of that. */
 static bool read_call(CppScanner *scanner, const CppScope *scope, guint first, Site *site)
 {
@@ -84,12 +97,8 @@ static bool read_call(CppScanner *scanner, const CppScope *scope, guint first, S
     guint close = cpp_find_closing(tokens, scanner->at + 1);
     guint argument = scanner->at + 2;
     guint end = cpp_find_comma(tokens, argument, close);
-    bool is_statement = cpp_is(tokens, close + 1, ";");
-    for (guint i = first; i < scanner->at; i++) {
-        const CppToken *token = cpp_token(tokens, i);
-        is_statement &=
-            token->kind == CPP_NAME ? !g_str_equal(token->text, "return") : !!strchr(".:->", *token->text);
-    }
+    bool is_statement = cpp_is(tokens, close + 1, ";") && starts_with_callee(scanner, first) &&
+                        cpp_token(tokens, first)->branch == cpp_token(tokens, close + 1)->branch;
     Holder *holder = is_statement ? hold_statement(scanner, scope, first, close + 1) : NULL;
     site_limit(site, cpp_formula_of_branch(&scanner->reader.translator, name->branch));
     site->callee = name->span;
@@ -124,9 +133,22 @@ static guint find_braces(const CppScanner *scanner)
     return cpp_is(tokens, at, "{") ? at : 0;
 }
 
-static void read_braces(CppScanner *scanner, guint open, const Site *site)
+/* Of the variable at the cursor, in the statement that starts at `first`. */
+static CppLength find_length(const CppScanner *scanner, guint first)
 {
-    cpp_read_braces(&scanner->reader, open, site);
+    if (is_at(scanner, 1, "["))
+        return is_at(scanner, 2, "]") ? CPP_LENGTH_DEDUCED : CPP_LENGTH_FIXED;
+    for (guint i = first; i < scanner->at; i++)
+        if (cpp_is(scanner->tokens, i, "array"))
+            return cpp_is(scanner->tokens, i + 1, "<") ? CPP_LENGTH_FIXED : CPP_LENGTH_DEDUCED;
+    bool is_untyped =
+        scanner->at > first && cpp_is(scanner->tokens, scanner->at - 1, "auto") && is_at(scanner, 2, "{");
+    return is_untyped ? CPP_LENGTH_DEDUCED : CPP_LENGTH_FREE;
+}
+
+static void read_braces(CppScanner *scanner, guint open, CppLength length, const Site *site)
+{
+    cpp_read_braces(&scanner->reader, open, length, site);
     scanner->at = cpp_find_closing(scanner->tokens, open) + 1;
 }
 
@@ -139,7 +161,7 @@ static bool read_variable(CppScanner *scanner, const CppScope *scope, guint firs
     const char *method = is_at(scanner, 1, ".") ? cpp_token(scanner->tokens, scanner->at + 2)->text : "";
     guint open = find_braces(scanner);
     if (open) {
-        read_braces(scanner, open, start_site(scanner, scope, part, name));
+        read_braces(scanner, open, find_length(scanner, first), start_site(scanner, scope, part, name));
         return false;
     }
     if (g_strv_contains(adding, method) && is_at(scanner, 3, "(")) {
@@ -176,11 +198,44 @@ static bool read_block(CppScanner *scanner, CppScope scope)
     return may_leave;
 }
 
+/* Whether the cursor is in the next branch of an `#if` that has `branch`. */
+static bool is_in_next_branch(const CppScanner *scanner, const CppBranch *branch)
+{
+    const CppBranch *next = cpp_token(scanner->tokens, scanner->at)->branch;
+    return branch && next && next->previous == branch;
+}
+
 /* Takes `test`. */
 static bool read_under(CppScanner *scanner, CppScope scope, Condition *test)
 {
     g_autoptr(Condition) formula = formula_and(condition_copy(scope.formula), test);
     scope.formula = formula;
+    scope.block = NULL;
+    const CppBranch *around = cpp_token(scanner->tokens, scanner->at - 1)->branch;
+    const CppBranch *own = NULL;
+    bool may_leave = false;
+    /* Each branch of an `#if` may give the one statement. */
+    do {
+        own = cpp_token(scanner->tokens, scanner->at)->branch;
+        may_leave |= read_statement(scanner, scope);
+    } while (own != around && is_in_next_branch(scanner, own) && !is_at(scanner, 0, "}"));
+    return may_leave;
+}
+
+static bool is_at_label(const CppScanner *scanner)
+{
+    bool is_name = cpp_token(scanner->tokens, scanner->at)->kind == CPP_NAME;
+    return is_at(scanner, 0, "case") || (is_name && is_at(scanner, 1, ":") && !is_at(scanner, 2, ":"));
+}
+
+/* A label needs a statement after it. */
+static bool read_labelled(CppScanner *scanner, CppScope scope)
+{
+    while (scanner->at < scanner->tokens->len && is_at_label(scanner)) {
+        while (scanner->at < scanner->tokens->len && (!is_at(scanner, 0, ":") || is_at(scanner, 1, ":")))
+            scanner->at += is_at(scanner, 0, ":") ? 2 : 1;
+        scanner->at++;
+    }
     scope.block = NULL;
     return read_statement(scanner, scope);
 }
@@ -225,7 +280,7 @@ static bool read_name(CppScanner *scanner, const CppScope *scope, guint first, c
     } else if (variable) {
         return read_variable(scanner, scope, first, variable);
     } else if (scope->function && g_str_equal(name, "return") && find_braces(scanner)) {
-        read_braces(scanner, find_braces(scanner),
+        read_braces(scanner, find_braces(scanner), CPP_LENGTH_FREE,
                     start_site(scanner, scope, scope->function, scope->function->place));
         return false;
     }
@@ -265,6 +320,12 @@ static bool read_statement(CppScanner *scanner, CppScope scope)
     }
     if (g_strv_contains(controls, cpp_token(scanner->tokens, scanner->at)->text))
         return read_control(scanner, scope);
+    if (is_at_label(scanner))
+        return read_labelled(scanner, scope);
+    if (is_at(scanner, 0, "do") || is_at(scanner, 0, "else")) {
+        const char *keyword = cpp_token(scanner->tokens, scanner->at++)->text;
+        return read_under(scanner, scope, condition_unknown(keyword));
+    }
     return read_plain_statement(scanner, scope);
 }
 

@@ -3,6 +3,7 @@
 #include "base/comment_text.h"
 #include "base/text.h"
 #include "import/described/data_tree.h"
+#include "import/described/fields.h"
 #include "import/described/item_path.h"
 #include "model/match/bounded_regex.h"
 
@@ -11,9 +12,10 @@ typedef struct {
     GHashTable *holders;   /* by node, as an alias or a second part may reach it again */
     GHashTable *path_keys; /* those of every part's path */
     Quoter quote;
-    const GArray *steps; /* of the part at hand */
-    bool has_arrived;    /* some path has led to a place for strings */
-    char *obstacle;      /* where a path first led nowhere */
+    const GArray *steps;   /* of the part at hand */
+    bool has_arrived;      /* some path has led to a place for strings */
+    char *obstacle;        /* where a path first led nowhere */
+    unsigned endless_line; /* where `ignore` backtracked without end, or 0 */
 } DataScanner;
 
 /* A node on the way down. */
@@ -113,10 +115,15 @@ static bool only_describes(const char *key)
     return g_regex_match(words, key, 0, NULL);
 }
 
-static bool is_ignored(const ListScan *scan, const char *key)
+static bool is_ignored(DataScanner *scanner, const YamlNode *key)
 {
-    const GRegex *ignore = scan->description->ignore;
-    return ignore && regex_search(ignore, key, -1, 0, NULL) == REGEX_MATCH;
+    const GRegex *ignore = scanner->scan->description->ignore;
+    if (!ignore || scanner->endless_line)
+        return false;
+    RegexOutcome outcome = regex_search(ignore, key->text, -1, 0, NULL);
+    if (outcome == REGEX_GAVE_UP)
+        scanner->endless_line = key->line;
+    return outcome == REGEX_MATCH;
 }
 
 /* False if the value is more than a text or a list of texts. */
@@ -131,13 +138,13 @@ static bool add_source(Site *site, const char *key, const YamlNode *value)
 }
 
 /* A key that the description does not name may well be a condition on the strings beside it. */
-static void read_sibling(const DataScanner *scanner, const DataCursor *at, guint index, Site *site)
+static void read_sibling(DataScanner *scanner, const DataCursor *at, guint index, Site *site)
 {
     const YamlNode *key = yaml_key_at(at->node, index);
     const YamlNode *value = yaml_value_at(at->node, index);
     if (list_part_takes(site->part, key->text) && add_source(site, key->text, value))
         return;
-    if (g_hash_table_contains(scanner->path_keys, key->text) || is_ignored(scanner->scan, key->text))
+    if (g_hash_table_contains(scanner->path_keys, key->text) || is_ignored(scanner, key))
         return;
     bool is_at_top = !at->holder;
     if (only_describes(key->text) || (is_at_top && g_str_equal(key->text, "version"))) {
@@ -155,7 +162,7 @@ static void read_sibling(const DataScanner *scanner, const DataCursor *at, guint
 }
 
 /* The site for what is in the mapping. `own` is the index of the pair that the path goes on with, or -1. */
-static Site *enter_mapping(const DataScanner *scanner, const DataCursor *at, int own)
+static Site *enter_mapping(DataScanner *scanner, const DataCursor *at, int own)
 {
     Site *site = list_scan_copy_site(scanner->scan, at->site);
     facets_clear(site->sources);
@@ -248,7 +255,7 @@ static void follow_values(DataScanner *scanner, const DataCursor *at)
     scanner->has_arrived |= !yaml_length(at->node);
     for (guint i = 0; i < yaml_length(at->node); i++) {
         const char *key = yaml_key_at(at->node, i)->text;
-        if (is_ignored(scanner->scan, key))
+        if (is_ignored(scanner, yaml_key_at(at->node, i)))
             continue;
         DataCursor inner = value_of(at, i);
         place_in_pair(scanner, at, i, &inner);
@@ -351,6 +358,8 @@ bool scan_data(ListScan *scan, GError **error)
     }
     g_autofree char *obstacle = scanner.obstacle;
     const ListPart *first = scan->parts->pdata[0];
+    if (scanner.endless_line)
+        return fail_endless_pattern(scan, first, scanner.endless_line, error);
     return scanner.has_arrived || !obstacle ||
            list_scan_fail(scan, first, error, "the path '%s' leads to no string: %s", first->place, obstacle);
 }

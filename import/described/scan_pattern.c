@@ -27,16 +27,24 @@ static size_t trim_end(const char *text, Span span)
     return span.end;
 }
 
-/* A comment starts after a blank, and not among a test's parameters or in a reason's parentheses. */
+/* A comment starts after a blank, and not among a test's parameters or in a reason's parentheses. A bracket
+ * that never closes, as at the end of a prefix, hides none. */
 static size_t end_before_comment(const char *text, Span line, const char *comment)
 {
     int depth = 0;
+    size_t before_hidden = line.end;
     for (size_t at = line.start; comment && at < line.end; at++) {
         bool follows_blank = at == line.start || g_ascii_isspace(text[at - 1]);
-        if (depth <= 0 && follows_blank && g_str_has_prefix(text + at, comment))
-            return trim_end(text, (Span){line.start, at});
+        if (follows_blank && g_str_has_prefix(text + at, comment)) {
+            size_t end = trim_end(text, (Span){line.start, at});
+            if (depth <= 0)
+                return end;
+            before_hidden = MIN(before_hidden, end);
+        }
         depth += (text[at] == '[' || text[at] == '(') - (text[at] == ']' || text[at] == ')');
     }
+    if (depth > 0)
+        return before_hidden;
     return line.end;
 }
 
@@ -196,12 +204,9 @@ static bool match_line(const PatternScanner *scanner, Site *site, Span line, uns
     return true;
 }
 
-static bool is_ignored(const ListScan *scan, const char *line)
+static bool is_blank_or_comment(const Description *description, const char *line)
 {
-    const Description *description = scan->description;
-    if (!*line || (description->comment && g_str_has_prefix(line, description->comment)))
-        return true;
-    return description->ignore && regex_search(description->ignore, line, -1, 0, NULL) == REGEX_MATCH;
+    return !*line || (description->comment && g_str_has_prefix(line, description->comment));
 }
 
 static bool read_line(const PatternScanner *scanner, Span line, unsigned number, size_t *end)
@@ -211,15 +216,23 @@ static bool read_line(const PatternScanner *scanner, Span line, unsigned number,
         return fail_at(scanner->error, scan->path, number, "the line is over the limit of %d bytes",
                        MOST_LINE_BYTES);
     g_autofree char *text = g_strchug(span_text(scan->text, line));
-    if (is_ignored(scan, text))
+    const GRegex *ignore = scan->description->ignore;
+    RegexOutcome ignored = ignore ? regex_search(ignore, text, -1, 0, NULL) : REGEX_NO_MATCH;
+    if (ignored == REGEX_GAVE_UP)
+        return fail_endless_pattern(scan, scan->parts->pdata[0], number, scanner->error);
+    if (ignored == REGEX_MATCH || is_blank_or_comment(scan->description, text))
         return true;
     guint count = scan->strings->len;
+    guint unread_count = scan->unread->len;
     for (guint i = 0; i < scanner->sites->len && scan->strings->len == count; i++)
         if (!match_line(scanner, scanner->sites->pdata[i], line, number, end))
             return false;
     if (scan->strings->len == count && text[strspn(text, "[](){},; \t")])
         pass_over_line(scan, &(Stretch){.span = line, .line = number}, text,
                        "does not match the description's pattern");
+    /* It stays, and so must the comment over its group. */
+    if (scan->unread->len > unread_count)
+        listing_add(&scanner->holder->listing, line, false);
     return true;
 }
 

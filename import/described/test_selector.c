@@ -16,11 +16,16 @@ static const char *const key_against[] = {
     [AGAINST_KEYWORD] = FORM_KEYWORD,
 };
 
-size_t glob_start_length(const char *glob)
+static const char *wildcards_of(Matching matches)
 {
-    size_t length = strcspn(glob, "*?");
+    return matches == MATCHES_STARS ? "*" : "*?";
+}
+
+size_t glob_start_length(Matching matches, const char *glob)
+{
+    size_t length = strcspn(glob, wildcards_of(matches));
     while (length && g_str_has_prefix(glob + length - 1, "\\*"))
-        length += 1 + strcspn(glob + length + 1, "*?");
+        length += 1 + strcspn(glob + length + 1, wildcards_of(matches));
     return length;
 }
 
@@ -30,11 +35,11 @@ static void append_escaped(GString *regex, const char *text, size_t length)
     g_string_append(regex, escaped);
 }
 
-static char *regex_of_glob(const char *glob)
+static char *regex_of_glob(Matching matches, const char *glob)
 {
     GString *regex = g_string_new("^");
     for (const char *at = glob; *at; at = g_utf8_next_char(at)) {
-        if (*at == '*' || *at == '?') {
+        if (strchr(wildcards_of(matches), *at)) {
             g_string_append(regex, *at == '*' ? ".*" : ".");
             continue;
         }
@@ -45,10 +50,10 @@ static char *regex_of_glob(const char *glob)
     return g_string_free(g_string_append_c(regex, '$'), FALSE);
 }
 
-static void add_glob(Selector *match, const char *key, const char *glob)
+static void add_glob(Selector *match, const char *key, Matching matches, const char *glob)
 {
-    bool is_plain = !strchr(glob, '?') && !strstr(glob, "\\*");
-    g_autofree char *regex = is_plain ? NULL : regex_of_glob(glob);
+    bool is_plain = (matches == MATCHES_STARS || !strchr(glob, '?')) && !strstr(glob, "\\*");
+    g_autofree char *regex = is_plain ? NULL : regex_of_glob(matches, glob);
     selector_add(match, key, is_plain ? PATTERN_GLOB : PATTERN_REGEX, text_or(regex, glob), NULL);
 }
 
@@ -79,7 +84,7 @@ static bool add_regex(Selector *match, const char *key, Matching matches, const 
 
 static bool is_whole_name(Matching matches, const char *text)
 {
-    return matches == MATCHES_EXACT || (matches == MATCHES_GLOB && !strpbrk(text, "*?"));
+    return matches == MATCHES_EXACT || (matching_is_glob(matches) && !strpbrk(text, wildcards_of(matches)));
 }
 
 bool select_facet(Selector *match, const char *key, Matching matches, const char *text, GError **error)
@@ -88,8 +93,8 @@ bool select_facet(Selector *match, const char *key, Matching matches, const char
         return add_regex(match, key, matches, text, error);
     if (is_whole_name(matches, text))
         selector_add(match, key, PATTERN_EXACT, text, NULL);
-    else if (matches == MATCHES_GLOB)
-        add_glob(match, key, text);
+    else if (matching_is_glob(matches))
+        add_glob(match, key, matches, text);
     else
         add_part_of_name(match, key, matches, text);
     return true;

@@ -16,4 +16,4 @@ void select_parameter(Selector *match, const char *parameter);
 /* Why the harness would take the string for something else than a name, or NULL. */
 const char *select_find_oddity(Matching matches, Against against, const char *text);
 /* The text of a glob before its first wildcard; all of it if it has none. */
-size_t glob_start_length(const char *glob);
+size_t glob_start_length(Matching matches, const char *glob);

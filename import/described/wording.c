@@ -103,7 +103,7 @@ char *wording_of_test(const Wording *wording, const ListPart *part, Against agai
 
 char *wording_as_pattern(const ListPart *part, const char *text)
 {
-    if (part->matches == MATCHES_GLOB) {
+    if (matching_is_glob(part->matches)) {
         GString *glob = g_string_new(text);
         g_string_replace(glob, "*", "\\*", 0);
         return g_string_free(glob, FALSE);

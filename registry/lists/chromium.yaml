@@ -4,7 +4,7 @@ usual_text: '^# results: \['
 format: pattern
 pattern: '^(?:(?<issue>(?:(?:crbug\.com|skbug\.com|webkit\.org|b)/\S+ +)+))?(?:\[ (?<tags>[^\]]+) \] +)?(?<test>\S+) +\[ (?<expect>[^\]]+) \]$'
 write: '{test} [ {expect} ]'
-matches: glob
+matches: stars
 against: name
 statuses: {Failure: xfail, Skip: skip, RetryOnFailure: flaky, Crash: xfail, Timeout: xfail, Slow: none, Pass: none}
 longest_wins: true

@@ -29,8 +29,11 @@ void splices_replace(Splices *splices, Span span, const char *with)
 {
     GString *added = g_string_new(with);
     const char *line_end = splices->text + strcspn(splices->text, "\r\n");
-    if (*line_end == '\r')
+    if (*line_end == '\r') {
+        /* What was copied from the text has its line ends already. */
+        g_string_replace(added, "\r\n", "\n", 0);
         g_string_replace(added, "\n", line_end[1] == '\n' ? "\r\n" : "\r", 0);
+    }
     Splice splice = {.span = span, .with = g_string_free(added, FALSE)};
     g_array_append_val(splices->changes, splice);
 }

@@ -1,7 +1,7 @@
 #include "model/match/description.h"
 
-const char *const matching_names[] = {"exact", "prefix",       "suffix",      "substring", "glob",
-                                      "regex", "regex-prefix", "regex-whole", NULL};
+const char *const matching_names[] = {"exact", "prefix", "suffix",       "substring",   "glob",
+                                      "stars", "regex",  "regex-prefix", "regex-whole", NULL};
 const char *const against_names[] = {
     "any", "nodeid", "name", "Class.method", "module::name", "Suite.Case", "parameter", "keyword", NULL};
 const char *const list_status_names[] = {"xfail", "skip", "flaky", "none", "allow", NULL};

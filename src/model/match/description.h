@@ -10,6 +10,7 @@ typedef enum {
     MATCHES_SUFFIX,
     MATCHES_SUBSTRING,
     MATCHES_GLOB,
+    MATCHES_STARS, /* a glob in which `?` is text */
     MATCHES_REGEX, /* anywhere in the name */
     MATCHES_REGEX_PREFIX,
     MATCHES_REGEX_WHOLE,
@@ -112,6 +113,11 @@ const FieldSource *list_part_source(const ListPart *part, const char *field);
 /* Whether some field comes from `source`. */
 bool list_part_takes(const ListPart *part, const char *source);
 bool list_part_has_group(const ListPart *part, const char *name);
+
+static inline bool matching_is_glob(Matching matching)
+{
+    return matching == MATCHES_GLOB || matching == MATCHES_STARS;
+}
 
 static inline bool matching_is_regex(Matching matching)
 {
