@@ -30,7 +30,10 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 all: $(BUILD)/unskip
 
 deps:
-	@scripts/install-deps
+	@scripts/install-deps $(filter-out deps,$(MAKECMDGOALS))
+
+# The other goals wait for it by way of the objects.
+dist format git-env test-package: | $(AFTER_DEPS)
 
 include packaging/package.mk
 include tests/fuzz/fuzz.mk
@@ -89,7 +92,7 @@ test-onnx: $(BUILD)/unskip onnx-env
 	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/onnx
 
 test-browser: $(BUILD)/unskip
-	scripts/install-deps browser
+	scripts/install-deps test-browser
 	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
 
 RUNNERS_ENV ?= $(BUILD)/envs/runners
@@ -125,7 +128,7 @@ C_FILES := $(ALL_SOURCES) $(shell find src import tui packaging tests -name "*.h
 
 objects: $(ALL_SOURCES:%.c=$(BUILD)/%.o)
 
-lint: $(BUILD)/share/unskip.bash | $(AFTER_DEPS)
+lint: $(BUILD)/share/unskip.bash
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(MAKE) --no-print-directory -j$(JOBS) tidy
 	$(PYTHON) scripts/check_layers.py $(BUILD)
