@@ -1,4 +1,4 @@
-# The man pages and completions, installing, the tarball and the Debian package. The Makefile includes this.
+# The man pages and completions, installing, the tarball, the Debian package and the wheels. The Makefile includes this.
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
@@ -13,7 +13,7 @@ DESCRIBE_OBJECTS := $(DESCRIBE_SOURCES:%.c=$(BUILD)/%.o)
 DESCRIPTIONS := $(patsubst packaging/%.in,$(BUILD)/share/%,$(wildcard packaging/unskip.*.in))
 TARBALL := $(BUILD)/unskip-$(VERSION).tar.gz
 
-.PHONY: install uninstall dist deb test-package
+.PHONY: install uninstall dist deb wheel local-wheel check-tools test-package
 
 all test: $(DESCRIPTIONS)
 
@@ -69,6 +69,25 @@ deb: all
 	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/unskip PREFIX=/usr \
 	    ZSH_COMPLETION_DIR=/usr/share/zsh/vendor-completions
 	packaging/build-deb $(BUILD)/deb $(VERSION)
+
+# Installs into the folder that will be packed, which is named after the goal.
+define stage_wheel
+@rm -rf $(BUILD)/$@
++@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/$@/root PREFIX=/prefix
+endef
+
+wheel: all
+	$(stage_wheel)
+	@rm -f $(BUILD)/unskip-*.whl
+	@$(PYTHON) -B packaging/wheel/pack.py --bundle $(VERSION) $(BUILD)/$@/root $(BUILD)
+
+# The next two are for `pip install .`, which gives its own PYTHON.
+local-wheel: all
+	$(stage_wheel)
+	@"$(PYTHON)" -B packaging/wheel/pack.py $(VERSION) $(BUILD)/$@/root $(BUILD)/$@
+
+check-tools: | $(AFTER_DEPS)
+	@scripts/check-tools '$(CC)' $(LIBRARIES) libpq
 
 test-package:
 	$(PYTHON) -m pytest -q -p no:cacheprovider tests/package
