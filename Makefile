@@ -15,7 +15,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-missing-
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. -I$(BUILD)/schema $(LIB_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -MMD -MP
 
-SOURCES := $(sort $(shell find src import tui -name "*.c"))
+PLATFORM := $(if $(filter Linux,$(shell uname -s)),linux,posix)
+PLATFORM_SOURCES := $(wildcard src/base/platform_*.c)
+SOURCES := $(filter-out $(PLATFORM_SOURCES),$(sort $(shell find src import tui -name "*.c"))) src/base/platform_$(PLATFORM).c
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 EMBEDDED := $(sort $(wildcard schema/*.sql registry/doubts.yaml registry/starter.yaml registry/presets/*.yaml registry/lists/*.yaml \
     src/adapters/*/*.py \
@@ -38,6 +40,7 @@ dist format git-env test-package: | $(AFTER_DEPS)
 include packaging/package.mk
 include tests/fuzz/fuzz.mk
 include tests/git/git.mk
+include tests/posix/posix.mk
 include tests/probes/probes.mk
 include tests/sanitized/sanitized.mk
 
@@ -50,6 +53,8 @@ $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 $(BUILD)/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/src/base/platform_posix.o: SOURCE_FLAGS += -U_GNU_SOURCE -U_DEFAULT_SOURCE -U_XOPEN_SOURCE -D_XOPEN_SOURCE=700
 
 $(BUILD)/embedded.c: scripts/embed $(EMBEDDED)
 	@mkdir -p $(@D)
@@ -123,7 +128,7 @@ bench: $(BUILD)/unskip
 	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
 
 PYTHON_FOLDERS := packaging/wheel scripts demo tests src/rerun/pytest $(wildcard src/adapters)
-ALL_SOURCES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES)
+ALL_SOURCES := $(sort $(SOURCES) $(PLATFORM_SOURCES)) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES)
 C_FILES := $(ALL_SOURCES) $(shell find src import tui packaging tests -name "*.h")
 
 objects: $(ALL_SOURCES:%.c=$(BUILD)/%.o)

@@ -73,7 +73,8 @@ deb: all
 # Installs into the folder that will be packed, which is named after the goal.
 define stage_wheel
 @rm -rf $(BUILD)/$@
-+@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/$@/root PREFIX=/prefix
++@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/$@/root PREFIX=/prefix \
+    BINDIR=/prefix/bin DATADIR=/prefix/share MANDIR=/prefix/share/man DOCDIR=/prefix/share/doc/unskip
 endef
 
 wheel: all

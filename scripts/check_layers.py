@@ -139,7 +139,9 @@ def main() -> int:
     uses: Graph = defaultdict(set)
     for path in paths:
         add_includes(uses, path)
-    add_symbols(uses, [path for path in paths if path.suffix == ".c"], Path(sys.argv[1]))
+    # Both platform files define the same symbols, and only one is linked.
+    sources = [path for path in paths if path.suffix == ".c" and path.stem != "platform_posix"]
+    add_symbols(uses, sources, Path(sys.argv[1]))
     faults = [fault for path in paths for fault in layer_faults(path)]
     faults += [*circle_faults(uses), *twice_defined_types(paths)]
     for fault in faults:

@@ -1,5 +1,6 @@
 #include "tui/background.h"
 
+#include "base/platform.h"
 #include "report/text/progress_report.h"
 
 #include <signal.h>
@@ -37,7 +38,7 @@ static GPtrArray *command_line(const App *app, const BackgroundPlan *plan)
 {
     const TuiOptions *options = app->options;
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(words, g_strdup("/proc/self/exe"));
+    g_ptr_array_add(words, g_strdup(platform_program_file()));
     add_flag(words, "--registry=", app->project->paths.registry);
     add_flag(words, "--db=", options->project.db_path);
     add_each(words, "", plan->words);

@@ -1,13 +1,13 @@
 #include "base/child.h"
 
 #include "base/keeper.h"
+#include "base/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -181,7 +181,7 @@ void children_supervise(void)
     }
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    platform_adopt_orphans();
 }
 
 int children_stop_signal(void)

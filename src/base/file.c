@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/ascii.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -147,12 +148,9 @@ bool file_fail_scratch(GError **error)
 
 static int open_nameless(void)
 {
-    int fd;
-#ifdef O_TMPFILE
-    fd = open(g_get_tmp_dir(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    int fd = platform_open_nameless(g_get_tmp_dir(), 0600);
     if (fd >= 0)
         return fd;
-#endif
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "unskip-XXXXXX", NULL);
     fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
     if (fd >= 0)

@@ -117,7 +117,7 @@ const char *journal_find_region(const char *folder, GHashTable *known)
 /* It is none if it is a symlink. If not, errno has the cause. */
 static bool is_plain_folder(const char *path)
 {
-    int fd = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (fd < 0)
         return false;
     close(fd);

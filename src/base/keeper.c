@@ -1,12 +1,13 @@
 #include "base/keeper.h"
 
+#include "base/platform.h"
+
 #include <fcntl.h>
 #include <glib.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,26 +27,10 @@ void keeper_kill_all(pid_t keeper)
     kill(keeper, KILL_ALL);
 }
 
-/* Returns whether it could kill one. */
-static bool kill_children(void)
-{
-    g_autofree char *numbers = NULL;
-    if (!g_file_get_contents("/proc/thread-self/children", &numbers, NULL, NULL))
-        return false;
-    g_auto(GStrv) words = g_strsplit(numbers, " ", -1);
-    bool has_killed = false;
-    for (char **word = words; *word; word++) {
-        pid_t pid = (pid_t)g_ascii_strtoll(*word, NULL, 10);
-        if (pid > 0 && kill(pid, SIGKILL) == 0)
-            has_killed = true;
-    }
-    return has_killed;
-}
-
 void descendants_kill(void)
 {
     /* The children of each one that dies become those of this process. */
-    while (kill_children()) {
+    while (platform_kill_children()) {
         waitpid(-1, NULL, 0);
         while (waitpid(-1, NULL, WNOHANG) > 0)
             continue;
@@ -93,7 +78,7 @@ static void keep(pid_t program, pid_t child, const sigset_t *signals)
 {
     while (reap(&child) && getppid() == program) {
         siginfo_t received;
-        int number = sigwaitinfo(signals, &received);
+        int number = platform_await_signal(signals, &received);
         if (number == KILL_ALL)
             break;
         if (number == KILL_CHILD)
@@ -113,13 +98,13 @@ static void close_other_files(const KeeperPlan *plan)
     close(HELD_FD);
     if (held >= 0)
         dup2(held, HELD_FD);
-    closefrom(FIRST_CLOSED_FD);
+    platform_close_files_from(FIRST_CLOSED_FD);
 }
 
 static void become_child(pid_t keeper, const sigset_t *mask)
 {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    platform_signal_at_parents_death(SIGKILL);
     if (getppid() != keeper)
         _exit(CANNOT_START);
     signal(SIGPIPE, SIG_DFL);
@@ -134,9 +119,9 @@ void keeper_split_off(const KeeperPlan *plan)
     signal(SIGCHLD, SIG_DFL);
     /* What kills the program by its group or by its name must miss the keeper. */
     setpgid(0, 0);
-    prctl(PR_SET_NAME, "test-keeper");
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    prctl(PR_SET_PDEATHSIG, KILL_ALL);
+    platform_name_process("test-keeper");
+    platform_adopt_orphans();
+    platform_signal_at_parents_death(KILL_ALL);
     pid_t keeper = getpid();
     pid_t child = fork();
     if (child < 0) {

@@ -1,5 +1,6 @@
 /* A process that stands between this program and a child. Whatever the child starts stays its descendant,
- * even a daemon, and it ends them all when this program dies, even of SIGKILL. */
+ * even a daemon, and it ends them all when this program dies, even of SIGKILL. Where the platform cannot
+ * adopt orphans, that holds only for the child's process group. */
 #pragma once
 
 #include <sys/types.h>
@@ -18,5 +19,5 @@ void keeper_split_off(const KeeperPlan *plan);
 void keeper_kill_child(pid_t keeper);
 /* Asks it to kill every descendant. */
 void keeper_kill_all(pid_t keeper);
-/* Kills and reaps the descendants of this process, which must be a subreaper. */
+/* Kills and reaps the descendants of this process, which must adopt orphans. */
 void descendants_kill(void);

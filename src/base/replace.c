@@ -1,5 +1,7 @@
 #include "base/replace.h"
 
+#include "base/platform.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -61,13 +63,9 @@ static char *name_beside(const Staged *staged, const char *ending)
 
 static bool open_staged(Staged *staged)
 {
-#ifdef O_TMPFILE
-    if (g_file_test("/proc/self/fd", G_FILE_TEST_IS_DIR)) {
-        staged->fd = open(staged->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-        if (staged->fd >= 0)
-            return true;
-    }
-#endif
+    staged->fd = platform_open_nameless(staged->folder, 0666);
+    if (staged->fd >= 0)
+        return true;
     g_autofree char *name = name_beside(staged, "XXXXXX");
     staged->fd = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666);
     if (staged->fd < 0)
@@ -112,26 +110,20 @@ static bool stage(Staged *staged, const Replacement *replacement)
     return write_all(staged->fd, replacement->text);
 }
 
-static bool link_as(const Staged *staged, const char *name)
-{
-    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", staged->fd);
-    return linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-}
-
 /* A link cannot replace a file, so the new text first gets a temporary name and is then renamed. That name is
  * always the same, so the next edit clears away what a kill left there. */
 static bool give_name(Staged *staged)
 {
     if (staged->name)
         return true;
-    if (staged->is_new && link_as(staged, staged->target)) {
+    if (staged->is_new && platform_link_nameless(staged->fd, staged->target)) {
         staged->is_in_place = true;
         return true;
     }
     g_autofree char *name = name_beside(staged, "new");
-    bool is_linked = link_as(staged, name);
+    bool is_linked = platform_link_nameless(staged->fd, name);
     if (!is_linked && errno == EEXIST && unlink(name) == 0)
-        is_linked = link_as(staged, name);
+        is_linked = platform_link_nameless(staged->fd, name);
     if (is_linked)
         staged->name = g_steal_pointer(&name);
     return is_linked;

@@ -1,6 +1,7 @@
 #include "base/scan_cache.h"
 
 #include "base/journal_folder.h"
+#include "base/platform.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -84,7 +85,7 @@ static CachedRecord *add_record(const ScanCache *cache, WideHash key, GBytes *by
 static bool make_seal(int fd, const void *records, size_t size, Digest *seal)
 {
     struct stat program, file;
-    if (stat("/proc/self/exe", &program) != 0 || fstat(fd, &file) != 0)
+    if (stat(platform_program_file(), &program) != 0 || fstat(fd, &file) != 0)
         return false;
     const guint64 facts[] = {
         program.st_ino,
@@ -104,7 +105,7 @@ static bool make_seal(int fd, const void *records, size_t size, Digest *seal)
 static int open_file(const ScanCache *cache, int flags, struct stat *status)
 {
     g_autofree char *state = state_folder_locate(cache->folder);
-    int folder = open(state, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int folder = open(state, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0)
         return -1;
     int fd = openat(folder, CACHE_NAME, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);

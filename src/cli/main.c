@@ -1,6 +1,7 @@
 /* The way from a command line to a command. */
 #include "base/child.h"
 #include "base/journaled_files.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "cli/command_table.h"
 #include "cli/flags.h"
@@ -128,6 +129,7 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
+    platform_start(argv[0]);
     /* Only for the names in archives: messages and numbers stay the same in every locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     g_auto(GStrv) words = g_strdupv(argv);

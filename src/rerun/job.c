@@ -1,9 +1,9 @@
 #include "rerun/job.h"
 
 #include "base/keeper.h"
+#include "base/platform.h"
 #include "base/size.h"
 #include "base/text.h"
-#include "rerun/memory_linux.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -129,7 +129,7 @@ static bool is_over_memory(Job *job)
     if (!cap || now - job->weighed_at < WEIGHING_INTERVAL_MS * G_TIME_SPAN_MILLISECOND)
         return false;
     job->weighed_at = now;
-    return memory_tree_exceeds(job->child.pid, cap);
+    return platform_tree_exceeds_memory(job->child.pid, cap);
 }
 
 /* Its passes count only if it exits well. */

@@ -1,9 +1,8 @@
 #include "vcs/partial_commit.h"
 
+#include "base/platform.h"
 #include "base/text.h"
 #include "vcs/carried_folder.h"
-
-#include <sys/prctl.h>
 
 enum { MOST_COMPLAINT_BYTES = 2000 };
 
@@ -171,7 +170,7 @@ static bool make_own_index(CommitPlan *plan, GError **error)
 /* On SIGTERM git takes its lock files with it. */
 static void end_with_parent(void *data G_GNUC_UNUSED)
 {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    platform_signal_at_parents_death(SIGTERM);
 }
 
 /* It runs as if the user had typed it: with the terminal, for a passphrase, and none of unskip's settings. */

@@ -1,10 +1,11 @@
 """Lifting by patch: each way in which a list's deletions reach the tests, and what happens where they do not."""
 import os
 import py_compile
+import subprocess
 import sys
 
 import pytest
-from harness import json_lines
+from harness import FIXTURES, json_lines
 from plugin_harness import require
 from suites import PYTEST, counts, edited_lines, refusals, use_registry, write_suite
 
@@ -237,6 +238,15 @@ def test_a_skip_of_part_of_a_test_is_lifted_in_place(project):
 def test_the_passes_of_a_harness_that_reads_a_copy_prove_nothing(project):
     use_iree(project, "build/cpu.json")
     assert "the tests loaded another copy of it, build/cpu.json" in project.refusal("verify")
+    assert project.verdicts() == ["untested", "untested"]
+
+
+def test_nor_do_they_if_the_copy_cannot_be_watched(project, tmp_path, monkeypatch):
+    use_iree(project, "build/cpu.json")
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", tmp_path / "shim.so", FIXTURES / "no_watch_shim.c"], check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(tmp_path / "shim.so"))
+    monkeypatch.setenv("ASAN_OPTIONS", os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0")
+    assert "build/cpu.json, which cannot be watched" in project.refusal("verify")
     assert project.verdicts() == ["untested", "untested"]
 
 

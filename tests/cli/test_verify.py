@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from harness import FIXTURES, UNSKIP, entry, json_lines
@@ -28,8 +29,23 @@ def last_message(project, test):
     return project.json("explain", test)["tests"][0]["message"]
 
 
+def is_running(pid):
+    try:
+        state = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+    except OSError:
+        return False
+    return state != "Z"
+
+
 def survivors(project):
-    return [pid for pid in project.read("pids").split() if os.path.exists(f"/proc/{pid}")]
+    return [pid for pid in project.read("pids").split() if is_running(pid)]
+
+
+def assert_no_survivor(project):
+    # With POSIX alone, unskip can kill its grandchildren but not wait for them.
+    if "UNSKIP_POSIX" in os.environ:
+        wait_for(lambda: not survivors(project))
+    assert survivors(project) == []
 
 
 def test_tests_run_until_they_are_proven_or_fail(project):
@@ -55,7 +71,7 @@ def test_a_segfault_a_hang_a_flaky_pass_and_a_silent_runner_in_one_batch(project
     assert last_message(project, "hang") == "the runner timed out after 3 seconds without progress"
     assert last_message(project, "silent") == "the runner ended with exit status 0 and wrote no report"
     assert "about to crash" in project.unskip("explain", "segfault").stdout
-    assert survivors(project) == []
+    assert_no_survivor(project)
 
 
 def test_a_crash_that_does_not_come_again_costs_its_batch_the_round(project):
@@ -212,7 +228,8 @@ def test_a_signal_keeps_failures_but_no_unconfirmed_pass_and_leaves_no_child(pro
         process.send_signal(stop)
     assert process.returncode == -stop
     assert project.verdicts() == ["untested", "needed", "untested", "untested"]
-    assert survivors(project) == [] and not list(project.path.glob("unskip-*"))
+    assert_no_survivor(project)
+    assert not list(project.path.glob("unskip-*"))
 
 
 @pytest.mark.parametrize("kill", [os.kill, os.killpg])

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/platform.h"
 #include "base/replace.h"
 #include "base/text.h"
 
@@ -59,7 +60,7 @@ static void append_path(GString *script, const char *flag, const char *top, cons
 
 static char *write_script(const Project *project, const char *top, bool strict)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *program = realpath(platform_program_file(), NULL);
     g_autofree char *quoted = text_script_word(text_or(program, "unskip"));
     GString *script = g_string_new(embedded_text("src/adapters/git/pre-commit"));
     g_string_append_printf(script, "\nrun_unskip %s", quoted);

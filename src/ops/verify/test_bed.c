@@ -1,5 +1,6 @@
 #include "ops/verify/test_bed.h"
 
+#include "base/platform.h"
 #include "base/size.h"
 #include "base/text.h"
 #include "import/import.h"
@@ -8,7 +9,6 @@
 #include "ops/verify/round.h"
 #include "rerun/lit_features.h"
 #include "rerun/machine_tags.h"
-#include "rerun/memory_linux.h"
 
 enum { UNMASKED_WANTED = 3 };
 
@@ -65,7 +65,7 @@ static guint64 choose_memory_cap(const TestBedOptions *options, const VerifySett
         return options->memory;
     if (settings->memory)
         return settings->memory;
-    guint64 shared = memory_of_machine() / 4 * 3;
+    guint64 shared = platform_memory() / 4 * 3;
     guint64 least = MIN(shared, 2 * GIBIBYTE);
     return MAX(shared / MAX(options->jobs, 1), least);
 }
@@ -80,7 +80,7 @@ static bool fill_setup(TestBed *bed, GError **error)
         .folder = text_or(options->folder, paths->folder),
         .build_folder = paths->folder,
         .registry = g_canonicalize_filename(paths->registry, NULL),
-        .program = g_file_read_link("/proc/self/exe", error),
+        .program = realpath(platform_program_file(), NULL),
         .tags = tag_words(bed->header),
         .lift_skipif = options->lift_skipif,
         .lifts_marks_by_patch = has_pytest_marks(bed->project->registry),
@@ -90,7 +90,12 @@ static bool fill_setup(TestBed *bed, GError **error)
         .survey = bed->survey,
         .show_progress = options->show_progress,
     };
-    return bed->setup.program != NULL;
+    if (!bed->setup.program)
+        return fail(error, "cannot find the file of this program, which the tests must run");
+    if (bed->setup.memory && !platform_memory())
+        g_ptr_array_add(bed->project->notes,
+                        g_strdup("the memory cap is off: this system cannot measure memory"));
+    return true;
 }
 
 TestBed *test_bed_open(Project *project, const TestBedOptions *options, GError **error)

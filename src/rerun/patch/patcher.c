@@ -2,10 +2,12 @@
 
 #include "base/folder_text.h"
 #include "base/journaled_files.h"
-#include "base/open_watch.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "rerun/patch/build.h"
 #include "rerun/patch/list_copies.h"
+
+#include <errno.h>
 
 /* What the programs were built from: the paths and texts of the files that were patched in place. */
 #define BUILT_FROM_REAL_FILES ""
@@ -23,7 +25,8 @@ struct Patcher {
     GHashTable *read_by_build; /* real paths; they also count for a later patch that needs no new build */
 
     RunPatch *applied;
-    OpenWatch *watch;
+    ReadWatch *watch;
+    GHashTable *unwatched; /* the namesakes that it cannot watch, each with the cause */
 };
 
 static bool take_turn(Patcher *patcher, JournalAccess access, GError **error)
@@ -49,6 +52,7 @@ Patcher *patcher_new(RunnerSetup *setup, JournalAccess access, GPtrArray *notes,
     patcher->sought_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     patcher->namesakes = g_ptr_array_new();
     patcher->read_by_build = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    patcher->unwatched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!take_turn(patcher, access, error))
         g_clear_pointer(&patcher, patcher_free);
     return patcher;
@@ -56,12 +60,13 @@ Patcher *patcher_new(RunnerSetup *setup, JournalAccess access, GPtrArray *notes,
 
 void patcher_free(Patcher *patcher)
 {
-    g_clear_pointer(&patcher->watch, open_watch_free);
+    g_clear_pointer(&patcher->watch, read_watch_free);
     g_clear_pointer(&patcher->journal, journal_free);
     g_hash_table_unref(patcher->unserved);
     g_hash_table_unref(patcher->sought_names);
     g_ptr_array_unref(patcher->namesakes);
     g_hash_table_unref(patcher->read_by_build);
+    g_hash_table_unref(patcher->unwatched);
     g_free(patcher->built_from);
     g_free(patcher);
 }
@@ -145,15 +150,21 @@ static void find_namesakes(Patcher *patcher, const RunPatch *patch)
 
 static void start_watching(Patcher *patcher, const RunPatch *patch)
 {
-    patcher->watch = open_watch_new();
-    for (guint i = 0; i < patcher->namesakes->len; i++)
-        open_watch_add(patcher->watch, patcher->namesakes->pdata[i]);
+    patcher->watch = read_watch_new();
+    g_hash_table_remove_all(patcher->unwatched);
+    for (guint i = 0; i < patcher->namesakes->len; i++) {
+        const char *path = patcher->namesakes->pdata[i];
+        if (read_watch_add(patcher->watch, path))
+            continue;
+        const char *cause = g_strerror(errno);
+        g_hash_table_insert(patcher->unwatched, g_strdup(path), (char *)cause);
+    }
     for (guint i = 0; i < patch->files->len; i++) {
         const PatchedFile *file = patch->files->pdata[i];
         /* pytest lists every folder to find tests, and only Python can tell that from a harness. */
         bool is_told = file->is_folder && runner_of(patcher->setup->settings)->has_plugin;
         if (file->way == STAND_IN_IN_PLACE && !is_told)
-            open_watch_add(patcher->watch, file->real_path);
+            read_watch_add(patcher->watch, file->real_path);
     }
 }
 
@@ -165,7 +176,7 @@ static bool build_from(Patcher *patcher, const char *sources, GError **error)
     bool ok = build_run(patcher->setup, patcher->notes, &is_built, error);
     g_hash_table_remove_all(patcher->read_by_build);
     if (patcher->watch)
-        open_watch_collect(patcher->watch, patcher->read_by_build);
+        read_watch_collect(patcher->watch, patcher->read_by_build);
     g_free(patcher->built_from);
     patcher->built_from = g_strdup(is_built ? sources : BUILT_IN_PART);
     return ok;
@@ -219,12 +230,13 @@ bool patcher_restore(Patcher *patcher, GError **error)
     if (!patch)
         return true;
     g_autoptr(GHashTable) read_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    open_watch_collect(patcher->watch, read_paths);
+    read_watch_collect(patcher->watch, read_paths);
     g_hash_table_foreach(patcher->read_by_build, add_copy, read_paths);
-    g_clear_pointer(&patcher->watch, open_watch_free);
+    g_clear_pointer(&patcher->watch, read_watch_free);
     stand_ins_read_log(patch->folder, read_paths);
     patcher->setup->stand_ins = NULL;
-    if (!journal_restore(patcher->journal, error) || !run_patch_note_reading(patch, read_paths, error))
+    if (!journal_restore(patcher->journal, error) ||
+        !run_patch_note_reading(patch, read_paths, patcher->unwatched, error))
         return false;
     for (guint i = 0; i < patch->files->len; i++) {
         const PatchedFile *file = patch->files->pdata[i];

@@ -73,8 +73,18 @@ static bool fail_for_copy(const PatchedFile *file, const char *copy, GError **er
                    shown);
 }
 
+static bool fail_for_unwatched(const PatchedFile *file, const char *copy, const char *cause, GError **error)
+{
+    g_autofree char *shown = path_tidy(copy);
+    return fail_at(
+        error, file->path, 0,
+        "the tests may have loaded another copy of it, %s, which cannot be watched (%s), so this run "
+        "proves nothing; delete the copy, or set `verify.build` to the command that renews it",
+        shown, cause);
+}
+
 /* A file that is merely like the list, and is read beside it, is a list of its own. */
-static bool note_copies(const RunPatch *patch, PatchedFile *file, GHashTable *read_paths, GError **error)
+static const char *find_stale_copy(const RunPatch *patch, const PatchedFile *file, GHashTable *read_paths)
 {
     const char *older = NULL;
     GHashTableIter paths;
@@ -85,22 +95,28 @@ static bool note_copies(const RunPatch *patch, PatchedFile *file, GHashTable *re
             continue;
         CopyKind kind = list_copy_kind(path, file->real_text, file->text);
         if (kind == COPY_UNPATCHED)
-            return fail_for_copy(file, path, error);
+            return path;
         if (kind == COPY_OLDER)
             older = path;
     }
-    return !older || file->was_read || !file->is_needed || fail_for_copy(file, older, error);
+    return file->is_needed && !file->was_read ? older : NULL;
 }
 
-bool run_patch_note_reading(RunPatch *patch, GHashTable *read_paths, GError **error)
+bool run_patch_note_reading(RunPatch *patch, GHashTable *read_paths, GHashTable *unwatched, GError **error)
 {
     for (guint i = 0; i < patch->files->len && !patch->is_void; i++) {
         PatchedFile *file = patch->files->pdata[i];
         if (file->way == STAND_IN_TOLD)
             continue;
         file->was_read |= g_hash_table_contains(read_paths, file->real_path);
-        if (!file->defines_tests && !note_copies(patch, file, read_paths, error))
-            return false;
+        if (file->defines_tests)
+            continue;
+        const char *copy = find_stale_copy(patch, file, read_paths);
+        if (copy)
+            return fail_for_copy(file, copy, error);
+        copy = find_stale_copy(patch, file, unwatched);
+        if (copy)
+            return fail_for_unwatched(file, copy, g_hash_table_lookup(unwatched, copy), error);
     }
     return true;
 }

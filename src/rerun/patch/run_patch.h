@@ -37,7 +37,8 @@ PatchedFile *run_patch_add(RunPatch *patch, const char *path, const char *real_t
 PatchedFile *run_patch_find(const RunPatch *patch, const char *path);
 bool run_patch_was_read(const RunPatch *patch, const char *path);
 
-/* Takes the set of real paths that were read during a run. Fails if one is a stale copy of a patched file. */
-bool run_patch_note_reading(RunPatch *patch, GHashTable *read_paths, GError **error);
+/* Takes the set of real paths that were read during a run. Fails if one is a stale copy of a patched file.
+ * `unwatched` maps the files that they may have read unseen to the cause. */
+bool run_patch_note_reading(RunPatch *patch, GHashTable *read_paths, GHashTable *unwatched, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunPatch, run_patch_free)
