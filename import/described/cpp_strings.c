@@ -1,6 +1,7 @@
 #include "import/described/cpp_strings.h"
 
 #include "base/text.h"
+#include "import/described/places.h"
 #include "import/described/stated_condition.h"
 
 enum { MOST_QUOTED = 80 };
@@ -94,6 +95,39 @@ static Site *site_in_branch(const CppListReader *reader, const Site *around, con
     return site;
 }
 
+static void report_includes(const CppListReader *reader, Span braces)
+{
+    const GPtrArray *directives = reader->translator.source->directives;
+    for (guint i = 0; i < directives->len; i++) {
+        const CppDirective *directive = directives->pdata[i];
+        bool is_inside = directive->span.start > braces.start && directive->span.end < braces.end;
+        if (is_inside && g_str_equal(directive->name, "include"))
+            list_scan_pass_over(reader->scan, directive->line, "the strings of an #include are not read");
+    }
+}
+
+static bool uses_place(const ListScan *scan, const CppDirective *macro)
+{
+    /* The first token is the macro's own name. */
+    for (guint i = 1; i < macro->tokens->len; i++) {
+        const CppToken *token = cpp_token(macro->tokens, i);
+        if (token->kind == CPP_NAME && place_find_part(scan, token->text, place_is_call))
+            return true;
+    }
+    return false;
+}
+
+void cpp_report_macros(const CppListReader *reader)
+{
+    const GPtrArray *directives = reader->translator.source->directives;
+    for (guint i = 0; i < directives->len; i++) {
+        const CppDirective *directive = directives->pdata[i];
+        if (g_str_equal(directive->name, "define") && uses_place(reader->scan, directive))
+            list_scan_pass_over(reader->scan, directive->line, "the macro %s may add to the list, and is not expanded",
+                                cpp_token(directive->tokens, 0)->text);
+    }
+}
+
 void cpp_read_braces(const CppListReader *reader, guint open, CppLength length, const Site *around)
 {
     const GArray *tokens = reader->tokens;
@@ -102,6 +136,7 @@ void cpp_read_braces(const CppListReader *reader, guint open, CppLength length, 
         cpp_pass_over(reader, open, open + 1, "is never closed");
         return;
     }
+    report_includes(reader, span_of(tokens, open, close + 1));
     const CppToken *closing = cpp_token(tokens, close);
     Holder *holder = list_scan_add_holder(reader->scan, listing_with_commas("//", closing->span.start));
     Site *usual = site_in_branch(reader, around, closing->branch);

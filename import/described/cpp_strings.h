@@ -18,6 +18,8 @@ void cpp_read_item(const CppListReader *reader, guint first, guint end, Site *si
                    guint index);
 /* The items in the braces that open at `open`. Each is limited by its own `#if`. */
 void cpp_read_braces(const CppListReader *reader, guint open, CppLength length, const Site *around);
+/* Reports each `#define` that names a variable or a call of the description, as its uses are not expanded. */
+void cpp_report_macros(const CppListReader *reader);
 /* The first comma outside brackets, or `end`. */
 guint cpp_find_comma(const GArray *tokens, guint first, guint end);
 void cpp_pass_over(const CppListReader *reader, guint first, guint end, const char *why);

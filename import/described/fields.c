@@ -135,6 +135,12 @@ const char *string_fields_test(const StringFields *fields, const ListedString *s
     return test || string->site->part->pattern ? test : string->text;
 }
 
+bool word_is_false(const char *word)
+{
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    return g_strv_contains((const char *const[]){"false", "no", "off", "0", NULL}, lower);
+}
+
 bool status_of_word(const Description *description, const char *word, ListStatus *status)
 {
     static const struct {

@@ -23,6 +23,8 @@ bool string_fields_status(const ListScan *scan, const StringFields *fields, cons
                           ListStatus *status, GError **error);
 /* Whether the description, or else common usage, gives this word a status. */
 bool status_of_word(const Description *description, const char *word, ListStatus *status);
+/* Such as `false` or `no`. */
+bool word_is_false(const char *word);
 
 /* The error for a description's regex that backtracks without end on this line of the list. */
 bool fail_endless_pattern(const ListScan *scan, const ListPart *part, unsigned line, GError **error);

@@ -124,3 +124,29 @@ void site_doubt(Site *site, const char *what)
     site->when = condition_and(site->when, condition_unknown(what));
     site->is_partly_read = true;
 }
+
+void list_scan_doubt_strings(ListScan *scan, StringRange strings, const char *what)
+{
+    const Site *last = NULL;
+    Site *doubted = NULL;
+    for (guint i = strings.first; i < strings.end; i++) {
+        ListedString *string = list_scan_string(scan, i);
+        if (string->site->is_partly_read)
+            continue;
+        if (string->site != last) {
+            last = string->site;
+            doubted = list_scan_copy_site(scan, last);
+            site_doubt(doubted, what);
+        }
+        string->site = doubted;
+    }
+}
+
+void list_scan_doubt_span(ListScan *scan, Span span, const char *what)
+{
+    for (guint i = 0; i < scan->strings->len; i++) {
+        Span literal = list_scan_string(scan, i)->literal;
+        if (literal.start >= span.start && literal.end <= span.end)
+            list_scan_doubt_strings(scan, (StringRange){i, i + 1}, what);
+    }
+}

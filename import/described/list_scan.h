@@ -52,11 +52,17 @@ struct ListedString {
     guint match_start;   /* in the format `pattern`, where in `text` its match starts */
 };
 
+/* Of a scan's strings, by index. */
+typedef struct {
+    guint first, end;
+} StringRange;
+
 /* Something that may mask tests, and that no string stands for. */
 typedef struct {
     unsigned line;
     size_t offset;
     char *message;
+    const ListPart *part; /* NULL if it may belong to any */
     bool may_be_claimed; /* another description of the same file may read it */
 } Unread;
 
@@ -104,5 +110,14 @@ static inline ListedString *list_scan_string(const ListScan *scan, guint index)
 void site_take_model(Site *site, const ListedString *string);
 /* Keeps the site's strings from proof and from death. `what` is the part of the list that was not read. */
 void site_doubt(Site *site, const char *what);
+/* The same for strings that were added already. One doubt is enough for each. */
+void list_scan_doubt_strings(ListScan *scan, StringRange strings, const char *what);
+/* For those that are written in this part of the text. */
+void list_scan_doubt_span(ListScan *scan, Span span, const char *what);
+
+static inline StringRange list_scan_strings_since(const ListScan *scan, guint first)
+{
+    return (StringRange){first, scan->strings->len};
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ListScan, list_scan_free)

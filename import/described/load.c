@@ -27,7 +27,7 @@ static GArray *read_meanings(ListScan *scan, GError **error)
             return NULL;
         }
         if (outcome == FIELDS_NOT_UNDERSTOOD) {
-            list_scan_pass_over(scan, string->line, "%s", fault->message);
+            list_scan_pass_over(scan, string->line, "%s", fault->message)->part = string->site->part;
             string_meaning_clear(meaning);
         }
     }
@@ -75,12 +75,22 @@ static Entry *start_allow_list(const ListScan *scan, const StringMeaning *first)
     return entry;
 }
 
+static bool may_allow_more(const ListScan *scan)
+{
+    for (guint i = 0; i < scan->unread->len; i++) {
+        const ListPart *part = g_array_index(scan->unread, Unread, i).part;
+        if (!part || part->status == STATUS_ALLOW)
+            return true;
+    }
+    return false;
+}
+
 /* One entry skips every test that no string of the allow-list names. NULL if the list has no such strings. */
 static Entry *make_allow_list(const ListScan *scan, const GArray *meanings)
 {
     Entry *entry = NULL;
     const Entry *first = NULL;
-    bool is_sure = true;
+    bool is_sure = !may_allow_more(scan);
     for (guint i = 0; i < meanings->len; i++) {
         StringMeaning *meaning = &g_array_index(meanings, StringMeaning, i);
         if (!meaning->entry || meaning->status != STATUS_ALLOW)

@@ -13,12 +13,6 @@ void string_meaning_clear(StringMeaning *meaning)
     g_clear_pointer(&meaning->entry, entry_free);
 }
 
-static bool is_false(const char *word)
-{
-    g_autofree char *lower = g_ascii_strdown(word, -1);
-    return g_strv_contains((const char *const[]){"false", "no", "off", "0", NULL}, lower);
-}
-
 /* False if the field is about something else. */
 static bool take_note(Entry *entry, Facet field)
 {
@@ -30,7 +24,7 @@ static bool take_note(Entry *entry, Facet field)
     else if (g_str_equal(field.key, "owner"))
         note = &entry->notes.owner;
     else if (g_str_equal(field.key, "strict"))
-        entry->doubt.is_lenient = is_false(field.value);
+        entry->doubt.is_lenient = word_is_false(field.value);
     else
         return false;
     if (note && !*note)
@@ -38,50 +32,75 @@ static bool take_note(Entry *entry, Facet field)
     return true;
 }
 
-static bool take_field(Entry *entry, const ListPart *part, const char *test, Facet field, GError **error)
+static bool select_field(Selector *match, Matching matches, Facet field, GError **error)
 {
-    static const char *const taken_elsewhere[] = {"test", "expect", "requires", "when", "tags", NULL};
-    if (g_strv_contains(taken_elsewhere, field.key) || take_note(entry, field))
-        return true;
-    /* Beside a test, a suite or a name only narrows it. */
-    bool is_the_pattern = !test && (g_str_equal(field.key, "name") ||
-                                    (g_str_equal(field.key, "suite") && !list_part_has_group(part, "name")));
     if (g_str_equal(field.key, "file"))
-        select_file(entry->match, field.value);
+        select_file(match, field.value);
     else if (g_str_equal(field.key, "parameter"))
-        select_parameter(entry->match, field.value);
+        select_parameter(match, field.value);
     else
-        return select_facet(entry->match, field.key, is_the_pattern ? part->matches : MATCHES_EXACT,
-                            field.value, error);
+        return select_facet(match, field.key, matches, field.value, error);
     return true;
 }
 
-/* Two fields that each give a clause on one facet would make alternatives, where both must hold. */
-static Selector *select_by_fields(Entry *entry, const ListPart *part, const char *test, const Facets *fields,
-                                  GError **error)
+static Condition *condition_of_clause(const Clause *clause)
 {
-    Selector *by_test = entry->match;
-    entry->match = selector_new();
-    bool ok = true;
-    FACETS_EACH (field, fields)
-        ok = ok && take_field(entry, part, test, field, error);
-    Selector *by_fields = entry->match;
-    entry->match = by_test;
-    if (!ok)
-        g_clear_pointer(&by_fields, selector_free);
-    return by_fields;
+    Condition *any = NULL;
+    for (guint i = 0; i < clause->patterns->len; i++) {
+        const Pattern *pattern = clause->patterns->pdata[i];
+        Condition *one;
+        if (pattern->kind == PATTERN_REGEX)
+            one = condition_search(clause->key, pattern->text, NULL);
+        else if (pattern->kind == PATTERN_EXACT)
+            one = condition_compare(clause->key, RELATION_EQUAL, pattern->text);
+        else
+            one = condition_unknown(pattern->text);
+        any = any ? condition_or(any, one) : one;
+    }
+    return any;
 }
 
-static bool add_fields(Entry *entry, const ListPart *part, const char *test, const Facets *fields,
+/* A second clause on one facet would give alternatives, where both must hold. So it joins `*when`. */
+static void narrow_by(Selector *match, const Selector *more, Condition **when)
+{
+    for (guint i = 0; i < more->clauses->len; i++) {
+        const Clause *clause = selector_at(more, i);
+        if (selector_clause(match, clause->key))
+            *when = condition_and(*when, condition_of_clause(clause));
+        else
+            selector_add_clause(match, clause);
+    }
+}
+
+/* The values of one field are alternatives. */
+static bool add_field(Entry *entry, const ListPart *part, const StringFields *fields, const char *key,
+                      Condition **when, GError **error)
+{
+    g_autoptr(Selector) own = selector_new();
+    bool has_test = !part->pattern || facets_get(fields->values, "test");
+    FACETS_EACH (field, fields->values) {
+        if (!g_str_equal(field.key, key) || take_note(entry, field))
+            continue;
+        /* Beside a test, a suite or a name only narrows it. */
+        bool is_the_pattern = !has_test && (g_str_equal(key, "name") ||
+                                            (g_str_equal(key, "suite") && !list_part_has_group(part, "name")));
+        if (!select_field(own, is_the_pattern ? part->matches : MATCHES_EXACT, field, error))
+            return false;
+    }
+    narrow_by(entry->match, own, when);
+    return true;
+}
+
+static bool add_fields(Entry *entry, const ListPart *part, const StringFields *fields, Condition **when,
                        GError **error)
 {
-    Selector *by_fields = select_by_fields(entry, part, test, fields, error);
-    if (!by_fields)
-        return false;
-    for (guint i = 0; i < by_fields->clauses->len; i++)
-        if (!selector_clause(entry->match, selector_at(by_fields, i)->key))
-            selector_add_clause(entry->match, selector_at(by_fields, i));
-    selector_free(by_fields);
+    static const char *const taken_elsewhere[] = {"test", "expect", "requires", "when", "tags", NULL};
+    FACETS_EACH (field, fields->values) {
+        bool is_first = facets_get(fields->values, field.key) == field.value;
+        if (is_first && !g_strv_contains(taken_elsewhere, field.key) &&
+            !add_field(entry, part, fields, field.key, when, error))
+            return false;
+    }
     return true;
 }
 
@@ -122,8 +141,9 @@ static FieldsOutcome build_entry(const ListScan *scan, const ListedString *strin
     const char *test = string_fields_test(&meaning->fields, string);
     const char *oddity = test ? select_find_oddity(part->matches, part->against, test) : NULL;
     Entry *entry = meaning->entry;
+    g_autoptr(Condition) when = condition_copy(site->when);
     if ((test && !oddity && !select_test_field(entry->match, scan, part, test, error)) ||
-        (fields && !add_fields(entry, part, test, fields, error))) {
+        (fields && !add_fields(entry, part, &meaning->fields, &when, error))) {
         error_locate(error, scan->path, string->line);
         return FIELDS_FAILED;
     }
@@ -134,9 +154,10 @@ static FieldsOutcome build_entry(const ListScan *scan, const ListedString *strin
     }
     if (part->config && !selector_clause(entry->match, "config"))
         selector_add(entry->match, "config", PATTERN_EXACT, part->config, NULL);
-    Condition *when = condition_copy(site->when);
     Condition *own = field_conditions_of(fields);
-    if (!import_set_when(entry, own ? condition_and(when, own) : when, error))
+    if (own)
+        when = condition_and(when, own);
+    if (!import_set_when(entry, g_steal_pointer(&when), error))
         return FIELDS_NOT_UNDERSTOOD;
     return FIELDS_READ;
 }

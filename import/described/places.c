@@ -31,6 +31,14 @@ bool place_is_call(const ListPart *part, const char *dotted_name)
     return dotted_name && has_name(place, dotted_name);
 }
 
+const ListPart *place_find_part(const ListScan *scan, const char *dotted_name, PlaceTest is_place)
+{
+    for (guint i = 0; i < scan->parts->len; i++)
+        if (is_place(scan->parts->pdata[i], dotted_name))
+            return scan->parts->pdata[i];
+    return NULL;
+}
+
 char *place_last_name(const ListPart *part)
 {
     const char *dot = strrchr(part->place, '.');

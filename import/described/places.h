@@ -6,6 +6,9 @@
 /* The place may leave out the first parts of the dotted name. With `()` at its end it is only a call. */
 bool place_is_variable(const ListPart *part, const char *dotted_name);
 bool place_is_call(const ListPart *part, const char *dotted_name);
+typedef bool (*PlaceTest)(const ListPart *part, const char *dotted_name);
+/* The first part that passes one of those two tests, or NULL. */
+const ListPart *place_find_part(const ListScan *scan, const char *dotted_name, PlaceTest is_place);
 /* The last part of its name. */
 char *place_last_name(const ListPart *part);
 

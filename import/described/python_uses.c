@@ -67,7 +67,7 @@ static void walk_expression(PyUses *uses, const PyNode *node, const PyGuard *gua
         return;
     }
     if (node->kind == PY_OTHER)
-        g_ptr_array_add(uses->unparsed, (PyNode *)node);
+        g_array_append_vals(uses->unparsed, &(PyUse){.node = node, .guard = guard}, 1);
     for (guint i = 0; i < node->items->len; i++) {
         PyHome item = {.container = py_is_display(node) ? node : NULL, .index = i};
         walk_expression(uses, py_item(node, i), guard_of_operand(uses, node, i, guard), item);
@@ -84,10 +84,27 @@ static bool is_way_out(const PyTree *tree, const PyNode *statement)
     return false;
 }
 
+static bool holds_statements(const PyNode *node)
+{
+    return node->kind == PY_BLOCK || node->kind == PY_IF || node->kind == PY_COMPOUND;
+}
+
+static bool may_return(const PyTree *tree, const PyNode *node)
+{
+    if (!holds_statements(node))
+        return node_starts_with_word(tree, node, "return");
+    for (guint i = 0; i < node->items->len; i++)
+        if (may_return(tree, py_item(node, i)))
+            return true;
+    return false;
+}
+
 static bool may_leave(const PyTree *tree, const PyNode *node)
 {
-    if (node->kind != PY_BLOCK && node->kind != PY_IF && node->kind != PY_COMPOUND)
+    if (!holds_statements(node))
         return is_way_out(tree, node);
+    if (py_is(node, PY_COMPOUND, "for") || py_is(node, PY_COMPOUND, "while"))
+        return may_return(tree, node);
     for (guint i = 0; i < node->items->len; i++)
         if (may_leave(tree, py_item(node, i)))
             return true;
@@ -136,15 +153,34 @@ static PyGuard guard_of_heading(PyUses *uses, const PyNode *statement)
     };
 }
 
-static void walk_compound(PyUses *uses, const PyNode *statement, const PyGuard *guard)
+/* An error that is caught, as of an import, cuts a block short. */
+static bool always_runs(const PyTree *tree, PyHome home)
 {
-    static const char *const always_entered[] = {"with", "async", "try", "finally", NULL};
-    if (!g_strv_contains(always_entered, statement->text)) {
+    const PyNode *statement = py_item(home.container, home.index);
+    bool is_last = home.index + 1 == home.container->items->len;
+    if (g_str_equal(statement->text, "try"))
+        return is_last || !py_is(py_item(home.container, home.index + 1), PY_COMPOUND, "except");
+    g_autofree char *heading = py_unparsed_source(tree, statement);
+    return g_strv_contains((const char *const[]){"with", "async", "finally", NULL}, statement->text) &&
+           !strstr(heading, "suppress(");
+}
+
+/* Gives the guard of the statements after it. */
+static const PyGuard *walk_compound(PyUses *uses, PyHome home, const PyGuard *guard)
+{
+    PyTree *tree = uses->names.tree;
+    const PyNode *statement = py_item(home.container, home.index);
+    const PyGuard *inside = guard;
+    if (!always_runs(tree, home)) {
         PyGuard own = guard_of_heading(uses, statement);
         own.outer = guard;
-        guard = add_guard(uses, own);
+        inside = add_guard(uses, own);
     }
-    walk_block(uses, py_item(statement, 0), guard);
+    walk_block(uses, py_item(statement, 0), inside);
+    if (!may_leave(tree, statement))
+        return guard;
+    const char *unknown = py_printf(tree, "no way out under `%s`", statement->text);
+    return add_guard(uses, (PyGuard){.outer = guard, .unknown = unknown});
 }
 
 static void walk_definition(PyUses *uses, const PyNode *statement, const PyGuard *guard)
@@ -155,6 +191,8 @@ static void walk_definition(PyUses *uses, const PyNode *statement, const PyGuard
                         (PyHome){.container = decorators, .index = i, .is_decorator = true});
     if (statement->kind == PY_FUNCTION)
         guard = add_guard(uses, (PyGuard){.outer = guard, .function = statement->text});
+    else
+        guard = add_guard(uses, (PyGuard){.outer = guard, .is_class = true});
     walk_block(uses, py_item(statement, 2), guard);
 }
 
@@ -169,7 +207,7 @@ static void walk_block(PyUses *uses, const PyNode *block, const PyGuard *guard)
         if (statement->kind == PY_IF)
             guard = walk_if(uses, statement, guard);
         else if (statement->kind == PY_COMPOUND)
-            walk_compound(uses, statement, guard);
+            guard = walk_compound(uses, home, guard);
         else if (statement->kind == PY_FUNCTION || statement->kind == PY_CLASS)
             walk_definition(uses, statement, guard);
         else if (!names_note_import(&uses->names, statement))
@@ -197,7 +235,7 @@ PyUses *python_uses_find(PyTree *tree)
     names_init(&uses->names, tree, mark_scan_new());
     uses->assignments = g_array_new(FALSE, FALSE, sizeof(PyUse));
     uses->calls = g_array_new(FALSE, FALSE, sizeof(PyUse));
-    uses->unparsed = g_ptr_array_new();
+    uses->unparsed = g_array_new(FALSE, FALSE, sizeof(PyUse));
     uses->guards = g_ptr_array_new_with_free_func(g_free);
     walk_block(uses, tree->root, NULL);
     note_constants(uses);
@@ -211,7 +249,7 @@ void python_uses_free(PyUses *uses)
     python_free(uses->names.tree);
     g_array_unref(uses->assignments);
     g_array_unref(uses->calls);
-    g_ptr_array_unref(uses->unparsed);
+    g_array_unref(uses->unparsed);
     g_ptr_array_unref(uses->guards);
     g_free(uses);
 }

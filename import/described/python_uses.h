@@ -12,6 +12,7 @@ struct PyGuard {
     bool is_negated;
     const char *unknown;  /* the heading of something else that may pass it over */
     const char *function; /* it runs when this is called */
+    bool is_class;
     const char *loop_variable;
     const PyNode *iterable;
 };
@@ -34,7 +35,7 @@ typedef struct {
     Names names;
     GArray *assignments; /* of PyUse */
     GArray *calls;
-    GPtrArray *unparsed; /* the PY_OTHER nodes */
+    GArray *unparsed; /* of the PY_OTHER nodes */
     GPtrArray *guards;
 } PyUses;
 

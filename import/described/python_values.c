@@ -1,25 +1,35 @@
 #include "import/described/python_values.h"
 
-#include "base/comment_text.h"
 #include "base/text.h"
 #include "import/common/formula.h"
 #include "import/described/alternatives.h"
 #include "import/described/places.h"
+#include "import/described/python_variables.h"
 #include "import/described/stated_condition.h"
 
 enum { MOST_QUOTED = 80, MOST_VARIABLES_FOLLOWED = 8, MOST_SITES = 200000 };
 
-static char *quote_node(const PyListReader *reader, const PyNode *node)
+char *python_quote_code(const PyListReader *reader, const PyNode *node)
 {
     g_autofree char *source = py_source(reader->uses->names.tree, node);
     return text_summary(source, MOST_QUOTED);
 }
 
-static void pass_over(const PyListReader *reader, const PyNode *node, const Site *site, const char *why)
+void python_pass_over(const PyListReader *reader, const PyNode *node, const Site *site, const char *why)
 {
-    g_autofree char *quoted = quote_node(reader, node);
-    if (!site->is_never_met)
-        list_scan_pass_over(reader->scan, node->line, "%s %s", quoted, why);
+    g_autofree char *quoted = python_quote_code(reader, node);
+    if (site->is_never_met)
+        return;
+    list_scan_python_pass_over(reader->scan, node->line, "%s %s", quoted, why)->part = site->part;
+    python_mentions_add_code(reader->mentions, node, reader->guard);
+}
+
+void python_read_items(PyListReader *reader, const PyNode *node, const Site *around)
+{
+    bool needed_collection = reader->needs_collection;
+    reader->needs_collection = true;
+    python_read_collection(reader, node, around);
+    reader->needs_collection = needed_collection;
 }
 
 /* `value` may be NULL. */
@@ -54,7 +64,7 @@ static Site *site_in(const PyListReader *reader, const Site *around, Holder *hol
 static Site *doubted_site(const PyListReader *reader, const Site *around, const PyNode *node)
 {
     Site *site = list_scan_copy_site(reader->scan, around);
-    g_autofree char *quoted = quote_node(reader, node);
+    g_autofree char *quoted = python_quote_code(reader, node);
     site_doubt(site, quoted);
     return site;
 }
@@ -84,11 +94,11 @@ static void read_display(PyListReader *reader, const PyNode *display, const Site
         else if (is_pair_of_strings(node) && list_part_takes(site->part, FROM_VALUE))
             add_string(reader, site, py_item(node, 0), py_item(node, 1), item);
         else if (is_pair_of_strings(node))
-            pass_over(reader, node, site, "is a pair; say what its second string is, as in reason: $value");
+            python_pass_over(reader, node, site, "is a pair; say what its second string is, as in reason: $value");
         else if (py_is(node, PY_UNARY, "*"))
-            python_read_collection(reader, py_item(node, 0), around);
+            python_read_items(reader, py_item(node, 0), around);
         else
-            pass_over(reader, node, site, "is not a string literal");
+            python_pass_over(reader, node, site, "is not a string literal");
     }
 }
 
@@ -106,7 +116,7 @@ static char *text_of_key(const PyListReader *reader, const PyNode *key, const Li
     return g_regex_match(ending, source, 0, &found) ? g_match_info_fetch(found, 1) : NULL;
 }
 
-static Site *site_under_key(const PyListReader *reader, const PyNode *key, const Site *around)
+Site *python_site_under_key(const PyListReader *reader, const PyNode *key, const Site *around)
 {
     g_autofree char *text = text_of_key(reader, key, around->part);
     Site *site = list_scan_copy_site(reader->scan, around);
@@ -115,7 +125,7 @@ static Site *site_under_key(const PyListReader *reader, const PyNode *key, const
         facets_add(site->sources, FROM_KEY, text);
         return site;
     }
-    g_autofree char *quoted = quote_node(reader, key);
+    g_autofree char *quoted = python_quote_code(reader, key);
     const char *advice = text && !is_nested ? "; say what it is, as in from: {config: $key}" : "";
     g_autofree char *what = g_strconcat("under the key ", quoted, advice, NULL);
     site_doubt(site, what);
@@ -134,13 +144,13 @@ static void read_pair(PyListReader *reader, const PyNode *pair, Site *site, Held
     bool has_own_key = list_part_takes(site->part, FROM_KEY) && !facets_get(site->sources, FROM_KEY);
     bool is_in_parentheses = reader->scan->text[value->span.start] == '(';
     if (has_own_key && value->kind == PY_STRING && is_in_parentheses)
-        pass_over(reader, value, site, "is a string, as it lacks the comma of a tuple");
+        python_pass_over(reader, value, site, "is a string, as it lacks the comma of a tuple");
     else if (has_own_key && value->kind == PY_STRING)
-        add_string(reader, site_under_key(reader, key, site), value, NULL, item);
+        add_string(reader, python_site_under_key(reader, key, site), value, NULL, item);
     else if (has_own_key || may_hold_strings(value))
-        python_read_collection(reader, value, site_under_key(reader, key, site));
+        python_read_collection(reader, value, python_site_under_key(reader, key, site));
     else if (key->kind != PY_STRING)
-        pass_over(reader, key, site, "is not a string literal");
+        python_pass_over(reader, key, site, "is not a string literal");
     else if (value->kind == PY_STRING)
         add_string(reader, site, key, value, item);
     else
@@ -158,7 +168,7 @@ static void read_dict(PyListReader *reader, const PyNode *dict, const Site *arou
         else if (py_is(pair, PY_UNARY, "**"))
             python_read_collection(reader, py_item(pair, 0), around);
         else
-            pass_over(reader, pair, site, "is not a pair");
+            python_pass_over(reader, pair, site, "is not a pair");
     }
     /* A new key would need a value, and there is none to copy. */
     if (site->model.item.start == site->model.item.end)
@@ -176,7 +186,7 @@ static void read_made_collection(PyListReader *reader, const PyNode *call, const
     const PyNode *callee = py_item(call, 0);
     bool is_union = py_is(callee, PY_ATTRIBUTE, "union");
     if (!is_union && !(callee->kind == PY_NAME && g_strv_contains(converters, callee->text))) {
-        pass_over(reader, call, around, "is made by code, which is never run");
+        python_pass_over(reader, call, around, "is made by code, which is never run");
         return;
     }
     if (is_union)
@@ -184,7 +194,7 @@ static void read_made_collection(PyListReader *reader, const PyNode *call, const
     if (call->items->len == 1 && g_str_equal(callee->text, "set"))
         leave_vacancy(reader, call, around);
     for (guint i = 1; i < call->items->len; i++)
-        python_read_collection(reader, py_item(call, i), around);
+        python_read_items(reader, py_item(call, i), around);
 }
 
 static void read_choice(PyListReader *reader, const PyNode *choice, const Site *around)
@@ -197,19 +207,34 @@ static void read_choice(PyListReader *reader, const PyNode *choice, const Site *
     python_read_collection(reader, py_item(choice, 2), other);
 }
 
-/* One that the description names is read for its own sake. */
+/* Whether the entries of `own` cover all that the same strings would as entries of `other`. */
+static bool stands_for(const ListPart *own, const ListPart *other)
+{
+    if (list_part_takes(own, FROM_VARIABLE) || list_part_takes(other, FROM_VARIABLE))
+        return false;
+    for (guint i = 0; i < own->sources->len; i++) {
+        const FieldSource *source = &g_array_index(own->sources, FieldSource, i);
+        const FieldSource *twin = list_part_source(other, source->field);
+        if (!twin || twin->source != source->source || twin->regex != source->regex)
+            return false;
+    }
+    return own->status == other->status && own->matches == other->matches && own->against == other->against &&
+           own->pattern == other->pattern && (!own->config || own->config == other->config);
+}
+
+/* One that the description names is read for its own sake, and again where it means something else. */
 static void follow_variable(PyListReader *reader, const PyNode *node, const Site *around)
 {
     g_autofree char *name = py_dotted_name(node);
-    for (guint i = 0; i < reader->scan->parts->len; i++)
-        if (place_is_variable(reader->scan->parts->pdata[i], name))
-            return;
+    const ListPart *own = place_find_part(reader->scan, name, place_is_variable);
+    if (own && stands_for(own, around->part))
+        return;
     if (name && g_hash_table_contains(reader->open_variables, name))
         return;
     bool is_too_far = g_hash_table_size(reader->open_variables) >= MOST_VARIABLES_FOLLOWED ||
                       reader->scan->sites->len > MOST_SITES;
     if (!name || is_too_far || !python_read_variable(reader, name, around))
-        pass_over(reader, node, around, "is not given strings in this file");
+        python_pass_over(reader, node, around, "is not given strings in this file");
 }
 
 void python_read_collection(PyListReader *reader, const PyNode *node, const Site *around)
@@ -218,6 +243,8 @@ void python_read_collection(PyListReader *reader, const PyNode *node, const Site
         read_display(reader, node, around);
     } else if (node->kind == PY_DICT) {
         read_dict(reader, node, around);
+    } else if (find_literal(node) && reader->needs_collection) {
+        python_pass_over(reader, node, around, "is one string, where a list of them is needed");
     } else if (find_literal(node)) {
         add_string(reader, site_in(reader, around, NULL), find_literal(node), NULL, (HeldItem){0});
     } else if (node->kind == PY_CALL) {
@@ -232,18 +259,42 @@ void python_read_collection(PyListReader *reader, const PyNode *node, const Site
         python_read_collection(reader, py_item(node, 0), doubted_site(reader, around, node));
     } else if ((py_is(node, PY_BINARY, "|") || py_is(node, PY_BINARY, "+")) &&
                py_item(node, 0)->kind != PY_STRING && py_item(node, 1)->kind != PY_STRING) {
-        python_read_collection(reader, py_item(node, 0), around);
-        python_read_collection(reader, py_item(node, 1), around);
+        python_read_items(reader, py_item(node, 0), around);
+        python_read_items(reader, py_item(node, 1), around);
     } else {
-        pass_over(reader, node, around, "is made by code, which is never run");
+        python_pass_over(reader, node, around, "is made by code, which is never run");
     }
 }
 
-static const PyNode *find_iterable(const PyGuard *guard, const PyNode *node)
+/* The loop whose variable the node is, or NULL. */
+static const PyGuard *find_loop(const PyGuard *guard, const PyNode *node)
 {
     for (; guard && node->kind == PY_NAME; guard = guard->outer)
         if (g_strcmp0(guard->loop_variable, node->text) == 0)
-            return guard->iterable;
+            return guard;
+    return NULL;
+}
+
+static bool changes_its_variable(const PyUses *uses, const PyGuard *loop)
+{
+    for (guint i = 0; i < uses->assignments->len; i++) {
+        const PyUse *use = &g_array_index(uses->assignments, PyUse, i);
+        if (find_loop(use->guard, py_item(use->node, 0)) == loop)
+            return true;
+    }
+    return false;
+}
+
+/* The first one that is not its reason, or NULL. */
+static const PyNode *find_first_argument(const PyNode *call)
+{
+    for (guint i = 1; i < call->items->len; i++) {
+        const PyNode *argument = py_item(call, i);
+        if (argument->kind != PY_KEYWORD)
+            return argument;
+        if (!g_str_equal(argument->text, "reason"))
+            return py_item(argument, 0);
+    }
     return NULL;
 }
 
@@ -263,7 +314,7 @@ static Site *site_of_call(const PyListReader *reader, const PyUse *use, const Si
     site_limit(site, python_guards_formula(reader->guards, use->guard));
     guint known_arguments = find_second_string(call) ? 2 : 1;
     if (call->items->len - 1 > known_arguments) {
-        g_autofree char *quoted = quote_node(reader, py_item(call, call->items->len - 1));
+        g_autofree char *quoted = python_quote_code(reader, py_item(call, call->items->len - 1));
         g_autofree char *what = g_strconcat("with more arguments, such as ", quoted, NULL);
         site_doubt(site, what);
     }
@@ -274,99 +325,24 @@ void python_read_call(PyListReader *reader, const PyUse *use, const Site *around
 {
     if (use->node->items->len < 2)
         return;
-    const PyNode *first = py_item(use->node, 1);
-    if (first->kind == PY_KEYWORD)
-        first = py_item(first, 0);
+    reader->guard = use->guard;
+    const PyNode *first = find_first_argument(use->node);
+    if (!first) {
+        python_pass_over(reader, use->node, around, "has a reason, and names no test");
+        return;
+    }
     if (find_literal(first)) {
         HeldItem item = python_item_of_call(&reader->holders, use);
         Site *site = site_of_call(reader, use, around, item.holder);
         add_string(reader, site, find_literal(first), find_second_string(use->node), item);
         return;
     }
-    const PyNode *iterable = find_iterable(use->guard, first);
-    python_read_collection(reader, iterable ? iterable : first, site_of_call(reader, use, around, NULL));
-}
-
-char *python_variable_of(const PyNode *target)
-{
-    return py_dotted_name(target->kind == PY_SUBSCRIPT ? py_item(target, 0) : target);
-}
-
-static Site *site_of_target(const PyListReader *reader, const PyNode *target, const Site *around)
-{
-    if (target->kind == PY_SUBSCRIPT)
-        return site_under_key(reader, py_item(target, 1), around);
-    return list_scan_copy_site(reader->scan, around);
-}
-
-static bool is_variable(const PyNode *target, const char *name)
-{
-    return py_is_named(target->kind == PY_SUBSCRIPT ? py_item(target, 0) : target, name);
-}
-
-/* The strings from `first` on may be taken out again by this code, which may even need them to be there. */
-static void doubt_taken_out(const PyListReader *reader, guint first, const PyNode *code, const PyNode *taken)
-{
-    for (guint i = first; i < reader->scan->strings->len; i++) {
-        ListedString *string = list_scan_string(reader->scan, i);
-        if (!taken || taken->kind != PY_STRING || g_str_equal(taken->text, string->text))
-            string->site = doubted_site(reader, string->site, code);
-    }
-}
-
-static void read_assignment(PyListReader *reader, const PyUse *use, const Site *around, guint first)
-{
-    const PyNode *target = py_item(use->node, 0);
-    const PyNode *value = py_item(use->node, 1);
-    if (!g_strv_contains((const char *const[]){"=", "+=", "|=", NULL}, use->node->text)) {
-        doubt_taken_out(reader, first, use->node, NULL);
-        return;
-    }
-    if (target->kind == PY_SUBSCRIPT && value->kind == PY_STRING &&
-        !list_part_takes(around->part, FROM_KEY)) {
-        pass_over(reader, use->node, around, "sets a key outside the dict");
-        return;
-    }
-    Site *site = site_of_target(reader, target, around);
-    site_limit(site, python_guards_formula(reader->guards, use->guard));
-    comment_text_add_above(&site->comments, reader->scan->text, 0, use->node->span.start);
-    python_read_collection(reader, value, site);
-}
-
-static void read_method(PyListReader *reader, const PyUse *use, const Site *around, guint first)
-{
-    static const char *const adding[] = {"append", "add", "extend", "update", NULL};
-    static const char *const taking[] = {
-        "remove", "discard", "pop", "clear", "difference_update", "intersection_update", NULL};
-    const PyNode *call = use->node;
-    const PyNode *method = py_item(call, 0);
-    if (g_strv_contains(adding, method->text))
-        python_read_call(reader, use, site_of_target(reader, py_item(method, 0), around));
-    else if (g_strv_contains(taking, method->text))
-        doubt_taken_out(reader, first, call, call->items->len > 1 ? py_item(call, 1) : NULL);
-    else if (g_str_equal(method->text, "insert") || g_str_equal(method->text, "setdefault"))
-        pass_over(reader, call, around, "changes the list in a way that is not followed");
-}
-
-bool python_read_variable(PyListReader *reader, const char *name, const Site *around)
-{
-    const PyUses *uses = reader->uses;
-    guint first = reader->scan->strings->len;
-    bool is_found = false;
-    g_hash_table_add(reader->open_variables, (char *)name);
-    for (guint i = 0; i < uses->assignments->len; i++) {
-        const PyUse *use = &g_array_index(uses->assignments, PyUse, i);
-        if (is_variable(py_item(use->node, 0), name)) {
-            is_found = true;
-            read_assignment(reader, use, around, first);
-        }
-    }
-    for (guint i = 0; i < uses->calls->len; i++) {
-        const PyUse *use = &g_array_index(uses->calls, PyUse, i);
-        const PyNode *callee = py_item(use->node, 0);
-        if (callee->kind == PY_ATTRIBUTE && is_variable(py_item(callee, 0), name))
-            read_method(reader, use, around, first);
-    }
-    g_hash_table_remove(reader->open_variables, name);
-    return is_found;
+    const PyGuard *loop = find_loop(use->guard, first);
+    const Site *site = site_of_call(reader, use, around, NULL);
+    if (!loop || !loop->iterable)
+        python_read_collection(reader, first, site);
+    else if (changes_its_variable(reader->uses, loop))
+        python_pass_over(reader, use->node, site, "takes a variable that its loop changes");
+    else
+        python_read_items(reader, loop->iterable, site);
 }

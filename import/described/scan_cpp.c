@@ -1,6 +1,8 @@
 #include "import/described/scan_cpp.h"
 
+#include "base/text.h"
 #include "import/common/formula.h"
+#include "import/described/cpp_callers.h"
 #include "import/described/cpp_strings.h"
 #include "import/described/places.h"
 #include "import/described/stated_condition.h"
@@ -12,6 +14,7 @@ typedef struct {
     const GArray *tokens;
     GHashTable *found; /* parts */
     GPtrArray *variables;
+    CppCallers *callers;
     guint at;
     bool is_too_deep;
 } CppScanner;
@@ -21,6 +24,7 @@ typedef struct {
     const Condition *formula; /* of the `if`s around it */
     Holder *block;            /* NULL for the sole statement of an `if` without braces */
     const ListPart *function; /* the part that names the function, or NULL */
+    const CppToken *owner;    /* the name of the function or the lambda, or NULL */
     unsigned depth;
 } CppScope;
 
@@ -35,20 +39,15 @@ static bool is_at(const CppScanner *scanner, guint ahead, const char *text)
     return cpp_is(scanner->tokens, scanner->at + ahead, text);
 }
 
-static const ListPart *find_part(const CppScanner *scanner, guint index,
-                                 bool (*is_place)(const ListPart *, const char *))
+static const ListPart *find_part(const CppScanner *scanner, guint index, PlaceTest is_place)
 {
     const CppToken *token = cpp_token(scanner->tokens, index);
-    const GPtrArray *parts = scanner->reader.scan->parts;
     if (token->kind != CPP_NAME)
         return NULL;
     bool is_member = index >= 2 && cpp_is(scanner->tokens, index - 1, ".");
     g_autofree char *dotted =
         is_member ? g_strconcat(cpp_token(scanner->tokens, index - 2)->text, ".", token->text, NULL) : NULL;
-    for (guint i = 0; i < parts->len; i++)
-        if (is_place(parts->pdata[i], dotted ? dotted : token->text))
-            return parts->pdata[i];
-    return NULL;
+    return place_find_part(scanner->reader.scan, text_or(dotted, token->text), is_place);
 }
 
 static Site *start_site(const CppScanner *scanner, const CppScope *scope, const ListPart *part,
@@ -89,6 +88,17 @@ static bool starts_with_callee(const CppScanner *scanner, guint first)
     return true;
 }
 
+/* Whether `?`, `&&` or `||` stands between `first` and the cursor. */
+static bool follows_choice(const CppScanner *scanner, guint first)
+{
+    for (guint i = first; i < scanner->at; i++) {
+        const char *text = cpp_token(scanner->tokens, i)->text;
+        if (*text == '?' || (strchr("&|", *text) && cpp_is(scanner->tokens, i + 1, text)))
+            return true;
+    }
+    return false;
+}
+
 /* The call's name is at the cursor. `first` starts its statement. False if the call is not all of that. */
 static bool read_call(CppScanner *scanner, const CppScope *scope, guint first, Site *site)
 {
@@ -106,6 +116,8 @@ static bool read_call(CppScanner *scanner, const CppScope *scope, guint first, S
     site->quote = cpp_quote_like;
     if (end < close)
         site_doubt(site, "with more arguments");
+    if (follows_choice(scanner, first))
+        site_doubt(site, "after ?, && or ||");
     cpp_read_item(&scanner->reader, argument, end, site, holder, holder ? holder->listing.items->len - 1 : 0);
     scanner->at = close + 1 + is_statement;
     return is_statement;
@@ -124,10 +136,10 @@ static guint find_braces(const CppScanner *scanner)
     if (cpp_is(tokens, at, "["))
         while (at < tokens->len && !cpp_is(tokens, at - 1, "]"))
             at++;
-    bool is_assigned = cpp_is(tokens, at, "=");
-    at += is_assigned || cpp_is(tokens, at, "(");
+    bool has_equals = cpp_is(tokens, at, "=");
+    at += has_equals || cpp_is(tokens, at, "(");
     /* The name of a type may come first. */
-    while (is_assigned && (cpp_token(tokens, at)->kind == CPP_NAME ||
+    while (has_equals && (cpp_token(tokens, at)->kind == CPP_NAME ||
                            (at < tokens->len && strchr(":<>,*", *cpp_token(tokens, at)->text))))
         at++;
     return cpp_is(tokens, at, "{") ? at : 0;
@@ -152,13 +164,41 @@ static void read_braces(CppScanner *scanner, guint open, CppLength length, const
     scanner->at = cpp_find_closing(scanner->tokens, open) + 1;
 }
 
+static void doubt_earlier_strings(ListScan *scan, const char *variable)
+{
+    for (guint i = 0; i < scan->strings->len; i++)
+        if (g_strcmp0(facets_get(list_scan_string(scan, i)->site->sources, FROM_VARIABLE), variable) == 0)
+            list_scan_doubt_strings(scan, (StringRange){i, i + 1}, "later code may take it out");
+}
+
+static bool is_assigned(const CppScanner *scanner)
+{
+    return is_at(scanner, 1, "=") && !is_at(scanner, 2, "=");
+}
+
+/* Whether the variable at the cursor gets strings that are not in braces. Those of a lambda or of another
+ * place are read where they are written. */
+static bool is_filled_by_code(const CppScanner *scanner)
+{
+    if (is_assigned(scanner)) {
+        bool is_from_place = find_part(scanner, scanner->at + 2, place_is_call) != NULL;
+        return !is_from_place && !is_at(scanner, 2, "[");
+    }
+    bool is_inserted_into = scanner->at >= 2 && cpp_is(scanner->tokens, scanner->at - 1, "(") &&
+                            g_str_has_suffix(cpp_token(scanner->tokens, scanner->at - 2)->text, "inserter");
+    return is_inserted_into || (is_at(scanner, 1, "+") && is_at(scanner, 2, "=")) ||
+           (is_at(scanner, 1, "<") && is_at(scanner, 2, "<"));
+}
+
 /* Tells whether it has read the statement to its end. It moves the cursor in any case. */
 static bool read_variable(CppScanner *scanner, const CppScope *scope, guint first, const ListPart *part)
 {
     static const char *const adding[] = {"emplace_back", "push_back", "emplace", "insert", NULL};
-    static const char *const taking[] = {"erase", "clear", "pop_back", "assign", "resize", NULL};
+    static const char *const taking[] = {"erase", "clear", "pop_back", "assign", "resize", "swap", NULL};
     const char *name = cpp_token(scanner->tokens, scanner->at)->text;
     const char *method = is_at(scanner, 1, ".") ? cpp_token(scanner->tokens, scanner->at + 2)->text : "";
+    if (g_strv_contains(taking, method) || (scanner->at == first && is_assigned(scanner)))
+        doubt_earlier_strings(scanner->reader.scan, name);
     guint open = find_braces(scanner);
     if (open) {
         read_braces(scanner, open, find_length(scanner, first), start_site(scanner, scope, part, name));
@@ -168,8 +208,8 @@ static bool read_variable(CppScanner *scanner, const CppScope *scope, guint firs
         scanner->at += 2;
         return read_call(scanner, scope, first, start_site(scanner, scope, part, name));
     }
-    if (g_strv_contains(taking, method))
-        cpp_pass_over(&scanner->reader, scanner->at, scanner->at + 3,
+    if (g_strv_contains(taking, method) || is_filled_by_code(scanner))
+        cpp_pass_over(&scanner->reader, scanner->at, MIN(scanner->at + 3, scanner->tokens->len),
                       "changes the list in a way that is not followed");
     g_hash_table_add(scanner->found, (ListPart *)part);
     scanner->at++;
@@ -178,6 +218,13 @@ static bool read_variable(CppScanner *scanner, const CppScope *scope, guint firs
 
 static bool read_statement(CppScanner *scanner, CppScope scope);
 
+/* Whether the cursor is in the next branch of an `#if` that has `branch`. */
+static bool is_in_next_branch(const CppScanner *scanner, const CppBranch *branch)
+{
+    const CppBranch *next = cpp_token(scanner->tokens, scanner->at)->branch;
+    return branch && next && next->previous == branch;
+}
+
 /* Tells whether it may leave the function or the loop. */
 static bool read_block(CppScanner *scanner, CppScope scope)
 {
@@ -185,24 +232,16 @@ static bool read_block(CppScanner *scanner, CppScope scope)
     bool may_leave = false;
     scope.block = list_scan_add_holder(scanner->reader.scan, listing_of_lines("//"));
     while (scanner->at < scanner->tokens->len && !is_at(scanner, 0, "}")) {
-        bool is_branch = is_at(scanner, 0, "if") || is_at(scanner, 0, "switch");
-        bool leaves = read_statement(scanner, scope);
-        if (leaves && is_branch && !rest) {
+        const CppBranch *branch = cpp_token(scanner->tokens, scanner->at)->branch;
+        may_leave |= read_statement(scanner, scope);
+        if (may_leave && !rest && !is_in_next_branch(scanner, branch)) {
             rest =
                 formula_and(condition_copy(scope.formula), condition_unknown("no earlier way out is taken"));
             scope.formula = rest;
         }
-        may_leave |= leaves;
     }
     scanner->at++;
     return may_leave;
-}
-
-/* Whether the cursor is in the next branch of an `#if` that has `branch`. */
-static bool is_in_next_branch(const CppScanner *scanner, const CppBranch *branch)
-{
-    const CppBranch *next = cpp_token(scanner->tokens, scanner->at)->branch;
-    return branch && next && next->previous == branch;
 }
 
 /* Takes `test`. */
@@ -265,16 +304,28 @@ static bool is_definition(const CppScanner *scanner)
     return cpp_is(scanner->tokens, after, "{");
 }
 
-/* Tells whether the statement has ended. `*function` is set if the name starts the definition of one. */
-static bool read_name(CppScanner *scanner, const CppScope *scope, guint first, const ListPart **function)
+/* Notes the name at the cursor, if it is that of a function or a lambda that is defined or called here. */
+static void note_function(const CppScanner *scanner, const CppScope *scope, CppScope *inner)
 {
+    const CppToken *name = cpp_token(scanner->tokens, scanner->at);
+    bool has_parentheses = is_at(scanner, 1, "(");
+    if (has_parentheses ? is_definition(scanner) : is_assigned(scanner) && is_at(scanner, 2, "["))
+        inner->owner = name;
+    else if (has_parentheses)
+        cpp_callers_add_call(scanner->callers, name, scope->owner, scope->formula);
+}
+
+/* Tells whether the statement has ended. `inner` is the scope for the statement's block. */
+static bool read_name(CppScanner *scanner, const CppScope *scope, guint first, CppScope *inner)
+{
+    note_function(scanner, scope, inner);
     const char *name = cpp_token(scanner->tokens, scanner->at)->text;
     const ListPart *call = is_at(scanner, 1, "(") ? find_part(scanner, scanner->at, place_is_call) : NULL;
     const ListPart *variable = find_part(scanner, scanner->at, place_is_variable);
     if (is_at(scanner, 1, "{") || is_at(scanner, 1, "="))
         g_ptr_array_add(scanner->variables, (char *)name);
     if (call && is_definition(scanner)) {
-        *function = call;
+        inner->function = call;
     } else if (call && !is_at(scanner, 2, "{") && !is_at(scanner, 2, ")")) {
         return read_call(scanner, scope, first, start_site(scanner, scope, call, name));
     } else if (variable) {
@@ -288,6 +339,16 @@ static bool read_name(CppScanner *scanner, const CppScope *scope, guint first, c
     return false;
 }
 
+static bool read_body(CppScanner *scanner, const CppScope *scope, CppScope inner)
+{
+    const ListScan *scan = scanner->reader.scan;
+    guint first = scan->strings->len;
+    bool may_leave = read_block(scanner, inner);
+    if (inner.owner != scope->owner)
+        cpp_callers_add_function(scanner->callers, inner.owner, list_scan_strings_since(scan, first));
+    return may_leave;
+}
+
 /* Any statement but `if` and its like. Braces in it are read as a block, which other braces survive. */
 static bool read_plain_statement(CppScanner *scanner, CppScope scope)
 {
@@ -296,14 +357,14 @@ static bool read_plain_statement(CppScanner *scanner, CppScope scope)
     CppScope inner = scope;
     for (int parentheses = 0; scanner->at < scanner->tokens->len && !is_at(scanner, 0, "}");) {
         if (cpp_token(scanner->tokens, scanner->at)->kind == CPP_NAME) {
-            if (read_name(scanner, &scope, first, &inner.function))
+            if (read_name(scanner, &scope, first, &inner))
                 break;
             continue;
         }
         char symbol = *cpp_token(scanner->tokens, scanner->at++)->text;
         parentheses += (symbol == '(') - (symbol == ')');
-        if (symbol == '{' && read_block(scanner, inner))
-            leaves |= cpp_is(scanner->tokens, first, "{");
+        if (symbol == '{' && read_body(scanner, &scope, inner))
+            leaves |= cpp_is(scanner->tokens, first, "{") || cpp_is(scanner->tokens, first, "try");
         if (symbol == ';' || (symbol == '{' && parentheses <= 0))
             break;
     }
@@ -338,11 +399,13 @@ bool scan_cpp(ListScan *scan, GError **error)
     scan->free_tree = (GDestroyNotify)cpp_source_free;
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) variables = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(CppCallers) callers = cpp_callers_new();
     CppScanner scanner = {
         .reader = {.scan = scan, .translator = {source, scan->description}, .tokens = source->tokens},
         .tokens = source->tokens,
         .found = found,
         .variables = variables,
+        .callers = callers,
     };
     g_autoptr(Condition) always = formula_true();
     /* Branches of an `#if` may each close the same brace. */
@@ -350,5 +413,7 @@ bool scan_cpp(ListScan *scan, GError **error)
         read_block(&scanner, (CppScope){.formula = always});
     if (scanner.is_too_deep)
         return fail_at(error, scan->path, 0, "its statements nest deeper than the limit of %d", MOST_NESTING);
+    cpp_callers_doubt(callers, scan);
+    cpp_report_macros(&scanner.reader);
     return places_report_missing(scan, found, (const char *const *)variables->pdata, error);
 }

@@ -11,6 +11,7 @@ typedef struct {
     ListScan *scan;
     GHashTable *holders;   /* by node, as an alias or a second part may reach it again */
     GHashTable *path_keys; /* those of every part's path */
+    GHashTable *followed;  /* the offsets at which a path has met an alias; NULL if there is none */
     Quoter quote;
     const GArray *steps;   /* of the part at hand */
     bool has_arrived;      /* some path has led to a place for strings */
@@ -115,6 +116,14 @@ static bool only_describes(const char *key)
     return g_regex_match(words, key, 0, NULL);
 }
 
+/* Any other list at the top is taken to be one of tests, which says nothing about its neighbours. */
+static bool names_condition(const char *key)
+{
+    return g_regex_match_simple("(?:^|[-_ ])(?:if|when|unless|only|on|os|(?:platform|arch|device|config|backend|target|"
+                                "version|condition|require)s?)(?:$|[-_ ])",
+                                key, G_REGEX_CASELESS, 0);
+}
+
 static bool is_ignored(DataScanner *scanner, const YamlNode *key)
 {
     const GRegex *ignore = scanner->scan->description->ignore;
@@ -144,7 +153,7 @@ static void read_sibling(DataScanner *scanner, const DataCursor *at, guint index
     const YamlNode *value = yaml_value_at(at->node, index);
     if (list_part_takes(site->part, key->text) && add_source(site, key->text, value))
         return;
-    if (g_hash_table_contains(scanner->path_keys, key->text) || is_ignored(scanner, key))
+    if (is_ignored(scanner, key))
         return;
     bool is_at_top = !at->holder;
     if (only_describes(key->text) || (is_at_top && g_str_equal(key->text, "version"))) {
@@ -155,7 +164,10 @@ static void read_sibling(DataScanner *scanner, const DataCursor *at, guint index
     g_autofree char *message = g_strdup_printf(
         "the key '%s' is not described; name it under `items`, `from` or `ignore`", key->text);
     report(scanner, key->line, written_at(at->node, 2 * index).start, message);
-    if (value->kind == YAML_TEXT || !is_at_top) {
+    /* Another path claims the key, if it goes this way. */
+    if (g_hash_table_contains(scanner->path_keys, key->text))
+        return;
+    if (value->kind == YAML_TEXT || !is_at_top || names_condition(key->text)) {
         g_autofree char *what = g_strdup_printf("%s: %s", key->text, text_or(value->text, "..."));
         site_doubt(site, what);
     }
@@ -287,6 +299,9 @@ static void take_keys(DataScanner *scanner, const DataCursor *at)
         } else if (value.node->kind == YAML_LIST) {
             key.site = list_scan_copy_site(scanner->scan, site);
             site_doubt(key.site, "a list under its key");
+        } else if (word_is_false(value.node->text) && !list_part_takes(site->part, FROM_VALUE)) {
+            key.site = list_scan_copy_site(scanner->scan, site);
+            site_doubt(key.site, "a value that may turn it off; say what it is, as in from: {expect: $value}");
         }
         claim(scanner, key.written.start);
         add_string(scanner, &key, value.node, value.written);
@@ -299,6 +314,8 @@ static void follow(DataScanner *scanner, DataCursor at)
     /* A path that ends at a list means its items. */
     PathStepKind kind = step ? step->kind : STEP_EACH_ITEM;
     YamlKind wanted = kind == STEP_EACH_ITEM ? YAML_LIST : YAML_MAP;
+    if (scanner->followed)
+        g_hash_table_add(scanner->followed, GSIZE_TO_POINTER(at.written.start));
     if (at.node->is_null)
         scanner->has_arrived = true;
     else if (!step && at.node->kind == YAML_TEXT)
@@ -313,6 +330,25 @@ static void follow(DataScanner *scanner, DataCursor at)
         follow_values(scanner, &at);
     else
         take_keys(scanner, &at);
+}
+
+static bool is_merged(const char *text, const YamlAlias *alias)
+{
+    size_t line = span_line(text, alias->span.start).start;
+    return alias->target->kind == YAML_MAP && g_strstr_len(text + line, (gssize)(alias->span.start - line), "<<");
+}
+
+/* Deleting a string would also take it from a place that is not read. */
+static void doubt_unread_aliases(const DataScanner *scanner, const GArray *aliases)
+{
+    g_autoptr(GHashTable) doubted = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < aliases->len; i++) {
+        const YamlAlias *alias = &g_array_index(aliases, YamlAlias, i);
+        bool is_read = g_hash_table_contains(scanner->followed, GSIZE_TO_POINTER(alias->span.start)) ||
+                       is_merged(scanner->scan->text, alias);
+        if (!is_read && g_hash_table_add(doubted, (YamlNode *)alias->target))
+            list_scan_doubt_span(scanner->scan, alias->target->span, "an alias that is not read repeats it");
+    }
 }
 
 static GPtrArray *parse_paths(const ListScan *scan, GHashTable *keys, GError **error)
@@ -345,10 +381,13 @@ bool scan_data(ListScan *scan, GError **error)
     scan->free_tree = (GDestroyNotify)yaml_tree_free;
     scan->takes_comments = !data_is_json(scan->path) || g_str_has_suffix(scan->path, ".jsonc");
     g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
+    bool has_aliases = tree->aliases && tree->aliases->len;
+    g_autoptr(GHashTable) followed = has_aliases ? g_hash_table_new(NULL, NULL) : NULL;
     DataScanner scanner = {
         .scan = scan,
         .holders = holders,
         .path_keys = path_keys,
+        .followed = followed,
         .quote = data_is_json(scan->path) ? data_quote_json : data_quote_yaml,
     };
     for (guint i = 0; tree->root && i < paths->len; i++) {
@@ -356,6 +395,8 @@ bool scan_data(ListScan *scan, GError **error)
         Site *site = list_scan_add_site(scan, scan->parts->pdata[i]);
         follow(&scanner, (DataCursor){.node = tree->root, .written = tree->root->span, .site = site});
     }
+    if (has_aliases)
+        doubt_unread_aliases(&scanner, tree->aliases);
     g_autofree char *obstacle = scanner.obstacle;
     const ListPart *first = scan->parts->pdata[0];
     if (scanner.endless_line)

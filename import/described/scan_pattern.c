@@ -17,6 +17,8 @@ typedef struct {
     ListScan *scan;
     Holder *holder;
     GPtrArray *sites; /* by part */
+    const char *heading;    /* the last one that was not understood, or NULL */
+    unsigned open_ifs;  /* of a preprocessor */
     GError **error;
 } PatternScanner;
 
@@ -209,7 +211,30 @@ static bool is_blank_or_comment(const Description *description, const char *line
     return !*line || (description->comment && g_str_has_prefix(line, description->comment));
 }
 
-static bool read_line(const PatternScanner *scanner, Span line, unsigned number, size_t *end)
+/* Such as `[mac]` or `on mac:`. */
+static bool looks_like_heading(const char *line)
+{
+    return g_str_has_suffix(line, ":") || (*line == '[' && g_str_has_suffix(line, "]"));
+}
+
+static void count_ifs(PatternScanner *scanner, const char *line)
+{
+    if (text_starts_with_any(line, (const char *const[]){"#if ", "#ifdef ", "#ifndef ", NULL}))
+        scanner->open_ifs += strstr(scanner->scan->text, "#endif") != NULL;
+    else if (scanner->open_ifs && g_str_has_prefix(line, "#endif"))
+        scanner->open_ifs--;
+}
+
+/* What the pattern does not read may say where the lines under it hold. */
+static void doubt_under_heading(const PatternScanner *scanner, StringRange strings)
+{
+    if (scanner->open_ifs)
+        list_scan_doubt_strings(scanner->scan, strings, "under an #if");
+    if (scanner->heading)
+        list_scan_doubt_strings(scanner->scan, strings, scanner->heading);
+}
+
+static bool read_line(PatternScanner *scanner, Span line, unsigned number, size_t *end)
 {
     ListScan *scan = scanner->scan;
     if (line.end - line.start > MOST_LINE_BYTES)
@@ -220,7 +245,10 @@ static bool read_line(const PatternScanner *scanner, Span line, unsigned number,
     RegexOutcome ignored = ignore ? regex_search(ignore, text, -1, 0, NULL) : REGEX_NO_MATCH;
     if (ignored == REGEX_GAVE_UP)
         return fail_endless_pattern(scan, scan->parts->pdata[0], number, scanner->error);
-    if (ignored == REGEX_MATCH || is_blank_or_comment(scan->description, text))
+    if (ignored == REGEX_MATCH)
+        return true;
+    count_ifs(scanner, text);
+    if (is_blank_or_comment(scan->description, text))
         return true;
     guint count = scan->strings->len;
     guint unread_count = scan->unread->len;
@@ -230,6 +258,12 @@ static bool read_line(const PatternScanner *scanner, Span line, unsigned number,
     if (scan->strings->len == count && text[strspn(text, "[](){},; \t")])
         pass_over_line(scan, &(Stretch){.span = line, .line = number}, text,
                        "does not match the description's pattern");
+    if (scan->strings->len == count && looks_like_heading(text)) {
+        g_autofree char *quoted = text_summary(text, MOST_QUOTED);
+        g_autofree char *heading = g_strdup_printf("under the line %s; name that under `ignore` if it is no condition", quoted);
+        scanner->heading = g_string_chunk_insert(scan->texts, heading);
+    }
+    doubt_under_heading(scanner, list_scan_strings_since(scan, count));
     /* It stays, and so must the comment over its group. */
     if (scan->unread->len > unread_count)
         listing_add(&scanner->holder->listing, line, false);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "import/described/places.h"
-#include "import/described/python_values.h"
+#include "import/described/python_variables.h"
 
 enum { MOST_QUOTED = 80 };
 
@@ -33,16 +33,6 @@ static char *name_of_call(const PyNode *call)
     return object ? g_strconcat(object, ".", py_callee(call), NULL) : g_strdup(py_callee(call));
 }
 
-/* The first part that names it has it. */
-static const ListPart *find_part(const ListScan *scan, const char *name,
-                                 bool (*is_place)(const ListPart *, const char *))
-{
-    for (guint i = 0; i < scan->parts->len; i++)
-        if (is_place(scan->parts->pdata[i], name))
-            return scan->parts->pdata[i];
-    return NULL;
-}
-
 static Site *start_site(ListScan *scan, const ListPart *part, const char *name)
 {
     Site *site = list_scan_add_site(scan, part);
@@ -54,7 +44,7 @@ static void read_variables(PyListReader *reader, const GPtrArray *variables, GHa
 {
     for (guint i = 0; i < variables->len; i++) {
         const char *name = variables->pdata[i];
-        const ListPart *part = find_part(reader->scan, name, place_is_variable);
+        const ListPart *part = place_find_part(reader->scan, name, place_is_variable);
         if (!part)
             continue;
         g_hash_table_add(found, (ListPart *)part);
@@ -67,7 +57,7 @@ static void read_calls(PyListReader *reader, GHashTable *found)
     for (guint i = 0; i < reader->uses->calls->len; i++) {
         const PyUse *call = &g_array_index(reader->uses->calls, PyUse, i);
         g_autofree char *name = name_of_call(call->node);
-        const ListPart *part = find_part(reader->scan, name, place_is_call);
+        const ListPart *part = place_find_part(reader->scan, name, place_is_call);
         if (!part)
             continue;
         g_hash_table_add(found, (ListPart *)part);
@@ -84,16 +74,21 @@ static void report_unparsed(const PyListReader *reader, const ListPart *part, GH
     g_autofree char *escaped = g_regex_escape_string(name, -1);
     g_autoptr(GString) word = g_string_new(escaped);
     g_string_replace(word, "\\*", "\\w*", 0);
-    g_autofree char *text =
-        g_strdup_printf("(?<!pytest\\.|mark\\.)\\b%s\\(|^(?:del |\\w+ ?= ?)?%s\\b", word->str, word->str);
-    g_autoptr(GRegex) mention = g_regex_new(text, 0, 0, NULL);
+    g_autoptr(GString) text =
+        g_string_new("(?<!pytest\\.|mark\\.)\\bNAME\\(|^(?:del |\\w+ ?= ?)?NAME\\b"
+                     "|\\bNAME(?:\\[[^]]*\\])?\\.(?:append|add|extend|update|insert|remove|discard|pop|clear)\\("
+                     "|^case\\b.*: ?NAME\\b");
+    g_string_replace(text, "NAME", word->str, 0);
+    g_autoptr(GRegex) mention = g_regex_new(text->str, 0, 0, NULL);
     for (guint i = 0; mention && i < reader->uses->unparsed->len; i++) {
-        const PyNode *node = reader->uses->unparsed->pdata[i];
+        const PyUse *use = &g_array_index(reader->uses->unparsed, PyUse, i);
+        const PyNode *node = use->node;
         g_autofree char *source = py_source(reader->uses->names.tree, node);
         if (!g_regex_match(mention, source, 0, NULL))
             continue;
         g_autofree char *quoted = text_summary(source, MOST_QUOTED);
-        list_scan_pass_over(reader->scan, node->line, "%s is code, which is never run", quoted);
+        list_scan_pass_over(reader->scan, node->line, "%s is code, which is never run", quoted)->part = part;
+        python_mentions_add_code(reader->mentions, node, use->guard);
         g_hash_table_add(found, (ListPart *)part);
     }
 }
@@ -109,12 +104,14 @@ bool scan_python(ListScan *scan, GError **error)
     g_autoptr(PyGuards) guards = python_guards_new(uses, scan->description);
     g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) open_variables = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(PyMentions) mentions = python_mentions_new(tree);
     PyListReader reader = {
         .scan = scan,
         .uses = uses,
         .guards = guards,
         .holders = {.scan = scan, .tree = tree, .by_node = holders},
         .open_variables = open_variables,
+        .mentions = mentions,
     };
     g_autoptr(GPtrArray) variables = list_variables(uses);
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
@@ -122,5 +119,6 @@ bool scan_python(ListScan *scan, GError **error)
     read_calls(&reader, found);
     for (guint i = 0; i < scan->parts->len; i++)
         report_unparsed(&reader, scan->parts->pdata[i], found);
+    python_mentions_doubt(mentions, scan);
     return places_report_missing(scan, found, (const char *const *)variables->pdata, error);
 }

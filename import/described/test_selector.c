@@ -222,6 +222,10 @@ const char *select_find_oddity(Matching matches, Against against, const char *te
         return "is empty";
     if (against == AGAINST_KEYWORD && !matching_is_regex(matches) && strpbrk(text, " ()"))
         return "is an expression for -k, and not one word";
+    if (*text == '!' && (matches == MATCHES_PREFIX || matching_is_glob(matches)))
+        return "starts with !, which may make an exception to the other entries";
+    if (matching_is_regex(matches) && strstr(text, "{,"))
+        return "has {,n}, which regex engines read in different ways; write {0,n}";
     if (matches != MATCHES_EXACT || against != AGAINST_ANY)
         return NULL;
     if (line_is_pattern(text))
