@@ -1,7 +1,7 @@
 /* The texts by which entries can be looked up, and how many entries share each. */
 #pragma once
 
-#include "model/match/entry.h"
+#include "model/match/selector.h"
 
 typedef enum { CLUE_WHOLE, CLUE_START, CLUE_INSIDE } CluePlace;
 

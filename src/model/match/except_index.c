@@ -5,10 +5,27 @@
 
 enum { MOST_TRIED_IN_TURN = 16 };
 
+typedef struct {
+    Selector *match;
+    guint index;
+} FiledExcept;
+
+static const Selector *match_of(const void *except)
+{
+    return ((const FiledExcept *)except)->match;
+}
+
+static guint index_of(const void *except)
+{
+    return ((const FiledExcept *)except)->index;
+}
+
+static const ShelfKind of_excepts = {.match_of = match_of, .index_of = index_of};
+
 struct ExceptIndex {
     guint count;
     /* These are made at the first search, which many commands never get to. */
-    Entry *stand_ins; /* a shelf files entries, so each `except` is the `match` of one */
+    FiledExcept *excepts;
     Shelf *shelf;
 };
 
@@ -24,7 +41,7 @@ ExceptIndex *except_index_new(const GPtrArray *excepts)
 void except_index_free(ExceptIndex *index)
 {
     g_clear_pointer(&index->shelf, shelf_free);
-    g_free(index->stand_ins);
+    g_free(index->excepts);
     g_free(index);
 }
 
@@ -39,16 +56,16 @@ static void fill_shelf(ExceptIndex *index, const GPtrArray *excepts)
 {
     g_autoptr(GPtrArray) filed = g_ptr_array_sized_new(excepts->len);
     g_autoptr(GHashTable) other_keys = g_hash_table_new(g_str_hash, g_str_equal);
-    index->stand_ins = g_new(Entry, excepts->len);
+    index->excepts = g_new(FiledExcept, excepts->len);
     for (guint i = 0; i < excepts->len; i++) {
         Selector *except = excepts->pdata[i];
-        index->stand_ins[i] = (Entry){.match = except, .index = i};
-        g_ptr_array_add(filed, &index->stand_ins[i]);
+        index->excepts[i] = (FiledExcept){.match = except, .index = i};
+        g_ptr_array_add(filed, &index->excepts[i]);
         for (guint j = 0; j < except->clauses->len; j++)
             if (!is_part_of_identity(selector_at(except, j)->key))
                 g_hash_table_add(other_keys, (char *)selector_at(except, j)->key);
     }
-    index->shelf = shelf_new(filed, other_keys);
+    index->shelf = shelf_new(&of_excepts, filed, other_keys);
 }
 
 /* The shelf leaves out an `except` that is unknown for want of the facet that it is filed by. */
@@ -77,6 +94,6 @@ Truth excepts_match(const GPtrArray *excepts, ExceptIndex *index, const Subject 
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     shelf_find(index->shelf, subject, found);
     for (guint i = 0; i < found->len; i++)
-        found->pdata[i] = ((Entry *)found->pdata[i])->match;
+        found->pdata[i] = ((FiledExcept *)found->pdata[i])->match;
     return try_each(found, subject);
 }

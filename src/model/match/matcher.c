@@ -9,6 +9,18 @@ struct Matcher {
     GHashTable *by_module;
 };
 
+static const Selector *match_of(const void *entry)
+{
+    return ((const Entry *)entry)->match;
+}
+
+static guint index_of(const void *entry)
+{
+    return ((const Entry *)entry)->index;
+}
+
+static const ShelfKind of_entries = {.match_of = match_of, .index_of = index_of};
+
 static void add_to_group(GHashTable *groups, const char *name, Entry *entry)
 {
     if (!g_hash_table_contains(groups, name))
@@ -34,14 +46,14 @@ Matcher *matcher_new(const GPtrArray *entries, GHashTable *unsure_keys)
     }
     Matcher *matcher = g_new(Matcher, 1);
     *matcher = (Matcher){
-        .plain = shelf_new(plain, unsure_keys),
-        .of_any_module = shelf_new(of_any_module, unsure_keys),
+        .plain = shelf_new(&of_entries, plain, unsure_keys),
+        .of_any_module = shelf_new(&of_entries, of_any_module, unsure_keys),
         .by_module = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)shelf_free),
     };
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, by_module);
     for (void *module, *own; g_hash_table_iter_next(&iterator, &module, &own);)
-        g_hash_table_insert(matcher->by_module, module, shelf_new(own, unsure_keys));
+        g_hash_table_insert(matcher->by_module, module, shelf_new(&of_entries, own, unsure_keys));
     return matcher;
 }
 

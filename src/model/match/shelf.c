@@ -16,6 +16,7 @@ typedef struct {
 } Index;
 
 struct Shelf {
+    const ShelfKind *kind;
     GHashTable *clues;
     GArray *indexes;
     GPtrArray *unindexed;
@@ -58,13 +59,13 @@ static size_t selectivity(const char *key, const GPtrArray *ways)
     return least;
 }
 
-static Filing choose_clauses(const Shelf *shelf, const Entry *entry, GHashTable *unsure_keys)
+static Filing choose_clauses(const Shelf *shelf, const Selector *match, GHashTable *unsure_keys)
 {
     Filing filing = {0};
     size_t best_score = 0;
     size_t second_score = 0;
-    for (guint i = 0; i < entry->match->clauses->len; i++) {
-        const Clause *clause = selector_at(entry->match, i);
+    for (guint i = 0; i < match->clauses->len; i++) {
+        const Clause *clause = selector_at(match, i);
         g_autoptr(GPtrArray) ways = NULL;
         if (may_index(clause->key, unsure_keys))
             ways = clues_of_clause(shelf->clues, clause);
@@ -106,7 +107,7 @@ static void seek(Shelf *shelf, Clue *clue)
     prefix_tree_add(tree, clue->text, clue->place == CLUE_WHOLE, clue);
 }
 
-static void file_under_clue(Shelf *shelf, Entry *entry, Clue *clue)
+static void file_under_clue(Shelf *shelf, void *entry, Clue *clue)
 {
     seek(shelf, clue);
     if (!clue->entries)
@@ -114,7 +115,7 @@ static void file_under_clue(Shelf *shelf, Entry *entry, Clue *clue)
     g_ptr_array_add(clue->entries, entry);
 }
 
-static void file_under_pair(Shelf *shelf, Entry *entry, Clue *clue, Clue *partner)
+static void file_under_pair(Shelf *shelf, void *entry, Clue *clue, Clue *partner)
 {
     seek(shelf, clue);
     seek(shelf, partner);
@@ -139,7 +140,7 @@ static GPtrArray *find_partners(const GPtrArray *ways)
     return partners;
 }
 
-static void file_way(Shelf *shelf, Entry *entry, GPtrArray *way, const GPtrArray *second_ways)
+static void file_way(Shelf *shelf, void *entry, GPtrArray *way, const GPtrArray *second_ways)
 {
     g_ptr_array_sort(way, clue_compare_indirect);
     Clue *clue = way->pdata[0];
@@ -160,10 +161,11 @@ static void file_way(Shelf *shelf, Entry *entry, GPtrArray *way, const GPtrArray
             file_under_pair(shelf, entry, clue, partners->pdata[i]);
 }
 
-Shelf *shelf_new(const GPtrArray *entries, GHashTable *unsure_keys)
+Shelf *shelf_new(const ShelfKind *kind, const GPtrArray *entries, GHashTable *unsure_keys)
 {
     Shelf *shelf = g_new(Shelf, 1);
     *shelf = (Shelf){
+        .kind = kind,
         .clues = clues_new(),
         .indexes = g_array_new(FALSE, FALSE, sizeof(Index)),
         .unindexed = g_ptr_array_new(),
@@ -171,7 +173,7 @@ Shelf *shelf_new(const GPtrArray *entries, GHashTable *unsure_keys)
     /* Which clues are rare shows only once all are counted. */
     g_autofree Filing *filings = g_new(Filing, entries->len);
     for (guint i = 0; i < entries->len; i++)
-        filings[i] = choose_clauses(shelf, entries->pdata[i], unsure_keys);
+        filings[i] = choose_clauses(shelf, kind->match_of(entries->pdata[i]), unsure_keys);
     for (guint i = 0; i < entries->len; i++) {
         g_autoptr(GPtrArray) ways = filings[i].best;
         g_autoptr(GPtrArray) second_ways = filings[i].second;
@@ -205,12 +207,12 @@ bool shelf_indexes_any(const Shelf *shelf, GHashTable *keys)
 }
 
 /* `entries` may be NULL. */
-static void add_sorted(const GPtrArray *entries, GPtrArray *found)
+static void add_sorted(const ShelfKind *kind, const GPtrArray *entries, GPtrArray *found)
 {
     for (guint i = 0; entries && i < entries->len; i++) {
-        Entry *entry = entries->pdata[i];
+        void *entry = entries->pdata[i];
         guint at = found->len;
-        while (at && ((Entry *)found->pdata[at - 1])->index > entry->index)
+        while (at && kind->index_of(found->pdata[at - 1]) > kind->index_of(entry))
             at--;
         if (!at || found->pdata[at - 1] != entry)
             g_ptr_array_insert(found, (gint)at, entry);
@@ -250,7 +252,7 @@ static void search_forms(const Index *index, const char *id, GPtrArray *seen)
 
 void shelf_find(const Shelf *shelf, const Subject *subject, GPtrArray *found)
 {
-    add_sorted(shelf->unindexed, found);
+    add_sorted(shelf->kind, shelf->unindexed, found);
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
     for (guint i = 0; i < shelf->indexes->len; i++) {
         const Index *index = &g_array_index(shelf->indexes, Index, i);
@@ -264,8 +266,8 @@ void shelf_find(const Shelf *shelf, const Subject *subject, GPtrArray *found)
     }
     for (guint i = 0; i < seen->len; i++) {
         const Clue *clue = seen->pdata[i];
-        add_sorted(clue->entries, found);
+        add_sorted(shelf->kind, clue->entries, found);
         for (guint j = 0; clue->by_partner && j < seen->len; j++)
-            add_sorted(g_hash_table_lookup(clue->by_partner, seen->pdata[j]), found);
+            add_sorted(shelf->kind, g_hash_table_lookup(clue->by_partner, seen->pdata[j]), found);
     }
 }

@@ -2,12 +2,18 @@
  * be, start with or contain. Where one clue would let too much through, it is filed under a pair. */
 #pragma once
 
-#include "model/match/entry.h"
+#include "model/match/selector.h"
 
 typedef struct Shelf Shelf;
 
+/* How to read what is filed, which may also be the `except`s of one entry. */
+typedef struct {
+    const Selector *(*match_of)(const void *entry);
+    guint (*index_of)(const void *entry); /* by which the found ones are sorted */
+} ShelfKind;
+
 /* Lends the entries. Nothing is filed by the `unsure_keys`, which may be NULL. */
-Shelf *shelf_new(const GPtrArray *entries, GHashTable *unsure_keys);
+Shelf *shelf_new(const ShelfKind *kind, const GPtrArray *entries, GHashTable *unsure_keys);
 void shelf_free(Shelf *shelf);
 bool shelf_indexes_any(const Shelf *shelf, GHashTable *keys);
 /* As matcher_find(). */
