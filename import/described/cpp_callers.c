@@ -35,7 +35,8 @@ void cpp_callers_free(CppCallers *callers)
 void cpp_callers_add_function(CppCallers *callers, const CppToken *name, StringRange strings)
 {
     Function function = {.name = name->text, .strings = strings};
-    g_array_append_val(callers->functions, function);
+    if (strings.end > strings.first)
+        g_array_append_val(callers->functions, function);
 }
 
 void cpp_callers_add_call(CppCallers *callers, const CppToken *name, const CppToken *caller,
@@ -48,6 +49,14 @@ void cpp_callers_add_call(CppCallers *callers, const CppToken *name, const CppTo
     if (!g_hash_table_contains(callers->callees, caller->text))
         g_hash_table_insert(callers->callees, (char *)caller->text, g_ptr_array_new());
     g_ptr_array_add(g_hash_table_lookup(callers->callees, caller->text), (char *)name->text);
+}
+
+bool cpp_callers_has_strings(const CppCallers *callers, const char *name)
+{
+    for (guint i = 0; i < callers->functions->len; i++)
+        if (g_str_equal(g_array_index(callers->functions, Function, i).name, name))
+            return true;
+    return false;
 }
 
 void cpp_callers_doubt(const CppCallers *callers, ListScan *scan)

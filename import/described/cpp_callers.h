@@ -12,6 +12,8 @@ void cpp_callers_add_function(CppCallers *callers, const CppToken *name, StringR
 /* `caller` is the name of the function around the call, or NULL. `formula` is that of the `if`s around it. */
 void cpp_callers_add_call(CppCallers *callers, const CppToken *name, const CppToken *caller,
                           const Condition *formula);
+/* Whether a function of that name has ended, and has given strings. */
+bool cpp_callers_has_strings(const CppCallers *callers, const char *name);
 void cpp_callers_doubt(const CppCallers *callers, ListScan *scan);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CppCallers, cpp_callers_free)

@@ -123,7 +123,8 @@ void cpp_report_macros(const CppListReader *reader)
     for (guint i = 0; i < directives->len; i++) {
         const CppDirective *directive = directives->pdata[i];
         if (g_str_equal(directive->name, "define") && uses_place(reader->scan, directive))
-            list_scan_pass_over(reader->scan, directive->line, "the macro %s may add to the list, and is not expanded",
+            list_scan_pass_over(reader->scan, directive->line,
+                                "the macro %s may add to the list, and is not expanded",
                                 cpp_token(directive->tokens, 0)->text);
     }
 }

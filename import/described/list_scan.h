@@ -63,7 +63,7 @@ typedef struct {
     size_t offset;
     char *message;
     const ListPart *part; /* NULL if it may belong to any */
-    bool may_be_claimed; /* another description of the same file may read it */
+    bool may_be_claimed;  /* another description of the same file may read it */
 } Unread;
 
 typedef struct {

@@ -82,8 +82,9 @@ static bool add_field(Entry *entry, const ListPart *part, const StringFields *fi
         if (!g_str_equal(field.key, key) || take_note(entry, field))
             continue;
         /* Beside a test, a suite or a name only narrows it. */
-        bool is_the_pattern = !has_test && (g_str_equal(key, "name") ||
-                                            (g_str_equal(key, "suite") && !list_part_has_group(part, "name")));
+        bool is_the_pattern =
+            !has_test &&
+            (g_str_equal(key, "name") || (g_str_equal(key, "suite") && !list_part_has_group(part, "name")));
         if (!select_field(own, is_the_pattern ? part->matches : MATCHES_EXACT, field, error))
             return false;
     }

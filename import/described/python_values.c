@@ -4,7 +4,6 @@
 #include "import/common/formula.h"
 #include "import/described/alternatives.h"
 #include "import/described/places.h"
-#include "import/described/python_variables.h"
 #include "import/described/stated_condition.h"
 
 enum { MOST_QUOTED = 80, MOST_VARIABLES_FOLLOWED = 8, MOST_SITES = 200000 };
@@ -20,7 +19,7 @@ void python_pass_over(const PyListReader *reader, const PyNode *node, const Site
     g_autofree char *quoted = python_quote_code(reader, node);
     if (site->is_never_met)
         return;
-    list_scan_python_pass_over(reader->scan, node->line, "%s %s", quoted, why)->part = site->part;
+    list_scan_pass_over(reader->scan, node->line, "%s %s", quoted, why)->part = site->part;
     python_mentions_add_code(reader->mentions, node, reader->guard);
 }
 
@@ -94,7 +93,8 @@ static void read_display(PyListReader *reader, const PyNode *display, const Site
         else if (is_pair_of_strings(node) && list_part_takes(site->part, FROM_VALUE))
             add_string(reader, site, py_item(node, 0), py_item(node, 1), item);
         else if (is_pair_of_strings(node))
-            python_pass_over(reader, node, site, "is a pair; say what its second string is, as in reason: $value");
+            python_pass_over(reader, node, site,
+                             "is a pair; say what its second string is, as in reason: $value");
         else if (py_is(node, PY_UNARY, "*"))
             python_read_items(reader, py_item(node, 0), around);
         else
@@ -233,7 +233,7 @@ static void follow_variable(PyListReader *reader, const PyNode *node, const Site
         return;
     bool is_too_far = g_hash_table_size(reader->open_variables) >= MOST_VARIABLES_FOLLOWED ||
                       reader->scan->sites->len > MOST_SITES;
-    if (!name || is_too_far || !python_read_variable(reader, name, around))
+    if (!name || is_too_far || !reader->read_variable(reader, name, around))
         python_pass_over(reader, node, around, "is not given strings in this file");
 }
 

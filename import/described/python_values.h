@@ -4,7 +4,9 @@
 #include "import/described/python_changes.h"
 #include "import/described/python_holders.h"
 
-typedef struct {
+typedef struct PyListReader PyListReader;
+
+struct PyListReader {
     ListScan *scan;
     PyUses *uses;
     PyGuards *guards;
@@ -13,12 +15,14 @@ typedef struct {
     PyMentions *mentions;
     const PyGuard *guard;  /* of the call or the assignment that is being read */
     bool needs_collection; /* so a lone string would be joined with another, or taken apart */
-} PyListReader;
+    /* A value may name a variable, whose values are then read in turn. */
+    bool (*read_variable)(PyListReader *reader, const char *name, const Site *around);
+};
 
 /* Each adds strings under a site that is like `around`. What it cannot read is passed over. */
 void python_read_collection(PyListReader *reader, const PyNode *node, const Site *around);
 /* The first argument of the call, as one string or many. */
-void python_read_call(PyListReader *reader, const PyUse *call, const Site *around);
+void python_read_call(PyListReader *reader, const PyUse *use, const Site *around);
 /* As python_read_collection(), but a lone string will not do. */
 void python_read_items(PyListReader *reader, const PyNode *node, const Site *around);
 

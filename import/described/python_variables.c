@@ -90,7 +90,8 @@ static bool is_among_targets(const PyNode *targets, const char *name)
 }
 
 /* `first` is the index of the variable's first string. */
-static void read_filling(PyListReader *reader, const PyUse *use, const Site *around, guint first, GArray *fillings)
+static void read_filling(PyListReader *reader, const PyUse *use, const Site *around, guint first,
+                         GArray *fillings)
 {
     guint own_first = reader->scan->strings->len;
     const PyGuard *outer_guard = reader->guard;

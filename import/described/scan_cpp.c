@@ -140,7 +140,7 @@ static guint find_braces(const CppScanner *scanner)
     at += has_equals || cpp_is(tokens, at, "(");
     /* The name of a type may come first. */
     while (has_equals && (cpp_token(tokens, at)->kind == CPP_NAME ||
-                           (at < tokens->len && strchr(":<>,*", *cpp_token(tokens, at)->text))))
+                          (at < tokens->len && strchr(":<>,*", *cpp_token(tokens, at)->text))))
         at++;
     return cpp_is(tokens, at, "{") ? at : 0;
 }
@@ -176,13 +176,14 @@ static bool is_assigned(const CppScanner *scanner)
     return is_at(scanner, 1, "=") && !is_at(scanner, 2, "=");
 }
 
-/* Whether the variable at the cursor gets strings that are not in braces. Those of a lambda or of another
- * place are read where they are written. */
+/* Whether the variable at the cursor gets strings that are not in braces. Those of a lambda, of a function
+ * of the file or of another place are read where they are written. */
 static bool is_filled_by_code(const CppScanner *scanner)
 {
     if (is_assigned(scanner)) {
-        bool is_from_place = find_part(scanner, scanner->at + 2, place_is_call) != NULL;
-        return !is_from_place && !is_at(scanner, 2, "[");
+        const char *source = cpp_token(scanner->tokens, scanner->at + 2)->text;
+        return !find_part(scanner, scanner->at + 2, place_is_call) &&
+               !cpp_callers_has_strings(scanner->callers, source) && !is_at(scanner, 2, "[");
     }
     bool is_inserted_into = scanner->at >= 2 && cpp_is(scanner->tokens, scanner->at - 1, "(") &&
                             g_str_has_suffix(cpp_token(scanner->tokens, scanner->at - 2)->text, "inserter");

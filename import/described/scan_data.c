@@ -119,9 +119,10 @@ static bool only_describes(const char *key)
 /* Any other list at the top is taken to be one of tests, which says nothing about its neighbours. */
 static bool names_condition(const char *key)
 {
-    return g_regex_match_simple("(?:^|[-_ ])(?:if|when|unless|only|on|os|(?:platform|arch|device|config|backend|target|"
-                                "version|condition|require)s?)(?:$|[-_ ])",
-                                key, G_REGEX_CASELESS, 0);
+    return g_regex_match_simple(
+        "(?:^|[-_ ])(?:if|when|unless|only|on|os|(?:platform|arch|device|config|backend|target|"
+        "version|condition|require)s?)(?:$|[-_ ])",
+        key, G_REGEX_CASELESS, 0);
 }
 
 static bool is_ignored(DataScanner *scanner, const YamlNode *key)
@@ -225,7 +226,7 @@ static void offer_new_record(const DataScanner *scanner, const DataCursor *at)
     const PathStep *key = step_at(scanner, at->step + 1);
     const PathStep *list = step_at(scanner, at->step + 2);
     bool has_list = list && list->kind == STEP_EACH_ITEM && !step_at(scanner, at->step + 3);
-    if (key->kind != STEP_KEY || (list && !has_list) ||
+    if (!key || key->kind != STEP_KEY || (list && !has_list) ||
         (has_list && !list_part_source(at->site->part, "reason")))
         return;
     Site *site = site_in_holder(scanner, at);
@@ -301,7 +302,8 @@ static void take_keys(DataScanner *scanner, const DataCursor *at)
             site_doubt(key.site, "a list under its key");
         } else if (word_is_false(value.node->text) && !list_part_takes(site->part, FROM_VALUE)) {
             key.site = list_scan_copy_site(scanner->scan, site);
-            site_doubt(key.site, "a value that may turn it off; say what it is, as in from: {expect: $value}");
+            site_doubt(key.site,
+                       "a value that may turn it off; say what it is, as in from: {expect: $value}");
         }
         claim(scanner, key.written.start);
         add_string(scanner, &key, value.node, value.written);
@@ -335,7 +337,8 @@ static void follow(DataScanner *scanner, DataCursor at)
 static bool is_merged(const char *text, const YamlAlias *alias)
 {
     size_t line = span_line(text, alias->span.start).start;
-    return alias->target->kind == YAML_MAP && g_strstr_len(text + line, (gssize)(alias->span.start - line), "<<");
+    return alias->target->kind == YAML_MAP &&
+           g_strstr_len(text + line, (gssize)(alias->span.start - line), "<<");
 }
 
 /* Deleting a string would also take it from a place that is not read. */

@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
     ListScan *scan;
     Holder *holder;
-    GPtrArray *sites; /* by part */
-    const char *heading;    /* the last one that was not understood, or NULL */
-    unsigned open_ifs;  /* of a preprocessor */
+    GPtrArray *sites;    /* by part */
+    const char *heading; /* the last one that was not understood, or NULL */
+    unsigned open_ifs;   /* of a preprocessor */
     GError **error;
 } PatternScanner;
 
@@ -260,7 +260,8 @@ static bool read_line(PatternScanner *scanner, Span line, unsigned number, size_
                        "does not match the description's pattern");
     if (scan->strings->len == count && looks_like_heading(text)) {
         g_autofree char *quoted = text_summary(text, MOST_QUOTED);
-        g_autofree char *heading = g_strdup_printf("under the line %s; name that under `ignore` if it is no condition", quoted);
+        g_autofree char *heading =
+            g_strdup_printf("under the line %s; name that under `ignore` if it is no condition", quoted);
         scanner->heading = g_string_chunk_insert(scan->texts, heading);
     }
     doubt_under_heading(scanner, list_scan_strings_since(scan, count));

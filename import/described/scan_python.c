@@ -74,10 +74,10 @@ static void report_unparsed(const PyListReader *reader, const ListPart *part, GH
     g_autofree char *escaped = g_regex_escape_string(name, -1);
     g_autoptr(GString) word = g_string_new(escaped);
     g_string_replace(word, "\\*", "\\w*", 0);
-    g_autoptr(GString) text =
-        g_string_new("(?<!pytest\\.|mark\\.)\\bNAME\\(|^(?:del |\\w+ ?= ?)?NAME\\b"
-                     "|\\bNAME(?:\\[[^]]*\\])?\\.(?:append|add|extend|update|insert|remove|discard|pop|clear)\\("
-                     "|^case\\b.*: ?NAME\\b");
+    g_autoptr(GString) text = g_string_new(
+        "(?<!pytest\\.|mark\\.)\\bNAME\\(|^(?:del |\\w+ ?= ?)?NAME\\b"
+        "|\\bNAME(?:\\[[^]]*\\])?\\.(?:append|add|extend|update|insert|remove|discard|pop|clear)\\("
+        "|^case\\b.*: ?NAME\\b");
     g_string_replace(text, "NAME", word->str, 0);
     g_autoptr(GRegex) mention = g_regex_new(text->str, 0, 0, NULL);
     for (guint i = 0; mention && i < reader->uses->unparsed->len; i++) {
@@ -112,6 +112,7 @@ bool scan_python(ListScan *scan, GError **error)
         .holders = {.scan = scan, .tree = tree, .by_node = holders},
         .open_variables = open_variables,
         .mentions = mentions,
+        .read_variable = python_read_variable,
     };
     g_autoptr(GPtrArray) variables = list_variables(uses);
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);

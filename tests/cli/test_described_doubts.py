@@ -28,7 +28,10 @@ DOUBTED = {
     "start of a string": (PYTHON, 'X = "a"\nX += "_f16"\n'),
     "try": (CALLS, 'try:\n    import odd\n    skip("a")\nexcept ImportError:\n    pass\nskip("b")\n'),
     "suppress": (CALLS, 'with suppress(ImportError):\n    import odd\n    skip("a")\nwith x:\n    skip("b")\n'),
-    "return in except": (CALLS, 'def f():\n  skip("b")\n  try:\n    import odd\n  except E:\n    return\n  skip("a")\n'),
+    "return in except": (
+        CALLS,
+        'def f():\n  skip("b")\n  try:\n    import odd\n  except E:\n    return\n  skip("a")\n',
+    ),
     "return in a loop": (
         CALLS,
         'def f():\n  for x in y:\n    break\n  skip("b")\n  for x in y:\n    return\n  skip("a")\n',
@@ -157,3 +160,10 @@ def test_an_allow_list_that_is_read_in_part_skips_nothing_for_sure(project, unre
 def test_fields_about_one_part_of_a_name_must_all_hold(project, pattern, keys, line):
     describe(project, "l.txt", line, "pattern", pattern=pattern, **keys)
     assert list(masked(project, ["m.T::a[x]", "n.T::a[x]", "m.T::a[y]", "m.T::b[x]"])) == ["m.T::a[x]"]
+
+
+def test_a_variable_that_a_function_of_the_file_fills_is_understood(project):
+    text = 'V f() { auto make = [] { V X{"a"}; return X; }; static V X = make(); return X; }\n'
+    describe(project, "l.cc", text, "strings", within="X")
+    (account,) = project.json("status")["lists"]
+    assert (account["exact"], account["not_understood"]) == (1, 0)
