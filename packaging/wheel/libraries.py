@@ -34,7 +34,11 @@ def glibc_needed(files: list[Path]) -> tuple[int, int]:
 
 
 def own_name(library: Path) -> str:
-    """With it, neither LD_LIBRARY_PATH nor a library that is loaded later can take one copy for the other."""
+    """With it, no file on LD_LIBRARY_PATH can stand in for the copy, nor the copy for one of the system's.
+
+    The symbols keep their names. So a library that the program opens later needs RTLD_DEEPBIND, or the system's
+    libssl would call the copy of libcrypto.
+    """
     return library.name.replace(".so", "-unskip.so", 1)
 
 
