@@ -7,7 +7,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # One more than the cores, since some tests wait for a timeout.
 WORKERS ?= $(shell expr $(JOBS) + 1)
 
-LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libprotobuf-c ncursesw
+LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libzstd libprotobuf-c ncursesw
 # Expanded on first use, so that `make deps demo` asks pkg-config only after installing it.
 LIB_CFLAGS = $(eval LIB_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIB_CFLAGS)
 LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm

@@ -20,7 +20,7 @@ LAYERS = {
         ["tui"],
         ["report"],
         ["ops"],
-        ["rerun"],
+        ["rerun", "remote"],
         ["results", "registry", "import", "store", "vcs", "tensor"],
         ["model"],
         ["base"],
@@ -28,6 +28,7 @@ LAYERS = {
     "model": [["edit"], ["judge"], ["history"], ["match"]],
     "ops": [["sweep"], ["verify"], ["edit", "hook", "share"], ["query"], ["ingest"], ["."], ["proof", "starter"]],
     "rerun": [["patch"], ["."]],
+    "remote": [["git"], ["."], ["parcel"]],
     "report": [["html"], ["ci"], ["text"], ["."]],
     "store": [["sqlite"], ["."]],
     "import": [

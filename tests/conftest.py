@@ -1,8 +1,9 @@
 import os
 import signal
+import subprocess
 
 import pytest
-from harness import Project
+from harness import FIXTURES, Project
 from plugin_harness import require
 
 
@@ -23,7 +24,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "PYTEST_", "NO_COLOR"))]:
+    for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "CI_", "PYTEST_", "NO_COLOR"))]:
         monkeypatch.delenv(name)
     # CMake and make would build the tests' own projects with the flags of the sanitized program.
     for name in ("CFLAGS", "LDFLAGS", "MAKEFLAGS"):
@@ -49,3 +50,10 @@ def workers(request):
         return []
     require("xdist")
     return ["-n", "1"]
+
+
+@pytest.fixture(scope="session")
+def shim(tmp_path_factory):
+    library = tmp_path_factory.mktemp("shim") / "fault_shim.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, FIXTURES / "fault_shim.c"], check=True)
+    return library

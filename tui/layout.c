@@ -1,6 +1,7 @@
 #include "tui/layout.h"
 
 #include "base/text.h"
+#include "report/text/sharing_report.h"
 #include "tui/background.h"
 
 enum {
@@ -190,6 +191,9 @@ static void draw_bottom_line(App *app, const View *view, Pen pen)
         g_string_append_printf(right, " %u marked ", g_hash_table_size(view->marks));
     if (!app->overlay.page && view->filter)
         g_string_append_printf(right, " %u/%u ", view->matched, view->total);
+    g_autofree char *last_pull = app->project ? last_pull_describe(app->project) : NULL;
+    if (last_pull && !right->len && !app->overlay.page && !app->prompt.label)
+        g_string_append_printf(right, " %s ", last_pull);
     Pen rest = pen;
     pen.end -= (int)right->len;
     if (!app->prompt.label)

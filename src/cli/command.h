@@ -66,6 +66,12 @@ typedef struct {
     char *expect;
 } EditFlags;
 
+/* Whether runs go to the team's remote, and which that is. */
+typedef struct {
+    gboolean push;
+    char *remote;
+} ShareFlags;
+
 /* Every flag of every command, as it was typed; flags.c describes them. */
 typedef struct {
     GlobalFlags global;
@@ -73,6 +79,7 @@ typedef struct {
     QueryFlags query;
     RerunFlags rerun;
     EditFlags edit;
+    ShareFlags share;
     RunOptions run;
     CompareOptions compare;
     char *keep;
@@ -107,7 +114,8 @@ typedef struct {
 extern const Command command_init, command_sweep, command_read, command_ingest, command_check, command_status,
     command_explain, command_match, command_runs, command_diff, command_matrix, command_report, command_merge,
     command_gc, command_export, command_verify, command_compare, command_catalog, command_reference,
-    command_prune, command_add, command_lint, command_hook, command_tui, command_import;
+    command_prune, command_add, command_lint, command_hook, command_tui, command_import, command_push,
+    command_pull;
 
 ProjectOptions invocation_project_options(const Invocation *invocation);
 Project *invocation_project(const Invocation *invocation, GError **error);

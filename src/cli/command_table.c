@@ -3,19 +3,13 @@
 #include "base/text.h"
 
 const Command *const command_table[] = {
-    &command_sweep,     &command_init,
-    &command_ingest,    &command_check,
-    &command_status,    &command_explain,
-    &command_verify,    &command_prune,
-    &command_add,       &command_lint,
-    &command_import,    &command_hook,
-    &command_tui,       &command_runs,
-    &command_diff,      &command_matrix,
-    &command_report,    &command_merge,
-    &command_gc,        &command_export,
-    &command_read,      &command_match,
-    &command_compare,   &command_catalog,
-    &command_reference, NULL,
+    &command_sweep,   &command_init,    &command_ingest,    &command_check,
+    &command_status,  &command_explain, &command_verify,    &command_prune,
+    &command_add,     &command_lint,    &command_import,    &command_hook,
+    &command_tui,     &command_runs,    &command_diff,      &command_matrix,
+    &command_report,  &command_push,    &command_pull,      &command_merge,
+    &command_gc,      &command_export,  &command_read,      &command_match,
+    &command_compare, &command_catalog, &command_reference, NULL,
 };
 
 const Command *command_find(const char *name, GError **error)

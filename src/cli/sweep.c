@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/sharing.h"
 
 #include "base/clock.h"
 #include "ops/edit/commit.h"
@@ -66,7 +66,8 @@ static ExitCode run(const Invocation *invocation, GError **error)
         !parse_budget(flags->rerun.budget, &options.budget, error))
         return EXIT_BAD_INPUT;
     g_autoptr(SweepProject) project = open_project(invocation, error);
-    if (!project)
+    g_autoptr(Remote) remote = NULL;
+    if (!project || !sharing_open_if_asked(invocation, project->project, &remote, error))
         return EXIT_BAD_INPUT;
     options.bed.access = JOURNAL_REFUSE;
     options.bed.minds_cost_in_lists = true;
@@ -83,7 +84,7 @@ static ExitCode run(const Invocation *invocation, GError **error)
         sweep_print_json(&report);
     else
         sweep_print_text(&report);
-    return EXIT_FINE;
+    return sharing_push(project->project, remote, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const Command command_sweep = {
@@ -98,7 +99,8 @@ const Command command_sweep = {
         "are run. A PATH limits it to the entries or tests there; without a registry, a text file is a list "
         "of\n"
         "skips. The patch goes to standard output, and the rest to standard error. Exits 0 if it could run.",
-    .flags = "write commit-edits where budget jobs timeout memory shard tag build complete progress",
+    .flags =
+        "write commit-edits where budget jobs timeout memory shard tag build complete progress push remote",
     .formats = "text json",
     .most_arguments = -1,
     .takes_command = true,

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/sharing.h"
 
 #include "base/child.h"
 #include "base/text.h"
@@ -18,7 +18,10 @@ static ExitCode run(const Invocation *invocation, GError **error)
         return EXIT_BAD_INPUT;
     g_autoptr(Project) project = invocation_project(invocation, error);
     g_auto(Verified) verified = {0};
-    if (!project || !verify_entries(project, &options, &verified, error))
+    g_autoptr(Remote) remote = NULL;
+    if (!project || !sharing_open_if_asked(invocation, project, &remote, error))
+        return EXIT_BAD_INPUT;
+    if (!verify_entries(project, &options, &verified, error))
         return EXIT_BAD_INPUT;
     if (children_stop_signal())
         project_note(project, "stopped early; failures and the batches that had finished are stored");
@@ -26,7 +29,9 @@ static ExitCode run(const Invocation *invocation, GError **error)
         verify_print_json(project, &options, &verified);
     else
         verify_print_text(project, &options, &verified);
-    return EXIT_FINE;
+    if (flags->dry_run)
+        return EXIT_FINE;
+    return sharing_push(project, remote, error) ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const Command command_verify = {
@@ -37,7 +42,7 @@ const Command command_verify = {
         "Runs the tests of the named entries, or of all that lack proof, with their masks lifted, in the\n"
         "harness that the registry's `verify` names. Each round is stored as a run. Exits 0 if it could "
         "run.\n" CHOICE_HELP,
-    .flags = "where jobs shard tag timeout memory lift-skipif dry-run progress",
+    .flags = "where jobs shard tag timeout memory lift-skipif dry-run progress push remote",
     .formats = "text json",
     .most_arguments = -1,
     .run = run,

@@ -171,6 +171,8 @@ bool project_load_history_from(Project *project, Store *store, GError **error)
         return false;
     history_free(project->history);
     project->history = history;
+    if (!store_load_last_pull(store, &project->last_pull, error))
+        return false;
     mark_runs_apply(history, project->registry);
     project_place_runs(project);
     return true;

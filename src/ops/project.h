@@ -6,7 +6,7 @@
 #include "model/history/history.h"
 #include "model/match/registry.h"
 #include "ops/proof/placing.h"
-#include "store/store.h"
+#include "store/sharing.h"
 #include "vcs/vcs.h"
 
 #define REGISTRY_NAME "unskip.yaml"
@@ -36,6 +36,7 @@ typedef struct {
 
     History *history;       /* empty until project_load_history() */
     FailureSource failures; /* for the stored runs, and for files read into the history */
+    LastPull last_pull;
     Store *store;
     Spool *spool;
 

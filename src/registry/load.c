@@ -162,8 +162,8 @@ static bool check_version(const Fields *fields, const YamlNode *root)
 static bool load_document(RegistryLoader *loader, const Fields *fields, const YamlNode *root, bool is_main)
 {
     static const char *const keys[] = {"version", "configs", "policy",   "facets", "include",
-                                       "verify",  "entries", "add_into", NULL};
-    static const char *const settings[] = {"configs", "policy", "verify", "add_into", NULL};
+                                       "verify",  "entries", "add_into", "remote", NULL};
+    static const char *const settings[] = {"configs", "policy", "verify", "add_into", "remote", NULL};
     if (!root)
         return !is_main || fail_at(fields->error, fields->path, 1,
                                    "the registry is empty; it needs at least 'version: 1'");

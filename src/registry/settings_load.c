@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/remote_address.h"
 #include "registry/catalog.h"
 #include "registry/doubts_load.h"
 #include "registry/verify_load.h"
@@ -145,9 +146,31 @@ static bool load_count(const Fields *fields, const YamlNode *map, const char *ke
     return true;
 }
 
+static bool load_failure_sharing(const Fields *fields, const YamlNode *node, Policy *policy)
+{
+    static const char *const words[] = {
+        [SHARE_ALL] = "all", [SHARE_MESSAGES] = "messages", [SHARE_NONE] = "none", NULL};
+    int choice = SHARE_ALL;
+    if (node && !fields_choice(fields, node, "push_failures", words, &choice))
+        return false;
+    policy->push_failures = (FailureSharing)choice;
+    return true;
+}
+
+static bool load_remote(const Fields *fields, const YamlNode *root, Registry *registry)
+{
+    if (!fields_text(fields, root, "remote", &registry->remote))
+        return false;
+    RemoteAddress address;
+    if (!registry->remote || remote_address_parse(registry->remote, &address, fields->error))
+        return true;
+    return fields_locate(fields, yaml_get(root, "remote"));
+}
+
 static bool load_policy(const SettingsLoader *loader, const YamlNode *node)
 {
-    static const char *const keys[] = {"min_passes", "max_age", "supported", "labels", "doubts", NULL};
+    static const char *const keys[] = {"min_passes", "max_age",       "supported", "labels",
+                                       "doubts",     "push_failures", NULL};
     const Fields *fields = loader->fields;
     Policy *policy = &loader->registry->policy;
     return fields_check_map(fields, node, "'policy'", keys) &&
@@ -155,7 +178,8 @@ static bool load_policy(const SettingsLoader *loader, const YamlNode *node)
            load_count(fields, node, "max_age", "a whole number of days", MOST_AGE_DAYS,
                       &policy->max_age_days) &&
            load_supported(loader, fields_section(node, "supported")) && load_labels(loader, node) &&
-           doubts_load(fields, fields_section(node, "doubts"), policy->doubts);
+           doubts_load(fields, fields_section(node, "doubts"), policy->doubts) &&
+           load_failure_sharing(fields, node, policy);
 }
 
 /* The registry's own rules come before the presets', and so win. */
@@ -170,7 +194,7 @@ static bool load_facets(const SettingsLoader *loader, const YamlNode *node)
 bool settings_load(const Fields *fields, const YamlNode *root, Sources *sources, Registry *registry)
 {
     SettingsLoader loader = {fields, sources, registry};
-    return take_each(&loader, root, "configs", take_config) &&
+    return take_each(&loader, root, "configs", take_config) && load_remote(fields, root, registry) &&
            load_policy(&loader, fields_section(root, "policy")) &&
            load_facets(&loader, fields_section(root, "facets")) &&
            verify_load(fields, fields_section(root, "verify"), &registry->verify);

@@ -1,4 +1,4 @@
-/* Reads the parts of a registry that are not entries: configs, policy, facets and verify. */
+/* Reads the parts of a registry that are not entries: configs, remote, policy, facets and verify. */
 #pragma once
 
 #include "base/sources.h"

@@ -46,17 +46,18 @@ static bool receive_more(CatFile *reader)
 }
 
 /* "ID TYPE SIZE". Any other line says that there is no such object. */
-static bool parse_header(const char *line, ObjectHeader *header, guint64 *size)
+static bool parse_header(const char *line, ObjectHeader *header)
 {
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
     if (g_strv_length(words) != 3 || !object_id_parse(words[0], strlen(words[0]), &header->id))
         return false;
     g_strlcpy(header->type, words[1], sizeof header->type);
-    return g_ascii_string_to_unsigned(words[2], 10, 0, G_MAXSSIZE, size, NULL);
+    return g_ascii_string_to_unsigned(words[2], 10, 0, G_MAXSSIZE, &header->size, NULL);
 }
 
 /* False if git has ended. */
-static bool exchange(CatFile *reader, const char *request, ObjectHeader *header, GBytes **content)
+static bool exchange(CatFile *reader, const char *request, guint64 most_bytes, ObjectHeader *header,
+                     GBytes **content)
 {
     GString *received = g_string_truncate(reader->received, 0);
     size_t length = strlen(request);
@@ -67,9 +68,13 @@ static bool exchange(CatFile *reader, const char *request, ObjectHeader *header,
             return false;
     size_t start = strcspn(received->str, "\n") + 1;
     received->str[start - 1] = '\0';
-    guint64 size;
-    if (!parse_header(received->str, header, &size))
+    if (!parse_header(received->str, header))
         return true;
+    guint64 size = header->size;
+    if (size > most_bytes) {
+        stop(reader);
+        return true;
+    }
     /* A newline follows the content. */
     while (received->len <= start + size)
         if (!receive_more(reader))
@@ -80,17 +85,22 @@ static bool exchange(CatFile *reader, const char *request, ObjectHeader *header,
 
 GBytes *cat_file_read(CatFile *reader, const char *name, ObjectHeader *header)
 {
+    return cat_file_read_at_most(reader, name, G_MAXSSIZE, header);
+}
+
+GBytes *cat_file_read_at_most(CatFile *reader, const char *name, guint64 most_bytes, ObjectHeader *header)
+{
     if (strchr(name, '\n'))
         return NULL;
     g_autofree char *request = g_strconcat(name, "\n", NULL);
     GBytes *content = NULL;
-    if (reader->channel >= 0 && exchange(reader, request, header, &content))
+    if (reader->channel >= 0 && exchange(reader, request, most_bytes, header, &content))
         return content;
     /* It may have been ended along with the processes of a test run. */
     stop(reader);
     reader->channel = git_command_start(reader->git, GIT_ARGUMENTS("cat-file", "--batch"), &reader->pid);
     /* Some versions end when they are asked for an object that a partial clone lacks. */
-    if (reader->channel >= 0 && !exchange(reader, request, header, &content))
+    if (reader->channel >= 0 && !exchange(reader, request, most_bytes, header, &content))
         stop(reader);
     return content;
 }

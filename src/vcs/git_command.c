@@ -19,7 +19,7 @@ char **git_environment_without_repository(void)
     return environment;
 }
 
-GitCommand *git_command_new(const char *folder, GError **error)
+GitCommand *git_command_new_online(const char *folder, GError **error)
 {
     g_autofree char *program = g_find_program_in_path("git");
     if (!program) {
@@ -36,8 +36,6 @@ GitCommand *git_command_new(const char *folder, GError **error)
     /* With this, `git config` would list other settings than those that are in force. */
     git->environment = g_environ_unsetenv(git->environment, "GIT_CONFIG");
     git_command_set_variable(git, "GIT_NO_LAZY_FETCH", "1");
-    /* A git that is too old for that tries to fetch, and finds every transport forbidden. */
-    git_command_set_variable(git, "GIT_ALLOW_PROTOCOL", "");
     git_command_set_variable(git, "GIT_OPTIONAL_LOCKS", "0");
     /* libgit2 knows no replacements, and an id must mean the same in every clone. */
     git_command_set_variable(git, "GIT_NO_REPLACE_OBJECTS", "1");
@@ -45,6 +43,15 @@ GitCommand *git_command_new(const char *folder, GError **error)
     git_command_set_variable(git, "LC_ALL", "C");
     git_command_configure(git, "core.fsmonitor=");
     git_command_configure(git, "core.hooksPath=/dev/null");
+    return git;
+}
+
+GitCommand *git_command_new(const char *folder, GError **error)
+{
+    GitCommand *git = git_command_new_online(folder, error);
+    /* A git that is too old for GIT_NO_LAZY_FETCH tries to fetch, and finds every transport forbidden. */
+    if (git)
+        git_command_set_variable(git, "GIT_ALLOW_PROTOCOL", "");
     return git;
 }
 
@@ -193,16 +200,18 @@ static void report_complaint(const char *complaint, const char *command, GError 
         error_set(error, "%s", lines[0]);
 }
 
-GString *git_command_run(const GitCommand *git, const char *const *arguments, const GString *input,
-                         GError **error)
+GString *git_command_capture(const GitCommand *git, const char *const *arguments, const GString *input,
+                             GString *complaint)
 {
     GPid pid;
     int complaints;
-    int channel = spawn(git, arguments, &pid, &complaints, error);
-    if (channel < 0)
+    g_autoptr(GError) fault = NULL;
+    int channel = spawn(git, arguments, &pid, &complaints, &fault);
+    if (channel < 0) {
+        g_string_append(complaint, fault->message);
         return NULL;
+    }
     g_autoptr(GString) output = g_string_new(NULL);
-    g_autoptr(GString) complaint = g_string_new(NULL);
     struct pollfd streams[] = {{.fd = channel, .events = POLLIN | POLLOUT},
                                {.fd = complaints, .events = POLLIN}};
     size_t sent = 0;
@@ -213,10 +222,17 @@ GString *git_command_run(const GitCommand *git, const char *const *arguments, co
         receive(&streams[0], output);
         receive(&streams[1], complaint);
     }
-    if (git_command_wait(pid) == 0)
-        return g_steal_pointer(&output);
-    report_complaint(complaint->str, arguments[0], error);
-    return NULL;
+    return git_command_wait(pid) == 0 ? g_steal_pointer(&output) : NULL;
+}
+
+GString *git_command_run(const GitCommand *git, const char *const *arguments, const GString *input,
+                         GError **error)
+{
+    g_autoptr(GString) complaint = g_string_new(NULL);
+    GString *output = git_command_capture(git, arguments, input, complaint);
+    if (!output)
+        report_complaint(complaint->str, arguments[0], error);
+    return output;
 }
 
 GPtrArray *git_command_run_fields(const GitCommand *git, const char *const *arguments, const GString *input,

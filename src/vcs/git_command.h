@@ -17,6 +17,8 @@ char **git_environment_without_repository(void);
 
 /* With a NULL folder it keeps the variables by which git names its repository to a hook. */
 GitCommand *git_command_new(const char *folder, GError **error);
+/* For the few commands that are meant to use the network. */
+GitCommand *git_command_new_online(const char *folder, GError **error);
 GitCommand *git_command_copy(const GitCommand *git);
 void git_command_free(GitCommand *git);
 
@@ -31,7 +33,10 @@ void git_command_divert_objects(GitCommand *git, const char *objects);
 /* `arguments` end with NULL, and `input` may be NULL. Gives the output, or NULL and git's complaint. */
 GString *git_command_run(const GitCommand *git, const char *const *arguments, const GString *input,
                          GError **error);
-/* The same for output in which a zero byte ends each field. */
+/* The same, but all that git says on standard error goes to `complaint`. */
+GString *git_command_capture(const GitCommand *git, const char *const *arguments, const GString *input,
+                             GString *complaint);
+/* As git_command_run(), for output in which a zero byte ends each field. */
 GPtrArray *git_command_run_fields(const GitCommand *git, const char *const *arguments, const GString *input,
                                   GError **error);
 /* The same without the last line end. */

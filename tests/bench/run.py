@@ -88,6 +88,28 @@ def bench_ingest():
     row("memory for either", megabytes, "junitparser", peer.megabytes, 1 / 10, "MB")
 
 
+def bench_push():
+    folder = ours.project(Shape(tests=100_000, runs=1))
+    origin = ours.folder / "runs.git"
+    push = on_copy(ours, folder, "push", f"--remote=git:{origin}")
+
+    def prepare():
+        push.prepare()
+        shutil.rmtree(origin, ignore_errors=True)
+        git(ours.folder, "init", "--bare", origin)
+
+    first_ingest = on_copy(ours, ours.project(), "ingest", ours.junit(100_000, 30))
+    ingest, pushed = measure_by_turns([first_ingest, push._replace(prepare=prepare)])
+    row("push a run of 100,000 results over git", pushed.seconds, "its ingest", ingest.seconds, 2)
+    row("a result on the git remote", remote_bytes_without_failures(origin) / 100_000, "limit", 10, 1, "B")
+
+
+def remote_bytes_without_failures(origin):
+    listing = git(origin, "rev-list", "--objects", "--all", text=True).splitlines()
+    objects = [line.split()[0] for line in listing if not line.endswith("failures.zst")]
+    return sum((origin / "objects" / name[:2] / name[2:]).stat().st_size for name in objects)
+
+
 def bench_check():
     shapes = [Shape(10_000, 1_000_000), Shape()]
     full, empty = measure_by_turns([reading(ours, shape, "check", ours.junit(1_000_000, 30)) for shape in shapes])

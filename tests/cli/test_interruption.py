@@ -22,13 +22,6 @@ INGEST = ["ingest", "--at", "2026-02-01", "new.xml"]
 LISTS = ["unskip.yaml", "more/list.yaml"]
 
 
-@pytest.fixture(scope="session")
-def shim(tmp_path_factory):
-    library = tmp_path_factory.mktemp("shim") / "fault_shim.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, FIXTURES / "fault_shim.c"], check=True)
-    return library
-
-
 def files_of(project):
     files = {str(p.relative_to(project.path)): p.read_bytes() for p in project.path.rglob("*") if p.is_file()}
     return {name: content for name, content in files.items() if name not in LASTING}

@@ -77,3 +77,12 @@ def test_released_runs_get_environments_from_their_tags(project, release):
     project.write(HISTORY, lzma.decompress((release / "history.db.xz").read_bytes()))
     names = [item["environment"] for item in project.json("status")["environments"]]
     assert names == ["cpu onnxruntime=1.26", "cuda onnxruntime=1.26"]
+
+
+def test_a_git_remote_of_format_1_opens(project):
+    """The bundle holds what `unskip push` made of 0.1.0's history."""
+    release = FIXTURES / "releases/0.1.0"
+    shutil.copytree(release, project.path, dirs_exist_ok=True)
+    project.git("clone", "--mirror", FIXTURES / "remote-format-1.bundle", "../runs.git")
+    project.unskip("pull", "--remote=git:../runs.git")
+    assert_keeps(observe(project), json.loads(lzma.decompress((release / "expected.json.xz").read_bytes())))

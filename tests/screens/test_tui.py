@@ -319,3 +319,13 @@ def test_onnx_runtimes_stale_entries_go_in_two_keys(terminal, project):
     terminal.press("u", "y")
     terminal.wait_for("undone")
     assert project.read("filters.jsonc").encode() == before
+
+
+def test_the_bottom_line_says_how_old_the_last_pull_is(terminal):
+    project = terminal.project
+    project.git("init", "--bare", "runs.git")
+    project.write("unskip.yaml", project.read("unskip.yaml") + "remote: git:./runs.git\n")
+    terminal.start()
+    terminal.wait_for("never pulled")
+    project.unskip("pull")
+    terminal.wait_for("pulled less than a minute ago")

@@ -1,5 +1,7 @@
 #include "model/history/code.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 ObjectId object_id_from(const char *hex)
@@ -38,4 +40,28 @@ const FileChange *file_changes_find(const GArray *changes, const char *path)
     if (!changes->len)
         return NULL;
     return bsearch(path, changes->data, changes->len, sizeof(FileChange), compare_path_with_change);
+}
+
+Json *file_changes_to_json(const GArray *changes)
+{
+    Json *pairs = json_object_new_array();
+    for (guint i = 0; i < changes->len; i++) {
+        const FileChange *change = &g_array_index(changes, FileChange, i);
+        Json *pair = json_object_new_array();
+        json_object_array_add(pair, json_object_new_string(change->path));
+        json_object_array_add(pair, json_object_new_string(change->blob.hex));
+        json_object_array_add(pairs, pair);
+    }
+    return pairs;
+}
+
+GArray *file_changes_from_json(Json *pairs)
+{
+    GArray *changes = file_changes_new();
+    for (size_t i = 0; i < json_length(pairs); i++) {
+        Json *pair = json_at(pairs, i);
+        ObjectId blob = object_id_from(json_text(json_at(pair, 1)));
+        file_changes_add(changes, text_or(json_text(json_at(pair, 0)), ""), &blob);
+    }
+    return changes;
 }

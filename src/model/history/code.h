@@ -1,8 +1,7 @@
 /* How code is identified: by git's object ids. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/json.h"
 
 /* SHA-1 or SHA-256, in lower case. Empty for none. */
 typedef struct {
@@ -33,3 +32,6 @@ GArray *file_changes_new(void);
 void file_changes_add(GArray *changes, const char *path, const ObjectId *blob);
 /* In changes that are sorted by path. NULL if the file is not among them. */
 const FileChange *file_changes_find(const GArray *changes, const char *path);
+/* As pairs of a path and a blob. */
+Json *file_changes_to_json(const GArray *changes);
+GArray *file_changes_from_json(Json *pairs);

@@ -26,8 +26,8 @@ struct History {
 History *history_new(void)
 {
     History *history = g_new0(History, 1);
-    history->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
-    history->emptied_runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    history->runs = runs_new();
+    history->emptied_runs = runs_new();
     history->dictionary = dictionary_new();
     history->reader = g_new0(RowReader, 1);
     history->reader->windows = g_array_new(FALSE, TRUE, sizeof(RowWindow));
@@ -89,7 +89,7 @@ void history_sort_out_emptied(History *history)
 {
     gsize count;
     g_ptr_array_extend_and_steal(history->runs, history->emptied_runs);
-    history->emptied_runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    history->emptied_runs = runs_new();
     g_autofree Run **all = (Run **)g_ptr_array_steal(history->runs, &count);
     for (gsize i = 0; i < count; i++) {
         bool is_emptied = all[i]->extent.trimmed && !run_count(all[i], NULL);
@@ -103,15 +103,25 @@ const GPtrArray *history_emptied_runs(const History *history)
     return history->emptied_runs;
 }
 
+GPtrArray *history_take_runs(History *history)
+{
+    GPtrArray *runs = runs_new();
+    g_ptr_array_extend_and_steal(runs, history->emptied_runs);
+    g_ptr_array_extend_and_steal(runs, history->runs);
+    history->emptied_runs = runs_new();
+    history->runs = runs_new();
+    return runs;
+}
+
 static void add_file_owner(void *run, void *owners)
 {
     for (guint i = 0; i < ((Run *)run)->files->len; i++)
-        g_hash_table_insert(owners, run_file(run, i)->fingerprint.hex, run);
+        g_hash_table_insert(owners, g_strdup(run_file(run, i)->fingerprint.hex), run);
 }
 
 GHashTable *history_file_owners(const History *history)
 {
-    GHashTable *owners = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_ptr_array_foreach(history->emptied_runs, add_file_owner, owners);
     g_ptr_array_foreach(history->runs, add_file_owner, owners);
     return owners;

@@ -25,6 +25,8 @@ void history_order_runs(History *history);
  * now belongs, and orders them. */
 void history_sort_out_emptied(History *history);
 const GPtrArray *history_emptied_runs(const History *history);
+/* Hands over all the runs, the emptied ones first. history_load_run() can still read their rows. */
+GPtrArray *history_take_runs(History *history);
 
 /* Maps the fingerprint of each file to its run, emptied or not. */
 GHashTable *history_file_owners(const History *history);

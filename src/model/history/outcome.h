@@ -27,6 +27,8 @@ typedef enum {
     MARK_INAPPLICABLE = 256, /* a skip by the test's own body, which it would make on any machine */
 } Mark;
 
+enum { ALL_MARKS = 2 * MARK_INAPPLICABLE - 1 };
+
 /* The passes that tell nothing new, for or against. */
 enum { MARKS_NO_PROOF = MARK_AMBIGUOUS | MARK_CACHED };
 

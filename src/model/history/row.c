@@ -141,3 +141,32 @@ void rows_doubt_passes(GArray *rows)
         if (outcome_is_passing(rows_at(rows, i)->outcome))
             rows_at(rows, i)->marks |= MARK_DOUBTFUL;
 }
+
+/* Failures may differ, since a remote need not hold their texts. */
+static bool are_copies(const Row *rows, const Row *others, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        unsigned other_marks = (rows[i].marks ^ others[i].marks) & ~(unsigned)MARK_NO_TEXT;
+        if (rows[i].facets != others[i].facets || rows[i].outcome != others[i].outcome || other_marks)
+            return false;
+    }
+    return true;
+}
+
+void rows_drop_copies(GArray *rows, const GArray *known)
+{
+    guint kept = 0;
+    guint at = 0;
+    for (guint start = 0, span; start < rows->len; start += span) {
+        span = rows_span(rows, start);
+        const Row *first = rows_at(rows, start);
+        while (at < known->len && rows_at(known, at)->test < first->test)
+            at++;
+        bool is_known = at < known->len && rows_at(known, at)->test == first->test;
+        if (is_known && rows_span(known, at) == span && are_copies(first, rows_at(known, at), span))
+            continue;
+        memmove(rows_at(rows, kept), first, span * sizeof *first);
+        kept += span;
+    }
+    g_array_set_size(rows, kept);
+}

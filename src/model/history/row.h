@@ -4,6 +4,7 @@
 #include "model/history/outcome.h"
 
 #include <glib.h>
+#include <math.h>
 
 /* The numbers refer to the History that holds the run; 0 is none. */
 typedef struct {
@@ -53,6 +54,20 @@ static inline guint rows_span(const GArray *rows, guint start)
     return end - start;
 }
 
+/* A duration is stored as its microseconds plus 1, or as 0 if it is unknown. */
+static inline guint64 duration_to_stored(float seconds)
+{
+    const double longest_seconds = 1e9;
+    if (!(seconds >= 0 && seconds < longest_seconds))
+        return 0;
+    return (guint64)llround((double)seconds * G_USEC_PER_SEC) + 1;
+}
+
+static inline float duration_from_stored(guint64 stored)
+{
+    return stored ? (float)((double)(stored - 1) * 1e-6) : -1;
+}
+
 /* The result that stands for a test's rows: the one with the highest outcome. */
 const Row *rows_worst(const Row *rows, guint count);
 bool rows_have_failure(const GArray *rows);
@@ -62,3 +77,6 @@ void rows_fold(GArray *rows);
 /* For the rows of one file whose runner writes failed attempts as passes. Call before rows_fold(). */
 void rows_doubt_repeats(GArray *rows);
 void rows_doubt_passes(GArray *rows);
+/* Drops each test whose rows are just as in `known`. Both are folded. Folding them together would double the
+ * samples of a file that both have. */
+void rows_drop_copies(GArray *rows, const GArray *known);

@@ -41,6 +41,17 @@ void run_free(Run *run)
     g_free(run);
 }
 
+static void free_run_if_any(void *run)
+{
+    if (run)
+        run_free(run);
+}
+
+GPtrArray *runs_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_run_if_any);
+}
+
 void run_add_file(Run *run, const RunFile *file)
 {
     RunFile copy = *file;
@@ -62,6 +73,16 @@ void run_set_times(Run *run, gint64 first, gint64 last)
     /* Nothing ran after it was stored. */
     run->times.last = MIN(last, run->times.stored);
     run->times.is_ahead = last > run->times.stored + CLOCK_SLACK;
+}
+
+void run_doubt_future_times(Run *run, gint64 now)
+{
+    RunTimes *times = &run->times;
+    if (MAX(times->stored, times->last) <= now + CLOCK_SLACK)
+        return;
+    times->is_ahead = true;
+    times->stored = MIN(times->stored, now);
+    times->last = MIN(times->last, now);
 }
 
 gint64 run_earliest_time(const Run *run)

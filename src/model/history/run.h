@@ -37,10 +37,11 @@ typedef struct {
     GBytes *entries; /* see entry_set.h */
 } RunCode;
 
-/* How much of the suite a run holds. */
 /* Hardly anyone gives pytest a higher --maxfail. */
 enum { MOST_FAILURES_BEFORE_STOP = 20 };
+enum { MOST_SHARDS = 100000 };
 
+/* How much of the suite a run holds. */
 typedef struct {
     bool claimed_complete;
     bool may_have_stopped_early; /* it looks as a run of `pytest -x` does */
@@ -74,12 +75,16 @@ typedef struct {
 
 Run *run_new(void);
 void run_free(Run *run);
+/* An array that frees its runs. A run that is taken out of it may leave a NULL. */
+GPtrArray *runs_new(void);
 /* Copies the name. */
 void run_add_file(Run *run, const RunFile *file);
 bool run_has_file(const Run *run, Digest fingerprint);
 
 /* Dates a new run by the oldest and the newest time that it claims. */
 void run_set_times(Run *run, gint64 first, gint64 last);
+/* For a run from another machine. If that one's clock is ahead, its passes would outrank later failures. */
+void run_doubt_future_times(Run *run, gint64 now);
 /* Doubt counts against removal: a pass is as old as it could be, and a failure as new. */
 gint64 run_earliest_time(const Run *run);
 gint64 run_latest_time(const Run *run);

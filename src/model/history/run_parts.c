@@ -104,3 +104,16 @@ bool run_correct(Run *stored, const Run *header, guint files_given)
     stored->lifted |= now_lifted;
     return now_complete || now_lifted;
 }
+
+unsigned run_claims(const Run *run)
+{
+    enum { CLAIM_COMPLETE = 1, CLAIM_LIFTED = 2, CLAIM_BROKEN = 4 };
+    unsigned claims = 0;
+    if (run->extent.claimed_complete)
+        claims |= CLAIM_COMPLETE;
+    if (run->lifted)
+        claims |= CLAIM_LIFTED;
+    if (run->extent.broken)
+        claims |= CLAIM_BROKEN;
+    return claims;
+}

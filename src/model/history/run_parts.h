@@ -12,3 +12,5 @@ void run_extent_absorb(RunExtent *extent, const RunExtent *part);
 /* Someone who forgot --complete or --lifted gives the same files again with it. Returns whether that changed
  * the stored run. */
 bool run_correct(Run *stored, const Run *header, guint files_given);
+/* A bit for each thing that can be learnt of a run afterwards: complete, lifted, broken. They are stored. */
+unsigned run_claims(const Run *run);

@@ -41,6 +41,7 @@ Registry *registry_new(void)
 void registry_free(Registry *registry)
 {
     g_ptr_array_unref(registry->configs);
+    g_free(registry->remote);
     g_hash_table_unref(registry->policy.supported);
     g_hash_table_unref(registry->policy.labels);
     doubt_words_free(registry->policy.doubts);

@@ -8,13 +8,17 @@
 
 enum { DEFAULT_MIN_PASSES = 3, DEFAULT_MAX_AGE_DAYS = 30 };
 
-/* What the team accepts as proof. */
+/* How much of a failure is pushed. */
+typedef enum { SHARE_ALL, SHARE_MESSAGES, SHARE_NONE } FailureSharing;
+
+/* What the team accepts as proof, and shares. */
 typedef struct {
     guint min_passes;
     guint max_age_days;
     GHashTable *supported; /* facet -> range */
     GHashTable *labels;    /* the tags that say nothing about a run's environment */
     DoubtWords *doubts;
+    FailureSharing push_failures;
 } Policy;
 
 /* How much of a foreign list was understood. */
@@ -43,6 +47,7 @@ typedef struct {
 typedef struct {
     GPtrArray *configs; /* interned; empty if the registry names none */
     Policy policy;
+    char *remote; /* as written, or NULL */
     FacetRules *rules;
     VerifySettings verify;
     GPtrArray *entries;

@@ -147,6 +147,8 @@ static bool judge(Review *review, GError **error)
     Project *project = review->project;
     if (!project_load_history(project, error))
         return false;
+    if (!history_run_count(project->history) && project->registry->remote)
+        return fail(error, "there is no history yet (`unskip pull` fetches the team's)");
     if (!history_run_count(project->history))
         return fail(error, "there is no history yet (`unskip ingest FILE` starts one)");
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

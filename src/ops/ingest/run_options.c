@@ -7,7 +7,7 @@
 #include "vcs/objects.h"
 #include "vcs/work_tree.h"
 
-enum { MOST_SHARDS = 100000, SHORTEST_COMMIT_ID = 7 };
+enum { SHORTEST_COMMIT_ID = 7 };
 
 bool run_options_apply_tags(const RunOptions *options, Run *run, GError **error)
 {

@@ -2,21 +2,34 @@
 
 #include "model/judge/trim.h"
 
-bool gc_history(Project *project, guint keep, bool dry_run, Collected *collected, GError **error)
+GPtrArray *gc_choose(Project *project, guint keep, Collected *collected, GError **error)
 {
-    /* The lock is taken before reading, so that nothing arrives between the choice and the deletion. */
-    bool writes = !dry_run && g_file_test(project->paths.db, G_FILE_TEST_EXISTS);
-    if (!project_load_history_from(
-            project, store_open(project->paths.db, writes ? STORE_WRITE : STORE_READ, error), error))
-        return false;
     History *history = project->history;
     guint runs = history_run_count(history);
     guint64 dropped;
     g_autoptr(GPtrArray) changed = history_trim(history, project->registry, keep, &dropped);
     if (!facet_rules_check(project->registry->rules, error) || !project_end_reading(project, error))
-        return false;
+        return NULL;
     guint removed = runs - history_run_count(history);
-    *collected = (Collected){removed, changed->len - removed, history_run_count(history), dropped};
+    *collected = (Collected){
+        .runs_removed = removed,
+        .runs_trimmed = changed->len - removed,
+        .runs_left = history_run_count(history),
+        .results_removed = dropped,
+    };
+    return g_steal_pointer(&changed);
+}
+
+bool gc_history(Project *project, GcOptions options, Collected *collected, GError **error)
+{
+    /* The lock is taken before reading, so that nothing arrives between the choice and the deletion. */
+    bool writes = !options.dry_run && g_file_test(project->paths.db, G_FILE_TEST_EXISTS);
+    if (!project_load_history_from(
+            project, store_open(project->paths.db, writes ? STORE_WRITE : STORE_READ, error), error))
+        return false;
+    g_autoptr(GPtrArray) changed = gc_choose(project, options.keep, collected, error);
+    if (!changed)
+        return false;
     if (!writes || !changed->len)
         return true;
     for (guint i = 0; i < changed->len; i++)

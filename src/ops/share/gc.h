@@ -8,4 +8,11 @@ typedef struct {
     guint64 results_removed;
 } Collected;
 
-bool gc_history(Project *project, guint keep, bool dry_run, Collected *collected, GError **error);
+typedef struct {
+    guint keep;
+    bool dry_run;
+} GcOptions;
+
+bool gc_history(Project *project, GcOptions options, Collected *collected, GError **error);
+/* Trims the project's history in memory, and gives the runs that lost results. */
+GPtrArray *gc_choose(Project *project, guint keep, Collected *collected, GError **error);

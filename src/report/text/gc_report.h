@@ -3,5 +3,12 @@
 
 #include "ops/share/gc.h"
 
-void gc_print_text(const Collected *collected, bool dry_run);
-void gc_print_json(const Collected *collected);
+typedef struct {
+    Collected here;
+    const char *remote; /* NULL if none was trimmed */
+    Collected there;
+    bool dry_run;
+} GcReport;
+
+void gc_print_text(const GcReport *report);
+void gc_print_json(const GcReport *report);

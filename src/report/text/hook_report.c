@@ -5,6 +5,7 @@
 #include "report/advice.h"
 #include "report/doubt_phrases.h"
 #include "report/phrases.h"
+#include "report/text/sharing_report.h"
 
 enum { MOST_LISTED = 3, MOST_NAMED = 6 };
 
@@ -39,6 +40,19 @@ static void print_touched(const MaskedOp *op, const char *verify)
     term_put(STYLE_PLAIN, "unskip: this change touches %s, which %u %s; if it is a fix: ", op->op,
              op->entries->len, text_plural(op->entries->len, "entry masks", "entries mask"));
     term_line(STYLE_COMMAND, "%s", command->str);
+}
+
+/* A hook that has nothing to say stays silent while the last pull is fresh. */
+static void print_last_pull(const Review *review)
+{
+    const Project *project = review->project;
+    g_autofree char *last_pull = last_pull_describe(project);
+    bool has_findings = review->stale->len || review->expired->len || review->passing->len ||
+                        review->doubted->len || review->touched->len;
+    if (last_pull_is_due(project))
+        term_line(STYLE_DIM, "unskip: %s; `%s pull` fetches the team's runs", last_pull, project->program);
+    else if (last_pull && has_findings)
+        term_line(STYLE_DIM, "unskip: %s", last_pull);
 }
 
 void hook_print_review(const Review *review, bool strict)
@@ -76,6 +90,7 @@ void hook_print_review(const Review *review, bool strict)
                 if_doubted);
     for (guint i = 0; i < review->touched->len; i++)
         print_touched(review->touched->pdata[i], verify);
+    print_last_pull(review);
     if (strict && review->stale->len)
         term_message("stale entries block the commit; `git commit --no-verify` goes past");
 }

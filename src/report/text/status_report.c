@@ -1,5 +1,6 @@
 #include "report/text/status_report.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "ops/query/status_notes.h"
 #include "report/advice.h"
@@ -7,6 +8,7 @@
 #include "report/evidence_phrases.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
+#include "report/text/sharing_report.h"
 
 enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, MOST_ENVIRONMENTS_LISTED = 8, VERDICT_WIDTH = 11 };
 enum { MOST_DOUBTED_LISTED = 5 };
@@ -35,7 +37,11 @@ static void print_counts(const StatusReport *report, const StatusTally *tally)
     if (report->chosen)
         term_put(STYLE_BOLD, "%u of ", tally->ranked->len);
     term_put(STYLE_BOLD, "%s", entries);
-    term_line(STYLE_PLAIN, ", %s", basis);
+    term_put(STYLE_PLAIN, ", %s", basis);
+    g_autofree char *last_pull = last_pull_describe(report->project);
+    if (last_pull)
+        term_put(last_pull_is_due(report->project) ? STYLE_WARN : STYLE_PLAIN, "; %s", last_pull);
+    term_newline();
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (!tally->counts[verdict])
             continue;
@@ -258,6 +264,8 @@ static void print_next_steps(const StatusReport *report, const StatusTally *tall
         if (advice_can_narrow(ranked->pdata[i]))
             can_narrow = true;
     term_line(STYLE_BOLD, "Next:");
+    if (last_pull_is_due(report->project))
+        term_suggest_words(program, "pull", "fetch the team's runs");
     if (stale)
         suggest_prune(report, ranked);
     else if (!ranked->len)
@@ -317,6 +325,9 @@ Json *status_to_json(const StatusReport *report)
         json_set_int(counts, verdict_names[verdict], tally.counts[verdict]);
     json_object_object_add(root, "counts", counts);
     json_set_int(root, "hidden", tally.hidden_tests);
+    gint64 pulled_at = report->project->last_pull.at;
+    g_autofree char *pull_time = pulled_at ? clock_format(pulled_at) : NULL;
+    json_set_text(root, "pulled_at", pull_time);
     json_object_object_add(root, "environments", json_from_environments(report->judgement));
     Json *lists = json_add_array(root, "lists");
     for (guint i = 0; i < report->project->registry->accounts->len; i++) {

@@ -1,7 +1,5 @@
 #include "store/sqlite/blocks.h"
 
-#include <math.h>
-
 enum { BLOCK_ROWS = 256, MOST_DIGITS = 16, MARK_STEP = 8 };
 enum { COLUMN_TEST, COLUMN_STATE, COLUMN_FACETS, COLUMN_FAILURE, COLUMN_TIME, COLUMN_COUNT };
 
@@ -27,17 +25,15 @@ static void encode(const Column numbers, guint count, char *text)
 
 static void save_block(Store *store, const Run *run, guint first, guint count)
 {
-    const double longest_seconds = 1e9;
     Column columns[COLUMN_COUNT];
     char texts[COLUMN_COUNT][BLOCK_ROWS * MOST_DIGITS + 1];
     const Row *rows = run_row(run, first);
     for (guint i = 0; i < count; i++) {
-        bool timed = rows[i].duration >= 0 && rows[i].duration < longest_seconds;
         columns[COLUMN_TEST][i] = rows[i].test - rows->test;
         columns[COLUMN_STATE][i] = rows[i].outcome + (guint64)rows[i].marks * MARK_STEP;
         columns[COLUMN_FACETS][i] = rows[i].facets;
         columns[COLUMN_FAILURE][i] = rows[i].failure;
-        columns[COLUMN_TIME][i] = timed ? (guint64)llround((double)rows[i].duration * G_USEC_PER_SEC) + 1 : 0;
+        columns[COLUMN_TIME][i] = duration_to_stored(rows[i].duration);
     }
     for (int column = 0; column < COLUMN_COUNT; column++)
         encode(columns[column], count, texts[column]);
@@ -103,12 +99,11 @@ static bool decode(sqlite3_stmt *block, int index, guint count, Column numbers)
 static Row decode_row(Column *columns, guint index, gint64 first_test)
 {
     guint64 state = columns[COLUMN_STATE][index];
-    gint64 microseconds = (gint64)columns[COLUMN_TIME][index] - 1;
     return (Row){
         .test = (guint32)(first_test + columns[COLUMN_TEST][index]),
         .facets = (guint32)columns[COLUMN_FACETS][index],
         .failure = (guint32)columns[COLUMN_FAILURE][index],
-        .duration = microseconds < 0 ? -1 : (float)((double)microseconds * 1e-6),
+        .duration = duration_from_stored(columns[COLUMN_TIME][index]),
         .outcome = state % MARK_STEP,
         .marks = (guint16)(state / MARK_STEP),
     };

@@ -55,13 +55,7 @@ static GArray *read_changes(Store *store, sqlite3_stmt *row)
     if (!sql_text(row, RUN_CHANGES))
         return NULL;
     g_autoptr(Json) pairs = read_array(store, row, RUN_CHANGES);
-    GArray *changes = file_changes_new();
-    for (size_t i = 0; i < json_length(pairs); i++) {
-        Json *pair = json_at(pairs, i);
-        ObjectId blob = object_id_from(json_text(json_at(pair, 1)));
-        file_changes_add(changes, text_or(json_text(json_at(pair, 0)), ""), &blob);
-    }
-    return changes;
+    return file_changes_from_json(pairs);
 }
 
 /* Many runs share a set, so `known` keeps those that were read. */
@@ -177,19 +171,6 @@ void headers_fill_counts(Store *store)
     }
 }
 
-static Json *changes_to_json(const GArray *changes)
-{
-    Json *pairs = json_object_new_array();
-    for (guint i = 0; i < changes->len; i++) {
-        const FileChange *change = &g_array_index(changes, FileChange, i);
-        Json *pair = json_object_new_array();
-        json_object_array_add(pair, json_object_new_string(change->path));
-        json_object_array_add(pair, json_object_new_string(change->blob.hex));
-        json_object_array_add(pairs, pair);
-    }
-    return pairs;
-}
-
 static gint64 save_entry_set(Store *store, GBytes *set)
 {
     gsize size;
@@ -207,7 +188,7 @@ static gint64 save_entry_set(Store *store, GBytes *set)
 
 static void save_code(Store *store, gint64 run, const RunCode *code)
 {
-    g_autoptr(Json) changes = code->changes ? changes_to_json(code->changes) : NULL;
+    g_autoptr(Json) changes = code->changes ? file_changes_to_json(code->changes) : NULL;
     gint64 entry_set = code->entries ? save_entry_set(store, code->entries) : 0;
     sql_run(store,
             "UPDATE run SET commit_id = ?, branch = ?, dirty = ?, committed_at = ?, tree = ?, changes = ?,"
