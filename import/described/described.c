@@ -66,12 +66,26 @@ static GHashTable *index_strings(const ListScan *scan)
     return by_offset;
 }
 
+/* The offsets of the strings that are read more than once, through a variable or an alias. */
+static GHashTable *find_shared_strings(const ListScan *scan, GHashTable *by_offset)
+{
+    GHashTable *shared = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < scan->strings->len; i++) {
+        const ListedString *string = list_scan_string(scan, i);
+        void *offset = GSIZE_TO_POINTER(string->literal.start);
+        if (g_hash_table_lookup(by_offset, offset) != string)
+            g_hash_table_add(shared, offset);
+    }
+    return shared;
+}
+
 static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GError **error)
 {
     g_autoptr(ListScan) scan = scan_for_edits(path, edits, splices->text, error);
     if (!scan)
         return false;
     g_autoptr(GHashTable) by_offset = index_strings(scan);
+    g_autoptr(GHashTable) shared = find_shared_strings(scan, by_offset);
     g_autoptr(GHashTable) moved = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     ListAddition paths = {.path = path, .registry_path = scan->description->file};
     g_auto(Wording) wording = {0};
@@ -85,6 +99,8 @@ static bool edit(const char *path, const GPtrArray *edits, Splices *splices, GEr
             edit_refuse(change, "it stands for several strings of the list; change those by hand");
         else if (deletes_entry(change))
             delete_string(string, change);
+        else if (g_hash_table_contains(shared, GSIZE_TO_POINTER(string->literal.start)))
+            edit_refuse(change, "other entries share its string; change it by hand");
         else if (change->kind == EDIT_NARROW)
             described_narrow(&wording, string, change, splices);
         else

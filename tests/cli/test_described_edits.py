@@ -320,6 +320,7 @@ def test_demoting_an_alternative_leaves_its_neighbours_skipped(project, rest):
 ADDITIONS = {
     "lines": (LINES, "s::a SKIP (x)", "s::a SKIP (x)\ns::new XFAIL (why)"),
     "empty file": (LINES, "", "s::new XFAIL (why)\n"),
+    "tensorrt-llm": (("l.txt", "tensorrt-llm", {}), "s.py::a SKIP\n", "s.py::a SKIP\ns.py::new XFAIL (why)\n"),
     "template": (
         ("l.txt", "pattern", {"pattern": r"^(?<name>\w+)\W+bad$", "write": "{name} -> bad"}),
         "a: bad\n",
@@ -421,3 +422,14 @@ def test_the_hook_judges_the_staged_list(project):
     assert "l.py:2" in project.unskip("hook", "run").stdout
     project.git("add", name)
     assert "l.py:1" in project.refusal("hook", "run")
+
+
+@pytest.mark.parametrize("on_gpu", [ADD, dict.fromkeys(ADD, "pass"), dict.fromkeys(ADD, "fail")])
+def test_a_string_that_several_entries_share_is_not_narrowed(project, on_gpu):
+    text = 'X_cpu = ["add"]\nX_gpu = X_cpu + []\n'
+    keys = {"within": "X_*", "from": {"config": {"$variable": "_(.*)"}}, "matches": "prefix", "against": "name"}
+    describe(project, "l.py", text, "strings", **keys)
+    project.ingest(ADD, "--complete", "--tag", "config=cpu")
+    project.ingest(on_gpu, "--complete", "--tag", "config=gpu")
+    assert "cannot narrow" in project.unskip("prune", "--narrow", "--write", code=(0, 1)).stderr
+    assert project.read("l.py") == text
