@@ -167,3 +167,21 @@ def test_a_variable_that_a_function_of_the_file_fills_is_understood(project):
     describe(project, "l.cc", text, "strings", within="X")
     (account,) = project.json("status")["lists"]
     assert (account["exact"], account["not_understood"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "text, keys",
+    [
+        ("pool", {}),
+        ("pool", {"against": "nodeid"}),
+        ("pool", {"matches": "prefix"}),
+        ("max_pool", {"matches": "suffix"}),
+        ("test_max_pool_[23]d*", {"matches": "glob"}),
+        ("Ops.test_max", {"matches": "substring", "against": "name"}),
+    ],
+)
+@pytest.mark.parametrize("outcome, verdict", [("skip", "untested"), ("pass", "dead")])
+def test_a_string_is_not_dead_while_a_looser_match_explains_a_skip(project, text, keys, outcome, verdict):
+    describe(project, "l.json", f'["seen",\n"{text}"]', "data", items="[]", **keys)
+    project.ingest({"seen": "skip", "m.Ops::test_max_pool_2d": outcome}, "--complete")
+    assert project.verdicts()[1] == verdict

@@ -3,6 +3,7 @@
 #include "model/judge/near_miss_values.h"
 #include "model/judge/spelling.h"
 #include "model/match/prefix_tree.h"
+#include "model/match/test_forms.h"
 
 typedef enum {
     PROBE_RESPELT,    /* the test's name, spelt in another way */
@@ -10,6 +11,7 @@ typedef enum {
     PROBE_WITH_PARTS, /* its name, and then what could be a parameter or a subtest that is gone */
     PROBE_NEAR_NAME,  /* see Entry.near_names */
     PROBE_START,      /* the start of its name */
+    PROBE_INSIDE,     /* any part of its identity */
 } ProbeKind;
 
 /* One way in which an entry's text may be about a test. */
@@ -22,7 +24,8 @@ typedef struct {
 
 typedef struct {
     const HistoryIndex *index;
-    PrefixTree *tree; /* of probes, by the respelt text that they look for */
+    PrefixTree *tree;    /* of probes, by the respelt text that they look for */
+    PrefixTree *insides; /* the same for PROBE_INSIDE */
     GPtrArray *probes;
     GString *scratch;
     guint32 test;      /* the one at hand */
@@ -45,7 +48,10 @@ static void add_probe(NameSearch *search, Probe probe, const char *suite, const 
     probe.suite = g_steal_pointer(&respelt_suite);
     Probe *kept = g_memdup2(&probe, sizeof probe);
     g_ptr_array_add(search->probes, kept);
-    prefix_tree_add(search->tree, search->scratch->str, probe.kind != PROBE_START, kept);
+    if (probe.kind == PROBE_INSIDE)
+        prefix_tree_add(search->insides, search->scratch->str, false, kept);
+    else
+        prefix_tree_add(search->tree, search->scratch->str, probe.kind != PROBE_START, kept);
 }
 
 /* The text may be a whole identity, a name, or a name under a suite that has moved. */
@@ -76,6 +82,30 @@ static void add_probes_of_pattern(NameSearch *search, Probe probe, const char *t
     }
 }
 
+/* A description may be wrong about how its harness matches, as when it leaves out `matches: substring`. A
+ * preset is known to be right. */
+static bool may_match_more_loosely(const Entry *entry, const char *key)
+{
+    const Description *description = entry->source.description;
+    bool is_about_test = g_str_equal(key, "test") || g_str_equal(key, "name") || test_form_is_key(key);
+    return description && !description->preset && is_about_test;
+}
+
+static void add_probes_of_part(NameSearch *search, Probe probe, const Pattern *pattern)
+{
+    probe.kind = PROBE_INSIDE;
+    if (pattern->kind == PATTERN_EXACT)
+        add_probes_of_text(search, probe, pattern->text);
+    if (pattern->kind != PATTERN_GLOB)
+        return;
+    /* Many harnesses take a glob's brackets for a class of characters. */
+    const char *start = pattern->text + strspn(pattern->text, "*");
+    size_t length = strcspn(start, "*[");
+    g_autofree char *part = g_strndup(start, length);
+    if (start[length] != '*' || !start[length + 1])
+        add_probes_of_text(search, probe, part);
+}
+
 static void add_probes_of_entry(NameSearch *search, NearMiss *miss)
 {
     const Selector *match = miss->entry->match;
@@ -85,6 +115,8 @@ static void add_probes_of_entry(NameSearch *search, NearMiss *miss)
             const Pattern *pattern = clause->patterns->pdata[j];
             if (pattern_names_test(pattern, clause->key))
                 add_probes_of_pattern(search, (Probe){.miss = miss, .clause = clause}, pattern->text);
+            if (may_match_more_loosely(miss->entry, clause->key))
+                add_probes_of_part(search, (Probe){.miss = miss, .clause = clause}, pattern);
         }
     }
 }
@@ -158,6 +190,10 @@ static char *describe(ProbeKind kind, const Test *test)
         return g_strdup_printf("it may mean %s, which is not known to pass", test->id);
     if (kind == PROBE_START)
         return g_strdup_printf("it is the start of %s, which is not known to pass", test->id);
+    if (kind == PROBE_INSIDE)
+        return g_strdup_printf("it is a part of %s, which is not known to pass, so its list's `matches` or "
+                               "`against` may be wrong",
+                               test->id);
     return g_strdup_printf("it is %s with more text", test->id);
 }
 
@@ -195,6 +231,7 @@ static void search_names(NameSearch *search)
         prefix_tree_find(search->tree, search->scratch->str, try_probes, search);
         spelling_of_name(search->scratch, test->id);
         prefix_tree_find(search->tree, search->scratch->str, try_probes, search);
+        prefix_tree_find_inside(search->insides, search->scratch->str, try_probes, search);
         test_record_clear(&search->record);
     }
 }
@@ -226,7 +263,13 @@ void near_misses_find(const HistoryIndex *index, GArray *misses)
 {
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(probe_free);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    NameSearch search = {.index = index, .tree = prefix_tree_new(), .probes = probes, .scratch = scratch};
+    NameSearch search = {
+        .index = index,
+        .tree = prefix_tree_new(),
+        .insides = prefix_tree_new(),
+        .probes = probes,
+        .scratch = scratch,
+    };
     g_autoptr(ValueSpellings) spellings = value_spellings_new(index);
     for (guint i = 0; i < misses->len; i++) {
         NearMiss *miss = &g_array_index(misses, NearMiss, i);
@@ -239,4 +282,5 @@ void near_misses_find(const HistoryIndex *index, GArray *misses)
     if (probes->len)
         search_names(&search);
     prefix_tree_free(search.tree);
+    prefix_tree_free(search.insides);
 }
