@@ -2,6 +2,7 @@
 #include "cli/command_table.h"
 #include "import/import.h"
 #include "packaging/describe.h"
+#include "registry/include_load.h"
 
 static void scope_free(void *data)
 {
@@ -34,8 +35,10 @@ static char *command_names(void)
 /* In a usage, lower-case words stand for themselves, as in "install|uninstall|run". */
 static char *first_argument_words(const Command *command)
 {
-    if (command == &command_import)
-        return g_strjoinv(" ", (char **)importer_get()->formats);
+    if (command == &command_import) {
+        g_autoptr(GPtrArray) formats = include_format_names(importer_get());
+        return g_strjoinv(" ", (char **)formats->pdata);
+    }
     if (!g_ascii_islower(*command->usage))
         return NULL;
     return g_strdelimit(g_strndup(command->usage, strcspn(command->usage, " ")), "|", ' ');

@@ -33,7 +33,7 @@ LAYERS = {
     "store": [["sqlite"], ["."]],
     "import": [
         ["."],
-        ["folder"],
+        ["folder", "guess"],
         ["described"],
         [
             "generic",

@@ -1,5 +1,6 @@
 # cuML's expected failures in the test suites of scikit-learn, UMAP and HDBSCAN.
 usual_path: '(^|/)xfail-list\.yaml$'
+usual_text: '^[ -]*tests:\s*(#.*\s*)*- *[\x22\x27]?\w+(\.\w+)*(?<!\.py)::'
 format: data
 items: '[].tests[]'
 against: module::name

@@ -1,6 +1,8 @@
 # A file that runs ONNX's backend tests through onnx.backend.test.BackendTest.
-usual_path: '(^|/)[^/]*(backend|onnx|test)[^/]*\.py$'
-usual_text: '\A(?=[\s\S]*\bBackendTest\b)[\s\S]*?^[^#\n]*(\.exclude|(?<!pytest|mark)\.xfail)\('
+usual_path: '\.py$'
+usual_text:
+  - 'onnx\.backend\.test\b|onnx\.backend import test\b|backend_test\.exclude\(|O(?i:nnx|rt)\w*BackendTest\('
+  - '^[^#\n]*(\.exclude|(?<!pytest|mark)\.xfail)\('
 format: strings
 matches: regex
 against: name

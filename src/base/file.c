@@ -49,6 +49,11 @@ char *path_resolve(const char *path)
     return g_canonicalize_filename(base, real_folder);
 }
 
+char *path_from_folder(const char *folder, const char *path)
+{
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+}
+
 char *path_beside(const char *naming_file, const char *path)
 {
     if (g_path_is_absolute(path))

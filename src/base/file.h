@@ -9,6 +9,8 @@
 char *path_tidy(const char *path);
 /* Absolute, and without symlinks. The file need not exist. */
 char *path_resolve(const char *path);
+/* `path` as it is meant in that folder; it may be absolute. */
+char *path_from_folder(const char *folder, const char *path);
 /* `path` as written in the file `naming_file`, tidied. */
 char *path_beside(const char *naming_file, const char *path);
 

@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 #include "base/text.h"
+#include "ops/query/status.h"
 #include "report/json_parts.h"
 #include "report/term.h"
 #include "report/text/confirm_report.h"
@@ -37,6 +38,21 @@ Project *invocation_project_with_history(const Invocation *invocation, GError **
     if (!project || !project_load_history(project, error))
         return NULL;
     return g_steal_pointer(&project);
+}
+
+static bool has_run_flags(const RunOptions *run)
+{
+    return run->tags || run->name || run->shard || run->at || run->commit || run->branch ||
+           run->exit_status || run->complete || run->lifted || run->list;
+}
+
+bool invocation_load_runs(const Invocation *invocation, Project *project, const char *const *files,
+                          GError **error)
+{
+    const RunOptions *run = &invocation->flags.run;
+    if (!*files && has_run_flags(run))
+        return fail(error, "flags such as --tag and --complete describe result files, but none were given");
+    return status_load(project, files, run, invocation_progress(), error);
 }
 
 Check *invocation_check_in_history(const Invocation *invocation, Project *project, GError **error)

@@ -120,6 +120,9 @@ extern const Command command_init, command_sweep, command_read, command_ingest, 
 ProjectOptions invocation_project_options(const Invocation *invocation);
 Project *invocation_project(const Invocation *invocation, GError **error);
 Project *invocation_project_with_history(const Invocation *invocation, GError **error);
+/* Loads the history, and reads the files as one more run, which the flags describe. */
+bool invocation_load_runs(const Invocation *invocation, Project *project, const char *const *files,
+                          GError **error);
 /* The gate's findings on the given files, which join the stored runs, or else on the newest run. */
 Check *invocation_check_in_history(const Invocation *invocation, Project *project, GError **error);
 /* Writes the proposal if asked, and reports it. NULL is a failure. */

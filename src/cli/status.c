@@ -16,12 +16,6 @@ static bool parse_verdicts(const char *list, unsigned *set, GError **error)
     return true;
 }
 
-static bool has_run_flags(const RunOptions *run)
-{
-    return run->tags || run->name || run->shard || run->at || run->commit || run->branch ||
-           run->exit_status || run->complete || run->lifted || run->list;
-}
-
 static void print(const Invocation *invocation, const StatusReport *report, unsigned failing_verdicts)
 {
     if (invocation_wants(invocation, "text")) {
@@ -45,13 +39,10 @@ static GPtrArray *with_verdicts(const GPtrArray *assessments, unsigned verdicts)
 
 static bool load(const Invocation *invocation, Project *project, GPtrArray *ids, GError **error)
 {
-    const RunOptions *run = &invocation->flags.run;
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     if (!status_sort_arguments(project, invocation->arguments, files, ids, error))
         return false;
-    if (!files->pdata[0] && has_run_flags(run))
-        return fail(error, "flags such as --tag and --complete describe result files, but none were given");
-    return status_load(project, (const char *const *)files->pdata, run, invocation_progress(), error);
+    return invocation_load_runs(invocation, project, (const char *const *)files->pdata, error);
 }
 
 static ExitCode run(const Invocation *invocation, GError **error)

@@ -96,9 +96,9 @@ const Command command_sweep = {
         "patch\n"
         "among their neighbours. It needs no registry. COMMAND runs the tests, and only those that it "
         "selects\n"
-        "are run. A PATH limits it to the entries or tests there; without a registry, a text file is a list "
-        "of\n"
-        "skips. The patch goes to standard output, and the rest to standard error. Exits 0 if it could run.",
+        "are run. A PATH limits it to the entries or tests there; without a registry, it may be a list of\n"
+        "your own, whose description is guessed.\n"
+        "The patch goes to standard output, and the rest to standard error. Exits 0 if it could run.",
     .flags =
         "write commit-edits where budget jobs timeout memory shard tag build complete progress push remote",
     .formats = "text json",

@@ -81,7 +81,7 @@ Project *project_open(const ProjectOptions *options, GError **error)
     scan_cache_save(project->scans);
     if (options->tells_each_warning)
         load_notes_add_all(project->registry, project->notes);
-    else
+    else if (!options->tells_no_warning)
         load_notes_add_brief(project->registry, project->program, project->notes);
     return g_steal_pointer(&project);
 }

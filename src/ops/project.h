@@ -18,6 +18,7 @@ typedef struct {
     Origin origin;
     const char *program; /* see Project; NULL for plain "unskip" */
     bool tells_each_warning;
+    bool tells_no_warning; /* as the caller shows them */
 } ProjectOptions;
 
 typedef struct {

@@ -5,9 +5,10 @@
 #include "registry/list_presets.h"
 
 const char *const description_keys[] = {
-    "pattern", "items",    "within",       "matches",        "against",   "reason",     "issue",
-    "from",    "write",    "ignore",       "comment",        "statuses",  "conditions", "tests_made_by",
-    "emptied", "shown_as", "longest_wins", "only_some_runs", "lookahead", "wrapped",    NULL};
+    "pattern",    "items",         "within",  "matches",  "against",      "reason",
+    "issue",      "from",          "write",   "ignore",   "comment",      "statuses",
+    "conditions", "tests_made_by", "emptied", "shown_as", "longest_wins", "only_some_runs",
+    "lookahead",  "wrapped",       "guessed", NULL};
 
 static const struct {
     const char *format;
@@ -122,6 +123,7 @@ static bool load_list_keys(const KeyLayer *layer, Description *description)
         !fields_choice(fields, map, "shown_as", shown_names, &shown) ||
         !fields_bool(fields, map, "longest_wins", &description->longest_wins) ||
         !fields_bool(fields, map, "only_some_runs", &description->only_some_runs) ||
+        !fields_bool(fields, map, "guessed", &description->is_guessed) ||
         !fields_bool(fields, map, "lookahead", &description->has_lookahead))
         return false;
     description->shown = (Shown)shown;

@@ -30,7 +30,7 @@ const ListFit *list_fits_find(GHashTable *fits, const Entry *entry)
 
 void list_fits_count(GHashTable *fits, const Entry *entry, bool matches_a_test)
 {
-    if (!entry->source.description || entry->is_allow_list)
+    if (!entry->source.description)
         return;
     ListFit wanted = empty_fit(entry);
     ListFit *fit = g_hash_table_lookup(fits, &wanted);

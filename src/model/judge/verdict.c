@@ -262,11 +262,21 @@ static GHashTable *measure_list_fits(const Judgement *judgement)
     GHashTable *fits = list_fits_new();
     for (guint i = 0; i < judgement->assessments->len; i++) {
         const Assessment *assessment = judgement_at(judgement, i);
-        /* One that is for another config has had no test to match. */
-        if (assessment->verdict != VERDICT_INACTIVE || assessment->matches_a_test)
+        if (assessment_tells_fit(assessment))
             list_fits_count(fits, assessment->entry, assessment->matches_a_test);
     }
     return fits;
+}
+
+static void spare_guessed(Assessment *assessment)
+{
+    if (!entry_is_guessed(assessment->entry))
+        return;
+    assessment->verdict =
+        because(assessment, verdict_from_cells(assessment),
+                "it matches no known test, but the description of its list is a guess; check "
+                "that, and delete its line `guessed: true`");
+    assessment->on_dirty_tree = false;
 }
 
 static void spare_misdescribed(Judgement *judgement)
@@ -276,8 +286,12 @@ static void spare_misdescribed(Judgement *judgement)
         Assessment *assessment = judgement_at(judgement, i);
         const ListFit *fit =
             assessment->verdict == VERDICT_DEAD ? list_fits_find(fits, assessment->entry) : NULL;
-        if (!fit || !list_fit_is_poor(fit))
+        if (!fit)
             continue;
+        if (!list_fit_is_poor(fit)) {
+            spare_guessed(assessment);
+            continue;
+        }
         assessment->verdict =
             because(assessment, verdict_from_cells(assessment),
                     "it matches no known test, but hardly any entry of its list does, so the "

@@ -52,6 +52,13 @@ static inline bool assessment_is_held_by_doubt(const Assessment *assessment)
     return assessment->doubt && entry_heeds_doubts(assessment->entry);
 }
 
+/* Whether it counts for the fit of its list. One that is for another config has had no test to match. */
+static inline bool assessment_tells_fit(const Assessment *assessment)
+{
+    return !assessment->entry->is_allow_list &&
+           (assessment->verdict != VERDICT_INACTIVE || assessment->matches_a_test);
+}
+
 typedef struct {
     GArray *assessments;   /* by entry index */
     GHashTable *list_fits; /* of the described lists */

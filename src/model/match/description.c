@@ -25,6 +25,25 @@ Description *description_ref(const Description *description)
     return g_atomic_rc_box_acquire((Description *)description);
 }
 
+Description *description_with_matching(const Description *description, Matching matches, Against against)
+{
+    Description *copy = g_atomic_rc_box_dup(sizeof *description, (Description *)description);
+    copy->fingerprint = g_strdup_printf("%s %d %d", description->fingerprint, matches, against);
+    g_array_ref(copy->statuses);
+    g_hash_table_ref(copy->conditions);
+    g_hash_table_ref(copy->wrapped);
+    if (copy->ignore)
+        g_regex_ref(copy->ignore);
+    copy->parts = g_ptr_array_new_with_free_func((GDestroyNotify)list_part_free);
+    for (guint i = 0; i < description->parts->len; i++) {
+        ListPart *part = list_part_copy(description->parts->pdata[i]);
+        part->matches = matches;
+        part->against = against;
+        g_ptr_array_add(copy->parts, part);
+    }
+    return copy;
+}
+
 static void description_clear(void *data)
 {
     Description *description = data;

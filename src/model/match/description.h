@@ -95,12 +95,15 @@ typedef struct {
     Shown shown;
     bool longest_wins;
     bool only_some_runs; /* its harness applies it only for some backend or mode */
+    bool is_guessed;     /* and nobody has checked it yet */
     bool has_lookahead;  /* its harness's regexes do */
 } Description;
 
 Description *description_new(void);
 /* Entries keep their description, and may outlive their registry. */
 Description *description_ref(const Description *description);
+/* A copy, in all of whose parts the strings match in this way. */
+Description *description_with_matching(const Description *description, Matching matches, Against against);
 void description_unref(Description *description);
 
 ListPart *list_part_new(void);

@@ -157,6 +157,12 @@ static inline bool entry_holds_in_some_runs(const Entry *entry)
     return entry->source.description && entry->source.description->only_some_runs;
 }
 
+/* Whether nobody has checked the description that it was read by. */
+static inline bool entry_is_guessed(const Entry *entry)
+{
+    return entry->source.description && entry->source.description->is_guessed;
+}
+
 /* Whether a doubt holds it back. Any other entry only shows its doubt. */
 static inline bool entry_heeds_doubts(const Entry *entry)
 {

@@ -1,6 +1,5 @@
 #include "ops/edit/convert.h"
 
-#include "import/described/unclaimed.h"
 #include "import/import.h"
 #include "model/match/mark_knowledge.h"
 #include "ops/load_notes.h"
@@ -51,10 +50,16 @@ char *convert_list(const char *format, const char *path, const char *config, con
     loaded.include.sources = sources;
     if (!importer->load(&loaded.include, registry, error))
         return NULL;
-    unclaimed_report(registry);
+    importer->finish(registry);
     g_ptr_array_foreach(registry->entries, doubt_guessed_tests, NULL);
     load_notes_add_all(registry, notes);
     for (guint i = 0; i < registry->accounts->len; i++)
         g_ptr_array_add(notes, account_describe(&g_array_index(registry->accounts, Account, i)));
     return write_registry(registry);
+}
+
+bool convert_knows_format(const char *word)
+{
+    g_autoptr(GPtrArray) formats = include_format_names(importer_get());
+    return g_strv_contains((const char *const *)formats->pdata, word);
 }

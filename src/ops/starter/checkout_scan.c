@@ -1,16 +1,20 @@
 #include "ops/starter/checkout_scan.h"
 
 #include "base/text.h"
-#include "import/import.h"
 #include "ops/starter/marked_folders.h"
 #include "ops/starter/marked_python.h"
+#include "ops/starter/preset_check.h"
+#include "registry/list_presets.h"
 
 enum { MOST_DEPTH = 12, MOST_BUILD_DEPTH = 2 };
+
+static const char *const ci_folders[] = {".gitlab-ci", ".ci", NULL};
 
 typedef struct {
     const char *root;
     const char *path; /* from the root */
     int depth;
+    bool is_hidden;    /* runners do not look for tests in it */
     bool is_lit_suite; /* lit's tests may be named like pytest's */
 } Folder;
 
@@ -28,7 +32,7 @@ static bool folder_has_any(const Folder *folder, const char *const *names)
     return false;
 }
 
-/* Gives the paths from the root. Hidden folders and links to folders are left out. */
+/* Gives the paths from the root. Links to folders are left out, and so are hidden folders but those of CI. */
 static void folder_list(const Folder *folder, GPtrArray *files, GPtrArray *folders)
 {
     g_autofree char *path = g_build_filename(folder->root, folder->path, NULL);
@@ -37,7 +41,8 @@ static void folder_list(const Folder *folder, GPtrArray *files, GPtrArray *folde
         g_autofree char *child = g_build_filename(path, name, NULL);
         if (!g_file_test(child, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(files, g_build_filename(folder->path, name, NULL));
-        else if (*name != '.' && !g_file_test(child, G_FILE_TEST_IS_SYMLINK))
+        else if ((*name != '.' || g_strv_contains(ci_folders, name)) &&
+                 !g_file_test(child, G_FILE_TEST_IS_SYMLINK))
             g_ptr_array_add(folders, g_build_filename(folder->path, name, NULL));
     }
 }
@@ -63,7 +68,7 @@ static void scan_build_folder(const Folder *folder, CheckoutScan *scan)
     }
 }
 
-static bool is_pytest_file(const char *path)
+bool checkout_is_pytest_file(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
     if (g_str_equal(name, "conftest.py") || g_str_equal(name, "pytest.ini"))
@@ -102,6 +107,27 @@ static void note_marked_folder(const Folder *folder, const char *path, CheckoutS
         add_pattern(scan, pattern, format);
 }
 
+static bool check_is_own(const FoundList *list, GError **error)
+{
+    return !path_is_vendored(list->path) || fail(error, "it seems to be part of another project");
+}
+
+/* A preset's names are common ones, so the file must also read as that list does. */
+static void note_list(const Folder *folder, const char *path, CheckoutScan *scan)
+{
+    g_autoptr(FoundList) list = found_list_recognise(folder->root, path);
+    if (!list || found_lists_find(scan->lists, list->path) || found_lists_find(scan->left_out, list->path))
+        return;
+    g_autoptr(GError) fault = NULL;
+    if (list_preset_find(list->format) &&
+        !(check_is_own(list, &fault) && preset_check(list, folder->root, &fault))) {
+        list->why_left_out = g_strdup(fault->message);
+        g_ptr_array_add(scan->left_out, g_steal_pointer(&list));
+        return;
+    }
+    g_ptr_array_add(scan->lists, g_steal_pointer(&list));
+}
+
 /* What is in dependencies, submodules and build trees is not this project's to judge. */
 static void scan_own_folder(Folder folder, CheckoutScan *scan)
 {
@@ -112,10 +138,11 @@ static void scan_own_folder(Folder folder, CheckoutScan *scan)
     folder_list(&folder, files, folders);
     folder.is_lit_suite |= folder_has_any(&folder, lit_markers);
     for (guint i = 0; i < files->len; i++) {
-        if (import_recognise(files->pdata[i]).format)
-            g_ptr_array_add(scan->lists, g_strdup(files->pdata[i]));
+        note_list(&folder, files->pdata[i], scan);
+        if (folder.is_hidden)
+            continue;
         note_marked_folder(&folder, files->pdata[i], scan);
-        if (!folder.is_lit_suite && is_pytest_file(files->pdata[i])) {
+        if (!folder.is_lit_suite && checkout_is_pytest_file(files->pdata[i])) {
             scan->has_pytest_files = true;
             note_marked_python(&folder, files->pdata[i], scan);
         }
@@ -127,6 +154,8 @@ static void scan_own_folder(Folder folder, CheckoutScan *scan)
         g_autofree char *name = g_path_get_basename(child.path);
         if (g_str_equal(name, "node_modules") || folder_has_any(&child, foreign_markers))
             continue;
+        child.is_hidden |= *name == '.';
+        note_list(&folder, child.path, scan);
         if (g_str_equal(name, "build") || folder_has(&child, "CMakeCache.txt"))
             scan_build_folder(&(Folder){.root = child.root, .path = child.path}, scan);
         else
@@ -144,10 +173,16 @@ static int compare_marked_files(const void *a, const void *b)
     return strcmp(((const MarkedFiles *)a)->pattern, ((const MarkedFiles *)b)->pattern);
 }
 
+static int compare_lists(const void *a, const void *b)
+{
+    return strcmp((*(FoundList *const *)a)->path, (*(FoundList *const *)b)->path);
+}
+
 CheckoutScan checkout_scan(const char *root)
 {
     CheckoutScan scan = {
-        .lists = g_ptr_array_new_with_free_func(g_free),
+        .lists = found_lists_new(),
+        .left_out = found_lists_new(),
         .ctest_folders = g_ptr_array_new_with_free_func(g_free),
         .marked_files = g_array_new(FALSE, FALSE, sizeof(MarkedFiles)),
     };
@@ -156,7 +191,8 @@ CheckoutScan checkout_scan(const char *root)
     if (has_ctest_tests(&top))
         g_ptr_array_add(scan.ctest_folders, g_strdup("."));
     scan_own_folder(top, &scan);
-    g_ptr_array_sort(scan.lists, text_compare_indirect);
+    g_ptr_array_sort(scan.lists, compare_lists);
+    g_ptr_array_sort(scan.left_out, compare_lists);
     g_ptr_array_sort(scan.ctest_folders, text_compare_indirect);
     g_array_sort(scan.marked_files, compare_marked_files);
     return scan;
@@ -165,6 +201,7 @@ CheckoutScan checkout_scan(const char *root)
 void checkout_scan_clear(CheckoutScan *scan)
 {
     g_clear_pointer(&scan->lists, g_ptr_array_unref);
+    g_clear_pointer(&scan->left_out, g_ptr_array_unref);
     g_clear_pointer(&scan->marked_files, g_array_unref);
     g_clear_pointer(&scan->ctest_folders, g_ptr_array_unref);
 }

@@ -17,7 +17,7 @@ static bool is_under_any(const char *path, const char *const *folders)
     return false;
 }
 
-static bool is_vendored(const char *path)
+bool path_is_vendored(const char *path)
 {
     static const char *const folders[] = {
         "third_party", "third-party", "thirdparty", "3rdparty",   "3rd_party",  "vendor",      "external",
@@ -59,7 +59,7 @@ static char *read_small_file(const char *root, const char *path)
 const char *marked_folders_format_of(const char *root, const char *path, bool is_in_lit_suite)
 {
     bool may_be_lit = is_in_lit_suite && may_be_lit_test(path);
-    if ((!may_be_lit && !is_cpp(path)) || is_vendored(path))
+    if ((!may_be_lit && !is_cpp(path)) || path_is_vendored(path))
         return NULL;
     g_autofree char *text = read_small_file(root, path);
     if (text && may_be_lit && import_has_marks("lit", text))

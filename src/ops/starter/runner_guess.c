@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "import/import.h"
+#include "ops/starter/backend_script.h"
 
 static bool has_file(const char *folder, const char *name)
 {
@@ -66,20 +66,27 @@ static char *find_beside(const char *root, const char *list, const char *name)
     return has_file(root, absolute) ? g_strdup(absolute + 1) : NULL;
 }
 
-static bool is_of_format(const char *list, const char *format)
+/* Lends the paths. */
+static GPtrArray *paths_of_format(const GPtrArray *lists, const char *format)
 {
-    return g_str_equal(import_recognise(list).format, format);
+    GPtrArray *paths = g_ptr_array_new();
+    for (guint i = 0; i < lists->len; i++) {
+        const FoundList *list = lists->pdata[i];
+        if (g_str_equal(list->format, format))
+            g_ptr_array_add(paths, list->path);
+    }
+    return paths;
 }
 
 static void guess_from_python_lists(const char *root, const GPtrArray *lists, RunnerGuess *guess)
 {
     for (guint i = 0; i < lists->len; i++) {
-        const char *list = lists->pdata[i];
+        const FoundList *list = lists->pdata[i];
         g_autofree char *harness = NULL;
-        if (is_of_format(list, "onnxscript"))
-            harness = find_beside(root, list, "ops_test.py");
-        else if (is_of_format(list, "pytorch-onnx"))
-            harness = g_strdup(list);
+        if (g_str_equal(list->format, "onnxscript"))
+            harness = find_beside(root, list->path, "ops_test.py");
+        else if (g_str_equal(list->format, "pytorch-onnx"))
+            harness = g_strdup(list->path);
         if (harness)
             add_pytest_path(guess, harness);
     }
@@ -119,10 +126,7 @@ static bool are_in_folder(const GPtrArray *paths, const char *folder)
 /* Each list is a config, and a run has to read the one that it is tagged with. */
 static void guess_from_iree_lists(const char *root, const GPtrArray *all_lists, RunnerGuess *guess)
 {
-    g_autoptr(GPtrArray) lists = g_ptr_array_new();
-    for (guint i = 0; i < all_lists->len; i++)
-        if (is_of_format(all_lists->pdata[i], "iree"))
-            g_ptr_array_add(lists, all_lists->pdata[i]);
+    g_autoptr(GPtrArray) lists = paths_of_format(all_lists, "iree");
     if (!lists->len)
         return;
     g_autofree char *suite = find_iree_suite(root, lists->pdata[0]);
@@ -145,13 +149,20 @@ static void guess_from_iree_lists(const char *root, const GPtrArray *all_lists, 
 
 static char *find_harness(const char *root, const GPtrArray *lists, const char *format, const char *name)
 {
-    for (guint i = 0; i < lists->len; i++) {
-        char *harness =
-            is_of_format(lists->pdata[i], format) ? find_beside(root, lists->pdata[i], name) : NULL;
+    g_autoptr(GPtrArray) paths = paths_of_format(lists, format);
+    for (guint i = 0; i < paths->len; i++) {
+        char *harness = find_beside(root, paths->pdata[i], name);
         if (harness)
             return harness;
     }
     return NULL;
+}
+
+static void use_script(RunnerGuess *guess, const char *script)
+{
+    guess->kind = RUNNER_UNITTEST;
+    add_word(guess, python_name());
+    g_ptr_array_add(guess->command, g_strconcat(*script == '-' ? "./" : "", script, NULL));
 }
 
 /* pytest would run other tests of such a project, and none of those that its list masks. */
@@ -161,14 +172,49 @@ static void guess_from_scripts(const char *root, const GPtrArray *lists, RunnerG
         find_harness(root, lists, "onnxruntime", "../python/onnx_backend_test_series.py");
     g_autofree char *own_runner = find_harness(root, lists, "torch-mlir", "main.py");
     if (script) {
-        guess->kind = RUNNER_UNITTEST;
-        add_word(guess, python_name());
-        g_ptr_array_add(guess->command, g_strconcat(*script == '-' ? "./" : "", script, NULL));
+        use_script(guess, script);
     } else if (own_runner) {
         guess->obstacle = g_strdup_printf("%s makes its tests only when it runs as a script, so pytest finds "
                                           "none in it",
                                           own_runner);
     }
+}
+
+/* These lists stand among their tests. One command can run several such files only through pytest. */
+static void guess_from_backend_tests(const char *root, const GPtrArray *lists, RunnerGuess *guess)
+{
+    const char *script = NULL;
+    for (guint i = 0; i < lists->len; i++) {
+        const FoundList *list = lists->pdata[i];
+        if (!found_list_is_onnx_backend(list))
+            continue;
+        if (!backend_tests_need_script(root, list->path))
+            add_pytest_path(guess, list->path);
+        else if (!script)
+            script = list->path;
+    }
+    if (script && !guess->kind)
+        use_script(guess, script);
+}
+
+static bool has_pytest_marks(const CheckoutScan *scan)
+{
+    for (guint i = 0; i < scan->marked_files->len; i++)
+        if (g_str_equal(g_array_index(scan->marked_files, MarkedFiles, i).format, "pytest"))
+            return true;
+    return false;
+}
+
+/* Whether pytest, if it is given no path, finds the tests of each ONNX backend. */
+static bool collects_backend_tests(const char *root, const GPtrArray *lists)
+{
+    for (guint i = 0; i < lists->len; i++) {
+        const FoundList *list = lists->pdata[i];
+        if (found_list_is_onnx_backend(list) &&
+            (!checkout_is_pytest_file(list->path) || backend_tests_need_script(root, list->path)))
+            return false;
+    }
+    return true;
 }
 
 static bool has_section(const char *root, const char *name, const char *heading)
@@ -201,18 +247,26 @@ static void use_ctest(RunnerGuess *guess, const char *build_folder)
     add_word(guess, build_folder);
 }
 
-RunnerGuess runner_guess(const char *root, const CheckoutScan *scan)
+RunnerGuess runner_guess(const char *root, const CheckoutScan *scan, const GPtrArray *named_lists)
 {
     RunnerGuess guess = {
         .command = g_ptr_array_new_with_free_func(g_free),
         .configs = g_ptr_array_new_with_free_func(g_free),
     };
+    guess_from_backend_tests(root, named_lists, &guess);
+    if (guess.kind)
+        return guess;
     guess_from_python_lists(root, scan->lists, &guess);
     if (!guess.kind)
         guess_from_iree_lists(root, scan->lists, &guess);
     if (!guess.kind && !guess.obstacle)
         guess_from_scripts(root, scan->lists, &guess);
     if (guess.kind || guess.obstacle)
+        return guess;
+    /* The marks in other files need the whole suite. */
+    if (!has_pytest_marks(scan) || !collects_backend_tests(root, scan->lists))
+        guess_from_backend_tests(root, scan->lists, &guess);
+    if (guess.kind)
         return guess;
     bool has_settings = has_pytest_settings(root);
     if (scan->ctest_folders->len && !has_settings)

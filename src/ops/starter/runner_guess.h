@@ -11,6 +11,7 @@ typedef struct {
     char *obstacle;     /* why a list's own harness cannot be the runner, or NULL */
 } RunnerGuess;
 
-/* A list's own harness comes first, then pytest's settings, a CMake build folder, and Python's test files. */
-RunnerGuess runner_guess(const char *root, const CheckoutScan *scan);
+/* A list's own harness comes first, then pytest's settings, a CMake build folder, and Python's test files.
+ * `named_lists` are the FoundLists that the user has asked for. */
+RunnerGuess runner_guess(const char *root, const CheckoutScan *scan, const GPtrArray *named_lists);
 void runner_guess_clear(RunnerGuess *guess);

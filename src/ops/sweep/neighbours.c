@@ -8,7 +8,7 @@ typedef struct {
     GHashTable *freed_ids;
     GHashTable *freed_suites;
     GHashTable *kept_ids;
-    GPtrArray *line_names; /* lent: what the edited lines of plain lists say */
+    GPtrArray *line_names; /* lent: what the edited lines of plain and guessed lists say */
     GHashTable *numbers;   /* of the neighbourhoods that have a freed test, by their names */
 } Search;
 
@@ -54,7 +54,8 @@ static void add_line_names(const Entry *entry, Search *search)
     const Clause *clause = selector_clause(entry->match, "name");
     if (!clause)
         clause = selector_clause(entry->match, "test");
-    for (guint i = 0; clause && import_is_plain_line(entry) && i < clause->patterns->len; i++) {
+    bool may_be_read_otherwise = import_is_plain_line(entry) || entry_is_guessed(entry);
+    for (guint i = 0; clause && may_be_read_otherwise && i < clause->patterns->len; i++) {
         const Pattern *pattern = clause->patterns->pdata[i];
         if (pattern->kind == PATTERN_EXACT)
             g_ptr_array_add(search->line_names, pattern->text);

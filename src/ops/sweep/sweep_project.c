@@ -1,57 +1,31 @@
 #include "ops/sweep/sweep_project.h"
 
-#include "base/file.h"
 #include "base/journaled_files.h"
-#include "import/import.h"
 #include "ops/starter/command_kind.h"
+#include "ops/starter/named_list.h"
 
-static bool is_starter(void *data, const char *path)
-{
-    g_autofree char *real_path = path_resolve(path);
-    return g_str_equal(real_path, ((SweepProject *)data)->starter_path);
-}
-
-static char *read_starter(void *data, const char *path G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    return g_strdup(((SweepProject *)data)->starter->text);
-}
-
-static bool looks_like_list(const char *path)
-{
-    g_autofree char *name = g_path_get_basename(path);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return false;
-    return import_recognise(path).format ||
-           g_regex_match_simple("^.[^.]*$|\\.(txt|li?st|csv|skips?|xfails?)$", name, G_REGEX_RAW, 0);
-}
-
-static bool make_starter(SweepProject *sweep, const char *const *paths, GError **error)
+static bool make_starter(SweepProject *sweep, const SweepProjectOptions *options, GError **error)
 {
     g_autofree char *root = journal_find_top(".");
-    g_autoptr(GPtrArray) named_lists = g_ptr_array_new_with_free_func(g_free);
-    guint path_count = g_strv_length((char **)paths);
-    for (; *paths; paths++) {
-        if (!g_file_test(*paths, G_FILE_TEST_EXISTS))
-            return fail(error, "there is no file or folder '%s'", *paths);
-        g_autofree char *absolute = g_canonicalize_filename(*paths, NULL);
-        char *relative = looks_like_list(*paths) ? path_under(root, absolute) : NULL;
-        if (relative)
-            g_ptr_array_add(named_lists, relative);
-        else if (looks_like_list(*paths))
-            g_ptr_array_add(named_lists, g_steal_pointer(&absolute));
+    g_autoptr(GPtrArray) named_lists = found_lists_new();
+    bool may_mean_marks = !*options->paths;
+    for (const char *const *path = options->paths; *path; path++) {
+        if (!g_file_test(*path, G_FILE_TEST_EXISTS))
+            return fail(error, "there is no file or folder '%s'", *path);
+        FoundList *list = named_list_if_plain(root, *path);
+        may_mean_marks |= !list || named_list_is_source(list);
+        if (list)
+            g_ptr_array_add(named_lists, list);
     }
-    StarterOptions options = {
-        .named_lists = named_lists,
-        .leaves_out_marks = path_count > 0 && named_lists->len == path_count,
-    };
-    sweep->starter = starter_new(root, options);
     g_autofree char *path = g_build_filename(root, REGISTRY_NAME, NULL);
-    sweep->starter_path = path_resolve(path);
+    sweep->starter =
+        starter_new(path, (StarterOptions){.named_lists = named_lists, .leaves_out_marks = !may_mean_marks});
+    starter_note_left_out(sweep->starter, options->project.notes);
     return sweep->starter->lists->len || sweep->starter->marked_files->len ||
            fail(error,
                 "there is no " REGISTRY_NAME
-                ", no mark in a test, and no skip list with a known name; name a file that has "
-                "one test a line, as in `unskip sweep skips.txt`, or start a registry with `unskip init`");
+                ", no mark in a test, and no skip list with a known name; name your list, as in `unskip "
+                "sweep skips.txt`, or start a registry with `unskip init FILE`");
 }
 
 static void replace_words(GPtrArray *words, const char *const *given)
@@ -114,11 +88,10 @@ SweepProject *sweep_project_open(const SweepProjectOptions *options, GError **er
     ProjectOptions project_options = options->project;
     g_autofree char *registry = project_find_registry(project_options.registry_path, NULL);
     if (!registry) {
-        if (!make_starter(sweep, options->paths, error))
+        if (!make_starter(sweep, options, error))
             return NULL;
-        project_options.registry_path = sweep->starter_path;
-        project_options.origin =
-            (Origin){.governs = is_starter, .has = is_starter, .read = read_starter, .data = sweep};
+        project_options.registry_path = sweep->starter->real_path;
+        project_options.origin = starter_origin(sweep->starter);
     }
     sweep->project = project_open(&project_options, error);
     return sweep->project && settle_runner(sweep, options, error) ? g_steal_pointer(&sweep) : NULL;
@@ -128,6 +101,5 @@ void sweep_project_free(SweepProject *project)
 {
     g_clear_pointer(&project->project, project_free);
     g_clear_pointer(&project->starter, starter_free);
-    g_free(project->starter_path);
     g_free(project);
 }

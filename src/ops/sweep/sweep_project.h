@@ -6,15 +6,14 @@
 
 typedef struct {
     ProjectOptions project;
-    const char *const *paths;   /* without a registry, a text file among them is a list */
+    const char *const *paths;   /* without a registry, some of them may be lists */
     const char *const *command; /* NULL or empty for the registry's */
     const char *build;          /* as for a shell; may be NULL */
 } SweepProjectOptions;
 
 typedef struct {
     Project *project;
-    Starter *starter; /* NULL if there is a registry */
-    char *starter_path;
+    Starter *starter;     /* NULL if there is a registry */
     bool has_own_command; /* the user gave it, so it runs in the working directory */
 } SweepProject;
 

@@ -6,6 +6,7 @@
 #include "report/json_parts.h"
 #include "report/phrases.h"
 #include "report/text/confirm_report.h"
+#include "report/text/import_report.h"
 #include "report/text/proposal_report.h"
 #include "report/text/status_report.h"
 
@@ -74,6 +75,19 @@ static void print_commands(const VerifySettings *settings)
     term_line(STYLE_COMMAND, "%s", build);
 }
 
+static void print_guesses(const GPtrArray *lists)
+{
+    for (guint i = 0; i < lists->len; i++) {
+        const FoundList *list = lists->pdata[i];
+        if (!list->guess)
+            continue;
+        term_line(
+            STYLE_WARN,
+            "The description of %s is a guess; `unskip init FILE` writes it for you to correct:", list->path);
+        import_print_include(list);
+    }
+}
+
 void sweep_print_plan(const SweepProject *project)
 {
     const Registry *registry = project->project->registry;
@@ -82,6 +96,8 @@ void sweep_print_plan(const SweepProject *project)
     g_autofree char *places = describe_files(files);
     term_use_stream(stderr);
     term_line(STYLE_PLAIN, "Found %s%s.", masks, places);
+    if (project->starter)
+        print_guesses(project->starter->lists);
     if (registry->entries->len)
         print_commands(&registry->verify);
     term_use_stream(stdout);
@@ -256,12 +272,30 @@ static bool has_entry_for_config(const Swept *swept)
     return false;
 }
 
+/* The path of a guessed list that has an entry without tests, or NULL. */
+static const char *find_unmatched_guess(const Swept *swept)
+{
+    const GPtrArray *unmatched = swept->groups[SWEPT_UNMATCHED];
+    for (guint i = 0; i < unmatched->len; i++) {
+        const Entry *entry = unmatched->pdata[i];
+        if (entry_is_guessed(entry))
+            return entry_list_path(entry);
+    }
+    return NULL;
+}
+
 static void print_advice_on_unmatched(const SweepReport *report)
 {
     const Swept *swept = report->swept;
+    const char *guessed = find_unmatched_guess(swept);
+    g_autofree char *path = guessed ? text_shell_word(guessed) : NULL;
     if (!swept->has_listed)
         term_line(STYLE_DIM, "This runner lists no tests; `%s ingest --list FILE` makes more known.",
                   report->project->project->program);
+    else if (guessed)
+        term_line(STYLE_DIM,
+                  "No entry of a guessed list is dead; `%s import %s` tells how well the guess fits.",
+                  report->project->project->program, path);
     else if (swept->selects_all && !report->options->claims.is_complete)
         term_line(STYLE_DIM,
                   "If the command lists every test, --complete deletes the entries that match none.");
