@@ -147,6 +147,11 @@ def test_a_wrong_description_gets_a_hint_that_works(project, strings, matches, a
     assert "2 of 2 entries match" in project.unskip("import", "lists.py").stdout
 
 
+def test_import_only_counts_exceptions(project):
+    project.write("expectations.txt", "a* [ Skip ]\nab [ Failure ]\nac [ Failure ]\n")
+    assert "name=a* with 2 exceptions" in project.unskip("import", "expectations.txt").stdout
+
+
 def test_a_list_of_other_tests_gets_no_hint(project):
     describe(project, "'test_conv'", "'test_pool'")
     assert "would" not in project.unskip("import", "lists.py", "results.xml", code=1).stdout

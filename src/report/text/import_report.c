@@ -10,11 +10,11 @@ void import_print_yaml(const char *yaml)
     fputs(yaml, stdout);
 }
 
-/* The regex that ties an entry to its module is long, and the same for all its neighbours. */
+/* The regex that ties an entry to its module is long, and its exceptions may be hundreds. */
 static char *describe_briefly(const Entry *entry)
 {
-    g_autofree char *whole = entry_describe(entry);
-    GString *text = g_string_new(whole);
+    GString *text = g_string_new(NULL);
+    selector_append_description(entry->match, text);
     const Clause *suite = selector_clause(entry->match, "suite");
     if (entry->source.description && suite && entry->match->clauses->len > 1 &&
         ((Pattern *)suite->patterns->pdata[0])->kind == PATTERN_REGEX) {
@@ -23,6 +23,11 @@ static char *describe_briefly(const Entry *entry)
         g_autofree char *written = selector_describe(alone);
         g_string_replace(text, written, "suite~…", 1);
     }
+    guint excepts = entry->excepts->len;
+    if (excepts)
+        g_string_append_printf(text, " with %u %s", excepts, text_plural(excepts, "exception", "exceptions"));
+    if (entry->when)
+        g_string_append_printf(text, " when %s", entry->when_text);
     return g_string_free(text, FALSE);
 }
 
