@@ -1,9 +1,13 @@
 """What is particular to sharing runs over git."""
+import base64
+import http.server
 import json
+import os
 import random
 import signal
 import socket
 import subprocess
+import threading
 
 import parcels
 import pytest
@@ -78,6 +82,70 @@ def test_the_repositorys_own_settings_reach_the_remote_and_nothing_new_costs_one
     assert not log.exists()
     assert laptop.unskip("pull").stdout == "No new runs on origin.\n"
     assert len(log.read_text().splitlines()) == 1
+
+
+LOGIN = "Basic " + base64.b64encode(f"me:{SECRET}".encode()).decode()
+
+
+class GitHost(http.server.BaseHTTPRequestHandler):
+    """git's own server, behind a login that must be given exactly once."""
+
+    def do_GET(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        path, _, query = self.path.partition("?")
+        variables = {
+            "GIT_PROJECT_ROOT": str(self.server.root),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+            "REMOTE_USER": "me",
+            "REQUEST_METHOD": self.command,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+        }
+        if self.headers.get_all("Authorization") != [LOGIN]:
+            self.wfile.write(b"HTTP/1.0 401 Unauthorized\r\nWWW-Authenticate: Basic\r\n\r\n")
+            return
+        done = subprocess.run(["git", "http-backend"], input=body, env={**os.environ, **variables}, capture_output=True)
+        self.wfile.write(b"HTTP/1.0 200 OK\r\n" + done.stdout)
+
+    do_POST = do_GET
+
+
+@pytest.fixture
+def host(team, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("GIT_TERMINAL_PROMPT", "0")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), GitHost) as server:
+        server.root = team.folder
+        threading.Thread(target=server.serve_forever, args=[0.05]).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.sanitized_once
+@pytest.mark.parametrize("way", ["helper", "local header", "global header", "conditional include", "url"])
+def test_each_way_to_log_in_works_over_http(team, host, way):
+    ci = team.found()
+    ci.git("remote", "set-url", "origin", f"http://me:wrong-{SECRET}@{host}/origin.git")
+    play(ci, "p")
+    said = ci.refusal("push")
+    assert "Authentication failed" in said and SECRET not in said
+
+    ci.git("remote", "set-url", "origin", f"http://{host}/origin.git")
+    header = [f"http.http://{host}/.extraheader", f"Authorization: {LOGIN}"]
+    ci.write(".git/logins", f"http://me:{SECRET}@{host}\n")
+    ci.git("config", "--file", team.folder / "included", *header)
+    settings = {
+        "helper": ["credential.helper", "store --file .git/logins"],
+        "local header": header,
+        "global header": ["--global", *header],
+        "conditional include": [f"includeIf.gitdir:{ci.path}/.git.path", team.folder / "included"],
+        "url": ["remote.origin.url", f"http://me:{SECRET}@{host}/origin.git"],
+    }
+    ci.git("config", *settings[way])
+    assert ci.json("push")["pushed"] == ci.json("pull", "--db=other.db")["added"] == 1
+    assert SECRET.encode() not in (ci.path / "other.db").read_bytes()
 
 
 def test_a_separate_repository_works_with_sha256_and_outside_a_checkout(team, project):
