@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { PIPE_COLUMNS = 160, LEAST_TAIL = 32, COMMAND_COLUMN = 36, QUIET_MS = 250, REDRAW_MS = 100 };
+enum { PIPE_COLUMNS = 160, LEAST_TAIL = 32, QUIET_MS = 250, REDRAW_MS = 100 };
 
 static FILE *chosen_stream;
 static size_t column;
@@ -126,19 +126,6 @@ void term_quote(const char *text, guint most)
         term_put(STYLE_DIM, "  | ");
         term_line(STYLE_PLAIN, "%s", lines[i]);
     }
-}
-
-void term_suggest(const char *command, const char *purpose)
-{
-    term_put(STYLE_PLAIN, "  ");
-    term_pad(STYLE_COMMAND, command, COMMAND_COLUMN);
-    term_line(STYLE_DIM, "  # %s", purpose);
-}
-
-void term_suggest_words(const char *program, const char *words, const char *purpose)
-{
-    g_autofree char *command = g_strjoin(" ", program, words, NULL);
-    term_suggest(command, purpose);
 }
 
 void term_message(const char *format, ...)

@@ -21,10 +21,6 @@ void term_pad(Style style, const char *text, size_t width);
 void term_finish_with(Style style, const char *text);
 /* Up to `most` lines of `text`, each behind a margin. */
 void term_quote(const char *text, guint most);
-/* "  command   what it does" */
-void term_suggest(const char *command, const char *purpose);
-/* The same for "`program` `words`". */
-void term_suggest_words(const char *program, const char *words, const char *purpose);
 size_t term_columns(void);
 /* How many columns the current line has so far. */
 size_t term_column(void);

@@ -64,6 +64,38 @@ def test_status_is_a_screen_to_act_on(project):
     assert [item["id"] for item in project.json("status", "--verdict", "needed")["entries"]] == ["kept"]
 
 
+def hints(text):
+    return text.split("Next:\n")[1].splitlines()
+
+
+def test_the_descriptions_of_hints_line_up(project):
+    project.registry(entry(id="a-name-that-is-longer-than-most", match={"name": "b"}), entry(id="fixed"))
+    project.ingest({"a": "pass", "b": "fail"}, times=3)
+    assert hints(project.unskip("status").stdout) == [
+        "  unskip prune                                    # print the patch that deletes them; --write applies it",
+        "  unskip explain a-name-that-is-longer-than-most  # see the evidence for an entry",
+    ]
+
+
+def test_a_very_long_hint_has_its_description_below_it(project):
+    name = "long-" * 20 + "name"
+    project.registry(entry(id=name, match={"name": "b"}), entry(id="fixed"))
+    project.ingest({"a": "pass", "b": "fail"}, times=3)
+    assert hints(project.unskip("status").stdout) == [
+        "  unskip prune  # print the patch that deletes them; --write applies it",
+        f"  unskip explain {name}",
+        "                # see the evidence for an entry",
+    ]
+
+
+def test_the_hints_of_init_line_up(project):
+    (project.path / "unskip.yaml").unlink()
+    project.write("known_failures.py", "KNOWN_FAILURES = ['test_a', 'test_b']\n")
+    lines = hints(project.unskip("init", "known_failures.py").stdout)
+    assert len(lines) == 3
+    assert {line.index("#") for line in lines} == {len("  unskip import known_failures.py results.xml  ")}
+
+
 def test_explain_reads_as_an_argument(project):
     project.registry(entry("skip", {"name": "x_*"}, id="x"))
     project.ingest({"x_1_cpu": "pass", "x_2_cpu": "pass", "x_1_cuda": "skip", "x_2_cuda": "skip"}, times=3)

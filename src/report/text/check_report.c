@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
+#include "report/text/hints.h"
 
 enum { MOST_GROUPS = 25, MOST_TESTS_IN_GROUP = 3 };
 
@@ -150,7 +151,7 @@ static void print_resolution(const CheckReport *report, FindingKind kind)
         const Finding *finding = check_finding(report->check, i);
         g_autofree char *command = finding->kind == kind ? check_resolving_command(report, finding) : NULL;
         if (command) {
-            term_suggest(command, purposes[kind]);
+            hint_print(command, purposes[kind]);
             return;
         }
     }

@@ -6,6 +6,7 @@
 #include "report/evidence_phrases.h"
 #include "report/phrases.h"
 #include "report/text/explain_report.h"
+#include "report/text/hints.h"
 
 enum {
     LABEL_WIDTH = 12,
@@ -167,7 +168,7 @@ static void print_entry(const ExplainReport *report, const Assessment *assessmen
     if (command) {
         term_newline();
         term_line(STYLE_BOLD, "Next:");
-        term_suggest(command, purpose);
+        hint_print(command, purpose);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/term.h"
+#include "report/text/hints.h"
 #include "report/text/import_report.h"
 
 enum { MOST_ENTRIES = 3 };
@@ -29,7 +30,7 @@ static void print_list(const FoundList *list)
     print_reading(list);
 }
 
-static void suggest_checking_guesses(const GPtrArray *lists, const char *program)
+static void suggest_checking_guesses(Hints *hints, const GPtrArray *lists, const char *program)
 {
     for (guint i = 0; i < lists->len; i++) {
         const FoundList *list = lists->pdata[i];
@@ -37,7 +38,7 @@ static void suggest_checking_guesses(const GPtrArray *lists, const char *program
             continue;
         g_autofree char *path = text_shell_word(list->reading->files->pdata[1]);
         g_autofree char *words = g_strdup_printf("import %s results.xml", path);
-        term_suggest_words(program, words, "see how many entries match a test");
+        hints_add_words(hints, program, words, "see how many entries match a test");
     }
 }
 
@@ -54,7 +55,9 @@ void init_print_includes(const char *path, const GPtrArray *lists, const char *p
         term_newline();
         print_reading(list);
     }
-    suggest_checking_guesses(lists, program);
+    g_autoptr(Hints) hints = hints_new();
+    suggest_checking_guesses(hints, lists, program);
+    hints_print(hints);
 }
 
 void init_print_text(const char *path, const Starter *starter, const char *program)
@@ -78,10 +81,12 @@ void init_print_text(const char *path, const Starter *starter, const char *progr
         term_line(STYLE_PLAIN, "`verify:` is left for you to fill in: %s.", starter->runner.obstacle);
     term_newline();
     term_line(STYLE_BOLD, "Next:");
-    suggest_checking_guesses(found, program);
-    term_suggest_words(program, "ingest FILE", "store a run's results, such as JUnit XML");
+    g_autoptr(Hints) hints = hints_new();
+    suggest_checking_guesses(hints, found, program);
+    hints_add_words(hints, program, "ingest FILE", "store a run's results, such as JUnit XML");
     if (includes_any)
-        term_suggest_words(program, "status", "see which entries can go");
+        hints_add_words(hints, program, "status", "see which entries can go");
     else
-        term_suggest_words(program, "check", "see what is unexpected in it");
+        hints_add_words(hints, program, "check", "see what is unexpected in it");
+    hints_print(hints);
 }

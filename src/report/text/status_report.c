@@ -8,6 +8,7 @@
 #include "report/evidence_phrases.h"
 #include "report/json_parts.h"
 #include "report/phrases.h"
+#include "report/text/hints.h"
 #include "report/text/sharing_report.h"
 
 enum { MOST_STALE_LISTED = 50, MOST_PROOF_STEPS = 4, MOST_ENVIRONMENTS_LISTED = 8, VERDICT_WIDTH = 11 };
@@ -203,7 +204,7 @@ static void print_environments(const Judgement *judgement, const GPtrArray *asse
 }
 
 /* One for each environment that lacks proof. */
-static void print_proof_steps(const StatusReport *report, const GPtrArray *ranked)
+static void suggest_proof_steps(Hints *hints, const StatusReport *report, const GPtrArray *ranked)
 {
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < ranked->len && g_hash_table_size(shown) < MOST_PROOF_STEPS; i++) {
@@ -215,7 +216,7 @@ static void print_proof_steps(const StatusReport *report, const GPtrArray *ranke
             continue;
         char *command = advice_proof_command(report->project, report->judgement, ranked->pdata[i], &purpose);
         if (g_hash_table_add(shown, command))
-            term_suggest(command, purpose);
+            hints_add(hints, command, purpose);
     }
 }
 
@@ -238,23 +239,23 @@ static char *describe_choice(const StatusReport *report, const GPtrArray *ranked
     return g_string_free(words, FALSE);
 }
 
-static void suggest_prune(const StatusReport *report, const GPtrArray *ranked)
+static void suggest_prune(Hints *hints, const StatusReport *report, const GPtrArray *ranked)
 {
     g_autofree char *choice = describe_choice(report, ranked, is_stale);
     g_autofree char *words = g_strconcat("prune", choice, NULL);
-    term_suggest_words(report->project->program, words,
-                       "print the patch that deletes them; --write applies it");
+    hints_add_words(hints, report->project->program, words,
+                    "print the patch that deletes them; --write applies it");
 }
 
-static void suggest_narrow(const StatusReport *report, const GPtrArray *ranked)
+static void suggest_narrow(Hints *hints, const StatusReport *report, const GPtrArray *ranked)
 {
     g_autofree char *choice = describe_choice(report, ranked, advice_can_narrow);
     g_autofree char *words = g_strconcat("prune --narrow", choice, NULL);
-    term_suggest_words(report->project->program, words,
-                       "print the patch that frees the proven tests of partial entries");
+    hints_add_words(hints, report->project->program, words,
+                    "print the patch that frees the proven tests of partial entries");
 }
 
-static void print_next_steps(const StatusReport *report, const StatusTally *tally)
+static void suggest_next_steps(Hints *hints, const StatusReport *report, const StatusTally *tally)
 {
     const char *program = report->project->program;
     const GPtrArray *ranked = tally->ranked;
@@ -263,30 +264,37 @@ static void print_next_steps(const StatusReport *report, const StatusTally *tall
     for (guint i = 0; i < ranked->len; i++)
         if (advice_can_narrow(ranked->pdata[i]))
             can_narrow = true;
-    term_line(STYLE_BOLD, "Next:");
     if (last_pull_is_due(report->project))
-        term_suggest_words(program, "pull", "fetch the team's runs");
+        hints_add_words(hints, program, "pull", "fetch the team's runs");
     if (stale)
-        suggest_prune(report, ranked);
+        suggest_prune(hints, report, ranked);
     else if (!ranked->len)
-        term_suggest_words(program, "add --reason TEXT FILE",
-                           "print entries for a run's failures; --write adds them");
+        hints_add_words(hints, program, "add --reason TEXT FILE",
+                        "print entries for a run's failures; --write adds them");
     if (can_narrow)
-        suggest_narrow(report, ranked);
+        suggest_narrow(hints, report, ranked);
     if (!history_run_count(report->project->history)) {
-        term_suggest_words(
-            program, report->judgement->configs->len > 1 ? "ingest --tag config=NAME FILE" : "ingest FILE",
-            "store a run's results, such as JUnit XML");
+        hints_add_words(hints, program,
+                        report->judgement->configs->len > 1 ? "ingest --tag config=NAME FILE" : "ingest FILE",
+                        "store a run's results, such as JUnit XML");
         return;
     }
     if (report->project->registry->verify.runner || !stale)
-        print_proof_steps(report, ranked);
+        suggest_proof_steps(hints, report, ranked);
     if (ranked->len) {
         g_autoptr(GString) words = g_string_new("explain");
         const Assessment *example = ranked->pdata[stale < ranked->len ? stale : 0];
         text_append_argument(words, NULL, example->entry->id);
-        term_suggest_words(program, words->str, "see the evidence for an entry");
+        hints_add_words(hints, program, words->str, "see the evidence for an entry");
     }
+}
+
+static void print_next_steps(const StatusReport *report, const StatusTally *tally)
+{
+    g_autoptr(Hints) hints = hints_new();
+    suggest_next_steps(hints, report, tally);
+    term_line(STYLE_BOLD, "Next:");
+    hints_print(hints);
 }
 
 void status_print_text(const StatusReport *report)
