@@ -8,3 +8,12 @@ CREATE TABLE shared_file (
     claims INTEGER NOT NULL,       -- bits: 1 complete, 2 lifted, 4 broken
     PRIMARY KEY (parcel, remote, fingerprint)
 ) WITHOUT ROWID;
+
+-- The runs of which a pull took only some tests' results; see src/model/history/unpulled.h. Their `counts` are whole.
+CREATE TABLE unpulled (
+    run INTEGER PRIMARY KEY REFERENCES run,
+    doubts_passes INTEGER NOT NULL,
+    lacks_outcomes INTEGER NOT NULL,
+    tests BLOB NOT NULL,           -- a bit for each test
+    words BLOB NOT NULL            -- three sets: files, keys of results, keys of samples
+);

@@ -4,6 +4,7 @@
 #include "base/journaled_files.h"
 #include "base/known_paths.h"
 #include "base/stand_ins.h"
+#include "base/text.h"
 #include "import/import.h"
 #include "model/history/mark_runs.h"
 #include "model/match/regex_overrun.h"
@@ -149,6 +150,15 @@ void project_place_runs(Project *project)
     g_clear_pointer(&project->placing, placing_free);
     Vcs *vcs = history_run_count(project->history) ? project_vcs(project) : NULL;
     project->placing = placing_new(project->history, vcs, project->staged, &loaded);
+}
+
+void project_note_unpulled(Project *project)
+{
+    g_autoptr(Unpulled) unpulled = history_unpulled(project->history, RUNS_ALL);
+    guint count = test_set_count(unpulled->tests);
+    if (count)
+        project_note(project, "the team's results of %u %s are left out; `%s pull --all` fetches them", count,
+                     text_plural(count, "test", "tests"), project->program);
 }
 
 bool project_end_reading(Project *project, GError **error)

@@ -67,6 +67,8 @@ bool project_load_history_from(Project *project, Store *store, GError **error);
 void project_place_runs(Project *project);
 /* Fails if results could not be read. Call it before anything is printed or written, or waited for. */
 bool project_end_reading(Project *project, GError **error);
+/* For commands that show results: says so if a pull has left some out. */
+void project_note_unpulled(Project *project);
 /* The store, for writing. Makes the default folder, which ignores itself in git. */
 Store *project_open_store(Project *project, GError **error);
 /* Keeps a failure that is not stored yet, under a number that `failures` can load. */

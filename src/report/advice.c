@@ -5,7 +5,7 @@
 
 bool advice_can_narrow(const Assessment *assessment)
 {
-    if (assessment_is_held_by_doubt(assessment))
+    if (assessment_is_held_by_doubt(assessment) || assessment->pull_need)
         return false;
     for (guint i = 0; assessment->verdict == VERDICT_PARTIAL && i < assessment->cells->len; i++)
         if (cell_is_proven(assessment_cell(assessment, i)))
@@ -15,6 +15,8 @@ bool advice_can_narrow(const Assessment *assessment)
 
 const Environment *advice_place_to_prove(const Judgement *judgement, const Assessment *assessment)
 {
+    if (assessment->pull_need)
+        return NULL;
     Verdict verdict = assessment->verdict;
     const Cell *cell = assessment_obstacle(assessment);
     if (verdict == VERDICT_NEEDED)
@@ -99,6 +101,11 @@ char *advice_next_command(const Project *project, const Judgement *judgement, co
     if (verdict_is_stale(assessment->verdict)) {
         *purpose = "delete it";
         return g_strconcat(project->program, " prune --write ", id, NULL);
+    }
+    if (assessment->pull_need) {
+        *purpose = "fetch the results that it lacks";
+        return g_strconcat(project->program, assessment->pull_need == NEEDS_PULL ? " pull" : " pull --all",
+                           NULL);
     }
     if (advice_can_narrow(assessment)) {
         *purpose = "print the patch that frees the proven tests";

@@ -102,6 +102,7 @@ Json *json_from_run(const Run *run)
     json_set_bool(object, "lifted", run->lifted);
     json_set_bool(object, "complete", run_is_complete(run));
     json_set_bool(object, "trimmed", run->extent.trimmed);
+    json_set_bool(object, "partly_pulled", run->unpulled != NULL);
     json_set_text(object, "broken", run_why_broken(run));
     json_set_int(object, "tests", run_count(run, counts));
     for (int outcome = OUTCOME_SKIP; outcome < OUTCOME_COUNT; outcome++)

@@ -104,7 +104,9 @@ char *phrase_outcome_counts(const guint counts[OUTCOME_COUNT])
 char *phrase_run_counts(const Run *run)
 {
     guint counts[OUTCOME_COUNT];
-    run_count(run, counts);
+    guint tests = run_count(run, counts);
+    if (run->unpulled && run->unpulled->lacks_outcomes)
+        return phrase_count(tests, "test", "tests");
     return phrase_outcome_counts(counts);
 }
 
@@ -130,6 +132,7 @@ char *phrase_run_traits(const Run *run)
         shard,
         run->lifted ? "lifted" : NULL,
         run->extent.trimmed ? "trimmed" : NULL,
+        run->unpulled ? "partly pulled" : NULL,
         commit,
         run->code.dirty ? "uncommitted changes" : NULL,
         credit_words[run->standing.credit],

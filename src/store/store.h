@@ -38,7 +38,8 @@ bool store_adopt(Store *store, const Arrivals *arrivals, const FacetRules *rules
 /* Inserts the run, and gives it a number, or updates it. */
 bool store_save_header(Store *store, Run *run, GError **error);
 bool store_save_rows(Store *store, const Run *run, GError **error);
-/* Deletes the tests, facets and failures that no result uses. */
+/* Deletes the tests, facets and failures that no result uses. The tests stay while any run is partly pulled.
+ */
 bool store_sweep(Store *store, GError **error);
 /* Gives free space back to the file system. Only after the commit. */
 bool store_shrink(Store *store, GError **error);

@@ -129,6 +129,10 @@ static bool compare_cells(const Registry *before, const GPtrArray *changed, cons
     Registry both = *before;
     both.entries = entries;
     g_autoptr(Judgement) judgement = judgement_new(&both, history);
+    for (guint i = before->entries->len; i < entries->len; i++)
+        if (judgement_at(judgement, i)->pull_need == NEEDS_PULL)
+            return fail(error, "the edited list may cover tests whose results are not all here; "
+                               "`unskip pull --all` fetches them");
     g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < changed->len; i++)

@@ -264,6 +264,10 @@ Edit *narrower_plan(const Narrower *narrower, const Assessment *assessment, cons
     if (!entry_knows_its_tests(assessment->entry))
         return NULL;
     g_autoptr(Edit) edit = edit_new(EDIT_NARROW, assessment->entry, why);
+    if (assessment->pull_need) {
+        edit_refuse(edit, "%s", assessment->why);
+        return g_steal_pointer(&edit);
+    }
     g_autoptr(GPtrArray) kept_cells = g_ptr_array_new();
     PointSorter sorter = {.index = narrower->index,
                           .records = narrower->records,

@@ -141,6 +141,17 @@ Run *history_find_continued(const History *history, const Run *part, GHashTable 
     return NULL;
 }
 
+Unpulled *history_unpulled(const History *history, RunChoice runs)
+{
+    Unpulled *all = unpulled_new();
+    for (guint i = 0; i < history->runs->len; i++) {
+        const Run *run = history_run(history, i);
+        if (run->unpulled && (runs == RUNS_ALL || !run_is_foreign(run)))
+            unpulled_add(all, run->unpulled);
+    }
+    return all;
+}
+
 void history_set_lineage(History *history, const Lineage *lineage)
 {
     history->lineage = *lineage;

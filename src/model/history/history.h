@@ -34,6 +34,11 @@ GHashTable *history_file_owners(const History *history);
  * belong to, gives NULL and says why in `conflict`. `labels` are as for run_conflict(). */
 Run *history_find_continued(const History *history, const Run *part, GHashTable *labels, char **conflict);
 
+typedef enum { RUNS_ALL, RUNS_NOT_FOREIGN } RunChoice;
+
+/* All that those runs lack. It has no tests if they are whole. */
+Unpulled *history_unpulled(const History *history, RunChoice runs);
+
 void history_set_lineage(History *history, const Lineage *lineage);
 const Lineage *history_lineage(const History *history);
 

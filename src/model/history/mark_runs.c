@@ -153,7 +153,16 @@ static bool is_newer_than(const History *history, guint32 test, gint64 run_numbe
     for (guint i = 0; i < results->count; i++)
         if (results->sightings[i].run->number && results->sightings[i].run->number <= run_number)
             return false;
-    return results->count > 0;
+    bool is_in_a_run = results->count > 0;
+    for (guint i = 0; i < history_run_count(history); i++) {
+        const Run *run = history_run(history, i);
+        if (!run_left_unpulled(run, test))
+            continue;
+        if (run->number <= run_number)
+            return false;
+        is_in_a_run = true;
+    }
+    return is_in_a_run;
 }
 
 /* A subclass that was written after the last listing has the marks of its base, and a new parameter is

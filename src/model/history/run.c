@@ -38,6 +38,7 @@ void run_free(Run *run)
     facets_free(run->shared_keys);
     g_array_unref(run->files);
     g_clear_pointer(&run->rows, g_array_unref);
+    g_clear_pointer(&run->unpulled, unpulled_free);
     g_free(run);
 }
 
@@ -156,7 +157,7 @@ const char *run_why_broken(const Run *run)
 {
     if (run->extent.broken)
         return run->extent.broken;
-    bool has_tests = run->rows ? run->rows->len : run_count(run, NULL);
+    bool has_tests = (run->rows && run->rows->len) || run_count(run, NULL);
     return has_tests ? NULL : "it has no tests";
 }
 
@@ -184,9 +185,10 @@ bool run_is_complete(const Run *run)
 guint run_count(const Run *run, guint by_outcome[OUTCOME_COUNT])
 {
     guint counts[OUTCOME_COUNT] = {0};
-    if (!run->rows)
+    bool has_all_rows = run->rows && !run->unpulled;
+    if (!has_all_rows)
         memcpy(counts, run->stored_counts, sizeof counts);
-    for (guint start = 0, span; run->rows && start < run->rows->len; start += span) {
+    for (guint start = 0, span; has_all_rows && start < run->rows->len; start += span) {
         span = rows_span(run->rows, start);
         counts[rows_worst(run_row(run, start), span)->outcome]++;
     }
@@ -195,6 +197,16 @@ guint run_count(const Run *run, guint by_outcome[OUTCOME_COUNT])
     guint tests = 0;
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         tests += counts[outcome];
+    return tests;
+}
+
+TestSet *run_test_set(const Run *run, const GArray *rows)
+{
+    TestSet *tests = test_set_new();
+    if (run->unpulled)
+        test_set_add_all(tests, run->unpulled->tests);
+    for (guint i = 0; i < rows->len; i++)
+        test_set_add(tests, rows_at(rows, i)->test);
     return tests;
 }
 

@@ -5,6 +5,7 @@
 #include "model/history/code.h"
 #include "model/history/row.h"
 #include "model/history/standing.h"
+#include "model/history/unpulled.h"
 #include "model/match/facets.h"
 
 typedef enum { RUN_RESULTS, RUN_LIST, RUN_VERIFY } RunKind;
@@ -70,7 +71,8 @@ typedef struct {
 
     /* Sorted by test once folded; a result's samples follow it. NULL while they are only in the store. */
     GArray *rows;
-    guint stored_counts[OUTCOME_COUNT]; /* for run_count() while `rows` is NULL */
+    guint stored_counts[OUTCOME_COUNT]; /* for run_count() while `rows` is NULL, or not all */
+    Unpulled *unpulled;                 /* NULL if all its results are here */
 } Run;
 
 Run *run_new(void);
@@ -105,6 +107,8 @@ char *run_why_incomplete(const Run *run);
 bool run_is_complete(const Run *run);
 /* Counts each test once. `by_outcome` may be NULL. */
 guint run_count(const Run *run, guint by_outcome[OUTCOME_COUNT]);
+/* The tests of `rows`, which are its own, and those that were not pulled. */
+TestSet *run_test_set(const Run *run, const GArray *rows);
 /* "run 3", "run 3 (nightly)", or "the given files". */
 char *run_label(const Run *run);
 
@@ -118,6 +122,11 @@ static inline bool run_counts(const Run *run)
 static inline bool run_is_foreign(const Run *run)
 {
     return run->standing.failure_weight == WEIGHT_NONE;
+}
+
+static inline bool run_left_unpulled(const Run *run, guint32 test)
+{
+    return run->unpulled && test_set_has(run->unpulled->tests, test);
 }
 
 static inline RunFile *run_file(const Run *run, guint index)

@@ -81,8 +81,58 @@ void run_extent_absorb(RunExtent *extent, const RunExtent *part)
     keep_first(&extent->partial, part->partial);
 }
 
+static bool has_files_of(const Run *run, const Run *other)
+{
+    for (guint i = 0; i < other->files->len; i++)
+        if (!run_has_file(run, run_file(other, i)->fingerprint))
+            return false;
+    return true;
+}
+
+static bool knows_outcomes(const Run *run)
+{
+    return !run->unpulled || !run->unpulled->lacks_outcomes;
+}
+
+/* Sets the counts that the run will have with the part. Returns whether their outcomes are known. */
+static bool count_with(Run *run, const Run *part)
+{
+    g_autoptr(TestSet) tests = run_test_set(run, run->rows);
+    g_autoptr(TestSet) added_tests = run_test_set(part, part->rows);
+    test_set_add_all(tests, added_tests);
+    guint size = test_set_count(tests);
+    guint own[OUTCOME_COUNT];
+    guint added[OUTCOME_COUNT];
+    guint own_size = run_count(run, own);
+    guint added_size = run_count(part, added);
+    bool is_later_state = size == added_size && has_files_of(part, run) && knows_outcomes(part);
+    bool is_apart = size == own_size + added_size && knows_outcomes(run) && knows_outcomes(part);
+    memset(run->stored_counts, 0, sizeof run->stored_counts);
+    if (is_later_state) {
+        memcpy(run->stored_counts, added, sizeof added);
+    } else if (is_apart) {
+        for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+            run->stored_counts[outcome] = own[outcome] + added[outcome];
+    } else {
+        run->stored_counts[OUTCOME_LISTED] = size;
+    }
+    return is_later_state || is_apart;
+}
+
+static void absorb_unpulled(Run *run, const Run *part)
+{
+    bool has_outcomes = count_with(run, part);
+    if (!run->unpulled)
+        run->unpulled = unpulled_new();
+    if (part->unpulled)
+        unpulled_add(run->unpulled, part->unpulled);
+    run->unpulled->lacks_outcomes = !has_outcomes;
+}
+
 void run_absorb(Run *run, const Run *part)
 {
+    if (run->unpulled || part->unpulled)
+        absorb_unpulled(run, part);
     absorb_times(&run->times, &part->times);
     absorb_code(&run->code, &part->code);
     run_extent_absorb(&run->extent, &part->extent);
@@ -92,6 +142,42 @@ void run_absorb(Run *run, const Run *part)
             run_add_file(run, run_file(part, i));
     g_array_append_vals(run->rows, part->rows->data, part->rows->len);
     rows_fold(run->rows);
+}
+
+void run_mark_broken(Run *run, const char *why)
+{
+    rows_doubt_passes(run->rows);
+    run->extent.broken = g_strdup(why);
+    if (run->unpulled)
+        run->unpulled->doubts_passes = true;
+}
+
+static void add_unpulled_rows(Run *run, const Run *part)
+{
+    g_autoptr(GArray) rows = rows_new();
+    for (guint i = 0; i < part->rows->len; i++)
+        if (run_left_unpulled(run, run_row(part, i)->test))
+            g_array_append_vals(rows, run_row(part, i), 1);
+    if (run->unpulled->doubts_passes)
+        rows_doubt_passes(rows);
+    rows_drop_copies(rows, run->rows);
+    g_array_append_vals(run->rows, rows->data, rows->len);
+    rows_fold(run->rows);
+}
+
+void run_top_up(Run *run, const GPtrArray *parts)
+{
+    g_autoptr(TestSet) still_there = test_set_new();
+    for (guint i = 0; i < parts->len; i++) {
+        const Run *part = parts->pdata[i];
+        add_unpulled_rows(run, part);
+        run->extent.trimmed |= part->extent.trimmed;
+        if (part->unpulled)
+            test_set_add_all(still_there, part->unpulled->tests);
+    }
+    test_set_keep(run->unpulled->tests, still_there);
+    if (!test_set_next(run->unpulled->tests, 0))
+        g_clear_pointer(&run->unpulled, unpulled_free);
 }
 
 bool run_correct(Run *stored, const Run *header, guint files_given)

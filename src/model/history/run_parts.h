@@ -9,6 +9,11 @@ char *run_conflict(const Run *run, const Run *part, GHashTable *labels);
 /* Adds another part of the same run. Both have their rows, which use the same numbers. */
 void run_absorb(Run *run, const Run *part);
 void run_extent_absorb(RunExtent *extent, const RunExtent *part);
+/* For a run that turns out to be broken after it was stored. It has its rows. */
+void run_mark_broken(Run *run, const char *why);
+/* Adds results that were not pulled. `parts` are all the runs that the remote has for `unpulled->files`,
+ * fetched again with other tests. They are numbered as the run is, and all have their rows. */
+void run_top_up(Run *run, const GPtrArray *parts);
 /* Someone who forgot --complete or --lifted gives the same files again with it. Returns whether that changed
  * the stored run. */
 bool run_correct(Run *stored, const Run *header, guint files_given);

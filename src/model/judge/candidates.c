@@ -5,6 +5,7 @@
 typedef struct {
     RecordSource source; /* its deriver gives only what entries name, and what no test has had yet */
     Deriver *full_deriver;
+    const TestSet *unpulled;
     FacetKeys *keys;
     Matcher *matcher;
     GHashTable *named_keys;
@@ -150,6 +151,11 @@ static GPtrArray *find_for_test(const CandidateSearch *search, guint32 test)
         return NULL;
     GPtrArray *found = search->scratch;
     g_ptr_array_set_size(found, 0);
+    if (test_set_has(search->unpulled, test)) {
+        Subject subject = {.test = history_test(search->source.history, test)};
+        deriver_fill(search->source.deriver, &subject);
+        note_derived_keys(search, &subject);
+    }
     if (search->names_suffice)
         search_name(search, test, found);
     else
@@ -168,7 +174,8 @@ static void entries_free(void *entries)
         g_ptr_array_unref(entries);
 }
 
-Candidates candidates_find(const Registry *registry, const RecordSource *source, FacetKeys *keys)
+Candidates candidates_find(const Registry *registry, const RecordSource *source, const TestSet *unpulled,
+                           FacetKeys *keys)
 {
     const History *history = source->history;
     Candidates candidates = {
@@ -189,6 +196,7 @@ Candidates candidates_find(const Registry *registry, const RecordSource *source,
     CandidateSearch search = {
         .source = *source,
         .full_deriver = source->deriver,
+        .unpulled = unpulled,
         .keys = keys,
         .matcher = matcher,
         .named_keys = named_keys,

@@ -9,5 +9,6 @@ typedef struct {
 } Candidates;
 
 /* Also adds the facets that tests derive to `keys`, which are those of the source. */
-Candidates candidates_find(const Registry *registry, const RecordSource *source, FacetKeys *keys);
+Candidates candidates_find(const Registry *registry, const RecordSource *source, const TestSet *unpulled,
+                           FacetKeys *keys);
 void candidates_clear(Candidates *candidates);

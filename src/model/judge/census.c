@@ -157,15 +157,9 @@ static bool has_every_test_of(const History *history, const Run *list, const Run
     g_autoptr(GArray) rows = history_read_run(history, run, NULL);
     if (!listed || !rows)
         return false;
-    guint at = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        guint32 test = rows_at(rows, i)->test;
-        while (at < listed->len && rows_at(listed, at)->test < test)
-            at++;
-        if (at == listed->len || rows_at(listed, at)->test != test)
-            return false;
-    }
-    return true;
+    g_autoptr(TestSet) listed_tests = run_test_set(list, listed);
+    g_autoptr(TestSet) tests = run_test_set(run, rows);
+    return test_set_has_all(listed_tests, tests);
 }
 
 /* An environment whose newest run has a test that the list lacks has tests of its own. */

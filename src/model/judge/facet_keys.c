@@ -2,11 +2,6 @@
 
 enum { USED_BY_SAMPLE = 1, USED_BY_RESULT = 2 };
 
-static GHashTable *key_set_new(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
 void key_set_add(GHashTable *set, const Facets *facets)
 {
     FACETS_EACH (facet, facets)
@@ -21,6 +16,14 @@ static void add_run_keys(FacetKeys *keys, const Run *run)
         key_set_add(sets[i], run->tags);
         key_set_add(sets[i], run->shared_keys);
     }
+}
+
+static void add_unpulled_keys(FacetKeys *keys, const Unpulled *unpulled)
+{
+    word_set_add_all(keys->of_properties, unpulled->property_keys);
+    word_set_add_all(keys->unsure, unpulled->sample_keys);
+    word_set_add_all(keys->known, unpulled->property_keys);
+    word_set_add_all(keys->known, unpulled->sample_keys);
 }
 
 /* `uses` tells, for each facet set, in which roles it has been met. */
@@ -42,10 +45,10 @@ static void add_row_keys(FacetKeys *keys, const History *history, const Run *run
 FacetKeys facet_keys_collect(const History *history)
 {
     FacetKeys keys = {
-        .of_runs = key_set_new(),
-        .of_properties = key_set_new(),
-        .unsure = key_set_new(),
-        .known = key_set_new(),
+        .of_runs = word_set_new(),
+        .of_properties = word_set_new(),
+        .unsure = word_set_new(),
+        .known = word_set_new(),
     };
     g_hash_table_add(keys.of_runs, g_strdup("strict"));
     g_autofree guint8 *uses = g_new0(guint8, history_facets_end(history));
@@ -54,6 +57,8 @@ FacetKeys facet_keys_collect(const History *history)
         if (run_is_foreign(run))
             continue;
         add_run_keys(&keys, run);
+        if (run->unpulled)
+            add_unpulled_keys(&keys, run->unpulled);
         if (history_has_facets(history))
             add_row_keys(&keys, history, run, uses);
     }

@@ -6,6 +6,7 @@ HistoryIndex *history_index_new(const Registry *registry, const History *history
     index->registry = registry;
     index->history = history;
     index->environments = environments_new(registry, history);
+    index->unpulled = history_unpulled(history, RUNS_NOT_FOREIGN);
     index->keys = facet_keys_collect(history);
     index->records = (RecordSource){
         .history = history,
@@ -14,7 +15,7 @@ HistoryIndex *history_index_new(const Registry *registry, const History *history
         .deriver = deriver_new(registry->rules),
         .tags_give_facets = facet_rules_join_on_any(registry->rules, index->keys.unsure),
     };
-    index->candidates = candidates_find(registry, &index->records, &index->keys);
+    index->candidates = candidates_find(registry, &index->records, index->unpulled->tests, &index->keys);
     index->censuses = censuses_new(history, index->environments, index->candidates.shows_skips);
     return index;
 }
@@ -25,6 +26,7 @@ void history_index_free(HistoryIndex *index)
     candidates_clear(&index->candidates);
     deriver_free(index->records.deriver);
     facet_keys_clear(&index->keys);
+    unpulled_free(index->unpulled);
     environments_free(index->environments);
     g_free(index);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const Registry *registry;
     const History *history;
     Environments *environments;
+    Unpulled *unpulled; /* of the runs that are not foreign */
     FacetKeys keys;
     RecordSource records;
     Candidates candidates;

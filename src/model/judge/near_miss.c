@@ -1,6 +1,7 @@
 #include "model/judge/near_miss.h"
 
 #include "model/judge/near_miss_values.h"
+#include "model/judge/pull_needs.h"
 #include "model/judge/spelling.h"
 #include "model/match/prefix_tree.h"
 #include "model/match/test_forms.h"
@@ -24,6 +25,7 @@ typedef struct {
 
 typedef struct {
     const HistoryIndex *index;
+    TestSet *wanted;
     PrefixTree *tree;    /* of probes, by the respelt text that they look for */
     PrefixTree *insides; /* the same for PROBE_INSIDE */
     GPtrArray *probes;
@@ -207,6 +209,11 @@ static void try_probes(const GPtrArray *probes, void *data)
         bool is_better = !miss->why || (miss->test == search->test && probe->kind == PROBE_RESPELT);
         if (!is_better || !may_be_suite(search, probe->suite))
             continue;
+        if (pull_needs_lacks(search->index, search->test)) {
+            pull_needs_want(search->index, search->test, search->wanted);
+            miss->unpulled_test = search->test;
+            continue;
+        }
         if (!search->record.results)
             search->record = history_index_record(search->index, search->test);
         for (guint j = 0; j < miss->environments->len; j++) {
@@ -259,12 +266,13 @@ static void search_near_names(NameSearch *search, NearMiss *miss)
     }
 }
 
-void near_misses_find(const HistoryIndex *index, GArray *misses)
+void near_misses_find(const HistoryIndex *index, GArray *misses, TestSet *wanted)
 {
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(probe_free);
     g_autoptr(GString) scratch = g_string_new(NULL);
     NameSearch search = {
         .index = index,
+        .wanted = wanted,
         .tree = prefix_tree_new(),
         .insides = prefix_tree_new(),
         .probes = probes,

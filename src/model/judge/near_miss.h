@@ -8,9 +8,11 @@ typedef struct {
     const GPtrArray *environments; /* those that it is judged in */
 
     /* What was found. */
-    char *why;    /* NULL if there is no near miss */
-    guint32 test; /* 0 if it is a facet's value that it misses */
+    char *why;             /* NULL if there is no near miss */
+    guint32 test;          /* 0 if it is a facet's value that it misses */
+    guint32 unpulled_test; /* one that it may miss narrowly, as only its results would tell; or 0 */
 } NearMiss;
 
-/* Fills in each NearMiss of the array. Their entries match no test. */
-void near_misses_find(const HistoryIndex *index, GArray *misses);
+/* Fills in each NearMiss of the array. Their entries match no test. Every unpulled test that it would have
+ * looked at is added to `wanted`. */
+void near_misses_find(const HistoryIndex *index, GArray *misses, TestSet *wanted);

@@ -130,7 +130,7 @@ static void choose_rows(const TrimPlan *plan)
 
 static bool loses_rows(const RunPlan *run)
 {
-    return run->kept && (run->kept->len < run->rows || !run->kept->len);
+    return run->kept && (run->kept->len < run->rows || (!run->kept->len && !run->run->unpulled));
 }
 
 static void apply_plan(const TrimPlan *plan)

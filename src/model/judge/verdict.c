@@ -230,6 +230,51 @@ static Verdict decide(const Judging *judging, Assessment *assessment)
     return because(assessment, verdict, "it matches no test of a complete run");
 }
 
+/* Takes `why`. */
+static void hold_for_pull(Assessment *assessment, PullNeed need, char *why)
+{
+    if (verdict_is_stale(assessment->verdict))
+        assessment->verdict = verdict_from_cells(assessment);
+    if (assessment->verdict == VERDICT_REMOVABLE)
+        assessment->verdict = VERDICT_PASSING;
+    assessment->pull_need = need;
+    assessment->lacks_census = NULL;
+    g_free(assessment->why);
+    assessment->why = why;
+}
+
+static void hold_for_test(const Judging *judging, Assessment *assessment, const char *verb, guint32 test)
+{
+    hold_for_pull(assessment, NEEDS_PULL,
+                  g_strdup_printf("it may %s %s, whose results are not all here; `unskip pull` fetches them",
+                                  verb, history_test(judging->index->history, test)->id));
+}
+
+static void hold_those_that_cover_unpulled(const Judging *judging)
+{
+    Judgement *judgement = judging->judgement;
+    g_autofree guint32 *tests = pull_needs_find_covered(judging->index, judgement->wanted);
+    for (guint i = 0; i < judgement->assessments->len; i++)
+        if (tests[i])
+            hold_for_test(judging, judgement_at(judgement, i), "cover", tests[i]);
+}
+
+/* A value that an unpulled result has may be another spelling of the entry's. */
+static void hold_those_that_name_unpulled(const Judging *judging)
+{
+    for (guint i = 0; i < judging->judgement->assessments->len; i++) {
+        Assessment *assessment = judgement_at(judging->judgement, i);
+        if (assessment->verdict != VERDICT_DEAD)
+            continue;
+        const char *key = pull_needs_find_key(judging->index, assessment->entry);
+        if (key)
+            hold_for_pull(assessment, NEEDS_PULL_OF_ALL,
+                          g_strdup_printf("it matches no known test, but not all values of '%s' are here; "
+                                          "`unskip pull --all` fetches them",
+                                          key));
+    }
+}
+
 /* One pass over the tests serves all the entries that seem dead. */
 static void spare_near_misses(const Judging *judging)
 {
@@ -241,12 +286,14 @@ static void spare_near_misses(const Judging *judging)
         if (assessment->verdict == VERDICT_DEAD)
             g_array_append_val(misses, miss);
     }
-    near_misses_find(judging->index, misses);
+    near_misses_find(judging->index, misses, judgement->wanted);
     for (guint i = 0; i < misses->len; i++) {
         NearMiss *miss = &g_array_index(misses, NearMiss, i);
+        Assessment *assessment = judgement_at(judgement, miss->entry->index);
+        if (!miss->why && miss->unpulled_test)
+            hold_for_test(judging, assessment, "mean", miss->unpulled_test);
         if (!miss->why)
             continue;
-        Assessment *assessment = judgement_at(judgement, miss->entry->index);
         g_autofree char *why = g_strdup_printf(
             "it matches no known test, but %s; correct it, or delete it with `prune --force`", miss->why);
         assessment->verdict = because(assessment, verdict_from_cells(assessment), why);
@@ -321,6 +368,7 @@ Judgement *judgement_new(const Registry *registry, const History *history)
 {
     Judgement *judgement = g_new0(Judgement, 1);
     judgement->index = history_index_new(registry, history);
+    judgement->wanted = test_set_new();
     judgement->configs = environments_configs(judgement->index->environments);
     judgement->assessments = g_array_sized_new(FALSE, FALSE, sizeof(Assessment), registry->entries->len);
     g_array_set_clear_func(judgement->assessments, assessment_clear);
@@ -347,9 +395,11 @@ Judgement *judgement_new(const Registry *registry, const History *history)
     weigh_all_tests(&judging);
     for (guint i = 0; i < registry->entries->len; i++)
         judgement_at(judgement, i)->verdict = decide(&judging, judgement_at(judgement, i));
+    hold_those_that_cover_unpulled(&judging);
     judgement->list_fits = measure_list_fits(judgement);
     spare_misdescribed(judgement);
     spare_near_misses(&judging);
+    hold_those_that_name_unpulled(&judging);
     for (guint i = 0; i < registry->entries->len; i++) {
         Assessment *assessment = judgement_at(judgement, i);
         const char *fault = verdict_is_stale(assessment->verdict) ? find_fault(judging.index) : NULL;
@@ -376,6 +426,7 @@ void judgement_free(Judgement *judgement)
 {
     g_array_unref(judgement->assessments);
     g_hash_table_unref(judgement->list_fits);
+    test_set_free(judgement->wanted);
     g_clear_pointer(&judgement->index, history_index_free);
     g_free(judgement);
 }

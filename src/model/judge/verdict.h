@@ -4,6 +4,7 @@
 #include "model/judge/cell.h"
 #include "model/judge/history_index.h"
 #include "model/judge/list_fit.h"
+#include "model/judge/pull_needs.h"
 
 /* Most useful first, which is the order of reports and not the order of precedence. */
 typedef enum {
@@ -44,6 +45,7 @@ typedef struct {
     bool is_near_miss;               /* it would be dead, but misses a test or a value by a hair */
     guint32 nearest_test;            /* that test, or 0 */
     const DoubtSign *doubt;          /* the gravest that its passes do not answer, or NULL */
+    PullNeed pull_need;              /* if it has one, it is neither stale nor narrowed */
 } Assessment;
 
 /* Whether a doubt keeps it from being deleted or narrowed. */
@@ -66,6 +68,7 @@ typedef struct {
     GPtrArray *configs; /* those that must agree */
     guint counts[VERDICT_COUNT];
     guint hidden_tests; /* passing tests under a skip or xfail entry */
+    TestSet *wanted;    /* the tests whose unpulled results it would have looked at */
 } Judgement;
 
 /* If the history cannot be read, no entry is stale, and history_check() says why. */

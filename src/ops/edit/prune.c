@@ -60,7 +60,9 @@ static Edit *plan_edit(const Project *project, const Narrower *narrower, const A
     Edit *edit = narrower && can_narrow ? narrower_plan(narrower, assessment, &rules, verdict) : NULL;
     if (edit)
         return edit;
-    if (options->demote)
+    if (assessment->pull_need)
+        *obstacle = assessment->why;
+    else if (options->demote)
         *obstacle = why_not_demoted(project, assessment);
     else if (assessment_is_held_by_doubt(assessment) && assessment->passing)
         *obstacle = "a pass does not answer its reason, so it is never narrowed, and only --force deletes it";

@@ -194,8 +194,7 @@ static bool correct_owner(const History *known, const Run *header, const Repeate
         return true;
     if (!history_load_run(known, owner, error))
         return false;
-    rows_doubt_passes(owner->rows);
-    owner->extent.broken = g_strdup(repeated->bad_exit);
+    run_mark_broken(owner, repeated->bad_exit);
     placement->corrected = true;
     return true;
 }

@@ -54,6 +54,13 @@ const Run *check_choose_run(Project *project, const char *const *paths, const Ru
 
 Check *check_run(Project *project, const Run *run, GError **error)
 {
+    if (run->unpulled) {
+        g_autofree char *label = run_label(run);
+        error_set(error,
+                  "%s is only partly pulled, and may have failures that are not here; run `%s pull --all`",
+                  label, project->program);
+        return NULL;
+    }
     g_autofree char *today = clock_format_day(g_get_real_time());
     GArray *findings = gate_judge(project->registry, project->history, run, &project->failures, today, error);
     if (!findings)

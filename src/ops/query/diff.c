@@ -114,6 +114,8 @@ Diff *diff_runs(Project *project, const Run *before, const Run *after, GError **
     for (guint32 test = 1; test < history_test_end(project->history); test++) {
         const Row *old = take_result(old_rows, &before_cursor, test);
         const Row *new = take_result(new_rows, &after_cursor, test);
+        if (run_left_unpulled(before, test) || run_left_unpulled(after, test))
+            continue;
         if (old && !new &&find_twin_result(project->history, test, old_rows, new_rows))
             continue;
         if (new && !old)
@@ -135,6 +137,8 @@ Diff *diff_runs(Project *project, const Run *before, const Run *after, GError **
     }
     note_gaps(project, before);
     note_gaps(project, after);
+    if (before->unpulled || after->unpulled)
+        project_note_unpulled(project);
     return g_steal_pointer(&diff);
 }
 

@@ -68,6 +68,8 @@ static bool add_story(Project *project, Explanation *explanation, guint32 test, 
         .results = g_array_new(FALSE, FALSE, sizeof(PastResult)),
         .covering = g_ptr_array_new(),
     };
+    if (pull_needs_lacks(explanation->judgement->index, test))
+        project_note_unpulled(project);
     Subject newest = {.test = story.test};
     const Row *failed = NULL;
     g_autoptr(TestResults) results = results_in_turn(history, test);

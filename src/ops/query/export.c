@@ -28,6 +28,8 @@ static bool export_run(Project *project, const ExportQuery *query, const Run *ru
 
 bool export_results(Project *project, const ExportQuery *query, GError **error)
 {
+    if (!query->run || query->run->unpulled)
+        project_note_unpulled(project);
     g_autoptr(Deriver) deriver = deriver_new(project->registry->rules);
     for (guint i = 0; i < history_run_count(project->history); i++) {
         const Run *run = history_run(project->history, i);

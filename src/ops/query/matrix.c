@@ -1,7 +1,7 @@
 #include "ops/query/matrix.h"
 
 #include "base/text.h"
-#include "model/judge/history_index.h"
+#include "model/judge/pull_needs.h"
 
 typedef struct {
     Matrix *matrix;
@@ -210,10 +210,13 @@ Matrix *matrix_new(Project *project, const MatrixQuery *query, GError **error)
     guint accepted = 0;
     guint placed = 0;
     for (guint32 test = 1; test < history_test_end(project->history); test++) {
+        if (pull_needs_lacks(index, test))
+            continue;
         count_test(&tally, test);
         accepted += tally.accepted;
         placed += tally.placed;
     }
+    project_note_unpulled(project);
     if (!accepted)
         project_note(project, "no test meets the conditions");
     if (placed < accepted)

@@ -24,6 +24,7 @@ Overview *overview_new(Project *project)
     Overview *overview = g_new0(Overview, 1);
     overview->project = project;
     overview->judgement = status_judge(project);
+    project_note_unpulled(project);
     overview->judgement_notes = project->notes->len;
     overview->every_test = filter_parse(NULL, NULL);
     overview->maps[0] = heat_map_of(project, "dtype", overview->every_test);

@@ -149,6 +149,17 @@ static void note_misdescribed_lists(Project *project, const Judgement *judgement
     }
 }
 
+static void note_pull_need(Project *project, const Judgement *judgement, PullNeed need, const char *command)
+{
+    guint count = 0;
+    for (guint i = 0; i < judgement->assessments->len; i++)
+        count += judgement_at(judgement, i)->pull_need == need;
+    if (count)
+        project_note(project,
+                     "%u %s cannot be judged without results that are not here; `%s %s` fetches them", count,
+                     text_plural(count, "entry", "entries"), project->program, command);
+}
+
 void status_note_set_up(Project *project, const Judgement *judgement)
 {
     note_runs_without_credit(project);
@@ -157,6 +168,8 @@ void status_note_set_up(Project *project, const Judgement *judgement)
     note_absent_keys(project, judgement);
     note_near_misses(project, judgement);
     note_misdescribed_lists(project, judgement);
+    note_pull_need(project, judgement, NEEDS_PULL, "pull");
+    note_pull_need(project, judgement, NEEDS_PULL_OF_ALL, "pull --all");
 }
 
 static int compare_recency(const void *a, const void *b)

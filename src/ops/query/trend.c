@@ -5,7 +5,7 @@
 static bool is_comparable(const Run *run)
 {
     return run->kind == RUN_RESULTS && run->standing.credit != CREDIT_OTHER_BRANCH && !run->extent.trimmed &&
-           !run_why_broken(run) && !run_missing_shard(run);
+           !run->unpulled && !run_why_broken(run) && !run_missing_shard(run);
 }
 
 static bool any_masks(const GPtrArray *entries, const Run *run, const Subject *subject)

@@ -46,8 +46,7 @@ static bool correct_owner(Join *join, Run *owner, const Run *run, GError **error
         return true;
     if (!history_load_run(join->stored, owner, error))
         return false;
-    rows_doubt_passes(owner->rows);
-    owner->extent.broken = g_strdup(run->extent.broken);
+    run_mark_broken(owner, run->extent.broken);
     note_changed(join, owner);
     return true;
 }

@@ -99,6 +99,15 @@ static void meet_stored_test(void *data, guint32 stored_number, const Test *stor
                 derived ? json_line(derived) : NULL, (gint64)stored_number);
 }
 
+/* Returns whether the store lacks it. */
+static bool want_test(Adoption *adoption, guint32 test)
+{
+    bool is_new = !adoption->tests[test];
+    if (is_new)
+        adoption->tests[test] = WANTED;
+    return is_new;
+}
+
 /* One pass over the stored tests finds those that the runs have too, and the rest are added. */
 static void adopt_tests(Adoption *adoption, const GPtrArray *runs)
 {
@@ -106,11 +115,11 @@ static void adopt_tests(Adoption *adoption, const GPtrArray *runs)
     sql_visit_tests(adoption->store, meet_stored_test, adoption);
     for (guint r = 0; r < runs->len; r++) {
         const Run *run = runs->pdata[r];
-        for (guint i = 0; i < run->rows->len; i++) {
-            guint32 *stored = &adoption->tests[run_row(run, i)->test];
-            has_new |= !*stored;
-            *stored = *stored ? *stored : WANTED;
-        }
+        for (guint i = 0; i < run->rows->len; i++)
+            has_new |= want_test(adoption, run_row(run, i)->test);
+        if (run->unpulled)
+            TEST_SET_EACH (test, run->unpulled->tests)
+                has_new |= want_test(adoption, test);
     }
     g_autoptr(GError) fault = NULL;
     if ((has_new || test_numbers_has_addresses(adoption->test_numbers)) &&
@@ -145,7 +154,10 @@ bool store_adopt(Store *store, const Arrivals *arrivals, const FacetRules *rules
     sql_run(store, "INSERT OR REPLACE INTO setting VALUES ('facet_rules', ?)", "t", fingerprint);
     adopt_tests(&adoption, arrivals->runs);
     for (guint r = 0; r < arrivals->runs->len && !store->error; r++) {
-        GArray *rows = ((Run *)arrivals->runs->pdata[r])->rows;
+        const Run *run = arrivals->runs->pdata[r];
+        GArray *rows = run->rows;
+        if (run->unpulled)
+            unpulled_renumber(run->unpulled, tests);
         for (guint i = 0; i < rows->len; i++) {
             Row *row = &g_array_index(rows, Row, i);
             row->test = tests[row->test];

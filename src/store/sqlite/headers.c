@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "store/sqlite/blocks.h"
+#include "store/sqlite/unpulled_runs.h"
 
 /* In the order of the table. */
 enum {
@@ -137,6 +138,7 @@ static Run *read_header(Store *store, sqlite3_stmt *row, GHashTable *entry_sets)
     for (size_t outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         run->stored_counts[outcome] = (guint)json_object_get_int(json_at(counts, outcome));
     read_files(store, run);
+    unpulled_runs_load(store, run);
     return run;
 }
 
@@ -217,6 +219,7 @@ bool store_save_header(Store *store, Run *run, GError **error)
             (gint64)extent->shard_count);
     run->number = sqlite3_last_insert_rowid(store->db);
     save_code(store, run->number, &run->code);
+    unpulled_runs_save(store, run);
     for (guint i = 0; i < run->files->len; i++) {
         const RunFile *file = run_file(run, i);
         sql_run(store, "INSERT OR IGNORE INTO run_file VALUES (?, ?, ?, ?, ?, ?)", "ittiti", run->number,

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "store/sqlite/blocks.h"
 #include "store/sqlite/headers.h"
+#include "store/sqlite/unpulled_runs.h"
 
 static gint64 count_rewrites(Store *store)
 {
@@ -88,6 +89,7 @@ History *store_load(Store *store, GError **error)
         return NULL;
     sql_visit_tests(store, put_test, history);
     load_facet_sets(store, history);
+    unpulled_runs_check(store, history);
     if (!sql_check(store, error))
         return NULL;
     store->loaded = history;

@@ -5,7 +5,8 @@ bool store_sweep(Store *store, GError **error)
 {
     sql_script(store,
                "DELETE FROM failure WHERE id NOT IN (SELECT failure FROM result WHERE failure NOT NULL);"
-               "DELETE FROM test WHERE id NOT IN (SELECT test FROM result);"
+               "DELETE FROM test WHERE NOT EXISTS (SELECT 1 FROM unpulled)"
+               " AND id NOT IN (SELECT test FROM result);"
                "DELETE FROM suite WHERE id NOT IN (SELECT suite FROM test);"
                "DELETE FROM entry_set WHERE id NOT IN (SELECT entry_set FROM run WHERE entry_set NOT NULL);"
                "DELETE FROM facet_set WHERE id NOT IN (SELECT facets FROM result WHERE facets NOT NULL)");
