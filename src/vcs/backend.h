@@ -15,6 +15,11 @@ typedef struct {
 } Suspects;
 
 typedef struct {
+    ObjectId commit; /* that wrote it; empty if git did not tell */
+    gint64 at;       /* its author's time, in seconds */
+} LineOrigin;
+
+typedef struct {
     /* NULL if it is missing, or of another type. */
     GBytes *(*read_object)(void *self, const ObjectId *id, ObjectType type);
     bool (*resolve_commit)(void *self, const char *revision, ObjectId *commit);
@@ -29,8 +34,8 @@ typedef struct {
     bool (*hash_files)(void *self, GArray *files);
     bool (*is_ignored)(void *self, const char *path);
     bool (*is_partial)(void *self);
-    /* The commit that wrote this line of HEAD's file, and its author's time in seconds. */
-    bool (*blame)(void *self, const char *path, unsigned line, ObjectId *commit, gint64 *at);
+    /* Fills in an origin for each line of HEAD's file from `first` to `last`, as far as it can. */
+    void (*blame)(void *self, const char *path, unsigned first, unsigned last, LineOrigin *origins);
     void (*free)(void *self);
 } BackendOps;
 

@@ -207,22 +207,22 @@ static bool is_partial(void *self)
            git_config_foreach(config, marks_partial_clone, NULL) != 0;
 }
 
-static bool blame(void *self, const char *path, unsigned line, ObjectId *commit, gint64 *at)
+static void blame(void *self, const char *path, unsigned first, unsigned last, LineOrigin *origins)
 {
     LibraryBackend *library = self;
     git_blame_options options;
     git_blame_options_init(&options, GIT_BLAME_OPTIONS_VERSION);
-    options.min_line = line;
-    options.max_line = line;
+    options.min_line = first;
+    options.max_line = last;
     g_autoptr(git_blame) found = NULL;
     if (git_blame_file(&found, library->repository, path, &options) != 0)
-        return false;
-    const git_blame_hunk *hunk = git_blame_get_hunk_byline(found, line);
-    if (!hunk || !hunk->final_signature)
-        return false;
-    *commit = id_of(&hunk->final_commit_id);
-    *at = hunk->final_signature->when.time;
-    return true;
+        return;
+    for (unsigned line = first; line <= last; line++) {
+        const git_blame_hunk *hunk = git_blame_get_hunk_byline(found, line);
+        if (hunk && hunk->final_signature)
+            origins[line - first] =
+                (LineOrigin){.commit = id_of(&hunk->final_commit_id), .at = hunk->final_signature->when.time};
+    }
 }
 
 static void free_backend(void *self)

@@ -102,19 +102,25 @@ static bool is_partial(void *self)
     return succeeds(program->git, GIT_ARGUMENTS("config", "--get-regexp", keys), NULL);
 }
 
-static bool blame(void *self, const char *path, unsigned line, ObjectId *commit, gint64 *at)
+static void blame(void *self, const char *path, unsigned first, unsigned last, LineOrigin *origins)
 {
     static const char time_key[] = "\nauthor-time ";
     ProgramBackend *program = self;
-    g_autofree char *range = g_strdup_printf("-L%u,%u", line, line);
-    const char *const *arguments = GIT_ARGUMENTS("blame", "--porcelain", "--no-textconv",
+    g_autofree char *range = g_strdup_printf("-L%u,%u", first, last);
+    const char *const *arguments = GIT_ARGUMENTS("blame", "--line-porcelain", "--no-textconv",
                                                  "--no-ignore-revs-file", range, "HEAD", "--", path);
     g_autoptr(GString) output = git_command_run(program->git, arguments, NULL, NULL);
-    const char *time = output ? strstr(output->str, time_key) : NULL;
-    if (!time)
-        return false;
-    *at = g_ascii_strtoll(time + strlen(time_key), NULL, 10);
-    return object_id_parse(output->str, output->len, commit);
+    /* Each record starts with its commit, and ends with the line itself, after a tab. */
+    const char *record = output ? output->str : NULL;
+    for (LineOrigin *origin = origins; record && origin <= origins + (last - first); origin++) {
+        const char *time = strstr(record, time_key);
+        const char *text = strstr(record, "\n\t");
+        if (!time || !text || !object_id_parse(record, (size_t)(text - record), &origin->commit))
+            return;
+        origin->at = g_ascii_strtoll(time + strlen(time_key), NULL, 10);
+        const char *end = strchr(text + 1, '\n');
+        record = end ? end + 1 : NULL;
+    }
 }
 
 static void free_backend(void *self)

@@ -48,11 +48,8 @@ void line_diff_visit(GBytes *before, GBytes *after, LineVisitor *visit, void *da
     }
 }
 
-unsigned line_diff_trace(GBytes *before, GBytes *after, unsigned line)
+static unsigned trace_line(git_patch *patch, unsigned line)
 {
-    g_autoptr(git_patch) patch = compare(before, after, GIT_DIFF_FORCE_TEXT | GIT_DIFF_IGNORE_WHITESPACE_EOL);
-    if (!patch)
-        return 0;
     int wanted = (int)line;
     int earlier = wanted;
     const git_diff_hunk *hunk;
@@ -66,4 +63,11 @@ unsigned line_diff_trace(GBytes *before, GBytes *after, unsigned line)
         earlier += hunk->old_lines - hunk->new_lines;
     }
     return (unsigned)earlier;
+}
+
+void line_diff_trace(GBytes *before, GBytes *after, unsigned *lines, guint count)
+{
+    g_autoptr(git_patch) patch = compare(before, after, GIT_DIFF_FORCE_TEXT | GIT_DIFF_IGNORE_WHITESPACE_EOL);
+    for (guint i = 0; i < count; i++)
+        lines[i] = patch ? trace_line(patch, lines[i]) : 0;
 }

@@ -3,7 +3,7 @@ import ctypes
 import json
 import subprocess
 
-PARTS = ["run.json", "entries", "tests", "results", "facets", "failures"]
+PARTS = ["run.json", "entries", "tests", "results", "facets", "failures", "masks"]
 RUNS = "refs/unskip/1/top/runs/"
 
 

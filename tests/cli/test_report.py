@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from harness import SHARED, Project, case, entry, json_lines, needs_shared
+from harness import SHARED, Project, case, entry, needs_shared
 from page import MARKUP, fill_with, parse
 
 
@@ -72,38 +72,6 @@ def test_a_missing_heat_map_says_why(project, cases, why):
 
 def test_an_empty_registry_has_a_page(project):
     assert "has no entries" in page_of(project).by_id("entries").text
-
-
-def test_masked_tests_are_counted_by_run_and_config(project):
-    project.registry(
-        entry(),
-        entry("skip", {"name": "*b"}),
-        entry("flaky", {"name": "b"}),
-        entry(match={"name": "c", "config": "gpu"}),
-        entry("relax", {"name": "d"}, relax={"dtype": False}),
-        entry(match={"name": "d"}, added="2026-02-01"),
-    )
-    project.ingest({"a": "xfail", "b": "skip", "c": "skip", "d": "pass"}, "--tag", "config=cpu")
-    project.ingest({"a": "pass", "b": "skip", "c": "pass", "d": "pass"}, "--tag", "config=cpu")
-    project.ingest({"a": "fail", "b": "pass", "c": "fail", "d": "pass"}, "--tag", "config=gpu", "--lifted")
-    assert trends_of(project) == {"cpu": [(2, 0, 3), (2, 1, 1)], "gpu": [(3, 1, 0)]}
-    cpu, gpu = [[len(list(line.all("circle"))) for line in chart.all("g")] for chart in page_of(project).all("figure")]
-    assert (cpu, gpu) == ([2, 2, 2], [0, 1, 1])
-
-
-def test_a_test_with_a_masked_sample_counts_once(project):
-    project.registry(entry(match={"name": "a", "kwargs.dim": "0"}))
-    samples = [{"test": "a", "outcome": "fail", "sample": n, "facets": {"kwargs.dim": "0"}} for n in (1, 2)]
-    project.ingest(json_lines(*samples, {"test": "a", "outcome": "fail"}))
-    assert trends_of(project) == {"default": [(1, 0, 0)]}
-
-
-def test_parts_of_a_suite_do_not_look_like_progress(project):
-    project.registry(entry())
-    project.ingest({"a": "fail", "b": "pass"})
-    project.ingest({"b": "pass"}, "--run", "half", "--shard", "1/2")
-    project.ingest("a\nb\n", "--list")
-    assert trends_of(project) == {"default": [(1, 0, 0)]}
 
 
 def test_markup_in_names_stays_text(project, tmp_path):

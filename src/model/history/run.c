@@ -12,6 +12,33 @@ static void run_file_clear(void *file)
     g_free(((RunFile *)file)->name);
 }
 
+Json *mask_counts_to_json(const MaskCounts *counts)
+{
+    if (!counts->tests)
+        return NULL;
+    const guint numbers[] = {counts->tests, counts->masked, counts->passing, counts->by_runner};
+    Json *array = json_object_new_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        json_object_array_add(array, json_object_new_int64(numbers[i]));
+    return array;
+}
+
+static guint count_at(Json *array, size_t index)
+{
+    int count = json_object_get_int(json_at(array, index));
+    return (guint)MAX(count, 0);
+}
+
+MaskCounts mask_counts_from_json(Json *array)
+{
+    return (MaskCounts){
+        .tests = count_at(array, 0),
+        .masked = count_at(array, 1),
+        .passing = count_at(array, 2),
+        .by_runner = count_at(array, 3),
+    };
+}
+
 Run *run_new(void)
 {
     Run *run = g_new0(Run, 1);
@@ -32,6 +59,7 @@ void run_free(Run *run)
     g_free(run->code.packages);
     g_clear_pointer(&run->code.changes, g_array_unref);
     g_clear_pointer(&run->code.entries, g_bytes_unref);
+    g_clear_pointer(&run->code.masks, g_bytes_unref);
     g_free(run->extent.broken);
     g_free(run->extent.partial);
     facets_free(run->tags);

@@ -36,11 +36,24 @@ typedef struct {
     GArray *changes; /* of FileChange, if it is dirty; NULL in a run that 0.1.0 stored */
     char *packages;  /* a digest of those that were installed */
     GBytes *entries; /* see entry_set.h */
+    GBytes *masks;   /* see mask_list.h */
 } RunCode;
 
 /* Hardly anyone gives pytest a higher --maxfail. */
 enum { MOST_FAILURES_BEFORE_STOP = 20 };
 enum { MOST_SHARDS = 100000 };
+
+typedef struct {
+    guint tests;
+    guint masked;    /* a skip, xfail or flaky entry covered the test, or one of its samples */
+    guint passing;   /* those of them that passed */
+    guint by_runner; /* reported as skipped or as expected to fail, under an entry or not */
+} MaskCounts;
+
+/* An array of the four numbers, or NULL if there are no tests. */
+Json *mask_counts_to_json(const MaskCounts *counts);
+/* Zeros for anything but such an array. */
+MaskCounts mask_counts_from_json(Json *array);
 
 /* How much of the suite a run holds. */
 typedef struct {
@@ -51,6 +64,7 @@ typedef struct {
     char *broken;                /* why, or NULL */
     char *partial;               /* why its files cannot list every test, or NULL */
     guint shard_count;
+    MaskCounts before_trim; /* zeros unless `gc` has counted them */
 } RunExtent;
 
 typedef struct {

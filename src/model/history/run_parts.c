@@ -44,6 +44,12 @@ static void keep_first(char **kept, const char *other)
         *kept = g_strdup(other);
 }
 
+static void keep_if_equal(GBytes **kept, GBytes *other)
+{
+    if (*kept && !(other && g_bytes_equal(*kept, other)))
+        g_clear_pointer(kept, g_bytes_unref);
+}
+
 static void absorb_times(RunTimes *times, const RunTimes *part)
 {
     times->first = MIN(times->first, part->first);
@@ -67,8 +73,8 @@ static void absorb_code(RunCode *code, const RunCode *part)
     }
     if (g_strcmp0(code->packages, part->packages) != 0)
         g_clear_pointer(&code->packages, g_free);
-    if (code->entries && !(part->entries && g_bytes_equal(code->entries, part->entries)))
-        g_clear_pointer(&code->entries, g_bytes_unref);
+    keep_if_equal(&code->entries, part->entries);
+    keep_if_equal(&code->masks, part->masks);
 }
 
 void run_extent_absorb(RunExtent *extent, const RunExtent *part)
@@ -77,6 +83,8 @@ void run_extent_absorb(RunExtent *extent, const RunExtent *part)
     extent->may_have_stopped_early |= part->may_have_stopped_early;
     extent->trimmed |= part->trimmed;
     extent->shard_count = MAX(extent->shard_count, part->shard_count);
+    if (part->before_trim.tests > extent->before_trim.tests)
+        extent->before_trim = part->before_trim;
     keep_first(&extent->broken, part->broken);
     keep_first(&extent->partial, part->partial);
 }

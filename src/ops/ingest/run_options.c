@@ -4,6 +4,7 @@
 #include "base/journaled_files.h"
 #include "base/text.h"
 #include "model/history/entry_set.h"
+#include "model/history/mask_list.h"
 #include "vcs/objects.h"
 #include "vcs/work_tree.h"
 
@@ -160,10 +161,19 @@ static void doubt_lifted_code(Project *project, RunCode *code)
                           "ran on committed code, name that with --commit");
 }
 
+/* Without a checkout, nothing could tell otherwise. */
+static bool has_todays_registry(Project *project, const RunCode *code)
+{
+    Vcs *vcs = project_vcs(project);
+    return code->entries || !vcs || vcs_fault(vcs);
+}
+
 bool run_options_apply_checkout(const RunOptions *options, Project *project, Run *run, GError **error)
 {
     if (!describe_checkout(options, project, run, error))
         return false;
+    if (run->kind == RUN_RESULTS && has_todays_registry(project, &run->code))
+        run->code.masks = mask_list_of(project->registry);
     if (!options->commit && journaled_is_lifted_by_other())
         doubt_lifted_code(project, &run->code);
     return true;

@@ -29,7 +29,7 @@ Overview *overview_new(Project *project)
     overview->every_test = filter_parse(NULL, NULL);
     overview->maps[0] = heat_map_of(project, "dtype", overview->every_test);
     overview->maps[1] = heat_map_of(project, "opset", overview->every_test);
-    overview->trends = trends_new(project->registry, project->history);
+    overview->trend = trend_new(project);
     return overview;
 }
 
@@ -39,7 +39,7 @@ void overview_free(Overview *overview)
         g_clear_pointer(&map->matrix, matrix_free);
         g_free(map->why_empty);
     }
-    g_array_unref(overview->trends);
+    trend_free(overview->trend);
     filter_free(overview->every_test);
     judgement_free(overview->judgement);
     g_free(overview);

@@ -20,7 +20,7 @@ typedef struct {
     guint judgement_notes; /* how many of the project's first notes are not about a heat map */
     Filter *every_test;
     HeatMap maps[HEAT_MAP_COUNT];
-    GArray *trends;
+    Trend *trend;
 } Overview;
 
 /* From the loaded history, which may be empty. */

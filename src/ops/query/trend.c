@@ -1,25 +1,27 @@
 #include "ops/query/trend.h"
 
 #include "model/judge/history_index.h"
+#include "ops/query/past_entries.h"
 
 static bool is_comparable(const Run *run)
 {
-    return run->kind == RUN_RESULTS && run->standing.credit != CREDIT_OTHER_BRANCH && !run->extent.trimmed &&
-           !run->unpulled && !run_why_broken(run) && !run_missing_shard(run);
+    return run->kind == RUN_RESULTS && run->standing.credit != CREDIT_OTHER_BRANCH && !run_why_broken(run) &&
+           !run_missing_shard(run);
 }
 
-static bool any_masks(const GPtrArray *entries, const Run *run, const Subject *subject)
+static bool any_masks(const PastEntries *past, const GPtrArray *entries, const Run *run,
+                      const Subject *subject)
 {
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        if (entry_excuses_failures(entry) && entry->dates.added_at <= run->times.first &&
-            entry_applies(entry, subject) == TRUTH_TRUE)
+        if (past_entries_had(past, run, entry) && entry_applies(entry, subject) == TRUTH_TRUE)
             return true;
     }
     return false;
 }
 
-static bool is_masked(const TestRecord *record, const GPtrArray *entries, const Sighting *sighting)
+static bool is_masked(const PastEntries *past, const TestRecord *record, const GPtrArray *entries,
+                      const Sighting *sighting)
 {
     const Run *run = sighting->run;
     Subject result = {0};
@@ -28,57 +30,110 @@ static bool is_masked(const TestRecord *record, const GPtrArray *entries, const 
             result = test_record_subject(record, run, row);
         Subject subject =
             row_is_sample(row) ? history_sample_subject(record->source->history, &result, row) : result;
-        if (any_masks(entries, run, &subject))
+        if (any_masks(past, entries, run, &subject))
             return true;
     }
     return false;
 }
 
-static void count_test(const HistoryIndex *index, guint32 test, TrendPoint *by_run)
+static guint8 bit_of(guint32 test)
 {
-    g_auto(TestRecord) record = history_index_record(index, test);
+    return (guint8)(1U << (test % CHAR_BIT));
+}
+
+static void count_test(const PastEntries *past, const HistoryIndex *index, guint32 test, TrendPoint *by_run)
+{
+    g_auto(TestRecord) record = test_record_open_alone(&index->records, test);
     const GPtrArray *entries = history_index_candidates(index, test);
     for (guint i = 0; i < record.results->count; i++) {
         const Sighting *sighting = &record.results->sightings[i];
         TrendPoint *point = &by_run[sighting->run->index];
         if (!point->run)
             continue;
+        MaskCounts *counts = &point->counts;
         Outcome outcome = sighting_result(sighting)->outcome;
-        bool masked = entries && is_masked(&record, entries, sighting);
-        point->tests++;
-        point->masked += masked;
-        point->passing += masked && outcome_is_passing(outcome);
-        point->by_runner += outcome == OUTCOME_SKIP || outcome == OUTCOME_XFAIL || outcome == OUTCOME_XPASS;
+        counts->tests++;
+        counts->by_runner += outcome == OUTCOME_SKIP || outcome == OUTCOME_XFAIL || outcome == OUTCOME_XPASS;
+        if (!entries || !is_masked(past, &record, entries, sighting))
+            continue;
+        counts->masked++;
+        counts->passing += outcome_is_passing(outcome);
+        point->masked_tests[test / CHAR_BIT] |= bit_of(test);
     }
 }
 
-static void trend_clear(void *trend)
+static void add_whole_runs(Trend *trend, Project *project, const GPtrArray *runs)
 {
-    g_array_unref(((Trend *)trend)->points);
-}
-
-GArray *trends_new(const Registry *registry, const History *history)
-{
-    g_autoptr(HistoryIndex) index = history_index_new(registry, history);
+    const History *history = project->history;
+    g_autoptr(PastEntries) past = past_entries_new(project, runs);
+    g_autoptr(HistoryIndex) index = history_index_new(past_entries_registry(past), history);
     g_autofree TrendPoint *by_run = g_new0(TrendPoint, history_run_count(history) + 1);
-    for (guint i = 0; i < history_run_count(history); i++)
-        if (is_comparable(history_run(history, i)))
-            by_run[i].run = history_run(history, i);
-    for (guint32 test = 1; test < history_test_end(history); test++)
-        count_test(index, test, by_run);
-
-    const GPtrArray *configs = environments_configs(index->environments);
-    GArray *trends = g_array_new(FALSE, FALSE, sizeof(Trend));
-    g_array_set_clear_func(trends, trend_clear);
-    for (guint config = 0; config < configs->len; config++) {
-        Trend trend = {configs->pdata[config], g_array_new(FALSE, FALSE, sizeof(TrendPoint))};
-        for (guint i = 0; i < history_run_count(history); i++)
-            if (by_run[i].run && by_run[i].run->config == trend.config)
-                g_array_append_val(trend.points, by_run[i]);
-        if (trend.points->len)
-            g_array_append_val(trends, trend);
+    for (guint i = 0; i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
+        if (past_entries_are_known(past, run))
+            by_run[run->index] =
+                (TrendPoint){.run = run, .masked_tests = g_malloc0(history_test_end(history) / CHAR_BIT + 1)};
         else
-            trend_clear(&trend);
+            trend->unknown_runs++;
     }
-    return trends;
+    for (guint32 test = 1; test < history_test_end(history); test++)
+        count_test(past, index, test, by_run);
+    for (guint i = 0; i < history_run_count(history); i++)
+        if (by_run[i].run)
+            g_array_append_val(trend->points, by_run[i]);
+}
+
+static void add_trimmed_run(Trend *trend, const Run *run)
+{
+    TrendPoint point = {.run = run, .counts = run->extent.before_trim};
+    if (point.counts.tests && run->standing.credit != CREDIT_OTHER_BRANCH && !run->extent.broken)
+        g_array_append_val(trend->points, point);
+}
+
+static void point_clear(void *point)
+{
+    g_free(((TrendPoint *)point)->masked_tests);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    gint64 first = ((const TrendPoint *)a)->run->times.first;
+    gint64 second = ((const TrendPoint *)b)->run->times.first;
+    return (first > second) - (first < second);
+}
+
+Trend *trend_new(Project *project)
+{
+    const History *history = project->history;
+    Trend *trend = g_new0(Trend, 1);
+    trend->points = g_array_new(FALSE, FALSE, sizeof(TrendPoint));
+    g_array_set_clear_func(trend->points, point_clear);
+    const GPtrArray *emptied = history_emptied_runs(history);
+    for (guint i = 0; i < emptied->len; i++)
+        add_trimmed_run(trend, emptied->pdata[i]);
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
+    for (guint i = 0; i < history_run_count(history); i++) {
+        Run *run = history_run(history, i);
+        if (run->extent.trimmed)
+            add_trimmed_run(trend, run);
+        else if (is_comparable(run) && run->unpulled)
+            trend->unknown_runs++;
+        else if (is_comparable(run))
+            g_ptr_array_add(whole, run);
+    }
+    if (whole->len)
+        add_whole_runs(trend, project, whole);
+    g_array_sort(trend->points, compare_times);
+    return trend;
+}
+
+void trend_free(Trend *trend)
+{
+    g_array_unref(trend->points);
+    g_free(trend);
+}
+
+bool trend_point_masks(const TrendPoint *point, guint32 test)
+{
+    return point->masked_tests && point->masked_tests[test / CHAR_BIT] & bit_of(test);
 }

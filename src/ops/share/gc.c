@@ -1,13 +1,31 @@
 #include "ops/share/gc.h"
 
 #include "model/judge/trim.h"
+#include "ops/query/trend.h"
+
+/* A trimmed run keeps its place in the trend by its counts, and has no more use for its entries. */
+static void keep_counts(const GPtrArray *trimmed, const Trend *trend)
+{
+    g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < trend->points->len; i++)
+        g_hash_table_insert(points, (Run *)trend_point(trend, i)->run, (TrendPoint *)trend_point(trend, i));
+    for (guint i = 0; i < trimmed->len; i++) {
+        Run *run = trimmed->pdata[i];
+        const TrendPoint *point = g_hash_table_lookup(points, run);
+        if (point)
+            run->extent.before_trim = point->counts;
+        g_clear_pointer(&run->code.masks, g_bytes_unref);
+    }
+}
 
 GPtrArray *gc_choose(Project *project, guint keep, Collected *collected, GError **error)
 {
     History *history = project->history;
     guint runs = history_run_count(history);
     guint64 dropped;
+    g_autoptr(Trend) trend = trend_new(project);
     g_autoptr(GPtrArray) changed = history_trim(history, project->registry, keep, &dropped);
+    keep_counts(changed, trend);
     if (!facet_rules_check(project->registry->rules, error) || !project_end_reading(project, error))
         return NULL;
     guint removed = runs - history_run_count(history);

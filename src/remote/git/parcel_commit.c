@@ -91,6 +91,11 @@ Parcel *parcel_commit_read(CatFile *objects, const char *commit, const char *nam
         g_autoptr(GBytes) packed = cat_file_read_at_most(objects, path, MOST_FILE_BYTES, &header);
         if (!parcel_check_size(part, header.size, error))
             return NULL;
+        /* The header tells whether this one should have been there. */
+        if (!packed && part == PART_MASKS) {
+            parcel->parts[part] = g_bytes_new(NULL, 0);
+            continue;
+        }
         if (!packed) {
             error_set(error, "it has no part '%s'", parcel_part_names[part]);
             return NULL;

@@ -187,6 +187,7 @@ Parcel *parcel_pack(const PackSource *source, const Run *run, GError **error)
             return NULL;
     Parcel *parcel = parcel_new(NULL);
     parcel->parts[PART_ENTRIES] = run->code.entries ? g_bytes_ref(run->code.entries) : g_bytes_new(NULL, 0);
+    parcel->parts[PART_MASKS] = run->code.masks ? g_bytes_ref(run->code.masks) : g_bytes_new(NULL, 0);
     parcel->parts[PART_TESTS] = g_bytes_new(writer.tests->str, writer.tests->len);
     parcel->parts[PART_RESULTS] = join_columns(&writer);
     parcel->parts[PART_FACETS] = g_bytes_new(writer.facets->str, writer.facets->len);

@@ -6,6 +6,7 @@
 const char *const parcel_part_names[PART_COUNT] = {
     [PART_HEADER] = "run.json", [PART_ENTRIES] = "entries", [PART_TESTS] = "tests",
     [PART_RESULTS] = "results", [PART_FACETS] = "facets",   [PART_FAILURES] = "failures",
+    [PART_MASKS] = "masks",
 };
 
 Parcel *parcel_new(const char *name)

@@ -13,6 +13,7 @@ typedef enum {
     PART_RESULTS,
     PART_FACETS,
     PART_FAILURES,
+    PART_MASKS,
     PART_COUNT
 } ParcelPart;
 

@@ -40,6 +40,7 @@ static void write_extent(Json *root, const RunExtent *extent)
     json_set_text(root, "broken", extent->broken);
     json_set_text(root, "partial", extent->partial);
     json_set_int(root, "shards", extent->shard_count);
+    json_object_object_add(root, "before_trim", mask_counts_to_json(&extent->before_trim));
 }
 
 Json *run_to_json(const Run *run)
@@ -215,6 +216,8 @@ static void read_extent(KeyReader reader, RunExtent *extent)
     extent->broken = copy_text_or_null(reader, "broken");
     extent->partial = copy_text_or_null(reader, "partial");
     extent->shard_count = (guint)read_number(reader, "shards", 0, MOST_SHARDS);
+    if (json_member(reader.object, "before_trim"))
+        extent->before_trim = mask_counts_from_json(read_typed(reader, "before_trim", json_type_array));
 }
 
 static RunKind read_kind(KeyReader reader)

@@ -90,10 +90,22 @@ static bool unpack_entries(const Parcel *parcel, Json *header, Run *run, GError 
     return true;
 }
 
+static bool unpack_masks(const Parcel *parcel, Json *header, Run *run, GError **error)
+{
+    if (!json_has(json_member(header, "parts"), parcel_part_names[PART_MASKS]))
+        return true;
+    if (!check_digest(parcel, header, PART_MASKS, error))
+        return false;
+    if (g_bytes_get_size(parcel->parts[PART_MASKS]))
+        run->code.masks = g_bytes_ref(parcel->parts[PART_MASKS]);
+    return true;
+}
+
 static Run *read_run(const Parcel *parcel, Json *header, GError **error)
 {
     g_autoptr(Run) run = run_from_json(header, error);
-    if (!run || !check_name(parcel, run, error) || !unpack_entries(parcel, header, run, error))
+    if (!run || !check_name(parcel, run, error) || !unpack_entries(parcel, header, run, error) ||
+        !unpack_masks(parcel, header, run, error))
         return NULL;
     return g_steal_pointer(&run);
 }
@@ -247,7 +259,7 @@ Run *parcel_unpack(const Parcel *parcel, Glossary *glossary, GError **error)
     g_autoptr(Run) run = header ? read_run(parcel, header, error) : NULL;
     if (!run || !count_results(header, &unpacker.results, error))
         return NULL;
-    for (int part = PART_TESTS; part < PART_COUNT; part++)
+    for (int part = PART_TESTS; part <= PART_FAILURES; part++)
         if (!check_digest(parcel, header, part, error))
             return NULL;
     bool ok = unpack_tests(&unpacker, error) && unpack_facets(&unpacker, error) &&

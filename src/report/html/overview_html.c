@@ -102,7 +102,7 @@ void overview_print_html(const Overview *overview)
     html_put("</header><main>\n");
     for (int i = 0; i < HEAT_MAP_COUNT; i++)
         html_print_heat_map(&overview->maps[i]);
-    html_print_trends(overview->trends);
+    html_print_trends(overview);
     html_print_entries(overview);
     printf("</main><script>%s</script></body></html>\n", embedded_text(SCRIPT_PATH));
 }

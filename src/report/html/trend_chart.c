@@ -19,9 +19,9 @@ static const struct {
 static guint value_on(TrendLine line, const TrendPoint *point)
 {
     switch (line) {
-    case LINE_BY_RUNNER: return point->by_runner;
-    case LINE_MASKED: return point->masked;
-    default: return point->passing;
+    case LINE_BY_RUNNER: return point->counts.by_runner;
+    case LINE_MASKED: return point->counts.masked;
+    default: return point->counts.passing;
     }
 }
 
@@ -108,8 +108,8 @@ static void print_numbers(const Trend *trend)
         g_autofree char *label = run_label(point->run);
         g_autofree char *day = clock_format_day(point->run->times.first);
         html_put("<tr><td>%s%s</td><td>%s</td><td>%u</td><td>%u</td><td>%u</td><td>%u</td></tr>\n", label,
-                 point->run->lifted ? ", lifted" : "", day, point->tests, point->masked, point->passing,
-                 point->by_runner);
+                 point->run->lifted ? ", lifted" : "", day, point->counts.tests, point->counts.masked,
+                 point->counts.passing, point->counts.by_runner);
     }
     html_put("</tbody></table></div></details>");
 }
@@ -120,7 +120,8 @@ static void print_trend(const Trend *trend)
     guint64 tick = tick_for(trend);
     html_put("<figure><figcaption>Config <b>%s</b>: %u of %u masked in its newest run, %u of them passing"
              "</figcaption><svg viewBox='0 0 %d %d' role='img' aria-label='A chart of the numbers below'>",
-             trend->config, newest->masked, newest->tests, newest->passing, WIDTH, HEIGHT);
+             newest->run->config, newest->counts.masked, newest->counts.tests, newest->counts.passing, WIDTH,
+             HEIGHT);
     print_axes(trend, tick);
     for (TrendLine line = 0; line < LINE_COUNT; line++)
         print_line(trend, line, tick);
@@ -129,21 +130,26 @@ static void print_trend(const Trend *trend)
     html_put("</figure>\n");
 }
 
-void html_print_trends(const GArray *trends)
+void html_print_trends(const Overview *overview)
 {
     html_put("<section id='trend'><h2>Masked tests over time</h2>\n");
-    if (!trends->len) {
+    if (!overview->trend->points->len) {
         html_put("<p class='dim'>Nothing to show: the history has no whole run.</p></section>\n");
         return;
     }
-    html_put(
-        "<p class='dim'>Run by run, under today’s entries. An entry that has since been deleted shows only "
-        "in the runner’s line.</p><ul class='legend'>");
+    html_put("<p class='dim'>Run by run, under the entries that each had.</p><ul class='legend'>");
     for (TrendLine line = 0; line < LINE_COUNT; line++)
         html_put("<li><svg class='%s' width='32' height='10'><polyline points='0,5 32,5'/></svg> %s</li>",
                  lines[line].class, lines[line].meaning);
     html_put("</ul><div class='charts'>\n");
-    for (guint i = 0; i < trends->len; i++)
-        print_trend(&g_array_index(trends, Trend, i));
+    const GPtrArray *configs = overview->judgement->configs;
+    for (guint i = 0; i < configs->len; i++) {
+        g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(TrendPoint));
+        for (guint j = 0; j < overview->trend->points->len; j++)
+            if (trend_point(overview->trend, j)->run->config == configs->pdata[i])
+                g_array_append_vals(points, trend_point(overview->trend, j), 1);
+        if (points->len)
+            print_trend(&(Trend){.points = points});
+    }
     html_put("</div></section>\n");
 }

@@ -3,4 +3,4 @@
 
 #include "ops/query/overview.h"
 
-void html_print_trends(const GArray *trends);
+void html_print_trends(const Overview *overview);

@@ -32,6 +32,8 @@ enum {
     RUN_ENTRY_SET,
     RUN_MAY_HAVE_STOPPED_EARLY,
     RUN_COUNTS,
+    RUN_MASK_LIST,
+    RUN_BEFORE_TRIM,
 };
 
 static guint read_shard(Store *store, sqlite3_stmt *row, int column)
@@ -78,6 +80,7 @@ static GBytes *read_entry_set(Store *store, gint64 id, GHashTable *known)
 static RunCode read_code(Store *store, sqlite3_stmt *row, GHashTable *entry_sets)
 {
     gint64 entry_set = sqlite3_column_int64(row, RUN_ENTRY_SET);
+    gint64 mask_list = sqlite3_column_int64(row, RUN_MASK_LIST);
     return (RunCode){
         .commit = g_strdup(sql_text(row, RUN_COMMIT_ID)),
         .branch = g_strdup(sql_text(row, RUN_BRANCH)),
@@ -87,6 +90,7 @@ static RunCode read_code(Store *store, sqlite3_stmt *row, GHashTable *entry_sets
         .changes = read_changes(store, row),
         .packages = g_strdup(sql_text(row, RUN_PACKAGES)),
         .entries = entry_set ? read_entry_set(store, entry_set, entry_sets) : NULL,
+        .masks = mask_list ? read_entry_set(store, mask_list, entry_sets) : NULL,
     };
 }
 
@@ -134,6 +138,9 @@ static Run *read_header(Store *store, sqlite3_stmt *row, GHashTable *entry_sets)
         .partial = g_strdup(sql_text(row, RUN_PARTIAL)),
         .shard_count = read_shard(store, row, RUN_SHARD_COUNT),
     };
+    g_autoptr(Json) before_trim =
+        sql_text(row, RUN_BEFORE_TRIM) ? read_array(store, row, RUN_BEFORE_TRIM) : NULL;
+    run->extent.before_trim = mask_counts_from_json(before_trim);
     g_autoptr(Json) counts = read_array(store, row, RUN_COUNTS);
     for (size_t outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         run->stored_counts[outcome] = (guint)json_object_get_int(json_at(counts, outcome));
@@ -200,6 +207,14 @@ static void save_code(Store *store, gint64 run, const RunCode *code)
             run);
 }
 
+static void save_masks(Store *store, const Run *run)
+{
+    gint64 mask_list = run->code.masks ? save_entry_set(store, run->code.masks) : 0;
+    g_autoptr(Json) before_trim = mask_counts_to_json(&run->extent.before_trim);
+    sql_run(store, "UPDATE run SET mask_list = ?, before_trim = ? WHERE id = ?", "nti", mask_list,
+            before_trim ? json_line(before_trim) : NULL, run->number);
+}
+
 bool store_save_header(Store *store, Run *run, GError **error)
 {
     g_autoptr(Json) tags = facets_to_json(run->tags);
@@ -220,6 +235,7 @@ bool store_save_header(Store *store, Run *run, GError **error)
     run->number = sqlite3_last_insert_rowid(store->db);
     save_code(store, run->number, &run->code);
     unpulled_runs_save(store, run);
+    save_masks(store, run);
     for (guint i = 0; i < run->files->len; i++) {
         const RunFile *file = run_file(run, i);
         sql_run(store, "INSERT OR IGNORE INTO run_file VALUES (?, ?, ?, ?, ?, ?)", "ittiti", run->number,

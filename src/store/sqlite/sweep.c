@@ -8,7 +8,8 @@ bool store_sweep(Store *store, GError **error)
                "DELETE FROM test WHERE NOT EXISTS (SELECT 1 FROM unpulled)"
                " AND id NOT IN (SELECT test FROM result);"
                "DELETE FROM suite WHERE id NOT IN (SELECT suite FROM test);"
-               "DELETE FROM entry_set WHERE id NOT IN (SELECT entry_set FROM run WHERE entry_set NOT NULL);"
+               "DELETE FROM entry_set WHERE id NOT IN (SELECT entry_set FROM run WHERE entry_set NOT NULL)"
+               " AND id NOT IN (SELECT mask_list FROM run WHERE mask_list NOT NULL);"
                "DELETE FROM facet_set WHERE id NOT IN (SELECT facets FROM result WHERE facets NOT NULL)");
     return sql_check(store, error);
 }
