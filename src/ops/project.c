@@ -183,6 +183,7 @@ bool project_load_history_from(Project *project, Store *store, GError **error)
     project->history = history;
     if (!store_load_last_pull(store, &project->last_pull, error))
         return false;
+    history_set_gap(history, project->last_pull.unread || project->last_pull.met_newer);
     mark_runs_apply(history, project->registry);
     project_place_runs(project);
     return true;

@@ -5,7 +5,7 @@
 
 bool advice_can_narrow(const Assessment *assessment)
 {
-    if (assessment_is_held_by_doubt(assessment) || assessment->pull_need)
+    if (assessment_is_held_by_doubt(assessment) || assessment->pull_need || assessment->is_held_by_gap)
         return false;
     for (guint i = 0; assessment->verdict == VERDICT_PARTIAL && i < assessment->cells->len; i++)
         if (cell_is_proven(assessment_cell(assessment, i)))
@@ -110,6 +110,10 @@ char *advice_next_command(const Project *project, const Judgement *judgement, co
     if (advice_can_narrow(assessment)) {
         *purpose = "print the patch that frees the proven tests";
         return g_strconcat(project->program, " prune --narrow ", id, NULL);
+    }
+    if (assessment->is_held_by_gap) {
+        *purpose = "see which runs cannot be read, and what to do";
+        return g_strconcat(project->program, " pull", NULL);
     }
     const Cell *cell = assessment_obstacle(assessment);
     if (assessment->nearest_test) {

@@ -16,8 +16,9 @@ bool store_visit_shared(Store *store, void (*visit)(void *data, const SharedFile
 bool store_note_shared(Store *store, const char *remote, const char *parcel, const Run *run, GError **error);
 
 typedef struct {
-    gint64 at;    /* 0 if there was none */
-    guint unread; /* the runs that it could not read */
+    gint64 at;      /* 0 if there was none */
+    guint unread;   /* the runs that it could not read */
+    bool met_newer; /* a pull, even a later one, found runs in a later format */
 } LastPull;
 
 bool store_load_last_pull(Store *store, LastPull *pull, GError **error);

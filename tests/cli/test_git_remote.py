@@ -12,7 +12,7 @@ import threading
 import parcels
 import pytest
 from checkout import play, verdict
-from harness import UNSKIP, json_lines
+from harness import UNSKIP, entry, json_lines
 from remotes import Team, contents
 
 SECRET = "hunter2"
@@ -221,7 +221,7 @@ def test_a_fetch_that_breaks_off_stores_nothing_and_calls_no_run_damaged(team):
     laptop = team.clone()
     log = over_ssh(team, laptop, f'[ "$(wc -l <{team.folder}/connections)" = 1 ] || {{ echo reset >&2; exit 1; }}')
     assert "cannot pull from origin: reset" in laptop.refusal("pull")
-    assert len(log.read_text().splitlines()) == 3 and laptop.json("runs")["runs"] == []
+    assert len(log.read_text().splitlines()) == 2 and laptop.json("runs")["runs"] == []
 
 
 def test_a_newer_remote_says_so_and_gives_its_older_runs(team):
@@ -265,11 +265,43 @@ def test_a_damaged_run_does_not_block_the_good_ones(team, cause):
     laptop = team.clone()
     said = laptop.unskip("pull", code=1).stderr
     assert cause in said and f"`git push origin :{ref}` deletes it" in said
-    assert verdict(laptop) == "removable"
+    assert (len(laptop.json("runs")["runs"]), verdict(laptop)) == (3, "untested")
     assert "with 1 run unreadable" in laptop.unskip("status").stdout
     laptop.git("push", "origin", f":{ref}")
     laptop.unskip("pull")
     assert "unreadable" not in laptop.unskip("status").stdout
+    assert verdict(laptop) == "removable"
+
+
+@pytest.mark.parametrize("gap", ["damaged", "newer"])
+def test_nothing_goes_while_a_run_that_may_hold_a_failure_cannot_be_read(team, gap):
+    ci = team.found(entry(), entry(match={"name": "gone"}), entry(match={"name": "b*"}))
+    ci.ingest({"s::a": "pass", "s::b1": "pass", "s::b2": "fail"}, "--complete", "--push", times=3)
+    laptop = team.pulled()
+    patch = laptop.unskip("prune", "--narrow").stdout
+    assert laptop.verdicts() == ["removable", "dead", "partial"] and "b2" in patch
+    ref = {"damaged": f"{parcels.RUNS}{1:016}-{0:032}", "newer": "refs/unskip/2/anything"}[gap]
+    team.git("update-ref", ref, "main")
+    laptop.unskip("pull", code=(1, 2))
+    assert laptop.verdicts() == ["untested", "untested", "partial"]
+    assert laptop.unskip("prune", "--narrow").stdout == ""
+    assert "`unskip pull` says why" in laptop.unskip("status").stderr
+    team.git("update-ref", "-d", ref)
+    laptop.unskip("pull")
+    assert laptop.unskip("prune", "--narrow").stdout == patch
+
+
+def test_a_full_disk_calls_no_run_damaged(team):
+    ci = team.found()
+    noise = random.Random(1).randbytes(400_000).hex()
+    ci.ingest(
+        json_lines(*({"test": noise[at : at + 200], "outcome": "pass"} for at in range(0, len(noise), 200))), "--push"
+    )
+    laptop = team.clone()
+    limited = ["sh", "-c", 'trap "" XFSZ; ulimit -f 500; exec "$0" pull', UNSKIP]
+    done = subprocess.run(limited, cwd=laptop.path, capture_output=True, text=True)
+    assert done.returncode == 2 and "cannot pull from origin" in done.stderr and "delete" not in done.stderr
+    assert laptop.json("pull")["added"] == 1
 
 
 WRONG_PARTS = [

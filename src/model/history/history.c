@@ -18,6 +18,7 @@ typedef struct {
 struct History {
     GPtrArray *runs;
     GPtrArray *emptied_runs;
+    bool has_gap;
     Lineage lineage;
     Dictionary *dictionary;
     RowReader *reader;
@@ -150,6 +151,16 @@ Unpulled *history_unpulled(const History *history, RunChoice runs)
             unpulled_add(all, run->unpulled);
     }
     return all;
+}
+
+void history_set_gap(History *history, bool has_gap)
+{
+    history->has_gap = has_gap;
+}
+
+bool history_has_gap(const History *history)
+{
+    return history->has_gap;
 }
 
 void history_set_lineage(History *history, const Lineage *lineage)

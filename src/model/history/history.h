@@ -38,6 +38,9 @@ typedef enum { RUNS_ALL, RUNS_NOT_FOREIGN } RunChoice;
 
 /* All that those runs lack. It has no tests if they are whole. */
 Unpulled *history_unpulled(const History *history, RunChoice runs);
+/* A gap is a run of the team's that could not be read. Any test may have failed in it. */
+void history_set_gap(History *history, bool has_gap);
+bool history_has_gap(const History *history);
 
 void history_set_lineage(History *history, const Lineage *lineage);
 const Lineage *history_lineage(const History *history);

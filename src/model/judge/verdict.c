@@ -353,6 +353,8 @@ static const char *find_fault(const HistoryIndex *index)
 {
     if (!facet_rules_check(index->registry->rules, NULL))
         return "a facet rule gave up";
+    if (history_has_gap(index->history))
+        return "its tests may have failed in a run that the last pull could not read";
     return history_check(index->history, NULL) ? NULL : "the history could not be read";
 }
 
@@ -377,6 +379,7 @@ Judgement *judgement_new(const Registry *registry, const History *history)
         const Entry *entry = registry->entries->pdata[i];
         Assessment assessment = {
             .entry = entry,
+            .is_held_by_gap = history_has_gap(history),
             .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
             .inapplicable_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
         };

@@ -36,6 +36,7 @@ typedef struct {
     GArray *inapplicable_cells; /* apart from those, as they need neither the entry nor proof */
     guint passing, failing, untested;
     bool on_dirty_tree;
+    bool is_held_by_gap;    /* see history_has_gap(); it is neither deleted nor narrowed */
     bool misses_narrowly;   /* it would match a known test but for `when`, a run tag or a sample's facet */
     char *why;              /* for a verdict that the cells do not explain */
     const char *absent_key; /* a facet that it names and no test has */

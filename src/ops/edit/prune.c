@@ -29,7 +29,7 @@ static const char *why_not_demoted(const Project *project, const Assessment *ass
 
 static bool may_be_narrowed(const Assessment *assessment)
 {
-    if (assessment_is_held_by_doubt(assessment))
+    if (assessment_is_held_by_doubt(assessment) || assessment->is_held_by_gap)
         return false;
     return assessment->verdict == VERDICT_PARTIAL || assessment->verdict == VERDICT_PASSING;
 }
@@ -64,6 +64,8 @@ static Edit *plan_edit(const Project *project, const Narrower *narrower, const A
         *obstacle = assessment->why;
     else if (options->demote)
         *obstacle = why_not_demoted(project, assessment);
+    else if (assessment->is_held_by_gap)
+        *obstacle = "the last pull could not read every run";
     else if (assessment_is_held_by_doubt(assessment) && assessment->passing)
         *obstacle = "a pass does not answer its reason, so it is never narrowed, and only --force deletes it";
     else if (!narrower)

@@ -162,6 +162,10 @@ static void note_pull_need(Project *project, const Judgement *judgement, PullNee
 
 void status_note_set_up(Project *project, const Judgement *judgement)
 {
+    if (history_has_gap(project->history))
+        project_note(project,
+                     "no entry is stale while the remote has runs that cannot be read; `%s pull` says why",
+                     project->program);
     note_runs_without_credit(project);
     note_unlisted_configs(project);
     suggest_label(project, judgement);

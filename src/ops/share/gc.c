@@ -23,6 +23,8 @@ GPtrArray *gc_choose(Project *project, guint keep, Collected *collected, GError 
     History *history = project->history;
     guint runs = history_run_count(history);
     guint64 dropped;
+    /* The verdicts that must hold are those that come back when the gap closes. */
+    history_set_gap(history, false);
     g_autoptr(Trend) trend = trend_new(project);
     g_autoptr(GPtrArray) changed = history_trim(history, project->registry, keep, &dropped);
     keep_counts(changed, trend);

@@ -14,6 +14,7 @@ typedef struct {
     Remote *remote;
     Pulled *pulled;
     GHashTable *asked; /* the parcels that were asked for */
+    bool met_newer;
 
     Glossary *glossary;
     GPtrArray *runs;
@@ -43,12 +44,23 @@ static void pull_clear(Pull *pull)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pull, pull_clear)
 
+/* With each batch, so that a pull that is cut short leaves no passes without word of what they lack. */
+static bool note_gaps(const Pull *pull, Store *store, GError **error)
+{
+    LastPull last;
+    if (!store_load_last_pull(store, &last, error))
+        return false;
+    last.unread = MAX(last.unread, pull->pulled->unread->len);
+    last.met_newer |= pull->met_newer;
+    return store_save_last_pull(store, last, error);
+}
+
 static bool store_batch(Pull *pull, GError **error)
 {
-    if (!pull->runs->len)
+    if (!pull->runs->len && !pull->met_newer)
         return true;
     g_autoptr(Store) store = project_open_store(pull->project, error);
-    if (!store)
+    if (!store || !note_gaps(pull, store, error))
         return false;
     for (guint i = 0; i < pull->runs->len; i++)
         if (!store_note_shared(store, pull->remote->key, pull->names->pdata[i], pull->runs->pdata[i], error))
@@ -122,6 +134,7 @@ static bool fetch_all(Pull *pull, Holdings *holdings, GError **error)
     while (true) {
         if (!remote_list(pull->remote, holdings, error))
             return false;
+        pull->met_newer = holdings->has_newer;
         g_autoptr(GPtrArray) wanted = choose_parcels(pull, holdings, error);
         guint unread = pull->pulled->unread->len;
         if (!wanted || !remote_fetch(pull->remote, wanted, &receiver, error))

@@ -179,14 +179,23 @@ static bool hand_over(GitRemote *git, NameSpan span, const Receiver *receiver, G
     return true;
 }
 
+/* A full disk or a dropped connection fails a fetch too, and the user must not be told to delete a run then.
+ */
+static bool tells_of_bad_object(const GError *fault)
+{
+    return g_regex_match_simple(
+        "(?i)corrupt|bad (tree )?object|(missing|invalid) \\w* ?object|unable to read [0-9a-f]{40}|"
+        "inflate|fsck|necessary objects|not our ref|unadvertised object",
+        fault->message, G_REGEX_RAW, 0);
+}
+
 /* One damaged object fails a whole fetch, so its run is found by halving. */
 static bool fetch_span(GitRemote *git, NameSpan span, const Receiver *receiver, GError **error)
 {
     g_autoptr(GError) fault = NULL;
     if (download(git, span, &fault))
         return hand_over(git, span, receiver, error);
-    bool remote_is_at_fault = git->unfetchable == MOST_UNFETCHABLE || !list_again(git, NULL);
-    if (remote_is_at_fault)
+    if (!tells_of_bad_object(fault) || git->unfetchable == MOST_UNFETCHABLE || !list_again(git, NULL))
         return fail(error, "%s", fault->message);
     if (span.count == 1) {
         git->unfetchable++;

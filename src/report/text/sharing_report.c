@@ -107,5 +107,5 @@ bool last_pull_is_due(const Project *project)
     const LastPull *pull = &project->last_pull;
     if (!pull->at)
         return project->registry->remote != NULL;
-    return pull->unread || g_get_real_time() - pull->at >= G_TIME_SPAN_DAY;
+    return pull->unread || pull->met_newer || g_get_real_time() - pull->at >= G_TIME_SPAN_DAY;
 }

@@ -33,12 +33,14 @@ bool store_load_last_pull(Store *store, LastPull *pull, GError **error)
     const char *query = "SELECT value FROM setting WHERE name = ?";
     pull->at = sql_run(store, query, "t", "pulled_at");
     pull->unread = (guint)sql_run(store, query, "t", "unread_runs");
+    pull->met_newer = sql_run(store, query, "t", "met_newer");
     return sql_check(store, error);
 }
 
 bool store_save_last_pull(Store *store, LastPull pull, GError **error)
 {
-    sql_run(store, "INSERT OR REPLACE INTO setting VALUES ('pulled_at', ?), ('unread_runs', ?)", "ii",
-            pull.at, (gint64)pull.unread);
+    sql_run(store,
+            "INSERT OR REPLACE INTO setting VALUES ('pulled_at', ?), ('unread_runs', ?), ('met_newer', ?)",
+            "iii", pull.at, (gint64)pull.unread, (gint64)pull.met_newer);
     return sql_check(store, error);
 }
