@@ -129,8 +129,9 @@ def test_users_text_never_acts_on_a_terminal(project):
         assert not re.search("[\x1b\x07\x9b\u202e]|\n::", project.on_terminal(*command, NO_COLOR="1"))
 
 
-def test_the_demo_shows_what_the_readme_shows(tmp_path):
+def test_the_demo_shows_what_the_manual_shows(tmp_path):
     command = [ROOT / "demo/run", UNSKIP, tmp_path / "demo", sys.executable]
     output = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True).stdout
-    shown = "".join(re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S))
+    pages = (ROOT / "README.md").read_text() + (ROOT / "docs/sweep.md").read_text()
+    shown = "".join(re.findall(r"```console\n(.*?)```", pages, re.S))
     assert [line for line in shown.splitlines() if line.strip() != "..." and line not in output] == []
