@@ -116,7 +116,8 @@ def test_the_adoption_guide(project, shell):
     shell(sweep_and_commit)
     assert re.findall(r'reason="(.*)"', project.git("show", "HEAD:tests/test_ops.py")) == ["wrong axis"]
 
-    shell(init + add + gate)
+    assert "Next:\n  unskip sweep " in shell(init)
+    shell(add + gate)
     assert sorted(expect for expect, _ in masks(project)) == ["skip", "xfail", "xfail"]
 
     fix_all_but_int8(project)

@@ -83,6 +83,9 @@ void init_print_text(const char *path, const Starter *starter, const char *progr
     term_line(STYLE_BOLD, "Next:");
     g_autoptr(Hints) hints = hints_new();
     suggest_checking_guesses(hints, found, program);
+    if (includes_any && command)
+        hints_add_words(hints, program, "sweep",
+                        "run the masked tests, and print a patch for those that pass");
     hints_add_words(hints, program, "ingest FILE", "store a run's results, such as JUnit XML");
     if (includes_any)
         hints_add_words(hints, program, "status", "see which entries can go");
