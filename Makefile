@@ -81,7 +81,7 @@ demo: $(BUILD)/unskip
 
 test: $(BUILD)/unskip $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --quiet
-	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -n $(WORKERS) -p no:cacheprovider $(TEST_OPTIONS) tests/cli tests/screens
+	UNSKIP="$(abspath $(BUILD)/unskip)" $(PYTHON) -m pytest -q -n $(WORKERS) -p no:cacheprovider $(TEST_OPTIONS) tests/cli tests/screens
 
 # What the tests below take from conda-forge. CI downloads it all while it builds.
 .PHONY: environments onnx-env pytest-envs runners-env
@@ -93,20 +93,20 @@ onnx-env:
 	scripts/onnx-env $(ONNX_ENV) 1.26.0
 
 test-onnx: $(BUILD)/unskip onnx-env
-	UNSKIP=$(abspath $(BUILD)/unskip) ONNX_ENV=$(abspath $(ONNX_ENV)) \
+	UNSKIP="$(abspath $(BUILD)/unskip)" ONNX_ENV="$(abspath $(ONNX_ENV))" \
 	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/onnx
 
 test-browser: $(BUILD)/unskip
 	scripts/install-deps test-browser
-	UNSKIP=$(abspath $(BUILD)/unskip) $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
+	UNSKIP="$(abspath $(BUILD)/unskip)" $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
 
 RUNNERS_ENV ?= $(BUILD)/envs/runners
 
 runners-env:
-	test -x $(RUNNERS_ENV)/bin/lit || micromamba create -q -y -p $(abspath $(RUNNERS_ENV)) -c conda-forge 'lit>=22' 'cmake>=4.4'
+	test -x $(RUNNERS_ENV)/bin/lit || micromamba create -q -y -p "$(abspath $(RUNNERS_ENV))" -c conda-forge 'lit>=22' 'cmake>=4.4'
 
 test-runners: $(BUILD)/unskip runners-env
-	UNSKIP=$(abspath $(BUILD)/unskip) NEW_LIT=$(abspath $(RUNNERS_ENV))/bin/lit \
+	UNSKIP="$(abspath $(BUILD)/unskip)" NEW_LIT="$(abspath $(RUNNERS_ENV))/bin/lit" \
 	    PATH="$(abspath $(RUNNERS_ENV))/bin:$$PATH" \
 	    $(PYTHON) -m pytest -q -n $(WORKERS) -p no:cacheprovider tests/cli/test_runners.py tests/cli/test_lit_marks.py \
 	    -k 'test_lit or test_ctest'
@@ -115,12 +115,12 @@ PYTEST_MAJORS ?= 8 9
 PYTEST_ENV = $(abspath $(BUILD))/envs/pytest-$$major
 
 pytest-envs:
-	for major in $(PYTEST_MAJORS); do scripts/pytest-env $(PYTEST_ENV) $$major || exit; done
+	for major in $(PYTEST_MAJORS); do scripts/pytest-env "$(PYTEST_ENV)" $$major || exit; done
 
 test-pytests: $(BUILD)/unskip pytest-envs
 	for major in $(PYTEST_MAJORS); do \
-	    $(PYTEST_ENV)/bin/python -m pytest --version && \
-	    UNSKIP=$(abspath $(BUILD)/unskip) UNSKIP_TEST_PYTHON=$(PYTEST_ENV)/bin/python \
+	    "$(PYTEST_ENV)/bin/python" -m pytest --version && \
+	    UNSKIP="$(abspath $(BUILD)/unskip)" UNSKIP_TEST_PYTHON="$(PYTEST_ENV)/bin/python" \
 	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_plugin*.py || exit; \
 	done
 

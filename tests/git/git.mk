@@ -13,10 +13,10 @@ $(BUILD)/vcs-probe: $(PROBE_SOURCES:%.c=$(BUILD)/%.o) $(PROBE_USES)
 test: $(BUILD)/vcs-probe
 
 git-env:
-	scripts/with-new-git $(abspath $(GIT_ENV)) git --version
+	scripts/with-new-git "$(abspath $(GIT_ENV))" git --version
 
 test-git: $(BUILD)/unskip $(BUILD)/vcs-probe
-	UNSKIP=$(abspath $(BUILD)/unskip) UNSKIP_EVERY_REPOSITORY=1 scripts/with-new-git $(abspath $(GIT_ENV)) \
+	UNSKIP="$(abspath $(BUILD)/unskip)" UNSKIP_EVERY_REPOSITORY=1 scripts/with-new-git "$(abspath $(GIT_ENV))" \
 	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/cli/test_repositories.py \
 	    tests/cli/test_repository_verdicts.py
 

@@ -13,7 +13,7 @@ $(BUILD)/posix/unskip $(BUILD)/posix/lift-probe:
 .SILENT: $(BUILD)/src/base/platform_posix.o
 
 test-posix: $(BUILD)/posix/unskip $(BUILD)/posix/lift-probe
-	UNSKIP=$(abspath $(BUILD)/posix/unskip) UNSKIP_POSIX=1 \
+	UNSKIP="$(abspath $(BUILD)/posix/unskip)" UNSKIP_POSIX=1 \
 	    $(PYTHON) -m pytest -q -n $(WORKERS) -p no:cacheprovider -m 'not unsanitized' $(TEST_OPTIONS) $(POSIX_TESTS)
 
 -include $(BUILD)/src/base/platform_posix.d

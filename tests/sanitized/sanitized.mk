@@ -5,7 +5,7 @@ PROBE_SOURCES += tests/sanitized/libgit2_shim.c
 
 # A fixed address and static runtimes make the program start faster, and the tests start it thousands of times.
 SANITIZED = BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
-    LDFLAGS='-no-pie -static-libasan -static-libubsan $(abspath $(LIBGIT2_SHIM))'
+    LDFLAGS='-no-pie -static-libasan -static-libubsan $(LIBGIT2_SHIM)'
 
 .PHONY: sanitized test-sanitized
 .SILENT: $(LIBGIT2_SHIM)
