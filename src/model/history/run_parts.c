@@ -199,6 +199,20 @@ bool run_correct(Run *stored, const Run *header, guint files_given)
     return now_complete || now_lifted;
 }
 
+bool run_may_fail_again(const Run *run)
+{
+    bool is_undated = false;
+    for (guint i = 0; i < run->files->len; i++)
+        is_undated |= !run_file(run, i)->written_at;
+    if (!is_undated)
+        return false;
+    if (!knows_outcomes(run))
+        return true;
+    guint outcomes[OUTCOME_COUNT];
+    run_count(run, outcomes);
+    return outcomes[OUTCOME_FAIL] || outcomes[OUTCOME_ERROR] || outcomes[OUTCOME_XFAIL];
+}
+
 unsigned run_claims(const Run *run)
 {
     enum { CLAIM_COMPLETE = 1, CLAIM_LIFTED = 2, CLAIM_BROKEN = 4 };

@@ -17,5 +17,8 @@ void run_top_up(Run *run, const GPtrArray *parts);
 /* Someone who forgot --complete or --lifted gives the same files again with it. Returns whether that changed
  * the stored run. */
 bool run_correct(Run *stored, const Run *header, guint files_given);
+/* Whether it has a failure and a file without a date. The same bytes at a later time may then be a new
+ * failure. */
+bool run_may_fail_again(const Run *run);
 /* A bit for each thing that can be learnt of a run afterwards: complete, lifted, broken. They are stored. */
 unsigned run_claims(const Run *run);

@@ -7,22 +7,44 @@ typedef struct {
     History *stored;    /* headers only */
     GHashTable *owners; /* by fingerprint, the stored run that has the file */
     GPtrArray *changed; /* the stored runs that have to be saved */
+    GHashTable *fresh;  /* the arrivals that have something new */
     Merged *merged;
 } Join;
 
-/* The stored run that has one of the run's files, and whether the store has them all. */
-static Run *find_owner(const Join *join, const Run *run, bool *has_all)
+/* The stored runs that have some of an arrival's files. */
+typedef struct {
+    GPtrArray *runs;
+    bool have_all;
+} Owners;
+
+static void owners_clear(Owners *owners)
 {
-    Run *owner = NULL;
-    *has_all = true;
+    g_ptr_array_unref(owners->runs);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Owners, owners_clear)
+
+static Owners find_owners(const Join *join, const Run *run)
+{
+    Owners owners = {.runs = g_ptr_array_new(), .have_all = true};
     for (guint i = 0; i < run->files->len; i++) {
         Run *found = g_hash_table_lookup(join->owners, run_file(run, i)->fingerprint.hex);
-        if (found)
-            owner = found;
-        else
-            *has_all = false;
+        if (!found)
+            owners.have_all = false;
+        else if (!g_ptr_array_find(owners.runs, found, NULL))
+            g_ptr_array_add(owners.runs, found);
     }
-    return owner;
+    return owners;
+}
+
+static bool has_news(const Owners *owners, const Run *run)
+{
+    if (!owners->have_all)
+        return true;
+    for (guint i = 0; i < owners->runs->len; i++)
+        if (run_latest_time(run) <= run_latest_time(owners->runs->pdata[i]))
+            return false;
+    return run_may_fail_again(run);
 }
 
 static void note_changed(Join *join, Run *run)
@@ -37,11 +59,8 @@ static void note_files(Join *join, Run *owner)
         g_hash_table_insert(join->owners, g_strdup(run_file(owner, i)->fingerprint.hex), owner);
 }
 
-/* The files were given again elsewhere, with flags that say more. */
-static bool correct_owner(Join *join, Run *owner, const Run *run, GError **error)
+static bool break_owner(Join *join, Run *owner, const Run *run, GError **error)
 {
-    if (run_correct(owner, run, run->files->len))
-        note_changed(join, owner);
     if (!run->extent.broken || owner->extent.broken)
         return true;
     if (!history_load_run(join->stored, owner, error))
@@ -49,6 +68,31 @@ static bool correct_owner(Join *join, Run *owner, const Run *run, GError **error
     run_mark_broken(owner, run->extent.broken);
     note_changed(join, owner);
     return true;
+}
+
+/* The files were given again elsewhere, with flags that say more. Those of several runs make none complete.
+ */
+static bool correct_owners(Join *join, const GPtrArray *owners, const Run *run, GError **error)
+{
+    if (owners->len == 1 && run_correct(owners->pdata[0], run, run->files->len))
+        note_changed(join, owners->pdata[0]);
+    for (guint i = 0; i < owners->len; i++)
+        if (!break_owner(join, owners->pdata[i], run, error))
+            return false;
+    return true;
+}
+
+/* A file that a build cache restored can be in runs of other commits. Those stay apart, and the judge counts
+ * its passes once. */
+static Run *find_same_run(const Join *join, const Owners *owners, const Run *run)
+{
+    for (guint i = 0; i < owners->runs->len; i++) {
+        Run *owner = owners->runs->pdata[i];
+        g_autofree char *conflict = run_conflict(owner, run, join->project->registry->policy.labels);
+        if (!conflict)
+            return owner;
+    }
+    return NULL;
 }
 
 static Run *find_continued(const Join *join, const Run *run)
@@ -66,12 +110,14 @@ static Run *find_continued(const Join *join, const Run *run)
 static bool join_run(Join *join, Run **arrival, GError **error)
 {
     Run *run = *arrival;
-    bool has_all;
-    Run *owner = find_owner(join, run, &has_all);
-    if (has_all) {
+    g_auto(Owners) owners = find_owners(join, run);
+    if (owners.have_all && !correct_owners(join, owners.runs, run, error))
+        return false;
+    if (!g_hash_table_contains(join->fresh, run) || !has_news(&owners, run)) {
         join->merged->known++;
-        return !owner || correct_owner(join, owner, run, error);
+        return true;
     }
+    Run *owner = find_same_run(join, &owners, run);
     Run *target = owner ? owner : find_continued(join, run);
     if (target) {
         if (!history_load_run(join->stored, target, error))
@@ -97,13 +143,13 @@ static bool adopt_new_runs(const Join *join, Store *store, const Arrivals *arriv
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
     for (guint i = 0; i < arrivals->runs->len; i++) {
         Run *run = arrivals->runs->pdata[i];
-        bool has_all;
-        find_owner(join, run, &has_all);
-        if (has_all)
+        g_auto(Owners) owners = find_owners(join, run);
+        if (!has_news(&owners, run))
             continue;
         if (!history_load_run(arrivals->history, run, error))
             return false;
         g_ptr_array_add(fresh, run);
+        g_hash_table_add(join->fresh, run);
     }
     Arrivals fresh_arrivals = *arrivals;
     fresh_arrivals.runs = fresh;
@@ -117,8 +163,15 @@ bool join_runs(Project *project, Store *store, const Arrivals *arrivals, Merged 
         return false;
     g_autoptr(GHashTable) owners = history_file_owners(stored);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    g_autoptr(GHashTable) fresh = g_hash_table_new(NULL, NULL);
     Join join = {
-        .project = project, .stored = stored, .owners = owners, .changed = changed, .merged = merged};
+        .project = project,
+        .stored = stored,
+        .owners = owners,
+        .changed = changed,
+        .fresh = fresh,
+        .merged = merged,
+    };
     if (!adopt_new_runs(&join, store, arrivals, error))
         return false;
     for (guint i = 0; i < arrivals->runs->len; i++)

@@ -5,10 +5,15 @@
 struct Ledger {
     const Remote *remote;
     const Holdings *holdings;
-    GHashTable *there;  /* the remote's parcels */
-    GHashTable *here;   /* those that were pushed or pulled */
-    GHashTable *claims; /* by fingerprint, of each file that the remote has */
+    GHashTable *there; /* the remote's parcels */
+    GHashTable *here;  /* those that were pushed or pulled */
+    GHashTable *files; /* by fingerprint, a RemoteFile for each that the remote has */
 };
+
+typedef struct {
+    unsigned claims;
+    gint64 stored_at; /* of its newest parcel */
+} RemoteFile;
 
 static void add_file(void *data, const SharedFile *file)
 {
@@ -18,8 +23,13 @@ static void add_file(void *data, const SharedFile *file)
     bool was_dropped = ledger->holdings->was_trimmed && g_str_equal(file->remote, ledger->remote->key);
     if (!was_dropped && !ledger_remote_has(ledger, file->parcel))
         return;
-    unsigned claims = GPOINTER_TO_UINT(g_hash_table_lookup(ledger->claims, file->fingerprint));
-    g_hash_table_insert(ledger->claims, g_strdup(file->fingerprint), GUINT_TO_POINTER(claims | file->claims));
+    RemoteFile *known = g_hash_table_lookup(ledger->files, file->fingerprint);
+    if (!known) {
+        known = g_new0(RemoteFile, 1);
+        g_hash_table_insert(ledger->files, g_strdup(file->fingerprint), known);
+    }
+    known->claims |= file->claims;
+    known->stored_at = MAX(known->stored_at, parcel_name_time(file->parcel));
 }
 
 Ledger *ledger_load(Store *store, const Remote *remote, const Holdings *holdings, GError **error)
@@ -30,7 +40,7 @@ Ledger *ledger_load(Store *store, const Remote *remote, const Holdings *holdings
         .holdings = holdings,
         .there = g_hash_table_new(g_str_hash, g_str_equal),
         .here = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
     for (guint i = 0; i < holdings->names->len; i++)
         g_hash_table_add(ledger->there, holdings->names->pdata[i]);
@@ -41,7 +51,7 @@ void ledger_free(Ledger *ledger)
 {
     g_hash_table_unref(ledger->there);
     g_hash_table_unref(ledger->here);
-    g_hash_table_unref(ledger->claims);
+    g_hash_table_unref(ledger->files);
     g_free(ledger);
 }
 
@@ -59,10 +69,10 @@ bool ledger_remote_has_run(const Ledger *ledger, const Run *run)
 {
     unsigned untold = run_claims(run);
     for (guint i = 0; i < run->files->len; i++) {
-        void *claims;
-        if (!g_hash_table_lookup_extended(ledger->claims, run_file(run, i)->fingerprint.hex, NULL, &claims))
+        const RemoteFile *known = g_hash_table_lookup(ledger->files, run_file(run, i)->fingerprint.hex);
+        if (!known || (known->stored_at < run->times.stored && run_may_fail_again(run)))
             return false;
-        untold &= ~GPOINTER_TO_UINT(claims);
+        untold &= ~known->claims;
     }
     return !untold;
 }

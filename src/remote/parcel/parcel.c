@@ -38,6 +38,11 @@ char *parcel_make_name(gint64 stored_at, GBytes *header)
     return g_strdup_printf("%016" G_GINT64_FORMAT "-%s", stored_at, digest.hex);
 }
 
+gint64 parcel_name_time(const char *name)
+{
+    return g_ascii_strtoll(name, NULL, 10);
+}
+
 bool parcel_name_is_valid(const char *name)
 {
     enum { TIME_DIGITS = 16, DIGEST_DIGITS = 32 };

@@ -30,6 +30,7 @@ void parcel_free(Parcel *parcel);
 size_t parcel_size(const Parcel *parcel);
 
 char *parcel_make_name(gint64 stored_at, GBytes *header);
+gint64 parcel_name_time(const char *name);
 bool parcel_name_is_valid(const char *name);
 /* Fails if the part is past its limit. */
 bool parcel_check_size(ParcelPart part, guint64 size, GError **error);
