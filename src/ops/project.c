@@ -184,8 +184,8 @@ bool project_load_history_from(Project *project, Store *store, GError **error)
     if (!store_load_last_pull(store, &project->last_pull, error))
         return false;
     history_set_gap(history, project->last_pull.unread || project->last_pull.met_newer);
-    mark_runs_apply(history, project->registry);
     project_place_runs(project);
+    mark_runs_apply(history, project->registry);
     return true;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     char *version;
     GHashTable *tests;     /* ids; without parameters, unless the mark is on some */
     GHashTable *passed_by; /* ids */
+    GPtrArray *listings;   /* the runs that show its tests */
 } MarkFacts;
 
 bool run_is_of_marks(const Run *run)
@@ -29,6 +30,7 @@ static void facts_free(void *data)
     g_free(facts->version);
     g_hash_table_unref(facts->tests);
     g_hash_table_unref(facts->passed_by);
+    g_ptr_array_unref(facts->listings);
     g_free(facts);
 }
 
@@ -39,6 +41,7 @@ static MarkFacts *facts_new(Entry *entry)
     facts->version = mark_version(entry->mark);
     facts->tests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     facts->passed_by = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    facts->listings = g_ptr_array_new();
     return facts;
 }
 
@@ -56,13 +59,15 @@ static void note_positions(SourceMark *mark, const Test *test, const Facets *fac
 }
 
 /* `by_name` has each MarkFacts under its key and its version. */
-static void note_row(GHashTable *by_name, const Test *test, const Facets *facets)
+static void note_row(GHashTable *by_name, const Run *run, const Test *test, const Facets *facets)
 {
     FACETS_EACH (facet, facets) {
         MarkFacts *facts = g_hash_table_lookup(by_name, facet.value);
         if (!facts)
             continue;
         SourceMark *mark = facts->entry->mark;
+        if (g_str_equal(facet.key, MARK_FACET_HAS) && !g_ptr_array_find(facts->listings, run, NULL))
+            g_ptr_array_add(facts->listings, (Run *)run);
         if (g_str_equal(facet.key, MARK_FACET_HAS) && mark->form == MARK_ON_PARAMETERS)
             g_hash_table_add(facts->tests, g_strdup(test->id));
         else if (g_str_equal(facet.key, MARK_FACET_HAS))
@@ -147,65 +152,73 @@ static GHashTable *index_inheritable(const GPtrArray *all)
     return by_function;
 }
 
-static bool is_newer_than(const History *history, guint32 test, gint64 run_number)
+/* Runs arrive from other machines in any order, so their numbers cannot tell. */
+static bool is_seen_by_listing(const History *history, const MarkFacts *facts, const Run *run)
+{
+    for (guint i = 0; i < facts->listings->len; i++) {
+        const Run *listing = facts->listings->pdata[i];
+        if (listing == run || lineage_follows(history_lineage(history), listing, run))
+            return true;
+    }
+    return false;
+}
+
+static bool is_newer_than_listings(const History *history, const MarkFacts *facts, guint32 test)
 {
     g_autoptr(TestResults) results = history_results(history, test);
-    for (guint i = 0; i < results->count; i++)
-        if (results->sightings[i].run->number && results->sightings[i].run->number <= run_number)
-            return false;
-    bool is_in_a_run = results->count > 0;
-    for (guint i = 0; i < history_run_count(history); i++) {
-        const Run *run = history_run(history, i);
-        if (!run_left_unpulled(run, test))
+    bool is_in_suite = false;
+    for (guint i = 0; i < results->count; i++) {
+        const Run *run = results->sightings[i].run;
+        if (run_is_foreign(run))
             continue;
-        if (run->number <= run_number)
+        if (is_seen_by_listing(history, facts, run))
             return false;
-        is_in_a_run = true;
+        is_in_suite |= run->kind != RUN_VERIFY && !run_is_of_marks(run);
     }
-    return is_in_a_run;
+    return is_in_suite;
 }
 
 /* A subclass that was written after the last listing has the marks of its base, and a new parameter is
  * combined with those that are marked. */
-static void find_unlisted(const History *history, const GPtrArray *all, gint64 last_listing)
+static void find_unlisted(const History *history, const GPtrArray *all)
 {
     g_autoptr(GHashTable) by_function = index_inheritable(all);
     for (guint32 number = 1; g_hash_table_size(by_function) && number < history_test_end(history); number++) {
         const Test *test = history_test(history, number);
         g_autofree char *name = test->id ? g_strndup(test->name, strcspn(test->name, "[")) : NULL;
         const GPtrArray *marks = name ? g_hash_table_lookup(by_function, name) : NULL;
-        if (!marks || !is_newer_than(history, number, last_listing))
-            continue;
-        for (guint i = 0; i < marks->len; i++) {
-            const Entry *entry = ((MarkFacts *)marks->pdata[i])->entry;
-            if (clause_accepts(selector_clause(entry->match, "test"), test->id) != TRUTH_TRUE)
-                entry->mark->unlisted = g_intern_string(test->id);
+        for (guint i = 0; marks && i < marks->len; i++) {
+            const MarkFacts *facts = marks->pdata[i];
+            if (clause_accepts(selector_clause(facts->entry->match, "test"), test->id) != TRUTH_TRUE &&
+                is_newer_than_listings(history, facts, number))
+                facts->entry->mark->unlisted = g_intern_string(test->id);
         }
     }
 }
 
-/* Gives the number of the last run that had a listing, or 0. */
-static gint64 read_runs(const History *history, GHashTable *by_name)
+/* Returns whether any run had a listing. On another branch, other tests may have the same mark. */
+static bool read_runs(const History *history, GHashTable *by_name)
 {
-    gint64 last_listing = 0;
+    bool has_listing = false;
     for (guint i = 0; i < history_run_count(history); i++) {
         const Run *run = history_run(history, i);
-        g_autoptr(GArray) rows = run_is_of_marks(run) ? history_read_run(history, run, NULL) : NULL;
+        if (!run_is_of_marks(run) || !run_counts(run))
+            continue;
+        g_autoptr(GArray) rows = history_read_run(history, run, NULL);
         for (guint j = 0; rows && j < rows->len; j++) {
             const Facets *facets = history_facets(history, rows_at(rows, j)->facets);
-            note_row(by_name, history_test(history, rows_at(rows, j)->test), facets);
-            if (facets_get(facets, MARK_FACET_HAS))
-                last_listing = MAX(last_listing, run->number);
+            note_row(by_name, run, history_test(history, rows_at(rows, j)->test), facets);
+            has_listing |= facets_get(facets, MARK_FACET_HAS) != NULL;
         }
     }
-    return last_listing;
+    return has_listing;
 }
 
-static bool has_run_after(const History *history, gint64 number)
+static bool has_run_of_suite(const History *history)
 {
     for (guint i = 0; i < history_run_count(history); i++) {
         const Run *run = history_run(history, i);
-        if (run->kind != RUN_VERIFY && !run_is_of_marks(run) && (!run->number || run->number > number))
+        if (run->kind != RUN_VERIFY && !run_is_of_marks(run))
             return true;
     }
     return false;
@@ -225,13 +238,14 @@ void mark_runs_apply(const History *history, Registry *registry)
         g_hash_table_insert(by_name, entry->mark->key, facts);
         g_hash_table_insert(by_name, facts->version, facts);
     }
-    gint64 last_listing = all->len ? read_runs(history, by_name) : 0;
-    for (guint i = 0; i < all->len && last_listing; i++) {
+    if (!all->len || !read_runs(history, by_name))
+        return;
+    for (guint i = 0; i < all->len; i++) {
         const MarkFacts *facts = all->pdata[i];
         if (g_hash_table_size(facts->tests))
             rewrite_match(facts);
         rewrite_excepts(facts);
     }
-    if (last_listing && has_run_after(history, last_listing))
-        find_unlisted(history, all, last_listing);
+    if (has_run_of_suite(history))
+        find_unlisted(history, all);
 }

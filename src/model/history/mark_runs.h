@@ -17,6 +17,6 @@
 bool run_is_of_marks(const Run *run);
 /* Its key, and the digest of its function: what is known under this lapses when the function is edited. */
 char *mark_version(const SourceMark *mark);
-/* Sets the `match` and the `except` of each mark to what the history knows. A fault stays for
- * history_check(). */
+/* Sets the `match` and the `except` of each mark to what the history knows. Its runs must have been placed. A
+ * fault stays for history_check(). */
 void mark_runs_apply(const History *history, Registry *registry);
