@@ -4,6 +4,7 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { OPEN_FOLDERS = 16 };
 
@@ -14,7 +15,28 @@ Scratch *scratch_new(GError **error)
         return NULL;
     Scratch *scratch = g_new(Scratch, 1);
     scratch->path = g_canonicalize_filename(path, NULL);
+    scratch->lifeline = -1;
     return scratch;
+}
+
+/* So that Ctrl-C does not reach the guard. */
+static void leave_terminal(void *data G_GNUC_UNUSED)
+{
+    setsid();
+}
+
+Scratch *scratch_new_guarded(GError **error)
+{
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    if (!scratch)
+        return NULL;
+    /* The pipe closes however this program ends. */
+    char *guard[] = {"/bin/sh", "-c", "read -r line; rm -rf \"$0\"", scratch->path, NULL};
+    GSpawnFlags flags = G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL | G_SPAWN_CLOEXEC_PIPES;
+    if (!g_spawn_async_with_pipes("/", guard, NULL, flags, leave_terminal, NULL, NULL, &scratch->lifeline,
+                                  NULL, NULL, error))
+        return NULL;
+    return g_steal_pointer(&scratch);
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
@@ -27,6 +49,8 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 void scratch_free(Scratch *scratch)
 {
     nftw(scratch->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    if (scratch->lifeline >= 0)
+        close(scratch->lifeline);
     g_free(scratch->path);
     g_free(scratch);
 }

@@ -4,10 +4,13 @@
 #include "base/error.h"
 
 typedef struct {
-    char *path; /* absolute */
+    char *path;   /* absolute */
+    int lifeline; /* the pipe that its guard waits on, or -1 */
 } Scratch;
 
 Scratch *scratch_new(GError **error);
+/* One that is also removed if the program is interrupted or killed. That costs a process. */
+Scratch *scratch_new_guarded(GError **error);
 void scratch_free(Scratch *scratch);
 char *scratch_path(const Scratch *scratch, const char *name);
 /* Makes the folders that `name` needs. */

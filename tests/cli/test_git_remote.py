@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import threading
+import time
 
 import parcels
 import pytest
@@ -214,6 +215,26 @@ def test_a_push_that_is_killed_loses_nothing(team, moment):
     hook.unlink()
     assert ci.json("push")["pushed"] == (3 if moment == "pre-receive" else 0)
     assert team.run_count() == 3 and contents(team.pulled()) == contents(ci)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("command", [["push"], ["pull"], ["gc", "--push"]], ids=" ".join)
+def test_ctrl_c_leaves_no_temporary_folder(team, command):
+    play(team.found(), "p", "--push")
+    laptop = team.clone()
+    play(laptop, "p")
+    temporary = team.folder / "temporary"
+    temporary.mkdir()
+    over_ssh(team, laptop, f"if [ -e {temporary}/*/HEAD ]; then kill -INT 0; fi")
+    environment = {**os.environ, "TMPDIR": str(temporary)}
+    # A shell's background job ignores the signal.
+    words = ["env", "--default-signal=INT", UNSKIP, *command]
+    done = subprocess.run(words, cwd=laptop.path, env=environment, start_new_session=True)
+    assert done.returncode == -signal.SIGINT
+    deadline = time.monotonic() + 10
+    while any(temporary.iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def test_a_fetch_that_breaks_off_stores_nothing_and_calls_no_run_damaged(team):

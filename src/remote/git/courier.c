@@ -124,7 +124,7 @@ GString *courier_list_refs(Courier *courier, GError **error)
 static bool make_repository(Courier *courier, GitCommand *git, GError **error)
 {
     g_clear_pointer(&courier->repository, scratch_free);
-    courier->repository = scratch_new(error);
+    courier->repository = scratch_new_guarded(error);
     if (!courier->repository)
         return false;
     git_command_set_variable(git, "GIT_DIR", courier->repository->path);
