@@ -6,6 +6,7 @@
 #include "ops/share/pull.h"
 #include "remote/parcel/pack.h"
 #include "store/sharing.h"
+#include "vcs/work_tree.h"
 
 enum { PARCELS_IN_BATCH = 100 };
 
@@ -89,11 +90,49 @@ static bool trim_copy(Project *project, Remote *remote, GcOptions options, Colle
     return trimmed && (options.dry_run || replace_parcels(project, remote, trimmed, error));
 }
 
-bool gc_remote(Project *project, Remote *remote, GcOptions options, Collected *collected, GError **error)
+/* CI services check out the default branch's commit without the branch. */
+static bool is_at_default_branch(Vcs *vcs)
+{
+    g_autofree char *head = vcs_resolve(vcs, "HEAD");
+    g_autofree char *named = vcs_resolve(vcs, "refs/remotes/origin/HEAD");
+    if (named)
+        return g_strcmp0(head, named) == 0;
+    static const char *const usual[] = {"refs/remotes/origin/main", "refs/remotes/origin/master",
+                                        "refs/heads/main", "refs/heads/master"};
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
+        g_autofree char *tip = vcs_resolve(vcs, usual[i]);
+        if (tip)
+            return g_strcmp0(head, tip) == 0;
+    }
+    return false;
+}
+
+/* `gc` keeps what this checkout's verdicts need, so those must be the team's. Gives what is wrong, or NULL.
+ */
+static const char *find_objection(Project *project)
 {
     if (is_job_of_fork())
-        return fail(error, "%s is not trimmed: this job is for a pull request from a fork", remote->label);
-    g_autoptr(Scratch) scratch = scratch_new(error);
+        return "this job is for a pull request from a fork";
+    Vcs *vcs = project_vcs(project);
+    if (!vcs)
+        return NULL;
+    if (vcs_is_shallow(vcs))
+        return "a shallow clone cannot tell which runs matter; run `git fetch --unshallow` first";
+    if (!is_at_default_branch(vcs))
+        return "HEAD is not at origin's default branch, which may need other runs; check that out, or name "
+               "it with `git remote set-head origin BRANCH`";
+    g_auto(WorkTree) work_tree = {0};
+    if (vcs_read_work_tree(vcs, &work_tree) && work_tree.changes->len)
+        return "the team may need other runs than your uncommitted changes do; run `git stash` first";
+    return NULL;
+}
+
+bool gc_remote(Project *project, Remote *remote, GcOptions options, Collected *collected, GError **error)
+{
+    const char *objection = find_objection(project);
+    if (objection)
+        return fail(error, "%s is not trimmed: %s", remote->label, objection);
+    g_autoptr(Scratch) scratch = scratch_new_guarded(error);
     if (!scratch)
         return false;
     g_autofree char *copy = scratch_path(scratch, "history.db");
