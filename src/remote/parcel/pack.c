@@ -160,9 +160,11 @@ static GBytes *join_columns(const ParcelWriter *writer)
 static GBytes *pack_header(const PackSource *source, const Run *run, guint results, const Parcel *parcel)
 {
     g_autoptr(Json) root = run_to_json(run);
-    /* The reason can quote the runner. */
+    /* The reasons can quote the runner. */
     if (run->extent.broken && source->sharing == SHARE_NONE)
         json_set_text(root, "broken", "the reason was not pushed");
+    if (run->extent.partial && source->sharing == SHARE_NONE)
+        json_set_text(root, "partial", "the reason was not pushed");
     json_set_int(root, "format", PARCEL_FORMAT);
     json_set_int(root, "results", results);
     json_set_bool(root, "has_entries", run->code.entries != NULL);

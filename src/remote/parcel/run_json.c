@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MOST_FACET_VALUES = 10000, SHORTEST_COMMIT_ID = 7 };
+enum { SHORTEST_COMMIT_ID = 7 };
 
 /* The year 2255. */
 #define LATEST_TIME G_GINT64_CONSTANT(9000000000000000)

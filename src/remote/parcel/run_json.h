@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "model/history/run.h"
 
+enum { MOST_FACET_VALUES = 10000 };
+
 Json *run_to_json(const Run *run);
 /* The JSON comes from another machine, so all of it is checked. The run has no rows yet. */
 Run *run_from_json(Json *root, GError **error);

@@ -54,14 +54,39 @@ static bool count_results(Json *header, guint *results, GError **error)
     return true;
 }
 
+/* NULL if the line is no set of facets, or is past their limits. */
+static Facets *parse_facets(const char *line)
+{
+    g_autoptr(Json) object = strlen(line) <= MOST_FACET_SET_BYTES ? json_parse(line, MOST_JSON_DEPTH) : NULL;
+    g_autoptr(Facets) facets = facets_new();
+    return facets_add_checked_json(facets, object) ? g_steal_pointer(&facets) : NULL;
+}
+
+static bool check_facet_limits(const Parcel *parcel, GError **error)
+{
+    ByteCursor cursor = byte_cursor_open(parcel->parts[PART_FACETS]);
+    while (byte_cursor_has_more(&cursor)) {
+        const char *line = byte_cursor_text(&cursor);
+        /* Each value takes more than a byte, so few lines need parsing. */
+        if (strlen(line) <= MOST_FACET_VALUES)
+            continue;
+        g_autoptr(Facets) facets = parse_facets(line);
+        if (!facets)
+            return fail(error, "a result's facets are past the limit of %d values, or of 32 MiB",
+                        MOST_FACET_VALUES);
+    }
+    return true;
+}
+
 bool parcel_check_limits(const Parcel *parcel, GError **error)
 {
     for (int part = 0; part < PART_COUNT; part++)
         if (!parcel_check_size(part, g_bytes_get_size(parcel->parts[part]), error))
             return false;
     g_autoptr(Json) header = parse_header(parcel, error);
+    g_autoptr(Run) run = header ? run_from_json(header, error) : NULL;
     guint results;
-    return header && count_results(header, &results, error);
+    return run && count_results(header, &results, error) && check_facet_limits(parcel, error);
 }
 
 static bool check_digest(const Parcel *parcel, Json *header, ParcelPart part, GError **error)
@@ -138,7 +163,7 @@ static bool unpack_tests(Unpacker *unpacker, GError **error)
         read_difference(&cursor, suite);
         read_difference(&cursor, name);
         read_difference(&cursor, address);
-        if (cursor.is_spoilt || !name->len || unpacker->tests->len > unpacker->results)
+        if (cursor.is_spoilt || (!suite->len && !name->len) || unpacker->tests->len > unpacker->results)
             return fail_garbled(PART_TESTS, error);
         total += suite->len + name->len + address->len;
         if (suite->len + name->len > TEST_MOST_BYTES || total > MOST_NAME_BYTES)
@@ -160,12 +185,8 @@ static bool unpack_facets(Unpacker *unpacker, GError **error)
 {
     ByteCursor cursor = byte_cursor_open(unpacker->parcel->parts[PART_FACETS]);
     while (byte_cursor_has_more(&cursor)) {
-        const char *line = byte_cursor_text(&cursor);
-        if (strlen(line) > MOST_FACET_SET_BYTES || unpacker->facets->len > unpacker->results)
-            return fail_garbled(PART_FACETS, error);
-        g_autoptr(Json) object = json_parse(line, MOST_JSON_DEPTH);
-        g_autoptr(Facets) facets = facets_new();
-        if (!facets_add_checked_json(facets, object))
+        g_autoptr(Facets) facets = parse_facets(byte_cursor_text(&cursor));
+        if (!facets || unpacker->facets->len > unpacker->results)
             return fail_garbled(PART_FACETS, error);
         guint32 number = history_intern_facets(unpacker->glossary->names, facets);
         g_array_append_val(unpacker->facets, number);
