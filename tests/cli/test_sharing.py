@@ -9,8 +9,8 @@ import subprocess
 import sys
 
 import pytest
-from checkout import commit, play, verdict
-from harness import UNSKIP, case, entry, json_lines, junit
+from checkout import commit, dated, play, verdict, why
+from harness import UNSKIP, Project, case, entry, json_lines, junit
 from remotes import Team, at_once, contents
 
 HISTORY = ".unskip/history.db"
@@ -22,6 +22,7 @@ RICH_RESULTS = json_lines(
     {"test": "tests/ü.py::test_c[1-'x']", "outcome": "skip", "message": "not here"},
     {"test": "s::d", "sample": 0, "outcome": "xfail", "facets": {"kwargs": {"dim": 1}}},
     {"test": "s::d", "sample": 1, "outcome": "pass"},
+    {"test": "no name::", "outcome": "pass"},
     {"test": "alone", "outcome": "xpass", "duration": 86400.5},
 )
 
@@ -41,6 +42,13 @@ def test_a_run_arrives_as_it_was_stored(team):
     laptop = team.clone()
     assert laptop.json("pull")["added"] == 3
     assert contents(laptop) == contents(ci)
+
+
+def test_a_run_that_no_pull_would_take_is_not_pushed(team):
+    ci = team.found()
+    ci.ingest(json_lines({"test": "s::a", "outcome": "pass", "facets": {"k": list(map(str, range(10_001)))}}))
+    assert "run 1 is not pushed: a result's facets are past the limit" in ci.unskip("push", code=1).stderr
+    assert team.run_count() == 0
 
 
 def test_nothing_travels_twice(team):
@@ -63,6 +71,52 @@ def test_one_file_from_two_machines_is_one_pass(team):
     assert (pulled["added"], pulled["known"]) == (1, 1)
     assert len(laptop.json("runs")["runs"]) == 1
     assert verdict(laptop) == "passing"
+
+
+def test_runs_of_two_commits_that_share_a_cached_file_stay_apart(team):
+    founder = team.found(policy={"min_passes": 1})
+    for hour, outcome in enumerate([None, "pass", "fail"], start=1):
+        commit(founder, f"change {hour}")
+        founder.git("push")
+        job = team.clone()
+        files = [dated(job, "new.xml", {"s::a": outcome} if outcome else {"s::b": "pass"}, hour)]
+        if outcome != "pass":
+            files.append(dated(job, "cached.xml", {"s::c": "pass"}, 0))
+        job.unskip("ingest", "--push", *files)
+    laptop = team.pulled()
+    assert (verdict(laptop), len(laptop.json("runs")["runs"])) == ("needed", 3)
+    assert laptop.json("push")["pushed"] == 0
+    before = contents(laptop)
+    laptop.unskip("merge", job.path / HISTORY)
+    assert contents(laptop) == before
+
+
+@pytest.mark.parametrize("pulls_first", [False, True])
+def test_an_undated_failure_that_comes_again_on_another_machine_counts_again(team, pulls_first):
+    founder = team.found(policy={"min_passes": 1})
+    registry = founder.read("unskip.yaml")
+    remote = ["--remote", f"git:{team.origin}" if team.remote == "git" else team.remote]
+    for number, outcome in enumerate(["fail", "pass", "fail"]):
+        job = Project(team.folder / f"no-checkout-{number}")
+        job.write("unskip.yaml", registry)
+        job.unskip("ingest", job.write("r.xml", junit({"s::a": outcome})))
+        for command in ["pull", "push"] if pulls_first else ["push"]:
+            job.unskip(command, *remote)
+    laptop = team.pulled()
+    assert verdict(laptop) == "needed"
+    assert laptop.json("push")["pushed"] == 0
+
+
+def test_the_files_of_two_runs_make_neither_complete(team):
+    ci = team.found(entry(match={"name": "gone"}))
+    other = team.clone()
+    for project in (ci, other):
+        for name in "abcd":
+            dated(project, f"{name}.xml", {f"s::{name}": "pass"}, 1)
+    ci.unskip("ingest", "--push", "a.xml", "b.xml")
+    ci.unskip("ingest", "--push", "c.xml", "d.xml")
+    other.unskip("ingest", "--push", "--complete", "a.xml", "c.xml")
+    assert verdict(team.pulled()) == "untested"
 
 
 @pytest.mark.unsanitized
@@ -165,6 +219,13 @@ def test_the_policy_keeps_failures_back(team, policy, kept):
     assert laptop.json("check")["findings"] == []
 
 
+def test_the_policy_keeps_back_why_a_run_is_broken_or_partial(team):
+    ci = team.found(policy={"push_failures": "none"})
+    ci.ingest(json_lines({"test": "s::a", "outcome": "pass"}, {"broken": SECRET}, {"partial": SECRET}), "--push")
+    assert (ci.path / HISTORY).read_bytes().count(SECRET.encode()) == 2
+    assert SECRET.encode() not in (team.pulled().path / HISTORY).read_bytes()
+
+
 def github_event(name, head):
     repository = head and {"full_name": head}
     body = {"workflow_run": {"head_repository": repository}, "pull_request": {"head": {"repo": repository}}}
@@ -216,6 +277,24 @@ def test_gc_trims_the_remote_and_no_push_brings_the_runs_back(team):
     assert contents(ci) == whole
     assert team.pulled().verdicts() == ci.verdicts() == ["removable", "needed", "dead"]
     assert janitor.json("gc", "--push", "--keep=2")["remote"]["results_removed"] == 0
+
+
+def test_gc_trims_the_remote_only_by_the_teams_code(team):
+    ci = team.found()
+    commit(ci, "more")
+    ci.git("push")
+    ci.ingest({"s::other": "fail"}, "--push", times=2)
+    gc = ["gc", "--push", "--keep=1"]
+    assert "git fetch --unshallow" in team.clone("--depth=1").refusal(*gc)
+    janitor = team.clone()
+    janitor.write("code", "edited")
+    assert "uncommitted changes" in janitor.refusal(*gc)
+    janitor.git("commit", "-am", "not pushed")
+    assert "default branch" in janitor.refusal(*gc)
+    assert team.run_count() == 2
+    janitor.git("switch", "--detach", "origin/main")
+    janitor.unskip(*gc)
+    assert team.run_count() == 1
 
 
 @pytest.mark.unsanitized
@@ -299,3 +378,42 @@ def test_a_sharded_sweep_joins_through_the_remote_without_a_registry(team):
     assert "round" not in joined.stderr.lower()
     assert joiner.read("test_ops.py").count("mark.skip") == 1
     assert subprocess.run(command[1:], cwd=joiner.path, capture_output=True).returncode == 0
+
+
+BASE_CLASS = """import pytest
+class TestBase:
+    works = True
+    @pytest.mark.skip(reason="bug")
+    def test_it(self): assert self.works
+"""
+SUBCLASS = "import test_a\nclass TestChild(test_a.TestBase):\n    works = False\n"
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("swept", ["older code", "another branch"])
+def test_a_pulled_sweep_of_other_code_does_not_show_all_the_tests_of_a_mark(team, swept):
+    pytest_command = [sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider"]
+    laptop = team.found()
+    laptop.registry(
+        remote=team.remote,
+        include=[{"path": "*.py", "format": "pytest"}],
+        verify={"runner": "pytest", "command": pytest_command},
+    )
+    commit(laptop, "base", **{"test_a.py": BASE_CLASS})
+    laptop.git("push")
+    teammate = team.clone()
+    if swept == "another branch":
+        teammate.unskip("verify", "--push")
+        teammate.git("switch", "-c", "topic")
+        commit(teammate, "topic")
+        teammate.git("push", "origin", "topic")
+        shutil.rmtree(teammate.path / ".unskip")
+    commit(laptop, "subclass", **{"test_b.py": SUBCLASS})
+    subprocess.run([*pytest_command, "--junitxml=r.xml"], cwd=laptop.path, capture_output=True)
+    laptop.unskip("ingest", "r.xml")
+    teammate.unskip("verify", "--push")
+    laptop.git("fetch")
+    laptop.unskip("pull")
+    assert verdict(laptop) == "passing" and "TestChild::test_it is new" in why(laptop)
+    laptop.unskip("verify")
+    assert verdict(laptop) == "partial"

@@ -66,8 +66,24 @@ def check_pruning_keeps_failures_covered(team, seen):
     project.write("unskip.yaml", registry)
 
 
+def check_sharing_plays_no_part(team, histories, expected):
+    project = team.project
+    project.git("init", "--bare", "out/runs.git")
+    remote = ["--remote", "git:./out/runs.git"]
+    for history in histories:
+        project.unskip("push", "--db", history, *remote)
+    project.unskip("pull", "--db", "out/pulled.db", *remote)
+    assert verdicts(team, "--db", "out/pulled.db") == expected, "after push and pull"
+    if project.git("status", "--porcelain"):
+        return
+    project.unskip("gc", "--push", "--keep", 1, "--db", "out/none.db", *remote)
+    for history in ["out/pulled.db", "out/late.db"]:
+        project.unskip("pull", "--db", history, *remote)
+        assert verdicts(team, "--db", history) == expected, f"in {history}, after gc --push"
+
+
 def check_order_plays_no_part(team, seed):
-    """Odd seeds split the runs among several histories, and merge those."""
+    """Odd seeds split the runs among several histories, and share and merge those."""
     project = team.project
     chance = random.Random(seed)
     expected = verdicts(team)
@@ -83,6 +99,7 @@ def check_order_plays_no_part(team, seed):
             project.unskip("merge", "--db", history, run.file + ".db")
         parts.add(history)
     if seed % 2 and parts:
+        check_sharing_plays_no_part(team, sorted(parts), expected)
         project.unskip("merge", "--db", other, *chance.sample(sorted(parts), len(parts)))
     assert verdicts(team, "--db", other) == expected, "in another order"
     if runs:
