@@ -127,7 +127,7 @@ test-pytests: $(BUILD)/unskip pytest-envs
 bench: $(BUILD)/unskip
 	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
 
-PYTHON_FOLDERS := packaging/wheel scripts demo tests src/rerun/pytest $(wildcard src/adapters)
+PYTHON_FOLDERS := action packaging/wheel scripts demo tests src/rerun/pytest $(wildcard src/adapters)
 ALL_SOURCES := $(sort $(SOURCES) $(PLATFORM_SOURCES)) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES)
 C_FILES := $(ALL_SOURCES) $(shell find src import tui packaging tests -name "*.h")
 
@@ -138,9 +138,9 @@ lint: $(BUILD)/share/unskip.bash
 	$(MAKE) --no-print-directory -j$(JOBS) tidy
 	$(PYTHON) scripts/check_layers.py $(BUILD)
 	$(PYTHON) -m flake8 $(PYTHON_FOLDERS)
-	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy packaging/wheel scripts src/rerun/pytest $(wildcard src/adapters)
+	$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy action packaging/wheel scripts src/rerun/pytest $(wildcard src/adapters)
 	shellcheck src/adapters/git/pre-commit .ci/run demo/run demo/record tests/fixtures/reports/record scripts/embed scripts/install-deps scripts/lint-workflows scripts/onnx-env scripts/pytest-env scripts/with-new-git
-	shellcheck scripts/check-tools packaging/build-deb packaging/prerm tests/fuzz/run $(BUILD)/share/unskip.bash
+	shellcheck action/install scripts/check-tools packaging/build-deb packaging/prerm tests/fuzz/run $(BUILD)/share/unskip.bash
 
 .PHONY: lint-workflows
 lint-workflows:

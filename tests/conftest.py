@@ -3,6 +3,7 @@ import signal
 import subprocess
 
 import pytest
+from ci_services import service  # noqa: F401
 from harness import FIXTURES, Project
 from plugin_harness import require
 

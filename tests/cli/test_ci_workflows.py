@@ -1,185 +1,190 @@
-"""Runs the jobs of docs/ci.md, each in a fresh clone. Folders carry the artifacts and the cache between them."""
+"""The manual's workflows on a pytest project, and the gate of the action and the component."""
 import json
-import os
-import re
-import shlex
-import shutil
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import pytest
 import yaml
-from harness import ROOT, UNSKIP, entry
+from ci_services import ACTION, COMPONENT, JOB_TOKEN, OWN_TOKEN, SPEC, on_github, on_gitlab
+from harness import entry, junit
 
 pytestmark = pytest.mark.unsanitized
 
-FILES = {
-    name: yaml.safe_load(text)
-    for name, text in re.findall(r"^`(\S+)`:\n\n```yaml\n(.*?)^```", (ROOT / "docs/ci.md").read_text(), re.S | re.M)
-}
+VERIFY = {"runner": "pytest", "command": ["python3", "-m", "pytest", "tests"]}
 
 
-def copy(source, pattern, target):
-    target.mkdir(exist_ok=True)
-    for path in source.glob(pattern):
-        (shutil.copytree if path.is_dir() else shutil.copy)(path, target / path.name)
-
-
-class Host:
-    def __init__(self, project):
-        self.project, self.root = project, project.path.parent
-        self.cache, self.artifacts = self.root / "cache", self.root / "artifacts"
-
-    def pipeline(self, *jobs):
-        """The jobs that failed."""
-        shutil.rmtree(self.artifacts, ignore_errors=True)
-        self.log = ""
-        return [job for job in jobs if not all([self.run(job, shard) for shard in self.shards(job)])]
-
-    def clone(self):
-        folder = Path(tempfile.mkdtemp(dir=self.root))
-        self.project.git("clone", "-q", ".", folder)
-        return folder
-
-    def shell(self, script, folder, **environment):
-        done = subprocess.run(
-            ["bash", "-e", "-c", script], cwd=folder, env={**os.environ, **environment}, capture_output=True, text=True
-        )
-        self.log += done.stdout + done.stderr
-        return done.returncode == 0
-
-    def save_cache(self, folder, path):
-        shutil.rmtree(self.cache, ignore_errors=True)
-        copy(folder, path, self.cache)
-
-
-class GitHub(Host):
-    def job(self, name):
-        return {**FILES[".github/workflows/tests.yml"]["jobs"], **FILES[".github/workflows/nightly.yml"]["jobs"]}[name]
-
-    def shards(self, name):
-        return self.job(name).get("strategy", {}).get("matrix", {}).get("shard", [1])
-
-    def run(self, name, shard):
-        job = json.loads(json.dumps(self.job(name)).replace("${{ matrix.shard }}", str(shard)))
-        cached = None
-        for step in job["steps"]:
-            action, inputs = step.get("uses", "").partition("@")[0], step.get("with")
-            if action == "actions/checkout":
-                folder = self.clone()
-            elif action == "actions/upload-artifact":
-                copy(folder, inputs["path"], self.artifacts)
-            elif action == "actions/download-artifact":
-                copy(self.artifacts, inputs["pattern"], folder)
-            elif action in ("actions/cache", "actions/cache/restore"):
-                copy(self.cache, inputs["path"], folder)
-                cached = action == "actions/cache" and inputs["path"]
-            elif not self.shell(step["run"], folder, **job.get("env", {})):
-                return False
-        if cached:
-            self.save_cache(folder, cached)
-        return True
-
-    def annotations(self):
-        return "\n".join(re.findall("^::error .*", self.log, re.M))
-
-
-class GitLab(Host):
-    def shards(self, name):
-        return range(1, FILES[".gitlab-ci.yml"][name].get("parallel", 1) + 1)
-
-    def run(self, name, shard):
-        config, folder = FILES[".gitlab-ci.yml"], self.clone()
-        job = config[name]
-        cache, artifacts = job.get("cache", {}), job.get("artifacts", {})
-        for path in cache.get("paths", []):
-            copy(self.cache, path, folder)
-        for needed in job.get("needs", []):
-            copy(self.artifacts, *config[needed]["artifacts"]["paths"], folder)
-        script = "\n".join(["set -o pipefail", *config["default"]["before_script"], *job["script"]])
-        passed = self.shell(script, folder, CI_NODE_INDEX=str(shard), CI_NODE_TOTAL=str(job.get("parallel", 1)))
-        if passed or artifacts.get("when") == "always":
-            for path in [*artifacts.get("paths", []), *artifacts.get("reports", {}).values()]:
-                copy(folder, path, self.artifacts)
-        if passed and cache and cache.get("policy") != "pull":
-            self.save_cache(folder, *cache["paths"])
-        return passed
-
-    def annotations(self):
-        return (self.artifacts / "quality.json").read_text()
-
-
-def commit(project):
-    project.git("add", "-A")
-    project.git("commit", "-qm", "change")
-
-
-@pytest.fixture(params=[GitHub, GitLab])
-def host(request, project, tmp_path, monkeypatch):
-    tools = tmp_path / "bin"
-    tools.mkdir()
-    (tools / "unskip").symlink_to(UNSKIP)
-    (tools / "python3").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
-    (tools / "python3").chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tools}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "src/adapters"))
-    monkeypatch.setenv("PYTEST_PLUGINS", "pytest_unskip")
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    project.write("ci/setup", "#!/bin/sh\nunskip --version\n")
-    (project.path / "ci/setup").chmod(0o755)
+@pytest.fixture
+def suite(service, project):
     project.write("pytest.ini", "[pytest]\n")
     project.write("tests/test_a.py", "def test_ok(): pass\ndef test_fixed_1(): pass\ndef test_broken(): assert 0\n")
-    project.write(
-        "tests/test_b.py", "def test_known(): assert 0\n" + "".join(f"def test_fixed_{n}(): pass\n" for n in "23456")
-    )
+    fixed = "".join(f"def test_fixed_{number}(): pass\n" for number in "23456")
+    project.write("tests/test_größe 2.py", "def test_known(): assert 0\n" + fixed)
     project.registry(
         entry("skip", {"name": "test_fixed_*"}, id="fixed"),
         entry("skip", {"name": "test_broken"}, id="broken"),
         entry("xfail", {"name": "test_known"}, id="known"),
         entry("xfail", {"name": "test_gone"}, id="gone"),
-        policy={"min_passes": 2},
-        verify={"runner": "pytest", "command": ["python3", "-m", "pytest", "tests"]},
+        policy={"min_passes": 1},
+        verify=VERIFY,
     )
-    project.git("init", "-q")
-    commit(project)
-    return request.param(project)
+    service.push()
+    return service
 
 
-def ids_after_the_patch(host):
-    host.project.git("apply", host.artifacts / "prune.patch")
-    return [item["id"] for item in yaml.safe_load(host.project.read("unskip.yaml"))["entries"]]
+@pytest.fixture
+def quick(service, project):
+    """The gate without pytest: its results are in the repository."""
+    project.write("results.jsonl", '{"test": "s::a", "outcome": "pass"}\n')
+    service.push()
+    return service
 
 
-def test_a_push_and_a_night_end_in_a_patch_that_passes_the_gate(host, project):
-    assert host.pipeline("test", "gate", "record") == [], host.log
-    assert host.pipeline("verify", "prune") == [], host.log
-    assert ids_after_the_patch(host) == ["broken", "known"]
-    commit(project)
-    assert host.pipeline("test", "gate", "record") == [], host.log
-    runs = project.json("runs", "--db", host.cache / ".unskip/history.db")["runs"]
-    assert [run["complete"] for run in runs if run["kind"] != "verify"] == [True, True]
-    assert sum(run["tests"] for run in runs if run["kind"] == "verify") >= 2 * 6 + 1
+def proposed_ids(service):
+    return [item["id"] for item in yaml.safe_load(service.forge.git("show", "unskip-sweep:unskip.yaml"))["entries"]]
 
 
-def test_a_night_without_a_history_calls_nothing_dead(host):
-    assert host.pipeline("verify", "prune") == [], host.log
-    assert ids_after_the_patch(host) == ["broken", "known", "gone"]
+def test_a_push_and_a_night_end_in_a_pull_request(suite):
+    suite.run("push")
+    suite.run("schedule")
+    assert proposed_ids(suite) == ["broken", "known"]
+    [request] = suite.forge.requests
+    assert (request["state"], request["base"], request["branch"]) == ("open", "main", "unskip-sweep")
+    assert "` fixed `" in request["text"] and "Freed tests that ran and passed: 6." in request["text"]
+    assert suite.in_checkout("rev-parse", "HEAD", "--is-shallow-repository").split() == [suite.commit, "false"]
+    assert suite.in_checkout("status", "--porcelain", "--untracked-files=no") == ""
+    runs = suite.history()
+    assert [(run["complete"], run["branch"]) for run in runs if run["kind"] == "results"] == [(True, "main")]
+    assert "verify" in [run["kind"] for run in runs]
 
 
+def test_shards_run_a_file_whose_name_is_not_ascii_and_join_into_one_run(suite):
+    suite.page = "ci-matrix.md"
+    suite.run("push")
+    assert [(run["complete"], run["tests"]) for run in suite.history()] == [(True, 9)]
+
+
+def test_a_sharded_night_without_a_history_or_anything_to_prove_passes(service, project):
+    project.registry(verify={"runner": "command", "command": ["true", "{tests}"]})
+    service.push()
+    service.page = "ci-matrix.md"
+    assert "no entry can go or shrink" in service.run("schedule")
+    assert service.forge.requests == []
+
+
+@pytest.mark.parametrize("script", ["kill -SEGV $$", "false | cat"])
+@on_github
+def test_a_bad_exit_that_no_failure_explains_fails_the_gate(quick, script):
+    quick.run("fork", code=1, run=script)
+    assert "broken-run" in quick.findings()
+
+
+def test_a_red_run_fails_the_gate_and_is_recorded_with_its_tags_as_text(quick, project):
+    project.write("out/-a [1].xml", junit({"s::a": "fail"}))
+    project.write("out/deep/b.xml", junit({"s::b": "pass"}))
+    quick.push()
+    text = "`touch ran`; $(touch ran)"
+    inputs = {"run": "own=1; exit $own", "results": "out/-a [1].xml\nout/*/*.xml\n", "tags": f"'note={text}' gpu=a10"}
+    quick.run("push", code=1, **inputs)
+    assert "unexpected-failure" in quick.findings()
+    [run] = quick.history()
+    assert (run["tests"], run["tags"]) == (2, {"note": text, "gpu": "a10"})
+    assert not (quick.folder / "ran").exists()
+
+
+@on_github
+def test_legs_stay_apart_and_a_shard_that_runs_again_joins_its_run(quick):
+    for leg, shard, test in [("a", "1/2", "one"), ("b", "1/2", "one"), ("a", "2/2", "two"), ("a", "2/2", "two")]:
+        result = json.dumps({"test": test, "outcome": "pass", "duration": quick.pipelines})
+        quick.variables = {"GITHUB_RUN_ID": "1"}
+        quick.run("push", run=f"echo '{result}' >new.jsonl", results="new.jsonl", shard=shard, tags=f"os={leg}")
+    runs = sorted((run["tags"]["os"], run["complete"], run["tests"]) for run in quick.history())
+    assert runs == [("a", True, 2), ("b", False, 1)]
+
+
+def test_a_pull_request_is_judged_but_not_recorded_even_with_a_token_that_can_write(quick):
+    assert "not recorded" in quick.run("fork", run="true")
+    assert quick.forge.runs() == []
+
+
+@on_github
 @pytest.mark.parametrize(
-    "source, finding",
+    "variables",
     [
-        ("def test_known(): pass", "unexpected-pass"),
-        ("import os\ndef test_new(): os._exit(0)", "broken-run"),
-        ("import missing_module", "broken-run"),
-        ("import atexit, os\ndef test_new(): atexit.register(os._exit, 1)", "broken-run"),
+        {"GITHUB_EVENT_NAME": "pull_request_target"},
+        {"GITHUB_EVENT_NAME": "workflow_dispatch", "GITHUB_SHA": "0" * 40},
+        {"GITHUB_REF": "refs/tags/main"},
     ],
 )
-def test_the_gate_and_not_the_test_job_fails(host, project, source, finding):
-    project.write("tests/test_b.py", source + "\n")
-    commit(project)
-    assert host.pipeline("test", "gate", "record") == ["gate"], host.log
-    assert finding in host.annotations()
+def test_only_the_default_branchs_own_commit_is_recorded_or_swept(quick, variables):
+    quick.variables = {"GITHUB_EVENT_NAME": "push", **variables}
+    assert "not recorded" in quick.run("push", run="true")
+    assert "only on the default branch" in quick.run("push", code=2, task="sweep", run="", results="")
+    assert quick.forge.runs() == []
+
+
+@on_gitlab
+def test_a_mirrored_pull_request_from_a_branch_called_main_is_not_recorded(quick):
+    assert "not recorded" in quick.run("external_pull_request_event", run="true")
+
+
+def test_a_token_that_cannot_push_gets_advice(quick):
+    quick.can_write = False
+    said = quick.run("push", code=2, run="true")
+    assert "`contents: write`" in said or "allow the job token to push" in said
+    quick.run("push", run="true", record="never")
+
+
+@on_gitlab
+def test_the_job_token_records_where_it_may_push_but_does_not_sweep(quick):
+    quick.can_write, quick.job_token_can_push = False, True
+    quick.run("push", run="true")
+    assert len(quick.forge.runs()) == 1
+    assert "the job token cannot open a merge request" in quick.run("schedule", code=2)
+
+
+@on_github
+def test_the_given_token_wins_over_one_that_the_checkout_kept(quick):
+    quick.can_write, quick.keeps_credentials = False, True
+    quick.run("push", run="true", token=OWN_TOKEN)
+    assert len(quick.forge.runs()) == 1
+
+
+def test_the_tests_get_no_token_and_no_remote(quick, project, tmp_path):
+    elsewhere = tmp_path / "runs.git"
+    project.git("init", "-q", "--bare", elsewhere)
+    secret = {"remote": f"git:{elsewhere}"}
+    if "remote" not in quick.declared:
+        quick.variables = {"UNSKIP_REMOTE": secret.pop("remote")}
+    quick.run("push", run="env >seen", **secret)
+    seen = (quick.folder / "seen").read_text()
+    assert "PATH=" in seen and [text for text in (JOB_TOKEN, OWN_TOKEN, "runs.git", "Basic") if text in seen] == []
+    assert quick.forge.runs() == [] and "refs/unskip" in project.git("ls-remote", elsewhere)
+
+
+@on_github
+@pytest.mark.parametrize(
+    "inputs, cause",
+    [
+        ({"task": "swep\n::error::x ##[error]"}, "must be one of: gate, sweep, prove"),
+        ({"record": "false"}, "must be one of: default-branch, never"),
+        ({"results": ""}, "needs the input `results`"),
+        ({"results": "results.jsonl\nother-*.xml"}, "no results in 'other-*.xml'"),
+        ({"results": "unskip.yaml"}, "cannot be judged"),
+        ({"task": "sweep"}, "`run` is for the task gate"),
+        ({"tags": "os='linux"}, "cannot split the input `tags`"),
+        ({"keep": "all"}, "must be a number"),
+        ({"directory": "nowhere"}, "is no folder"),
+        ({"task": "sweep", "run": "", "results": "", "branch": "main"}, "a branch of its own"),
+        ({"task": "sweep", "run": "", "results": "", "branch": "a:b"}, "does not take as a branch's name"),
+    ],
+)
+def test_a_bad_input_is_named(quick, inputs, cause):
+    said = quick.run("push", code=2, **{"run": "true", **inputs})
+    assert cause in said and "\n::" not in said and "##[" not in said
+    assert quick.forge.runs() == []
+
+
+def test_no_script_has_an_expression_and_both_have_the_same_defaults():
+    [job] = COMPONENT.values()
+    scripts = "\n".join([step["run"] for step in ACTION["runs"]["steps"]] + job["script"])
+    assert "${{" not in scripts and "$[[" not in scripts
+    for name in set(ACTION["inputs"]) - {"token", "remote"}:
+        assert ACTION["inputs"][name].get("default", "") == str(SPEC["spec"]["inputs"][name]["default"])

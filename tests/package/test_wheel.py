@@ -119,6 +119,14 @@ def check_pre_commit(repository, folder):
         assert said in run(folder, "pre-commit", "run", code=code, PRE_COMMIT_HOME=f"{folder} home")
 
 
+def test_the_action_installs_its_own_copy_unless_there_is_one(source, tmp_path):
+    environment = Environment(tmp_path / "my environment")
+    assert "Successfully installed unskip" in environment.run(tmp_path, source / "action/install")
+    assert environment.run(tmp_path, source / "action/install").startswith("unskip ")
+    shutil.rmtree(source)
+    check_sweep_and_plugin(environment, tmp_path / "suite")
+
+
 def test_the_wheel(source, tmp_path):
     make(source, "wheel")
     [built] = source.glob("build/*.whl")
