@@ -9,16 +9,16 @@ typedef struct {
     unsigned *lines; /* in the work tree's file, and then in HEAD's, where 0 is none */
     guint count;
     Blame *answers;
-} Inquiry;
+} BlameInquiry;
 
-static void answer_all(const Inquiry *inquiry, const char *why_unknown)
+static void answer_all(const BlameInquiry *inquiry, const char *why_unknown)
 {
     for (guint i = 0; i < inquiry->count; i++)
         inquiry->answers[i] = (Blame){.why_unknown = why_unknown};
 }
 
 /* False if a partial clone lacks the text of HEAD's file. */
-static bool find_committed_lines(Vcs *vcs, const char *path, const char *text, const Inquiry *inquiry)
+static bool find_committed_lines(Vcs *vcs, const char *path, const char *text, const BlameInquiry *inquiry)
 {
     ObjectId tree = vcs_head_tree(vcs);
     ObjectId blob;
@@ -35,7 +35,8 @@ static bool find_committed_lines(Vcs *vcs, const char *path, const char *text, c
 }
 
 /* `backend` is NULL if there is none to ask. */
-static void ask(const Backend *backend, const char *path, const Inquiry *inquiry, const char *why_unknown)
+static void ask(const Backend *backend, const char *path, const BlameInquiry *inquiry,
+                const char *why_unknown)
 {
     unsigned first = G_MAXUINT;
     unsigned last = 0;
@@ -121,7 +122,7 @@ static const char *why_no_blame(Vcs *vcs, const char *inside)
 void vcs_blame_lines(Vcs *vcs, const char *path, const char *text, const GArray *lines, Blame *answers)
 {
     g_autofree unsigned *numbers = g_memdup2(lines->data, lines->len * sizeof *numbers);
-    Inquiry inquiry = {.lines = numbers, .count = lines->len, .answers = answers};
+    BlameInquiry inquiry = {.lines = numbers, .count = lines->len, .answers = answers};
     g_autofree char *inside = vcs_path_of(vcs, path);
     const char *why_unknown = why_no_blame(vcs, inside);
     if (why_unknown) {

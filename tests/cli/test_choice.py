@@ -154,3 +154,8 @@ def test_verify_lists_the_tests_before_it_applies_where(project):
     )
     project.unskip("verify", "--where", "op=relu")
     assert project.verdicts() == ["removable", "untested"]
+
+
+def test_a_verdict_that_no_entry_has_is_said_so(project):
+    project.registry(entry())
+    assert "No entry matches." in project.unskip("status", "--verdict=dead").stdout

@@ -149,6 +149,18 @@ def test_each_way_to_log_in_works_over_http(team, host, way):
     assert SECRET.encode() not in (ci.path / "other.db").read_bytes()
 
 
+def test_a_login_from_the_environment_outranks_the_repositorys(team, host, monkeypatch):
+    ci = team.found()
+    ci.git("remote", "set-url", "origin", f"http://{host}/origin.git")
+    ci.git("config", "http.extraheader", "Authorization: expired")
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "2")
+    for number, value in enumerate(["", f"Authorization: {LOGIN}"]):
+        monkeypatch.setenv(f"GIT_CONFIG_KEY_{number}", "http.extraheader")
+        monkeypatch.setenv(f"GIT_CONFIG_VALUE_{number}", value)
+    play(ci, "p", "--push")
+    assert team.run_count() == 1
+
+
 def test_a_separate_repository_works_with_sha256_and_outside_a_checkout(team, project):
     project.git("init", "--bare", "--object-format=sha256", "../runs.git")
     project.git("init", "--object-format=sha256")

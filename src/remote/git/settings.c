@@ -69,6 +69,8 @@ static void add_remote(const GPtrArray *settings, const char *place, const char 
 bool git_settings_carry_over(const GPtrArray *settings, const char *place, const char *alias, GitCommand *git,
                              GError **error)
 {
+    /* Those that the environment gave are in `settings`, and must come after the repository's again. */
+    git_command_set_variable(git, "GIT_CONFIG_COUNT", "0");
     g_autoptr(GPtrArray) present = git_settings_read(git, error);
     if (!present)
         return false;

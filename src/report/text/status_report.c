@@ -305,7 +305,9 @@ void status_print_text(const StatusReport *report)
         listed = tally.ranked;
     print_counts(report, &tally);
     term_newline();
-    if (listed) {
+    if (listed && !listed->len) {
+        term_line(STYLE_PLAIN, "No entry matches.");
+    } else if (listed) {
         print_entries(report, (Assessment *const *)listed->pdata, listed->len);
     } else {
         print_stale(report, &tally);
