@@ -207,6 +207,15 @@ def test_a_correction_follows_the_run(team, flag):
     assert early.verdicts() == ci.verdicts()
 
 
+def test_a_crash_that_is_reported_with_the_next_shard_voids_the_passes(team):
+    ci = team.found(policy={"min_passes": 1})
+    first_shard = ["ingest", "--run=night", "--shard=1/2", ci.write("r.xml", junit({"s::a": "pass"}))]
+    ci.unskip(*first_shard, "--push")
+    ci.unskip(*first_shard, "--exit-status=139")
+    ci.ingest({"s::b": "pass"}, "--run=night", "--shard=2/2", "--push")
+    assert verdict(team.pulled()) == verdict(ci) == "untested"
+
+
 @pytest.mark.parametrize("policy, kept", [("all", "message text"), ("messages", "message"), ("none", "")])
 def test_the_policy_keeps_failures_back(team, policy, kept):
     ci = team.found(entry(fails_with=f"text {SECRET}"), policy={"push_failures": policy})
@@ -277,6 +286,18 @@ def test_gc_trims_the_remote_and_no_push_brings_the_runs_back(team):
     assert contents(ci) == whole
     assert team.pulled().verdicts() == ci.verdicts() == ["removable", "needed", "dead"]
     assert janitor.json("gc", "--push", "--keep=2")["remote"]["results_removed"] == 0
+
+
+def test_gc_drops_no_whole_run_for_a_file_that_a_trimmed_one_has_too(team):
+    founder = team.found(entry(match={"name": "gone"}))
+    for hour, flags in enumerate([["--complete"], ["new.xml"], ["new.xml"]], start=1):
+        commit(founder, f"change {hour}")
+        founder.git("push")
+        job = team.clone()
+        dated(job, "new.xml", {"s::b": "pass"}, hour)
+        job.unskip("ingest", "--push", *flags, dated(job, "cached.xml", {"s::c": "pass"}, hour // 3))
+    assert job.json("gc", "--push", "--keep=1")["remote"]["runs_removed"] == 1
+    assert (team.run_count(), verdict(team.pulled())) == (2, "dead")
 
 
 def test_gc_trims_the_remote_only_by_the_teams_code(team):

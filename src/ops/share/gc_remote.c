@@ -12,6 +12,7 @@ enum { PARCELS_IN_BATCH = 100 };
 
 typedef struct {
     GHashTable *trimmed_files; /* the fingerprints of the runs that lost results */
+    GHashTable *whole_files;   /* and of the other runs */
     GHashTable *outdated;      /* the parcels that have some of those */
     GHashTable *needed;        /* those that have others, or that replace the outdated ones */
 } ParcelSorter;
@@ -20,6 +21,9 @@ static void sort_parcel(void *data, const SharedFile *file)
 {
     ParcelSorter *sorter = data;
     bool is_trimmed = g_hash_table_contains(sorter->trimmed_files, file->fingerprint);
+    /* A file that both kinds of run have does not tell which the parcel belongs to. */
+    if (is_trimmed && g_hash_table_contains(sorter->whole_files, file->fingerprint))
+        return;
     g_hash_table_add(is_trimmed ? sorter->outdated : sorter->needed, g_strdup(file->parcel));
 }
 
@@ -50,18 +54,30 @@ static bool send_remains(Project *project, Remote *remote, const GPtrArray *trim
     return remote_send(remote, parcels, error);
 }
 
+static void add_fingerprints(GHashTable *fingerprints, const Run *run)
+{
+    for (guint i = 0; i < run->files->len; i++)
+        g_hash_table_add(fingerprints, run_file(run, i)->fingerprint.hex);
+}
+
 /* What stays of a run is sent before the whole run is dropped, so a kill in between loses nothing. */
 static bool replace_parcels(Project *project, Remote *remote, const GPtrArray *trimmed, GError **error)
 {
     g_autoptr(GHashTable) trimmed_files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) outdated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint r = 0; r < trimmed->len; r++) {
-        const Run *run = trimmed->pdata[r];
-        for (guint i = 0; i < run->files->len; i++)
-            g_hash_table_add(trimmed_files, run_file(run, i)->fingerprint.hex);
-    }
-    ParcelSorter sorter = {.trimmed_files = trimmed_files, .outdated = outdated, .needed = needed};
+    g_autoptr(GHashTable) whole_files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < trimmed->len; i++)
+        add_fingerprints(trimmed_files, trimmed->pdata[i]);
+    for (guint i = 0; i < history_run_count(project->history); i++)
+        if (!g_ptr_array_find((GPtrArray *)trimmed, history_run(project->history, i), NULL))
+            add_fingerprints(whole_files, history_run(project->history, i));
+    ParcelSorter sorter = {
+        .trimmed_files = trimmed_files,
+        .whole_files = whole_files,
+        .outdated = outdated,
+        .needed = needed,
+    };
     if (!store_visit_shared(project->store, sort_parcel, &sorter, error) ||
         !send_remains(project, remote, trimmed, needed, error))
         return false;
