@@ -318,6 +318,8 @@ def test_nothing_goes_while_a_run_that_may_hold_a_failure_cannot_be_read(team, g
     laptop.unskip("pull", code=(1, 2))
     assert laptop.verdicts() == ["untested", "untested", "partial"]
     assert laptop.unskip("prune", "--narrow").stdout == ""
+    laptop.unskip("merge", "--db=merged.db", ".unskip/history.db")
+    assert "removable" not in [item["verdict"] for item in laptop.json("status", "--db=merged.db")["entries"]]
     assert "`unskip pull` says why" in laptop.unskip("status").stderr
     team.git("update-ref", "-d", ref)
     laptop.unskip("pull")

@@ -1,5 +1,18 @@
 #include "ops/share/merge.h"
 
+/* The source's passes come with word of the runs that it could not read. */
+static bool inherit_gaps(Store *store, Store *source_store, GError **error)
+{
+    LastPull ours, theirs;
+    if (!store_load_last_pull(store, &ours, error) || !store_load_last_pull(source_store, &theirs, error))
+        return false;
+    if (!theirs.unread && !theirs.met_newer)
+        return true;
+    ours.unread = MAX(ours.unread, theirs.unread);
+    ours.met_newer |= theirs.met_newer;
+    return store_save_last_pull(store, ours, error);
+}
+
 static bool merge_source(Project *project, Store *store, Store *source_store, Merged *merged, GError **error)
 {
     g_autoptr(History) source = store_load(source_store, error);
@@ -8,7 +21,7 @@ static bool merge_source(Project *project, Store *store, Store *source_store, Me
     g_autoptr(GPtrArray) runs = history_take_runs(source);
     FailureSource failures = store_failures(source_store);
     Arrivals arrivals = {.runs = runs, .history = source, .failures = &failures};
-    bool ok = join_runs(project, store, &arrivals, merged, error);
+    bool ok = join_runs(project, store, &arrivals, merged, error) && inherit_gaps(store, source_store, error);
     /* The source may be the very file that is written. */
     store_pause_reading(source_store);
     return ok;
