@@ -26,7 +26,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: bench all deps demo objects test test-browser test-onnx test-pytests test-runners lint tidy format clean
+.PHONY: bench all deps demo objects test test-onnx test-pytests test-runners lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/unskip
@@ -38,6 +38,7 @@ deps:
 dist format git-env test-package: | $(AFTER_DEPS)
 
 include packaging/package.mk
+include tests/browser/browser.mk
 include tests/fuzz/fuzz.mk
 include tests/git/git.mk
 include tests/posix/posix.mk
@@ -96,10 +97,6 @@ test-onnx: $(BUILD)/unskip onnx-env
 	UNSKIP="$(abspath $(BUILD)/unskip)" ONNX_ENV="$(abspath $(ONNX_ENV))" \
 	    $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/onnx
 
-test-browser: $(BUILD)/unskip
-	scripts/install-deps test-browser
-	UNSKIP="$(abspath $(BUILD)/unskip)" $(PYTHON) -m pytest -q -p no:cacheprovider tests/browser
-
 RUNNERS_ENV ?= $(BUILD)/envs/runners
 
 runners-env:
@@ -125,7 +122,7 @@ test-pytests: $(BUILD)/unskip pytest-envs
 	done
 
 bench: $(BUILD)/unskip
-	@$(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
+	@PYTHONPATH=tests/browser $(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
 
 PYTHON_FOLDERS := action packaging/wheel scripts demo tests src/rerun/pytest $(wildcard src/adapters)
 ALL_SOURCES := $(sort $(SOURCES) $(PLATFORM_SOURCES)) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES)

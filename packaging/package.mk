@@ -41,7 +41,7 @@ $(call $1,644,$(BUILD)/share/unskip.zsh,$(ZSH_COMPLETION_DIR)/_unskip)
 $(call $1,644,$(BUILD)/share/unskip.fish,$(FISH_COMPLETION_DIR)/unskip.fish)
 $(foreach file,$(wildcard src/adapters/pyproject.toml src/adapters/*/*.py schema/*.json), \
     $(call $1,644,$(file),$(DATADIR)/unskip/$(file:src/%=%)) &&) true
-$(foreach file,$(wildcard docs/*.md),$(call $1,644,$(file),$(DOCDIR)/$(notdir $(file))) &&) true
+$(foreach file,$(wildcard docs/*.md docs/*.png),$(call $1,644,$(file),$(DOCDIR)/$(notdir $(file))) &&) true
 endef
 
 install_file = install -D -m $1 $2 $(call staged,$3)

@@ -51,11 +51,11 @@ LAYERS = {
         ["syntax"],
     ],
 }
-SOLE_USERS = {
+SOLE_USERS: dict[str, str | tuple[str, ...]] = {
     "sqlite3.h": "store/sqlite",
     "git2.h": "vcs",
     "yaml.h": "base/yaml_tree.c",
-    "archive.h": "results",
+    "archive.h": ("results", "base/gzip.c"),
     "curses.h": "tui",
 }
 

@@ -8,9 +8,12 @@ static ExitCode run(const Invocation *invocation, GError **error)
     if (!project)
         return EXIT_BAD_INPUT;
     g_autoptr(Overview) overview = overview_new(project);
+    bool wants_html = invocation_wants(invocation, "html");
+    if (wants_html && !overview_add_details(overview, error))
+        return EXIT_BAD_INPUT;
     if (!project_end_reading(project, error))
         return EXIT_BAD_INPUT;
-    if (invocation_wants(invocation, "html"))
+    if (wants_html)
         overview_print_html(overview);
     else if (invocation_wants(invocation, "json"))
         overview_print_json(overview);

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import lists
 import marks
+import page_speed
 from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
 from projects import ORT, Shape, Workshop, git
 from sweeps import FEW_FILES_LISTED, MANY_TESTS, SLOW_START, sweep_and_bare_runs
@@ -267,6 +268,17 @@ def bench_sweep():
         sweep, *bare = measure_by_turns(jobs)
         row(f"`sweep`, {name}: elapsed", sweep.elapsed, "pytest", sum(cost.elapsed for cost in bare), 1.3)
         row(f"`sweep`, {name}: CPU", sweep.seconds, "pytest", sum(cost.seconds for cost in bare), 1.3)
+
+
+def bench_report():
+    folder = ours.project(Shape(entries=10_000, tests=100_000, runs=10))
+    page = ours.folder / "report.html"
+    making = measure(Job(["sh", "-c", '"$0" report --format html >"$1"', ours.program, page], folder), 1)
+    print(f"| making the HTML report: 10,000 entries, 100,000 tests | {making.seconds:.3g} s | | | | |")
+    row("its size", page.stat().st_size / 1e6, "limit", 10, 1, "MB")
+    load, steps = page_speed.time_page(page, min(REPEATS, 3))
+    for name, seconds in steps.items():
+        row(f"its slowest step of {name}", seconds, "first load", load, 1 / 10)
 
 
 def time_first_screen(workshop):

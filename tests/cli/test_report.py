@@ -1,3 +1,6 @@
+import base64
+import gzip
+import json
 import re
 
 import pytest
@@ -9,11 +12,14 @@ def page_of(project):
     return parse(project.unskip("report", "--format", "html").stdout)
 
 
-def trends_of(project):
-    return {
-        trend["config"]: [(point["masked"], point["passing"], point["by_runner"]) for point in trend["points"]]
-        for trend in project.json("report")["trends"]
-    }
+def data_of(project):
+    """What the page's script shows; tests/browser has the tests of that."""
+    return json.loads(gzip.decompress(base64.b64decode(page_of(project).by_id("data").text)))
+
+
+def plain_rows(page):
+    (table,) = page.all("table")
+    return table.rows()[1:]
 
 
 @pytest.fixture
@@ -30,15 +36,42 @@ def ops(project):
     return project
 
 
-def test_the_page_has_the_headline_the_heat_maps_and_every_entry(ops):
+def test_the_page_has_the_headline_and_every_entry_without_its_script(ops):
     page = page_of(ops)
     assert next(page.all("h1")).text == "1 of 3 entries can go"
-    assert "1 of 5 tests lack 'op' or 'dtype'" in page.by_id("dtype").text
-    assert page.by_id("dtype").rows() == [["op", "bool", "int8"], ["Abs", "", "1✓ 1✗"], ["Pow", "1m 1?", ""]]
-    assert page.by_id("opset").rows() == [["op", "9", "13"], ["Abs", "1✗", "1✓"], ["Pow", "", "1m 1?"]]
-    assert page.by_id("trend").rows()[1] == ["run 3", "2026-01-01", "5", "3", "1", "2"]
-    listed = [(verdict, name.split()[0]) for verdict, name, *_ in page.by_id("entries").rows()[1:]]
+    listed = [(verdict, name.split()[0]) for verdict, name, *_ in plain_rows(page)]
     assert listed == [("removable", "goes"), ("untested", "idle"), ("needed", "stays")]
+
+
+def test_a_square_has_its_counts_and_its_tests(ops):
+    data = data_of(ops)
+    by_dtype = data["maps"][0]
+    assert "1 of 5 tests lack 'op' or 'dtype'" in by_dtype["note"]
+    assert (by_dtype["columns"], [row["name"] for row in by_dtype["rows"]]) == (["bool", "int8"], ["Abs", "Pow"])
+    idle, empty = by_dtype["rows"][1]["squares"]
+    assert [data["tests"]["ids"][number] for number in idle.pop("tests")] == ["c", "d"]
+    assert (idle, empty) == ({"passing": 0, "failing": 0, "skipped": 1, "unrun": 1}, None)
+
+
+def test_runs_of_one_kind_do_not_crowd_out_the_others(project):
+    project.ingest({"a": "fail"})
+    project.ingest("a\n", "--list", times=11)
+    assert data_of(project)["tests"]["outcomes"][1] == "f" + "f" + "l" * 10
+
+
+@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
+def test_entries_are_dated_by_git(project, monkeypatch, object_format):
+    project.git("init", f"--object-format={object_format}")
+    entries = [entry(id="dated", added="2020-01-02")]
+    for day in ["2021-03-04", "2022-05-06"]:
+        entries.insert(0, entry(match={"name": f"test of {day}"}, id=f"e{day}"))
+        project.registry(*entries)
+        monkeypatch.setenv("GIT_AUTHOR_DATE", f"{day}T12:00:00Z")
+        project.git("add", ".")
+        project.git("commit", "-m", day)
+    project.registry(entry(match={"name": "new"}, id="new"), *entries)
+    ages = [item["added"] or item["whyUndated"] for item in data_of(project)["entries"]]
+    assert ages == ["it is not committed", "2022-05-06", "2021-03-04", "2020-01-02"]
 
 
 def test_json_and_markdown_agree_with_status_and_matrix(ops):
@@ -62,16 +95,9 @@ def test_a_missing_heat_map_says_why(project, cases, why):
     project.registry(entry())
     if cases:
         project.ingest(cases)
-    page = page_of(project)
-    assert next(page.all("h1")).text == "No entry is proven stale"
-    assert why in page.by_id("dtype").text and why in project.unskip("report").stdout
-    assert len(page.by_id("entries").rows()) == 2
+    assert why in data_of(project)["maps"][0]["whyEmpty"] and why in project.unskip("report").stdout
     assert project.json("report")["matrices"] == []
     assert (project.path / ".unskip").exists() == bool(cases)
-
-
-def test_an_empty_registry_has_a_page(project):
-    assert "has no entries" in page_of(project).by_id("entries").text
 
 
 def test_markup_in_names_stays_text(project, tmp_path):
@@ -84,25 +110,24 @@ def test_markup_in_names_stays_text(project, tmp_path):
         return [(element.tag, list(element.attributes)) for element in root.all()]
 
     assert skeleton(page) == skeleton(page_of(plain))
-    assert page.by_id("opset").rows() == [["op", MARKUP], [MARKUP, "1✓ 1m"]]
-    assert next(page.by_id("opset").all("td")).attributes["title"].startswith(MARKUP)
-    assert page.by_id("trend").text.count(MARKUP) >= 2
-    assert all(MARKUP in cell for cell in [page.by_id("entries").rows()[1][column] for column in (1, 2, 3)])
-    assert [link.attributes["href"] for link in page.by_id("entries").all("a")] == ["https://example.org/" + MARKUP]
+    assert all(MARKUP in cell for cell in plain_rows(page)[0][1:])
+    assert data_of(project)["entries"][0]["owner"] == MARKUP
     assert "<img" not in project.unskip("report").stdout
     assert "##[" not in "".join(project.unskip("report", "--format", form).stdout for form in ("html", "markdown"))
 
 
 def test_control_characters_are_spelt_out(project):
     project.registry(entry(reason="a\x1b[2J\x9b\u202e\x07b"))
-    assert page_of(project).by_id("entries").rows()[1][2] == r"a\x1b[2J\x9b\u202e\x07b"
+    spelt = r"a\x1b[2J\x9b\u202e\x07b"
+    assert plain_rows(page_of(project))[0][2] == data_of(project)["entries"][0]["reason"] == spelt
 
 
 def test_the_page_fetches_nothing(ops):
     html = ops.unskip("report", "--format", "html").stdout
-    assert re.findall(r"https?:|url\(|@import|\bsrc=|<link", html) == []
-    page = parse(html)
-    assert all(page.by_id(link.attributes["href"][1:]) for link in page.all("a"))
+    assert re.findall(r"https?://[^\"]*|url\(|@import|^import |\bsrc=|<link", html, re.M) == [
+        "http://www.w3.org/2000/svg"
+    ]
+    assert "default-src 'none'" in html
 
 
 @needs_shared
@@ -113,5 +138,6 @@ def test_onnx_runtime(project):
         facets={"presets": ["onnx-backend"], "catalogs": [str(ort / "catalog.tsv")]},
     )
     project.unskip("ingest", "--complete", ort / "ort-1.26-a.xml.gz")
-    assert [passing for _, passing, _ in trends_of(project)["default"]] == [269]
-    assert len(page_of(project).by_id("dtype").rows()) > 150
+    data = data_of(project)
+    assert [run["counts"]["passing"] for run in data["runs"]] == [269]
+    assert len(data["maps"][0]["rows"]) > 150

@@ -71,9 +71,8 @@ def test_ci_installs_what_its_goals_need(as_root):
     script = (ROOT / ".ci/run").read_text()
     installed = packages(as_root(*re.search(r"^scripts/install-deps .*", script, re.M)[0].split()))
     goals = {word for line in re.findall(r"^(?:nice .*)?make ([\w -]+)", script, re.M) for word in line.split()}
-    assert {"lint", "test", "test-package"} < goals
-    # That one installs its own, after the build.
-    assert packages(as_root(SCRIPT, *goals - {"test-browser"})) == installed
+    assert {"lint", "test", "test-browser", "test-package"} < goals
+    assert packages(as_root(SCRIPT, *goals)) == installed
 
 
 @pytest.mark.parametrize("failing, code", [("", 0), ("env", 1)])

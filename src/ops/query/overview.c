@@ -1,9 +1,12 @@
 #include "ops/query/overview.h"
 
+#include "ops/query/registry_ages.h"
+
 /* A suite without these facets still gets the rest of its report. */
 static HeatMap heat_map_of(Project *project, const char *column_key, const Filter *filter)
 {
-    HeatMap map = {{"op", column_key, filter}};
+    HeatMap map = {
+        .query = {.row_key = "op", .column_key = column_key, .filter = filter, .keeps_tests = true}};
     g_autoptr(GError) error = NULL;
     guint notes = project->notes->len;
     g_autoptr(Matrix) matrix = matrix_new(project, &map.query, &error);
@@ -33,8 +36,19 @@ Overview *overview_new(Project *project)
     return overview;
 }
 
+bool overview_add_details(Overview *overview, GError **error)
+{
+    overview->recent = recent_history_new(overview->project, overview->judgement, error);
+    if (!overview->recent || !project_end_reading(overview->project, error))
+        return false;
+    overview->ages = registry_ages(overview->project);
+    return true;
+}
+
 void overview_free(Overview *overview)
 {
+    g_clear_pointer(&overview->recent, recent_history_free);
+    g_clear_pointer(&overview->ages, g_array_unref);
     for (HeatMap *map = overview->maps; map < overview->maps + HEAT_MAP_COUNT; map++) {
         g_clear_pointer(&map->matrix, matrix_free);
         g_free(map->why_empty);

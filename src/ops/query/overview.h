@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/query/matrix.h"
+#include "ops/query/recent_history.h"
 #include "ops/query/status.h"
 #include "ops/query/trend.h"
 
@@ -21,10 +22,16 @@ typedef struct {
     Filter *every_test;
     HeatMap maps[HEAT_MAP_COUNT];
     Trend *trend;
+
+    /* The details, which are NULL until they are added. */
+    RecentHistory *recent;
+    GArray *ages; /* see registry_ages() */
 } Overview;
 
 /* From the loaded history, which may be empty. */
 Overview *overview_new(Project *project);
+/* Adds what the totals are made of. It ends the project's reading. */
+bool overview_add_details(Overview *overview, GError **error);
 void overview_free(Overview *overview);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overview, overview_free)

@@ -2,7 +2,6 @@
 
 #include "base/log_guard.h"
 #include "base/text.h"
-#include "report/phrases.h"
 
 #include <stdio.h>
 
@@ -31,13 +30,4 @@ void html_put(const char *format, ...)
     spell_out_references(printable);
     g_autofree char *guarded = log_guard_pass(&(LogGuard){.spelling = SPELL_FOR_XML}, printable->str);
     printf("%s%s", guarded, ends_line ? "\n" : "");
-}
-
-const char *html_verdict_class(Verdict verdict)
-{
-    switch (verdict_style(verdict)) {
-    case STYLE_GOOD: return "good";
-    case STYLE_WARN: return "mixed";
-    default: return "unrun";
-    }
 }
