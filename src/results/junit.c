@@ -8,7 +8,7 @@ typedef enum { IN_SUITE, IN_CASE, IN_VERDICT, IN_OUTPUT, IN_PROPERTIES, IN_PROPE
 
 typedef struct {
     Place place;
-    const char *name; /* libxml2 keeps element names for the whole parse */
+    const char *name; /* lent by the parser */
     size_t path_length;
     Facets *inherited;
     JunitProducer producer;
@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     ResultReader *reader;
-    GArray *frames;
+    Frame frames[XML_MOST_DEPTH];
+    size_t depth;
     GString *suite_path;
     Facets *suite_facets;
     JunitCase test;
@@ -28,11 +29,9 @@ typedef struct {
     guint64 failures_seen;
 } Junit;
 
-static Frame *top_frame(const Junit *junit)
+static Frame *top_frame(Junit *junit)
 {
-    if (!junit->frames->len)
-        return NULL;
-    return &g_array_index(junit->frames, Frame, junit->frames->len - 1);
+    return junit->depth ? &junit->frames[junit->depth - 1] : NULL;
 }
 
 static bool check_root(Junit *junit, const char *name, const XmlElement *element, GError **error)
@@ -178,7 +177,7 @@ static bool on_start(void *data, const char *name, const XmlElement *element, GE
     } else if (around == IN_VERDICT) {
         frame = (Frame){.place = IN_VERDICT};
     }
-    g_array_append_val(junit->frames, frame);
+    junit->frames[junit->depth++] = frame;
     return true;
 }
 
@@ -200,7 +199,7 @@ static bool on_end(void *data, GError **error)
 {
     Junit *junit = data;
     Frame frame = *top_frame(junit);
-    g_array_set_size(junit->frames, junit->frames->len - 1);
+    junit->depth--;
     if (frame.place == IN_SUITE)
         return end_suite(junit, &frame, error);
     if (frame.place == IN_VERDICT && frame.name)
@@ -214,23 +213,21 @@ static bool on_end(void *data, GError **error)
 
 bool junit_read(ResultReader *reader, GError **error)
 {
-    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
     g_autoptr(GString) suite_path = g_string_new(NULL);
     g_autoptr(GString) property_name = g_string_new(NULL);
     g_autoptr(GString) property_text = g_string_new(NULL);
     Junit junit = {
         .reader = reader,
-        .frames = frames,
         .suite_path = suite_path,
         .suite_facets = facets_new(),
         .test = junit_case_new(),
         .property_name = property_name,
         .property_text = property_text,
     };
-    static const XmlHandler handler = {.start = on_start, .text = on_text, .end = on_end};
-    bool ok = xml_parse(reader->stream, &handler, &junit, error);
-    for (guint i = 0; i < frames->len; i++) {
-        Frame *frame = &g_array_index(frames, Frame, i);
+    XmlHandler handler = {.start = on_start, .text = on_text, .end = on_end, .data = &junit};
+    bool ok = xml_parse(reader->stream, &handler, error);
+    for (size_t i = 0; i < junit.depth; i++) {
+        Frame *frame = &junit.frames[i];
         facets_free(frame->inherited);
         g_clear_pointer(&frame->suite, junit_suite_free);
     }

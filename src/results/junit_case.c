@@ -1,5 +1,6 @@
 #include "results/junit_case.h"
 
+#include "base/quick_string.h"
 #include "base/text.h"
 
 JunitCase junit_case_new(void)
@@ -54,11 +55,9 @@ static void read_status(JunitCase *test, const XmlElement *element)
     }
 }
 
-/* g_string_assign() takes twice as long. */
 static void assign(GString *string, const char *text)
 {
-    size_t length = strlen(text);
-    memcpy(g_string_set_size(string, length)->str, text, length + 1);
+    string_assign(string, text, strlen(text));
 }
 
 void junit_case_start(JunitCase *test, const XmlElement *element, const char *suite_path)
@@ -66,9 +65,7 @@ void junit_case_start(JunitCase *test, const XmlElement *element, const char *su
     const char *name = xml_attribute(element, "name");
     const char *time = xml_attribute(element, "time");
     const char *class_name = xml_attribute(element, "classname");
-    const char *suite = text_or(class_name, suite_path);
-    if (!g_str_equal(test->suite->str, suite))
-        g_string_assign(test->suite, suite);
+    assign(test->suite, text_or(class_name, suite_path));
     assign(test->name, text_or(name, ""));
     GString *texts[] = {test->message, test->text, test->output};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -95,8 +92,8 @@ bool junit_case_start_child(JunitCase *test, const char *name, const XmlElement 
     if (!g_strv_contains(verdicts, name))
         return false;
     test->has_children = true;
-    g_string_assign(test->child_message, text_or(xml_attribute(element, "message"), ""));
-    g_string_assign(test->child_type, text_or(xml_attribute(element, "type"), ""));
+    assign(test->child_message, text_or(xml_attribute(element, "message"), ""));
+    assign(test->child_type, text_or(xml_attribute(element, "type"), ""));
     g_string_truncate(test->child_text, 0);
     return true;
 }
@@ -132,7 +129,7 @@ void junit_case_end_child(JunitCase *test, const char *name)
         test->by_failure = MAX(test->by_failure, outcome);
     }
     if (!had_failed) {
-        g_string_assign(test->message, message);
+        assign(test->message, message);
         g_string_truncate(test->text, 0);
     } else if (!strstr(text, message)) {
         text_append_paragraph(test->text, message);

@@ -43,10 +43,10 @@ static JunitProducer look_up(const Sign *signs, const char *text)
 static char *list_attributes(const XmlElement *element)
 {
     GString *names = g_string_new(NULL);
-    for (size_t i = 0; xml_attribute_name(element, i); i++) {
+    for (size_t i = 0; i < element->count; i++) {
         if (i > 0)
             g_string_append_c(names, ' ');
-        g_string_append(names, xml_attribute_name(element, i));
+        g_string_append(names, element->attributes[i].name);
     }
     return g_string_free(names, FALSE);
 }

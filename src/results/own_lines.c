@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/match/sample.h"
 #include "results/formats.h"
+#include "results/own_keys.h"
 #include "results/pending_result.h"
 #include "results/text_reader.h"
 
@@ -10,41 +11,17 @@ enum { FORMAT_VERSION = 1, SHORTEST_DIGEST = 32 };
 
 typedef struct {
     ResultReader *reader;
-    PendingResult *held; /* its samples may follow */
-    char *held_test;
+    PendingResult *held;   /* its samples may follow */
+    const char *held_test; /* as the line spells it; NULL if none is held */
     GTree *started;
     bool promises_end;
 } Lines;
 
-static const struct {
-    const char *key;
-    json_type type;
-} key_types[] = {
-    {"test", json_type_string},       {"outcome", json_type_string},  {"message", json_type_string},
-    {"text", json_type_string},       {"suite", json_type_string},    {"address", json_type_string},
-    {"start", json_type_string},      {"broken", json_type_string},   {"partial", json_type_string},
-    {"timestamp", json_type_string},  {"facets", json_type_object},   {"tags", json_type_object},
-    {"parameters", json_type_object}, {"retried", json_type_boolean}, {"doubtful", json_type_boolean},
-    {"crashed", json_type_boolean},   {"lifted", json_type_boolean},  {"end", json_type_boolean},
-    {"ambiguous", json_type_boolean}, {"cached", json_type_boolean},  {"inapplicable", json_type_boolean},
-};
-
-static bool check_types(Json *line, GError **error)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(key_types); i++) {
-        Json *value = json_member(line, key_types[i].key);
-        if (value && !json_object_is_type(value, key_types[i].type))
-            return fail(error, "'%s' must be a JSON %s", key_types[i].key,
-                        json_type_to_name(key_types[i].type));
-    }
-    return true;
-}
-
 static bool release_held(Lines *lines, GError **error)
 {
-    g_autoptr(PendingResult) test = g_steal_pointer(&lines->held);
-    g_autofree char *name = g_steal_pointer(&lines->held_test);
-    if (!test)
+    PendingResult *test = lines->held;
+    const char *name = g_steal_pointer(&lines->held_test);
+    if (!name)
         return true;
     /* A test may have only the lines of its samples. But if its start was announced, it did not finish. */
     if (test->result.outcome == OUTCOME_LISTED && g_tree_remove(lines->started, name))
@@ -54,11 +31,11 @@ static bool release_held(Lines *lines, GError **error)
     return pending_result_emit(test, lines->reader, error);
 }
 
-static bool name_test(PendingResult *pending, Json *line, GError **error)
+static bool name_test(PendingResult *pending, const OwnLine *line, GError **error)
 {
     Test *test = &pending->result.test;
-    const char *id = json_member_text(line, "test");
-    const char *suite = json_member_text(line, "suite");
+    const char *id = own_line_text(line, OWN_TEST);
+    const char *suite = own_line_text(line, OWN_SUITE);
     if (suite) {
         g_autofree char *prefix = g_strconcat(suite, *suite ? "::" : "", NULL);
         if (!g_str_has_prefix(id, prefix))
@@ -68,54 +45,61 @@ static bool name_test(PendingResult *pending, Json *line, GError **error)
             .name = pending_result_keep(pending, id + strlen(prefix)),
         };
     }
-    test->address = text_or(pending_result_keep(pending, json_member_text(line, "address")), test->address);
+    test->address = text_or(pending_result_keep(pending, own_line_text(line, OWN_ADDRESS)), test->address);
     return true;
 }
 
-static bool parse_result(Json *line, Result *result, GError **error)
+static bool parse_result(const OwnLine *line, Result *result, GError **error)
 {
-    const char *word = json_member_text(line, "outcome");
-    if (!word || !json_member_text(line, "test"))
+    const char *word = own_line_text(line, OWN_OUTCOME);
+    if (!word || !own_line_text(line, OWN_TEST))
         return fail(error, "a result needs 'test' and 'outcome'");
     int index = choose_word("outcome", word, outcome_names + OUTCOME_SKIP, error);
     *result = (Result){.outcome = (Outcome)(OUTCOME_SKIP + index),
-                       .duration = json_member_number(line, "duration", -1),
-                       .message = json_member_text(line, "message"),
-                       .text = json_member_text(line, "text")};
-    for (const MarkName *mark = mark_names; mark->name; mark++)
-        if (json_member_true(line, mark->name))
-            result->marks |= mark->mark;
+                       .duration = flat_number(line->values[OWN_DURATION], -1),
+                       .marks = own_line_marks(line),
+                       .message = own_line_text(line, OWN_MESSAGE),
+                       .text = own_line_text(line, OWN_TEXT)};
     return index >= 0;
 }
 
-static bool read_result(Lines *lines, Json *line, GError **error)
+static void add_facets(Facets *facets, const FlatValue *object)
+{
+    if (!flat_has_items(object))
+        return;
+    g_autoptr(Json) tree = flat_to_tree(object);
+    facets_add_json(facets, NULL, tree);
+}
+
+static bool read_result(Lines *lines, const OwnLine *line, GError **error)
 {
     Result result;
     if (!parse_result(line, &result, error))
         return false;
-    const char *name = json_member_text(line, "test");
-    Json *label = json_member(line, "sample");
+    const char *name = own_line_text(line, OWN_TEST);
+    g_autoptr(Json) label = flat_to_tree(line->values[OWN_SAMPLE]);
     bool continues =
         g_strcmp0(lines->held_test, name) == 0 && (label || lines->held->result.outcome == OUTCOME_LISTED);
     if (!continues) {
         if (!release_held(lines, error))
             return false;
-        lines->held = pending_result_new(name);
-        lines->held_test = g_strdup(name);
+        pending_result_restart(lines->held, name);
+        lines->held_test = lines->held->spelling->str;
         if (!name_test(lines->held, line, error))
             return false;
     }
     PendingResult *test = lines->held;
     if (label) {
         Facets *facets = facets_new();
-        facets_add_json(facets, NULL, json_member(line, "facets"));
-        sample_add_parameters(facets, json_member(line, "parameters"));
+        g_autoptr(Json) parameters = flat_to_tree(line->values[OWN_PARAMETERS]);
+        add_facets(facets, line->values[OWN_FACETS]);
+        sample_add_parameters(facets, parameters);
         sample_add_label(facets, json_object_get_string(label), 0);
         pending_result_add_sample(test, &result, facets);
         return true;
     }
     g_tree_remove(lines->started, name);
-    facets_add_json(test->facets, NULL, json_member(line, "facets"));
+    add_facets(test->facets, line->values[OWN_FACETS]);
     test->result = (Result){
         .test = test->result.test,
         .outcome = result.outcome,
@@ -144,12 +128,12 @@ static bool end_run(Lines *lines, GError **error)
     return true;
 }
 
-static bool read_tags(FileSummary *summary, Json *given, GError **error)
+static bool read_tags(FileSummary *summary, const FlatValue *given, GError **error)
 {
     if (!given)
         return true;
     g_autoptr(Facets) tags = facets_new();
-    facets_add_json(tags, NULL, given);
+    add_facets(tags, given);
     const char *clash = facets_clash(summary->tags, tags);
     if (clash)
         return fail(error, "the tag '%s' changes here; give each run as a file of its own", clash);
@@ -174,40 +158,41 @@ static bool read_packages(FileSummary *summary, const char *digest, GError **err
     return true;
 }
 
-static bool read_run_keys(Lines *lines, Json *line, GError **error)
+static bool read_run_keys(Lines *lines, const OwnLine *line, GError **error)
 {
     ResultReader *reader = lines->reader;
-    const char *timestamp = json_member_text(line, "timestamp");
+    const char *timestamp = own_line_text(line, OWN_TIMESTAMP);
     gint64 time = 0;
     if (timestamp && !clock_parse(timestamp, &time))
         return fail(error, "'timestamp' must be an ISO 8601 time, not '%s'", timestamp);
-    reader_note_time(reader, time);
-    if (json_member_text(line, "broken"))
-        reader_break(reader, "%s", json_member_text(line, "broken"));
-    if (json_member_text(line, "partial"))
-        reader_mark_partial(reader, "%s", json_member_text(line, "partial"));
-    reader->summary.doubts_passes |= json_member_true(line, "doubts_passes");
-    reader->summary.hides_retries |= json_member_true(line, "hides_retries");
-    reader->summary.may_have_stopped_early |= json_member_true(line, "may_have_stopped_early");
-    reader->summary.lifted |= json_member_true(line, "lifted");
-    if (json_member_text(line, "start"))
-        g_tree_insert(lines->started, g_strdup(json_member_text(line, "start")), NULL);
-    if (json_member_true(line, "end"))
+    if (timestamp)
+        reader_note_time(reader, time);
+    if (own_line_text(line, OWN_BROKEN))
+        reader_break(reader, "%s", own_line_text(line, OWN_BROKEN));
+    if (own_line_text(line, OWN_PARTIAL))
+        reader_mark_partial(reader, "%s", own_line_text(line, OWN_PARTIAL));
+    reader->summary.doubts_passes |= own_line_is_true(line, OWN_DOUBTS_PASSES);
+    reader->summary.hides_retries |= own_line_is_true(line, OWN_HIDES_RETRIES);
+    reader->summary.may_have_stopped_early |= own_line_is_true(line, OWN_MAY_HAVE_STOPPED_EARLY);
+    reader->summary.lifted |= own_line_is_true(line, OWN_LIFTED);
+    if (own_line_text(line, OWN_START))
+        g_tree_insert(lines->started, g_strdup(own_line_text(line, OWN_START)), NULL);
+    if (own_line_is_true(line, OWN_END))
         lines->promises_end = false;
-    return read_tags(&reader->summary, json_member(line, "tags"), error) &&
-           read_packages(&reader->summary, json_member_text(line, "packages"), error);
+    return read_tags(&reader->summary, line->values[OWN_TAGS], error) &&
+           read_packages(&reader->summary, own_line_text(line, OWN_PACKAGES), error);
 }
 
 /* A line with none of the known keys counts as a result, so that its missing keys are reported. */
-static bool is_result(Json *line)
+static bool is_result(const OwnLine *line)
 {
-    static const char *const run_keys[] = {"unskip",    "start",    "end",
-                                           "broken",    "partial",  "tags",
-                                           "timestamp", "packages", "may_have_stopped_early"};
-    if (json_has(line, "test") || json_has(line, "outcome"))
+    static const OwnKey run_keys[] = {OWN_UNSKIP,    OWN_START,    OWN_END,
+                                      OWN_BROKEN,    OWN_PARTIAL,  OWN_TAGS,
+                                      OWN_TIMESTAMP, OWN_PACKAGES, OWN_MAY_HAVE_STOPPED_EARLY};
+    if (line->values[OWN_TEST] || line->values[OWN_OUTCOME])
         return true;
     for (size_t i = 0; i < G_N_ELEMENTS(run_keys); i++)
-        if (json_has(line, run_keys[i]))
+        if (line->values[run_keys[i]])
             return false;
     return true;
 }
@@ -216,30 +201,31 @@ static bool read_line(void *data, TextReader *input, const char *text G_GNUC_UNU
 {
     Lines *lines = data;
     bool may_be_cut = input->text_is_unended && lines->promises_end;
-    g_autoptr(Json) line = text_reader_line_object(input, may_be_cut ? NULL : error);
-    if (!line)
+    const FlatValue *object = text_reader_line_flat(input, may_be_cut ? NULL : error);
+    if (!object)
         return may_be_cut;
-    if (json_has(line, "unskip")) {
-        if (json_member_number(line, "unskip", 0) != FORMAT_VERSION)
+    OwnLine line;
+    own_line_fill(&line, object);
+    if (line.values[OWN_UNSKIP]) {
+        if (flat_number(line.values[OWN_UNSKIP], 0) != FORMAT_VERSION)
             return fail(error, "this unskip reads only version %d of its JSON Lines", FORMAT_VERSION);
         if (!end_run(lines, error))
             return false;
         lines->promises_end = true;
     }
-    if (!check_types(line, error))
+    if (!own_line_check_types(&line, error))
         return false;
-    if (is_result(line) && !read_result(lines, line, error))
+    if (is_result(&line) && !read_result(lines, &line, error))
         return false;
-    return read_run_keys(lines, line, error);
+    return line.end <= OWN_START || read_run_keys(lines, &line, error);
 }
 
 bool own_lines_read(ResultReader *reader, GError **error)
 {
     g_autoptr(GTree) started = text_tree_new(NULL);
-    Lines lines = {.reader = reader, .started = started};
-    bool ok = text_reader_lines(reader->stream, SCRUB_JSON, read_line, &lines, error) &&
-              (end_run(&lines, error) || fail_in(error, reader->summary.name, 0));
-    g_clear_pointer(&lines.held, pending_result_free);
-    g_free(lines.held_test);
-    return ok;
+    g_autoptr(PendingResult) held = pending_result_new("");
+    Lines lines = {.reader = reader, .held = held, .started = started};
+    if (!text_reader_lines(reader->stream, SCRUB_JSON, read_line, &lines, error))
+        return false;
+    return end_run(&lines, error) || fail_in(error, reader->summary.name, 0);
 }

@@ -1,36 +1,73 @@
 #include "results/pending_result.h"
 
+#include "base/quick_string.h"
+
 static void sample_clear(void *sample)
 {
     facets_free((Facets *)((Result *)sample)->facets);
 }
 
-PendingResult *pending_result_new_named(const TestName *name, const char *address)
+static PendingResult *new_nameless(void)
 {
     PendingResult *pending = g_new(PendingResult, 1);
     *pending = (PendingResult){
         .result = {.duration = -1},
         .facets = facets_new(),
         .samples = g_array_new(FALSE, FALSE, sizeof(Result)),
-        .strings = g_string_chunk_new(256),
+        .strings = g_string_chunk_new(512),
     };
     g_array_set_clear_func(pending->samples, sample_clear);
+    return pending;
+}
+
+static void set_name(PendingResult *pending, const TestName *name, const char *address)
+{
     pending->result.test = (Test){
         .suite = pending_result_keep(pending, name->suite),
         .name = pending_result_keep(pending, name->name),
         .address = pending_result_keep(pending, address),
     };
+}
+
+PendingResult *pending_result_new_named(const TestName *name, const char *address)
+{
+    PendingResult *pending = new_nameless();
+    set_name(pending, name, address);
     return pending;
+}
+
+static void name_by_runner(PendingResult *pending, const char *test)
+{
+    g_auto(TestName) name = test_name_parse(test);
+    g_autofree char *address = test_is_node_id(test) ? test_node_id_without_group(test) : g_strdup(test);
+    set_name(pending, &name, address);
+}
+
+void pending_result_restart(PendingResult *pending, const char *test)
+{
+    if (pending->samples->len)
+        g_array_set_size(pending->samples, 0);
+    facets_clear(pending->facets);
+    g_string_chunk_clear(pending->strings);
+    string_assign(pending->spelling, test, strlen(test));
+    pending->result = (Result){.duration = -1};
+    const char *name = test_name_in_id(test);
+    if (!name) {
+        name_by_runner(pending, test);
+        return;
+    }
+    size_t name_start = (size_t)(name - test);
+    string_assign(pending->suite, test, name_start ? name_start - strlen("::") : 0);
+    pending->result.test = (Test){.suite = pending->suite->str, .name = pending->spelling->str + name_start};
 }
 
 PendingResult *pending_result_new(const char *test)
 {
-    g_auto(TestName) name = test_name_parse(test);
-    g_autofree char *id = test_id_parse(test);
-    if (g_str_equal(id, test))
-        return pending_result_new_named(&name, NULL);
-    g_autofree char *address = test_is_node_id(test) ? test_node_id_without_group(test) : g_strdup(test);
-    return pending_result_new_named(&name, address);
+    PendingResult *pending = new_nameless();
+    pending->spelling = g_string_new(NULL);
+    pending->suite = g_string_new(NULL);
+    pending_result_restart(pending, test);
+    return pending;
 }
 
 void pending_result_free(PendingResult *pending)
@@ -38,12 +75,18 @@ void pending_result_free(PendingResult *pending)
     facets_free(pending->facets);
     g_array_unref(pending->samples);
     g_string_chunk_free(pending->strings);
+    if (pending->spelling) {
+        g_string_free(pending->spelling, TRUE);
+        g_string_free(pending->suite, TRUE);
+    }
     g_free(pending);
 }
 
 const char *pending_result_keep(PendingResult *pending, const char *text)
 {
-    return text ? g_string_chunk_insert(pending->strings, text) : NULL;
+    if (!text)
+        return NULL;
+    return *text ? g_string_chunk_insert(pending->strings, text) : "";
 }
 
 void pending_result_add_sample(PendingResult *pending, const Result *sample, Facets *facets)

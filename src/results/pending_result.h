@@ -8,12 +8,16 @@ typedef struct {
     Facets *facets;
     GArray *samples;
     GStringChunk *strings;
+    /* The `test` that it was given, and the suite in that; NULL after pending_result_new_named(). */
+    GString *spelling, *suite;
 } PendingResult;
 
 /* `test` is an identity, a pytest node id or a lit name. The outcome starts as OUTCOME_LISTED. */
 PendingResult *pending_result_new(const char *test);
 /* `address` may be NULL. */
 PendingResult *pending_result_new_named(const TestName *name, const char *address);
+/* Makes one from pending_result_new() as new, which is quicker than making another. */
+void pending_result_restart(PendingResult *pending, const char *test);
 void pending_result_free(PendingResult *pending);
 /* A copy that lasts as long as the result; NULL stays NULL. */
 const char *pending_result_keep(PendingResult *pending, const char *text);

@@ -1,7 +1,9 @@
 #include "results/reader.h"
 
 #include "base/clock.h"
+#include "base/quick_string.h"
 #include "base/text.h"
+#include "results/decimal.h"
 
 #include <math.h>
 
@@ -28,7 +30,7 @@ static void cut_middle(GString *text, size_t most)
 
 void text_append_bounded(GString *text, const char *more, size_t length)
 {
-    g_string_append_len(text, more, (gssize)length);
+    string_append(text, more, length);
     if (text->len > 8 * TEXT_MOST_BYTES)
         cut_middle(text, 4 * TEXT_MOST_BYTES);
 }
@@ -46,6 +48,8 @@ void text_append_paragraph(GString *text, const char *more)
 static size_t colour_code_length(const char *text)
 {
     size_t length;
+    if (*text != '\x1b' && *text != '#')
+        return 0;
     if (g_str_has_prefix(text, "\x1b["))
         length = strlen("\x1b[");
     else if (g_str_has_prefix(text, "#x1B["))
@@ -85,7 +89,8 @@ void result_tidy(Result *result, GPtrArray *owned)
         return;
     }
     bool skipped = result->outcome == OUTCOME_SKIP;
-    char *text = tidy_text(text_or(result->text, ""), TEXT_MOST_BYTES);
+    bool needs_text = !skipped || text_is_empty(result->message);
+    char *text = needs_text ? tidy_text(text_or(result->text, ""), TEXT_MOST_BYTES) : NULL;
     char *message;
     if (text_is_empty(result->message))
         message = text_summary(text, SUMMARY_MOST_CHARACTERS);
@@ -284,34 +289,9 @@ bool failure_is_unexpected_pass(const char *message)
     return text_starts_with_any(start, openings) || g_strv_contains(whole_lines, line);
 }
 
-/* Nearly every time is a short decimal, for which strtod() is slow. Negative for anything else. */
-static double parse_short_decimal(const char *text)
-{
-    const int most_characters = 15;
-    if (!g_ascii_isdigit(*text))
-        return -1;
-    guint64 digits = 0;
-    guint64 scale = 1;
-    bool is_past_point = false;
-    for (int i = 0; text[i]; i++) {
-        if (i == most_characters)
-            return -1;
-        if (text[i] == '.' && !is_past_point) {
-            is_past_point = true;
-            continue;
-        }
-        if (!g_ascii_isdigit(text[i]))
-            return -1;
-        digits = digits * 10 + (guint64)(text[i] - '0');
-        if (is_past_point)
-            scale *= 10;
-    }
-    return (double)digits / (double)scale;
-}
-
 double duration_parse(const char *text)
 {
-    double seconds = parse_short_decimal(text);
+    double seconds = decimal_parse_short(text);
     if (seconds >= 0)
         return seconds;
     static const struct {

@@ -1,6 +1,8 @@
 #include "results/scrub.h"
 
-enum { LONGEST_REFERENCE = 16, JSON_UNIT_LENGTH = 6, STRIDE = 32 };
+#include "base/lanes.h"
+
+enum { LONGEST_REFERENCE = 16, JSON_UNIT_LENGTH = 6 };
 
 Scrubber scrubber_new(ScrubSyntax syntax)
 {
@@ -13,7 +15,7 @@ void scrubber_clear(Scrubber *scrubber)
     g_string_free(scrubber->out, TRUE);
 }
 
-static bool xml_allows(guint64 c)
+bool xml_allows(guint64 c)
 {
     return c == '\t' || c == '\n' || c == '\r' || (c >= 0x20 && c <= 0xD7FF) ||
            (c >= 0xE000 && c <= 0xFFFD) || (c >= 0x10000 && c <= 0x10FFFF);
@@ -83,18 +85,17 @@ static size_t inspect(const Scrubber *scrubber, const char *at, const char *end,
     return (size_t)(g_utf8_next_char(at) - at);
 }
 
-static bool is_plain(char byte)
+/* Steps over printable ASCII and line ends, up to `stop` or the character that starts an escape. */
+static const char *skip_plain(const char *at, const char *stop, signed char escape)
 {
-    return (((signed char)byte >= ' ') & (byte != '&') & (byte != '\\')) | (byte == '\n');
-}
-
-/* This and is_plain() have no branch, so that the compiler checks all the bytes at once. */
-static bool is_plain_stride(const char *at)
-{
-    unsigned char others = 0;
-    for (int i = 0; i < STRIDE; i++)
-        others |= !is_plain(at[i]);
-    return !others;
+    for (; at < stop; at += LANE_COUNT) {
+        Lanes lanes = lanes_at(at);
+        /* The bytes past ASCII are negative. */
+        size_t plain = lanes_first(((lanes < ' ') & (lanes != '\n')) | (lanes == escape));
+        if (plain < LANE_COUNT)
+            return MIN(at + plain, stop);
+    }
+    return stop;
 }
 
 /* Most blocks are clean. Swapping the buffers saves copying them. */
@@ -108,6 +109,7 @@ static void hand_over(Scrubber *scrubber, size_t length)
 void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
 {
     GString *in = g_string_append_len(scrubber->held, block, (gssize)length);
+    lanes_pad(in);
     const char *end = in->str + in->len;
     const char *stop = end;
     if (length)
@@ -116,10 +118,7 @@ void scrubber_feed(Scrubber *scrubber, const char *block, size_t length)
     const char *at = in->str;
     g_string_truncate(scrubber->out, 0);
     while (at < stop) {
-        while (at + STRIDE <= stop && is_plain_stride(at))
-            at += STRIDE;
-        while (at < stop && is_plain(*at))
-            at++;
+        at = skip_plain(at, stop, scrubber->syntax == SCRUB_JSON ? '\\' : '&');
         if (at == stop)
             break;
         guint64 code;

@@ -24,5 +24,8 @@ Scrubber scrubber_new(ScrubSyntax syntax);
 void scrubber_clear(Scrubber *scrubber);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scrubber, scrubber_clear)
 
+/* Whether this character may be in an XML file. */
+bool xml_allows(guint64 c);
+
 /* Leaves the scrubbed block in `out`. A block of length 0 is the end. */
 void scrubber_feed(Scrubber *scrubber, const char *block, size_t length);

@@ -1,5 +1,6 @@
 #include "results/text_reader.h"
 
+#include "base/quick_string.h"
 #include "base/text.h"
 
 TextReader text_reader_open(Stream *stream, ScrubSyntax syntax)
@@ -8,7 +9,8 @@ TextReader text_reader_open(Stream *stream, ScrubSyntax syntax)
                         .scrubber = scrubber_new(syntax),
                         .line = 1,
                         .text = g_string_new(NULL),
-                        .tokener = json_tokener_new_ex(JSON_MOST_DEPTH)};
+                        .tokener = json_tokener_new_ex(JSON_MOST_DEPTH),
+                        .flat = flat_json_new()};
 }
 
 void text_reader_clear(TextReader *input)
@@ -16,6 +18,7 @@ void text_reader_clear(TextReader *input)
     scrubber_clear(&input->scrubber);
     g_string_free(input->text, TRUE);
     json_tokener_free(input->tokener);
+    flat_json_free(input->flat);
 }
 
 bool text_reader_fill(TextReader *input, GError **error)
@@ -116,7 +119,7 @@ bool text_reader_json_value(TextReader *input, Json **value, GError **error)
 
 static bool read_line(TextReader *input, GError **error)
 {
-    g_string_truncate(input->text, 0);
+    string_resize(input->text, 0);
     input->text_is_unended = true;
     while (input->text_is_unended) {
         if (!text_reader_fill(input, error) || !check_size(input, input->text->len, error))
@@ -125,7 +128,7 @@ static bool read_line(TextReader *input, GError **error)
             break;
         const char *line_end = memchr(input->at, '\n', (size_t)(input->end - input->at));
         if (line_end) {
-            g_string_append_len(input->text, input->at, line_end - input->at);
+            string_append(input->text, input->at, (size_t)(line_end - input->at));
             input->at = line_end + 1;
             input->text_is_unended = false;
         } else {
@@ -133,7 +136,10 @@ static bool read_line(TextReader *input, GError **error)
             input->at = input->end;
         }
     }
-    g_string_truncate(input->text, strlen(g_strchomp(input->text->str)));
+    size_t length = input->text->len;
+    while (length && g_ascii_isspace(input->text->str[length - 1]))
+        length--;
+    string_resize(input->text, length);
     return true;
 }
 
@@ -144,7 +150,8 @@ bool text_reader_lines(Stream *stream, ScrubSyntax syntax, LineVisitor visit, vo
         if (!read_line(&input, error))
             return false;
         /* Files that were joined with `cat` keep their byte order marks. */
-        g_string_erase(input.text, 0, text_skip_bom(input.text->str) - input.text->str);
+        if (*input.text->str == *UTF8_BOM)
+            g_string_erase(input.text, 0, text_skip_bom(input.text->str) - input.text->str);
         if (input.text->len && !visit(data, &input, input.text->str, error))
             return fail_in(error, stream_name(stream), input.line);
     }
@@ -167,4 +174,16 @@ Json *text_reader_line_object(TextReader *input, GError **error)
     else
         return g_steal_pointer(&value);
     return NULL;
+}
+
+const FlatValue *text_reader_line_flat(TextReader *input, GError **error)
+{
+    /* A longer line may have too many values. */
+    if (input->text->len <= RECORD_MOST_VALUES) {
+        const FlatValue *object = flat_json_parse(input->flat, input->text);
+        if (object)
+            return object;
+    }
+    Json *tree = text_reader_line_object(input, error);
+    return tree ? flat_json_from_tree(input->flat, tree) : NULL;
 }

@@ -1,7 +1,7 @@
 /* A file as valid UTF-8 text, a block or a line at a time, for the JSON readers and for logs. */
 #pragma once
 
-#include "base/json.h"
+#include "results/flat_value.h"
 #include "results/scrub.h"
 #include "results/stream.h"
 
@@ -18,6 +18,7 @@ typedef struct {
     GString *text; /* the line last read */
     bool text_is_unended;
     struct json_tokener *tokener;
+    FlatJson *flat;
 } TextReader;
 
 TextReader text_reader_open(Stream *stream, ScrubSyntax syntax);
@@ -37,3 +38,5 @@ typedef bool (*LineVisitor)(void *data, TextReader *input, const char *line, GEr
 bool text_reader_lines(Stream *stream, ScrubSyntax syntax, LineVisitor visit, void *data, GError **error);
 /* For a LineVisitor: the line as a JSON object, or NULL and an error without a location. */
 Json *text_reader_line_object(TextReader *input, GError **error);
+/* The same in the flat form, which is lent until the next line. */
+const FlatValue *text_reader_line_flat(TextReader *input, GError **error);

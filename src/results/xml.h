@@ -1,21 +1,25 @@
-/* Streams an XML file through libxml2 as start, text and end events. No DTD, entity or network is used. */
+/* Streams an XML file as events. No DTD, entity or network is used.
+ *
+ * Two parsers share the work. xml_plain reads for as long as the XML is of the plain kind that runners write,
+ * several times as fast as libxml2. xml_library gives libxml2 the rest, so it alone says what is malformed.
+ */
 #pragma once
 
 #include "results/stream.h"
-
-typedef struct XmlElement XmlElement;
-
-/* A handler that fails sets the error, and the file and line are added to it. */
-typedef struct {
-    bool (*start)(void *data, const char *name, const XmlElement *element, GError **error);
-    void (*text)(void *data, const char *text, size_t length);
-    bool (*end)(void *data, GError **error);
-} XmlHandler;
+#include "results/xml_events.h"
 
 bool xml_is_meant(const char *head, size_t length);
-bool xml_parse(Stream *stream, const XmlHandler *handler, void *data, GError **error);
+bool xml_parse(Stream *stream, const XmlHandler *handler, GError **error);
 
-/* Lends the value until the handler returns; NULL if there is no such attribute. */
-const char *xml_attribute(const XmlElement *element, const char *name);
-/* The name of each attribute in turn, then NULL. */
-const char *xml_attribute_name(const XmlElement *element, size_t index);
+/* The two parsers without a file. */
+typedef struct XmlParser XmlParser;
+
+typedef enum { XML_PLAIN_FIRST, XML_LIBRARY_ONLY } XmlParsers;
+
+XmlParser *xml_parser_new(const XmlHandler *handler, XmlParsers parsers);
+void xml_parser_free(XmlParser *parser);
+/* Takes scrubbed text, of length 0 at the end. An error has no location. */
+bool xml_parser_feed(XmlParser *parser, const char *block, size_t length, GError **error);
+unsigned xml_parser_error_line(const XmlParser *parser);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(XmlParser, xml_parser_free)

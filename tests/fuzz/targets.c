@@ -3,6 +3,7 @@
 const FuzzTarget fuzz_targets[] = {
     {"catalog", fuzz_catalog},
     {"condition", fuzz_condition},
+    {"flat-json", .take_bytes = fuzz_flat_json, .more_seeds = "tests/fixtures/reports/*.jsonl"},
     {"gtest", fuzz_gtest},
     {"iree", fuzz_iree},
     {"lines", fuzz_lines},
@@ -12,6 +13,7 @@ const FuzzTarget fuzz_targets[] = {
     {"onnxruntime", fuzz_onnxruntime},
     {"onnxscript", fuzz_onnxscript},
     {"opinfo", fuzz_opinfo},
+    {"plain-xml", .take_bytes = fuzz_plain_xml, .more_seeds = "tests/fixtures/reports/*.xml"},
     {"pytorch-onnx", fuzz_pytorch_onnx},
     {"registry", fuzz_registry},
     {"results", .take_bytes = fuzz_results},

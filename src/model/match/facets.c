@@ -33,7 +33,8 @@ void facets_free(Facets *facets)
 
 void facets_clear(Facets *facets)
 {
-    g_string_truncate(facets->pairs, 0);
+    if (facets->pairs->len)
+        g_string_truncate(facets->pairs, 0);
 }
 
 bool facets_next(const Facets *facets, Facet *cursor)

@@ -1,5 +1,6 @@
 #include "model/match/test.h"
 
+#include "base/quick_string.h"
 #include "base/text.h"
 
 void test_name_clear(TestName *name)
@@ -10,16 +11,25 @@ void test_name_clear(TestName *name)
 
 void test_format_id(GString *id, const char *suite, const char *name)
 {
-    /* An ingest does this twice for each test, and appending to a GString takes three times as long. */
-    const char *separator = *suite ? "::" : "";
-    g_string_set_size(id, strlen(suite) + strlen(separator) + strlen(name));
-    stpcpy(stpcpy(stpcpy(id->str, suite), separator), name);
+    /* An ingest does this for each result, and appending to a GString takes three times as long. */
+    size_t suite_length = strlen(suite);
+    size_t name_length = strlen(name);
+    size_t name_start = suite_length ? suite_length + strlen("::") : 0;
+    char *out = string_resize(id, name_start + name_length);
+    if (suite_length)
+        out = mempcpy(mempcpy(out, suite, suite_length), "::", strlen("::"));
+    memcpy(out, name, name_length + 1);
+}
+
+static bool follows_python_file(const char *text, const char *separator)
+{
+    return separator - text > 3 && memcmp(separator - 3, ".py", 3) == 0;
 }
 
 bool test_is_node_id(const char *text)
 {
     const char *separator = strstr(text, "::");
-    return separator && separator - text > 3 && strncmp(separator - 3, ".py", 3) == 0;
+    return separator && follows_python_file(text, separator);
 }
 
 size_t test_name_length_without_group(const char *name)
@@ -119,16 +129,26 @@ TestName test_name_from_lit(const char *lit_name)
                       g_strdup(slash ? slash + 1 : path)};
 }
 
+const char *test_name_in_id(const char *text)
+{
+    const char *separator = strstr(text, "::");
+    if (!separator || separator == text)
+        return text;
+    if (follows_python_file(text, separator))
+        return NULL;
+    if (memchr(text, '[', (size_t)(separator - text)))
+        return text;
+    bool is_lit_name = separator[-1] == ' ' && separator[2] == ' ';
+    return is_lit_name ? NULL : separator + strlen("::");
+}
+
 TestName test_name_parse(const char *text)
 {
-    if (test_is_node_id(text))
-        return test_name_from_node_id(text);
-    const char *separator = strstr(text, "::");
-    if (!separator || separator == text || separator > text + strcspn(text, "["))
-        return (TestName){g_strdup(""), g_strdup(text)};
-    if (separator[-1] == ' ' && separator[2] == ' ')
-        return test_name_from_lit(text);
-    return (TestName){g_strndup(text, (size_t)(separator - text)), g_strdup(separator + 2)};
+    const char *name = test_name_in_id(text);
+    if (!name)
+        return test_is_node_id(text) ? test_name_from_node_id(text) : test_name_from_lit(text);
+    size_t suite_length = name == text ? 0 : (size_t)(name - text) - strlen("::");
+    return (TestName){g_strndup(text, suite_length), g_strdup(name)};
 }
 
 char *test_id_parse(const char *text)

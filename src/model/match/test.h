@@ -32,6 +32,8 @@ char *test_node_id_without_group(const char *node_id);
 TestName test_name_from_node_id(const char *given);
 /* What lit writes in JUnit for "suite :: dir/file". */
 TestName test_name_from_lit(const char *lit_name);
+/* Where the name starts in an identity. NULL if the text is a pytest node id or a lit name. */
+const char *test_name_in_id(const char *text);
 /* A test as a person or a list writes it: an identity, a pytest node id or a lit name. */
 TestName test_name_parse(const char *text);
 /* The identity of the test that test_name_parse() reads. */
