@@ -1,177 +1,176 @@
 #include "store/test_numbers.h"
 
-#include "base/file.h"
-#include "base/text.h"
+#include "store/name_file.h"
 
 enum { FIRST_SLOTS = 1024, LOOK_AHEAD = 16 };
 
-/* Before a test's texts in the file. Most share their suite with the one before, which is not written again.
- */
-typedef struct {
-    guint32 number;
-    guint32 suite_size, name_size, address_size; /* with the NUL; 0 for the same suite, and for no address */
-} Heading;
-
 struct TestNumbers {
-    GArray *keys;   /* of WideHash, by number */
-    guint32 *slots; /* open addressing, at most half full */
-    guint32 mask, last_found;
-    FILE *file;
-    guint records;
-    GString *suite;
-    bool has_addresses;
-    char buffer[SCRATCH_BUFFER_BYTES];
+    NameFile *names;
+    GArray *keys; /* by number up to `end`, and after that those of the tickets that have no number yet */
+    guint32 end;
+    GArray *numbers; /* by ticket */
+    guint32 *slots;  /* open addressing, at most two thirds full */
+    guint32 mask;
+    guint32 last_found;
 };
 
 TestNumbers *test_numbers_new(void)
 {
-    return g_memdup2(&(TestNumbers){g_array_set_size(g_array_new(FALSE, TRUE, sizeof(WideHash)), 1),
-                                    g_new0(guint32, FIRST_SLOTS), FIRST_SLOTS - 1,
-                                    .suite = g_string_new(NULL)},
-                     sizeof(TestNumbers));
+    TestNumbers *test_numbers = g_new(TestNumbers, 1);
+    *test_numbers = (TestNumbers){
+        .names = name_file_new(),
+        .keys = g_array_new(FALSE, FALSE, sizeof(TestKey)),
+        .end = 1,
+        .numbers = g_array_new(FALSE, FALSE, sizeof(guint32)),
+        .slots = g_new0(guint32, FIRST_SLOTS),
+        .mask = FIRST_SLOTS - 1,
+    };
+    /* Ticket 0 and number 0 stand for none. */
+    g_array_append_vals(test_numbers->keys, &(TestKey){0}, 1);
+    g_array_append_vals(test_numbers->numbers, &(guint32){0}, 1);
+    return test_numbers;
 }
 
 void test_numbers_free(TestNumbers *test_numbers)
 {
-    if (test_numbers->file)
-        fclose(test_numbers->file);
+    name_file_free(test_numbers->names);
     g_array_unref(test_numbers->keys);
-    g_string_free(test_numbers->suite, TRUE);
+    g_array_unref(test_numbers->numbers);
     g_free(test_numbers->slots);
     g_free(test_numbers);
 }
 
-static bool has_key(const TestNumbers *test_numbers, guint32 number, WideHash key)
+bool test_numbers_add(TestNumbers *test_numbers, const Test *test, guint32 *ticket, GError **error)
 {
-    const WideHash *own = &g_array_index(test_numbers->keys, WideHash, number);
-    return own->low == key.low && own->high == key.high;
-}
-
-/* A slot holds a number in the bits of the mask, and above them bits of its key, so that most misses need not
- * look the key up. */
-static guint32 *find_slot(const TestNumbers *test_numbers, WideHash key)
-{
-    for (guint64 at = key.low;; at++) {
-        guint32 *slot = &test_numbers->slots[at & test_numbers->mask];
-        if (!*slot || (!((*slot ^ key.high) & ~test_numbers->mask) &&
-                       has_key(test_numbers, *slot & test_numbers->mask, key)))
-            return slot;
-    }
-}
-
-static void fill_slot(const TestNumbers *test_numbers, guint32 *slot, guint32 number)
-{
-    *slot =
-        number | ((guint32)g_array_index(test_numbers->keys, WideHash, number).high & ~test_numbers->mask);
-}
-
-static void make_room(TestNumbers *test_numbers)
-{
-    if (test_numbers->keys->len <= test_numbers->mask / 2)
-        return;
-    test_numbers->mask = test_numbers->mask * 2 + 1;
-    g_free(test_numbers->slots);
-    test_numbers->slots = g_new0(guint32, (size_t)test_numbers->mask + 1);
-    const WideHash *keys = (const WideHash *)test_numbers->keys->data;
-    for (guint32 number = 1; number < test_numbers->keys->len; number++) {
-        __builtin_prefetch(
-            &test_numbers->slots[keys[MIN(number + LOOK_AHEAD, test_numbers->keys->len - 1)].low &
-                                 test_numbers->mask]);
-        fill_slot(test_numbers, find_slot(test_numbers, keys[number]), number);
-    }
-}
-
-static bool put(TestNumbers *test_numbers, const void *bytes, size_t size)
-{
-    return !size || fwrite_unlocked(bytes, size, 1, test_numbers->file) == 1;
-}
-
-static bool write_test(TestNumbers *test_numbers, guint32 number, const Test *test, GError **error)
-{
-    if (!test_numbers->file && !(test_numbers->file = file_open_scratch(test_numbers->buffer, error)))
-        return false;
-    Heading heading = {number, 0, (guint32)strlen(test->name) + 1,
-                       test->address ? (guint32)strlen(test->address) + 1 : 0};
-    if (!g_str_equal(test_numbers->suite->str, test->suite))
-        heading.suite_size = (guint32)g_string_assign(test_numbers->suite, test->suite)->len + 1;
-    test_numbers->records++;
-    test_numbers->has_addresses |= test->address != NULL;
-    return (put(test_numbers, &heading, sizeof heading) &&
-            put(test_numbers, test->suite, heading.suite_size) &&
-            put(test_numbers, test->name, heading.name_size) &&
-            put(test_numbers, test->address, heading.address_size)) ||
-           file_fail_scratch(error);
-}
-
-bool test_numbers_add(TestNumbers *test_numbers, const Test *test, guint32 *number, GError **error)
-{
-    make_room(test_numbers);
-    WideHash key = digest_wide(test->id);
-    guint32 *slot = find_slot(test_numbers, key);
-    bool is_new = !*slot;
-    if (is_new)
-        fill_slot(test_numbers, slot, g_array_append_val(test_numbers->keys, key)->len - 1);
-    *number = *slot & test_numbers->mask;
-    return !(is_new || test->address) || write_test(test_numbers, *number, test, error);
+    guint waiting = test_numbers->keys->len - test_numbers->end;
+    *ticket = test_numbers->numbers->len + waiting;
+    TestKey key = test_key_of(test);
+    g_array_append_val(test_numbers->keys, key);
+    return name_file_append(test_numbers->names, test, error);
 }
 
 TestNumbers *test_numbers_of_history(const History *history, GError **error)
 {
+    static const Test gap = {.id = "", .suite = "", .name = ""};
     g_autoptr(TestNumbers) test_numbers = test_numbers_new();
-    for (guint32 number = 1, given; number < history_test_end(history); number++) {
+    for (guint32 number = 1; number < history_test_end(history); number++) {
         const Test *test = history_test(history, number);
-        if (test->id && !test_numbers_add(test_numbers, test, &given, error))
+        guint32 ticket;
+        if (!test_numbers_add(test_numbers, test->id ? test : &gap, &ticket, error))
             return NULL;
-        g_array_set_size(test_numbers->keys, number + 1);
-        make_room(test_numbers);
     }
     return g_steal_pointer(&test_numbers);
 }
 
+static TestKey *key_at(const TestNumbers *test_numbers, guint32 index)
+{
+    return &g_array_index(test_numbers->keys, TestKey, index);
+}
+
+/* A slot holds a number in the bits of the mask, and above them these bits of its key, so that most misses
+ * need not look the key up. */
+static guint32 check_bits(const TestNumbers *test_numbers, const TestKey *key)
+{
+    return key->id[1] & ~test_numbers->mask;
+}
+
+static guint32 *find_slot(const TestNumbers *test_numbers, const TestKey *key)
+{
+    guint32 mask = test_numbers->mask;
+    for (guint32 at = key->id[0];; at++) {
+        guint32 *slot = &test_numbers->slots[at & mask];
+        if (!*slot)
+            return slot;
+        if ((*slot & ~mask) == check_bits(test_numbers, key) &&
+            test_key_is_same_test(key_at(test_numbers, *slot & mask), key))
+            return slot;
+    }
+}
+
+/* The table outgrows the processor's caches, so this also starts to fetch the slot of a later key. */
+static guint32 *find_slot_in_turn(const TestNumbers *test_numbers, guint32 index)
+{
+    const TestKey *later = key_at(test_numbers, MIN(index + LOOK_AHEAD, test_numbers->keys->len - 1));
+    __builtin_prefetch(&test_numbers->slots[later->id[0] & test_numbers->mask]);
+    return find_slot(test_numbers, key_at(test_numbers, index));
+}
+
+static void make_room(TestNumbers *test_numbers)
+{
+    size_t wanted = (size_t)test_numbers->keys->len * 3 / 2;
+    if (wanted <= test_numbers->mask)
+        return;
+    size_t size = (size_t)1 << g_bit_storage(wanted);
+    g_free(test_numbers->slots);
+    test_numbers->slots = g_new0(guint32, size);
+    test_numbers->mask = (guint32)(size - 1);
+    for (guint32 number = 1; number < test_numbers->end; number++)
+        *find_slot_in_turn(test_numbers, number) =
+            number | check_bits(test_numbers, key_at(test_numbers, number));
+}
+
+static guint32 number_key(TestNumbers *test_numbers, guint32 index)
+{
+    TestKey key = *key_at(test_numbers, index);
+    guint32 *slot = find_slot_in_turn(test_numbers, index);
+    if (!*slot) {
+        *slot = test_numbers->end | check_bits(test_numbers, &key);
+        *key_at(test_numbers, test_numbers->end) = key;
+        return test_numbers->end++;
+    }
+    guint32 number = *slot & test_numbers->mask;
+    if (key.address)
+        key_at(test_numbers, number)->address = key.address;
+    return number;
+}
+
+const guint32 *test_numbers_redeem(TestNumbers *test_numbers, GArray *rows)
+{
+    make_room(test_numbers);
+    guint32 first_waiting = test_numbers->end;
+    guint32 first_ticket = test_numbers->numbers->len;
+    guint waiting = test_numbers->keys->len - first_waiting;
+    guint32 *numbers = (guint32 *)g_array_set_size(test_numbers->numbers, first_ticket + waiting)->data;
+    for (guint i = 0; i < waiting; i++)
+        numbers[first_ticket + i] = number_key(test_numbers, first_waiting + i);
+    g_array_set_size(test_numbers->keys, test_numbers->end);
+    for (guint i = 0; i < rows->len; i++)
+        rows_at(rows, i)->test = numbers[rows_at(rows, i)->test];
+    return numbers;
+}
+
 guint32 test_numbers_end(const TestNumbers *test_numbers)
 {
-    return test_numbers->keys->len;
+    return test_numbers->end;
 }
 
-guint32 test_numbers_find(TestNumbers *test_numbers, const char *id)
+guint32 test_numbers_find(TestNumbers *test_numbers, const TestKey *key)
 {
-    WideHash key = digest_wide(id);
     /* Tests mostly come in the order that they came in before. */
-    bool is_next = test_numbers->last_found + 1 < test_numbers->keys->len &&
-                   has_key(test_numbers, test_numbers->last_found + 1, key);
-    return test_numbers->last_found =
-               is_next ? test_numbers->last_found + 1 : *find_slot(test_numbers, key) & test_numbers->mask;
+    guint32 number = test_numbers->last_found + 1;
+    if (number >= test_numbers->end || !test_key_is_same_test(key_at(test_numbers, number), key))
+        number = *find_slot(test_numbers, key) & test_numbers->mask;
+    if (number)
+        test_numbers->last_found = number;
+    return number;
 }
 
-bool test_numbers_has_addresses(const TestNumbers *test_numbers)
+const TestKey *test_numbers_key(const TestNumbers *test_numbers, guint32 number)
 {
-    return test_numbers->has_addresses;
-}
-
-static bool get_text(TestNumbers *test_numbers, GString *text, guint32 size)
-{
-    return !size || fread_unlocked(g_string_set_size(text, size - 1)->str, size, 1, test_numbers->file) == 1;
+    return key_at(test_numbers, number);
 }
 
 bool test_numbers_visit(TestNumbers *test_numbers,
                         void (*visit)(void *data, guint32 number, const Test *test), void *data,
                         GError **error)
 {
-    g_autoptr(GString) id = g_string_new(NULL), suite = g_string_new(NULL), name = g_string_new(NULL),
-                       address = g_string_new(NULL);
-    if (test_numbers->file &&
-        (fflush(test_numbers->file) != 0 || fseek(test_numbers->file, 0, SEEK_SET) != 0))
-        return file_fail_scratch(error);
-    for (guint i = 0; i < test_numbers->records; i++) {
-        Heading heading;
-        if (fread_unlocked(&heading, sizeof heading, 1, test_numbers->file) != 1 ||
-            !get_text(test_numbers, suite, heading.suite_size) ||
-            !get_text(test_numbers, name, heading.name_size) ||
-            !get_text(test_numbers, address, heading.address_size))
-            return file_fail_scratch(error);
-        test_format_id(id, suite->str, name->str);
-        visit(data, heading.number,
-              &(Test){id->str, suite->str, name->str, heading.address_size ? address->str : NULL});
+    if (!name_file_rewind(test_numbers->names, error))
+        return false;
+    for (guint32 ticket = 1; ticket < test_numbers->numbers->len; ticket++) {
+        Test test;
+        if (!name_file_read(test_numbers->names, &test, error))
+            return false;
+        visit(data, g_array_index(test_numbers->numbers, guint32, ticket), &test);
     }
     return true;
 }

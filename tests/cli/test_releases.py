@@ -63,7 +63,9 @@ def test_a_released_history_and_registry_open(project, release):
     assert_keeps(observe(project), expected)
     assert (project.path / HISTORY).read_bytes() == stored
 
-    project.ingest({"ops::new": "pass"}, "--tag=config=cpu", "--run=later")
+    project.ingest({"ops::new": "pass", "ops::test_mul_cpu": "pass"}, "--tag=config=cpu", "--run=later")
+    with contextlib.closing(sqlite3.connect(project.path / HISTORY)) as database:
+        assert database.execute("SELECT count(*) FROM test WHERE name = 'test_mul_cpu'").fetchone() == (1,)
     later = observe(project)
     assert_keeps(
         {name: [row for row in rows if row.get("run") != 6] for name, rows in later.items()},

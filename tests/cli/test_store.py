@@ -231,3 +231,50 @@ def test_a_garbled_block_is_damage(project, change):
     project.ingest({"a": "pass", "b": "pass"})
     sql(project.path / ".unskip/history.db", f"UPDATE result_block SET {change}")
     assert "damaged" in project.refusal("status")
+
+
+def passes(names, **more):
+    return json_lines(*({"test": name, "outcome": "pass", **more} for name in names))
+
+
+def stored_tests(project):
+    return sql(project.path / HISTORY, "SELECT name, address FROM test ORDER BY id")
+
+
+def test_a_test_is_stored_once_whatever_the_order(project):
+    names = [f"t{number}" for number in range(600)]
+    runs = [names[:300], names[450:0:-1], names[::7] + names[::-3], names]
+    for run in runs:
+        project.ingest(passes(run))
+    assert sorted(name for name, _ in stored_tests(project)) == sorted(names)
+    for number, run in enumerate(runs, 1):
+        stored = sql(project.path / HISTORY, f"SELECT test FROM results WHERE run = {number}")
+        assert sorted(name for (name,) in stored) == sorted(set(run))
+
+
+def test_a_test_keeps_the_last_address_that_it_was_given(project):
+    project.ingest(passes("a") + passes("b", address="1") + passes("ab", address="2") + passes("ac"))
+    assert stored_tests(project) == [("a", "2"), ("b", "2"), ("c", None)]
+    project.ingest(passes("a") + passes("bc", address="3"))
+    assert stored_tests(project) == [("a", "2"), ("b", "3"), ("c", "3")]
+    project.ingest(passes("cb", address="2"))
+    assert stored_tests(project) == [("a", "2"), ("b", "2"), ("c", "2")]
+
+
+def test_a_test_that_gc_deleted_is_not_taken_for_the_one_that_got_its_number(project):
+    project.ingest({"a": "pass", "gone": "pass"}, "--complete")
+    project.ingest({"a": "pass"}, "--complete", times=2)
+    sql(project.path / HISTORY, "DELETE FROM result_block WHERE run = 1")
+    project.unskip("gc", "--keep=1")
+    assert stored_tests(project) == [("a", None)]
+    project.ingest({"new": "fail"})
+    project.ingest({"gone": "skip", "a": "pass"})
+    assert stored_tests(project) == [("a", None), ("new", None), ("gone", None)]
+    assert sql(project.path / HISTORY, "SELECT test FROM results WHERE outcome = 'skip'") == [("gone",)]
+
+
+@pytest.mark.parametrize("change", ["keys = x'00'", "id = -1"])
+def test_garbled_keys_are_damage(project, change):
+    project.ingest({"a": "pass"})
+    sql(project.path / HISTORY, f"UPDATE test_key_block SET {change}")
+    assert "damaged" in project.refusal("ingest", "--run=new", "run.out")

@@ -81,6 +81,8 @@ static bool on_file_done(void *data, const FileSummary *summary, GError **error)
     if (!adopt_description(intake, summary, error))
         return false;
     Run *file = intake->current;
+    if (intake->request->numbers)
+        test_numbers_redeem(intake->request->numbers, file->rows);
     fold_repeats(given_files, summary, file->rows);
     g_autofree char *unproven = results_describe_unproven(summary);
     if (unproven)

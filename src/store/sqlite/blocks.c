@@ -7,20 +7,43 @@ enum { FIELD_POSITION, FIELD_COUNT, FIELD_FIRST_TEST, FIELD_FIRST_COLUMN };
 
 typedef guint64 Column[BLOCK_ROWS];
 
+/* A number below 100,000,000 as eight digits, the first of which is the lowest byte. Each step halves every
+ * group of digits at once; the multiplications and shifts divide by 100 and by 10. */
+static inline guint64 spell_eight(guint64 number)
+{
+    guint64 fours = number / 10000 | (number % 10000) << 32;
+    guint64 hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    guint64 twos = hundreds | (fours - hundreds * 100) << 16;
+    guint64 tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+    return (tens | (twos - tens * 10) << 8) | 0x3030303030303030;
+}
+
+/* Writes from one to eight digits, and overwrites what follows them up to eight bytes. Returns their end. */
+static inline char *write_digits(char *out, guint64 number, size_t width)
+{
+    guint64 bytes = GUINT64_TO_LE(spell_eight(number) >> 8 * (sizeof bytes - width));
+    memcpy(out, &bytes, sizeof bytes);
+    return out + width;
+}
+
 static void encode(const Column numbers, guint count, char *text)
 {
+    const size_t word = sizeof(guint64);
     guint64 most = 0;
     size_t width = 0;
     for (guint i = 0; i < count; i++)
         most = MAX(most, numbers[i]);
     for (; most; most /= 10)
         width++;
-    for (guint i = 0; i < count; i++) {
-        guint64 rest = numbers[i];
-        for (size_t digit = width; digit-- > 0; rest /= 10)
-            text[i * width + digit] = (char)('0' + rest % 10);
+    for (guint i = 0; width > 0 && i < count; i++) {
+        if (width <= word) {
+            text = write_digits(text, numbers[i], width);
+        } else {
+            text = write_digits(text, numbers[i] / 100000000, width - word);
+            text = write_digits(text, numbers[i] % 100000000, word);
+        }
     }
-    text[count * width] = '\0';
+    *text = '\0';
 }
 
 static void save_block(Store *store, const Run *run, guint first, guint count)

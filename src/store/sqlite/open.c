@@ -130,6 +130,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     else
         check_header(store);
     sqlite3_busy_timeout(store->db, LOCK_WAIT_MS);
+    /* Failure texts fill larger pages better, and take fewer calls to write. This does not change a file. */
+    if (mode == STORE_WRITE)
+        sql_script(store, "PRAGMA page_size = 16384");
     sql_script(store, mode == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
     gint64 version = checked_version(store);
     /* The copy is made under the lock, or a writer could migrate the file first. */
