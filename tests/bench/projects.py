@@ -78,6 +78,22 @@ class Workshop:
             path.with_suffix(".part").rename(path)
         return path
 
+    def result_file(self, write, count, seed):
+        path = self.inputs / f"{count}-{seed}-{write.__name__}.jsonl"
+        if not path.exists():
+            write(path.with_suffix(".part"), count, seed)
+            path.with_suffix(".part").rename(path)
+        return path
+
+    def project_of_file(self, file):
+        """No entries, and the file as the only run."""
+        folder = self.folder / file.stem
+        folder.mkdir()
+        write_registry(folder / "unskip.yaml", 0, 0)
+        start_checkout(folder)
+        self.run(folder, "ingest", "--complete", file)
+        return folder
+
     def ingest(self, folder, file, at, *flags):
         dated = self.folder / "dated.xml"
         suite = b'<testsuite name="pytest"'

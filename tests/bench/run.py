@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 import statistics
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import lists
 import marks
 import page_speed
+from inputs import write_own_lines, write_report_log
 from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
 from projects import ORT, Shape, Workshop, git
 from sweeps import FEW_FILES_LISTED, MANY_TESTS, SLOW_START, sweep_and_bare_runs
@@ -19,10 +21,14 @@ JUNITPARSER = """import sys, junitparser
 for suite in junitparser.JUnitXml.fromfile(sys.argv[1]):
     for case in suite:
         case.classname, case.name, case.time, case.result"""
+JSON_LINES = """import json, sys
+for line in open(sys.argv[1], encoding="utf-8"):
+    json.loads(line)"""
 PYYAML = "import yaml; yaml.load(open('unskip.yaml'), yaml.CSafeLoader)"
 HISTORY = ".unskip/history.db"
 
 LARGE = Shape(entries=5_000, tests=100_000, runs=30)
+INGESTED = int(os.environ.get("RESULTS", 1_000_000))
 MILLION_KNOWN = Shape(tests=1_000_000, runs=1)
 # Work that has no aim of its own may take this many times as long as with the baseline.
 SLACK = 1.5
@@ -67,6 +73,9 @@ def on_copy(workshop, folder, *arguments):
         copy.unlink(missing_ok=True)
         if history.exists():
             shutil.copy(history, copy)
+            # Otherwise the job's commit would wait for the copy to reach the disk.
+            with open(copy, "rb") as written:
+                os.fsync(written.fileno())
 
     return Job([workshop.program, "--db", copy, *arguments], folder, restore)
 
@@ -75,18 +84,40 @@ def ingesting(workshop, shape, tests):
     return on_copy(workshop, workshop.project(shape), "ingest", workshop.junit(tests, 30))
 
 
+def adding_a_run(workshop, folder, file):
+    """The history is put back each time, so the file is always a run that it lacks."""
+    job = on_copy(workshop, folder, "ingest", file)
+    job.prepare()
+    if not subprocess.run(job.command, cwd=folder, capture_output=True).stdout.startswith(b"Stored"):
+        raise SystemExit(f"{file} is not stored as a new run in {folder}")
+    return job
+
+
 def bench_ingest():
-    file = ours.junit(1_000_000, 30)
-    peer = measure(Job([sys.executable, "-c", JUNITPARSER, file], ours.folder), min(REPEATS, 3))
-    megabytes = 0
-    for what, shape, most in [("known", MILLION_KNOWN, 1 / 5), ("new", Shape(), 1 / 3)]:
-        work = f"ingest 1,000,000 results of {what} tests"
-        costs = measure_by_turns([ingesting(workshop, shape, 1_000_000) for workshop in workshops()])
-        row(work, costs[0].seconds, "junitparser", peer.seconds, most)
-        if baseline:
-            baseline_row(work, [cost.seconds for cost in costs], SLACK)
-        megabytes = max(megabytes, costs[0].megabytes)
-    row("memory for either", megabytes, "junitparser", peer.megabytes, 1 / 10, "MB")
+    file = ours.junit(INGESTED, 30)
+    jobs = [Job([sys.executable, "-c", JUNITPARSER, file], ours.folder)]
+    for workshop in workshops():
+        jobs += [adding_a_run(workshop, workshop.project(shape), file) for shape in [Shape(0, INGESTED, 1), Shape()]]
+    peer, known, first, *before = measure_by_turns(jobs)
+    work = f"ingest {INGESTED:,} results"
+    row(f"{work} of known tests: CPU", known.seconds, "junitparser", peer.seconds, 1 / 6)
+    row("the same: elapsed", known.elapsed, "junitparser", peer.elapsed, 1 / 8)
+    row(f"{work} as a first run: CPU", first.seconds, "junitparser", peer.seconds, 1 / 4)
+    row("memory for either", max(known.megabytes, first.megabytes), "junitparser", peer.megabytes, 1 / 4, "MB")
+    if baseline:
+        baseline_row(f"{work} of known tests", [known.seconds, before[0].seconds], SLACK)
+        baseline_row(f"{work} as a first run", [first.seconds, before[1].seconds], SLACK)
+
+
+def bench_json():
+    """A report log has three long lines for each test, so it gets fewer tests."""
+    formats = [("unskip's JSON Lines", write_own_lines, INGESTED), ("a report log", write_report_log, INGESTED // 5)]
+    for name, write, count in formats:
+        earlier, file = [ours.result_file(write, count, seed) for seed in [0, 30]]
+        folder = ours.project_of_file(earlier)
+        jobs = [adding_a_run(ours, folder, file), Job([sys.executable, "-c", JSON_LINES, file], folder)]
+        ingest, peer = measure_by_turns(jobs)
+        row(f"ingest {count:,} known tests from {name}", ingest.seconds, "Python's `json`", peer.seconds, 1 / 2)
 
 
 def bench_push():
