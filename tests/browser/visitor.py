@@ -12,7 +12,7 @@ from selenium.webdriver.support.select import Select
 SHOWN = """return [...document.querySelectorAll(arguments[0])]
     .filter(element => element.checkVisibility()).map(element => element.textContent)"""
 # The page answers a link in a task of its own.
-SETTLE = "setTimeout(arguments[0])"
+SETTLE = "requestAnimationFrame(() => setTimeout(arguments[0]))"
 AXE = """axe.run({resultTypes: ["violations"]}).then(results => arguments[0](results.violations
     .filter(fault => ["serious", "critical"].includes(fault.impact))
     .map(fault => `${fault.id}: ${fault.nodes[0].html} ${fault.nodes[0].failureSummary}`)))"""

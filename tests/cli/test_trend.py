@@ -112,6 +112,8 @@ def test_the_counts_travel_with_push_and_pull(tmp_path):
     prune_between_runs(founder)
     founder.unskip("push")
     assert masked_in(team.pulled()) == [25, 25, 25, 8]
+    founder.git("commit", "-am", "List the known failures")
+    founder.git("push")
     founder.unskip("gc", "--push", "--keep", "1")
     assert masked_in(team.pulled()) == [25, 25, 25, 8]
 
@@ -131,6 +133,17 @@ def test_a_garbled_list_draws_nothing(tmp_path, lines):
     clone = team.pulled()
     assert masked_in(clone) == []
     assert "1 run is left out" in clone.unskip("report").stdout
+
+
+def test_a_past_regex_that_gives_up_costs_only_its_runs(project):
+    results = {"a" * 40 + "!": "fail", "a": "fail"}
+    project.registry(entry(match={"name": {"regex": "^(a+)+$"}}))
+    project.ingest(results)
+    assert "unskip.yaml:3" in project.refusal("report")
+    project.registry(entry())
+    project.ingest(results)
+    assert masked_in(project) == [1]
+    project.unskip("gc", "--keep", "1")
 
 
 def test_an_older_run_gets_the_registry_of_its_commit(project):

@@ -153,7 +153,7 @@ Entry *mask_list_read_entry(const char *line)
     int expect = fields[0] ? choose_word("expect", fields[0], expect_names, NULL) : -1;
     if (expect < 0)
         return NULL;
-    g_autoptr(Entry) entry = entry_new((Expect)expect, "an entry of an earlier run", 0);
+    g_autoptr(Entry) entry = entry_new((Expect)expect, MASK_LIST_FILE, 0);
     LineReader reader = {.entry = entry, .selector = entry->match};
     for (char **field = fields + 1; *field; field++) {
         char *equals = strchr(*field, '=');

@@ -5,6 +5,9 @@
 
 #include "model/match/registry.h"
 
+/* The file of the entries that are read from a list. */
+#define MASK_LIST_FILE "(an earlier registry)"
+
 /* Compressed. */
 GBytes *mask_list_of(const Registry *registry);
 /* A line for each entry, or NULL if the list is garbled. */

@@ -8,5 +8,7 @@
 void regex_overrun_note(const char *regex, const char *file, unsigned line, const char *value);
 /* Fails if a regex has given up. */
 bool regex_overrun_check(GError **error);
+/* The line of the regex that has given up, if it is written in this file; else 0. */
+unsigned regex_overrun_line_in(const char *file);
 /* For a process that goes on with a registry that may be mended. */
 void regex_overrun_forget(void);

@@ -2,6 +2,7 @@
 
 #include "model/history/mark_runs.h"
 #include "model/history/mask_list.h"
+#include "model/match/regex_overrun.h"
 #include "ops/proof/committed_masks.h"
 
 struct PastEntries {
@@ -19,26 +20,38 @@ static const Entry *entry_of_line(PastEntries *past, const char *line)
     if (entry)
         return entry;
     entry = mask_list_read_entry(line);
-    if (!entry || !registry_add(past->owner, entry, NULL))
-        return NULL;
+    entry->source.line = past->owner->entries->len + 1;
+    /* Without an id, it cannot fail. */
+    registry_add(past->owner, entry, NULL);
     g_hash_table_insert(past->by_line, g_strdup(line), entry);
     return entry;
 }
 
+static bool can_read_all(const PastEntries *past, char **lines)
+{
+    for (char **line = lines; *line; line++) {
+        if (g_hash_table_contains(past->by_line, *line))
+            continue;
+        g_autoptr(Entry) entry = mask_list_read_entry(*line);
+        if (!entry)
+            return false;
+    }
+    return true;
+}
+
+/* A garbled list adds no entry, so that each belongs to some run. */
 static GArray *read_list(PastEntries *past, GBytes *list)
 {
     g_auto(GStrv) lines = mask_list_lines(list);
-    if (!lines)
+    if (!lines || !can_read_all(past, lines))
         return NULL;
-    g_autoptr(GArray) has = g_array_new(FALSE, TRUE, sizeof(bool));
+    GArray *has = g_array_new(FALSE, TRUE, sizeof(bool));
     for (char **line = lines; *line; line++) {
         const Entry *entry = entry_of_line(past, *line);
-        if (!entry)
-            return NULL;
         g_array_set_size(has, MAX(has->len, entry->index + 1));
         g_array_index(has, bool, entry->index) = true;
     }
-    return g_steal_pointer(&has);
+    return has;
 }
 
 static GArray *entries_of_list(PastEntries *past, GBytes *list)
@@ -101,10 +114,27 @@ bool past_entries_are_known(const PastEntries *past, const Run *run)
     return past->by_run[run->index] != NULL;
 }
 
-bool past_entries_had(const PastEntries *past, const Run *run, const Entry *entry)
+static bool lists_entry(const PastEntries *past, const Run *run, guint index)
 {
     const GArray *has = past->by_run[run->index];
+    return has && index < has->len && g_array_index(has, bool, index);
+}
+
+bool past_entries_had(const PastEntries *past, const Run *run, const Entry *entry)
+{
     /* An old result that is stored late is older than some of the entries that it finds. */
-    return entry->index < has->len && g_array_index(has, bool, entry->index) &&
-           entry->dates.added_at <= run->times.first;
+    return lists_entry(past, run, entry->index) && entry->dates.added_at <= run->times.first;
+}
+
+guint past_entries_drop_overrun(const PastEntries *past, GPtrArray *runs)
+{
+    unsigned line = regex_overrun_line_in(MASK_LIST_FILE);
+    if (!line)
+        return 0;
+    regex_overrun_forget();
+    guint before = runs->len;
+    for (guint i = runs->len; i-- > 0;)
+        if (lists_entry(past, runs->pdata[i], line - 1))
+            g_ptr_array_remove_index(runs, i);
+    return before - runs->len;
 }

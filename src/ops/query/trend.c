@@ -62,10 +62,9 @@ static void count_test(const PastEntries *past, const HistoryIndex *index, guint
     }
 }
 
-static void add_whole_runs(Trend *trend, Project *project, const GPtrArray *runs)
+static void add_whole_runs(Trend *trend, const History *history, const PastEntries *past,
+                           const GPtrArray *runs)
 {
-    const History *history = project->history;
-    g_autoptr(PastEntries) past = past_entries_new(project, runs);
     g_autoptr(HistoryIndex) index = history_index_new(past_entries_registry(past), history);
     g_autofree TrendPoint *by_run = g_new0(TrendPoint, history_run_count(history) + 1);
     for (guint i = 0; i < runs->len; i++) {
@@ -73,14 +72,27 @@ static void add_whole_runs(Trend *trend, Project *project, const GPtrArray *runs
         if (past_entries_are_known(past, run))
             by_run[run->index] =
                 (TrendPoint){.run = run, .masked_tests = g_malloc0(history_test_end(history) / CHAR_BIT + 1)};
-        else
-            trend->unknown_runs++;
     }
     for (guint32 test = 1; test < history_test_end(history); test++)
         count_test(past, index, test, by_run);
     for (guint i = 0; i < history_run_count(history); i++)
         if (by_run[i].run)
             g_array_append_val(trend->points, by_run[i]);
+}
+
+/* Once a regex has given up, no match is sure, so the counting starts again without its runs. */
+static void count_whole_runs(Trend *trend, Project *project, GPtrArray *runs)
+{
+    guint asked = runs->len;
+    guint earlier_points = trend->points->len;
+    while (runs->len) {
+        g_autoptr(PastEntries) past = past_entries_new(project, runs);
+        add_whole_runs(trend, project->history, past, runs);
+        if (!past_entries_drop_overrun(past, runs))
+            break;
+        g_array_set_size(trend->points, earlier_points);
+    }
+    trend->unknown_runs += asked - (trend->points->len - earlier_points);
 }
 
 static void add_trimmed_run(Trend *trend, const Run *run)
@@ -121,8 +133,7 @@ Trend *trend_new(Project *project)
         else if (is_comparable(run))
             g_ptr_array_add(whole, run);
     }
-    if (whole->len)
-        add_whole_runs(trend, project, whole);
+    count_whole_runs(trend, project, whole);
     g_array_sort(trend->points, compare_times);
     return trend;
 }
