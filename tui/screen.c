@@ -1,5 +1,6 @@
 #include "tui/screen.h"
 
+#include "base/out_of_memory.h"
 #include "base/text.h"
 
 #define NCURSES_NOMACROS
@@ -35,6 +36,7 @@ bool screen_open(GError **error)
         return fail(
             error,
             "`unskip tui` needs a terminal that ncurses knows; `unskip status` gives the verdicts as text");
+    out_of_memory_set_last_act(screen_close);
     cbreak();
     noecho();
     keypad(stdscr, TRUE);
@@ -53,6 +55,7 @@ void screen_close(void)
 
 void screen_free(void)
 {
+    out_of_memory_set_last_act(NULL);
     endwin();
     delscreen(terminal);
 }

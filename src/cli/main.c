@@ -1,6 +1,7 @@
 /* The way from a command line to a command. */
 #include "base/child.h"
 #include "base/journaled_files.h"
+#include "base/out_of_memory.h"
 #include "base/platform.h"
 #include "base/text.h"
 #include "cli/command_table.h"
@@ -129,6 +130,7 @@ static ExitCode run(char ***words, Invocation *invocation, GError **error)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
+    out_of_memory_start();
     platform_start(argv[0]);
     /* Only for the names in archives: messages and numbers stay the same in every locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
