@@ -13,6 +13,7 @@ import lists
 import marks
 import page_speed
 from inputs import write_own_lines, write_report_log
+from growth import measure_growth
 from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
 from projects import ORT, Shape, Workshop, git
 from sweeps import FEW_FILES_LISTED, MANY_TESTS, SLOW_START, sweep_and_bare_runs
@@ -235,6 +236,10 @@ def bench_scaling():
     short, long, wide = measure_by_turns([ingesting(ours, shape, shape.tests) for shape in shapes])
     row("ingest after 30 runs", long.seconds, "after 3", short.seconds, 1.1)
     row("ingest 10 times the tests", wide.seconds, "base", short.seconds, 12)
+
+
+def bench_growth():
+    measure_growth(ours, row)
 
 
 def bench_patterns():
