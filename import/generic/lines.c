@@ -286,7 +286,7 @@ static void narrow(Edit *change, Span span, Splices *splices)
     for (guint i = 0; i < change->narrowing.kept->len && !change->refusal; i++) {
         const Point *point = change->narrowing.kept->pdata[i];
         g_autofree char *line = line_of_point(test, status, point);
-        if (g_ptr_array_find_with_equal_func(freed, point->test->name, g_str_equal, NULL))
+        if (texts_sorted_have(freed, point->test->name))
             edit_refuse(change, "a line cannot free '%s' in only some configs or suites", point->test->name);
         else if (!line)
             edit_refuse(change, "a line can only be narrowed to parameters of its test");
@@ -379,8 +379,9 @@ static bool add(ListAddition *addition, Splices *splices, G_GNUC_UNUSED GError *
                                "it takes its runner down, and this list's tests still run; choose a list "
                                "of skips with --into");
         else
-            texts_add_once(lines, g_strconcat(name, status, NULL));
+            g_ptr_array_add(lines, g_strconcat(name, status, NULL));
     }
+    texts_drop_repeats(lines);
     if (lines->len)
         listing_append_group(&listing, addition->reason, (const char *const *)lines->pdata, splices);
     return true;

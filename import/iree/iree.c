@@ -98,12 +98,14 @@ static bool load(const Include *include, const char *text, Registry *registry, G
     return true;
 }
 
-static bool is_listed(const JsoncNode *list, const char *path)
+/* The paths of a list, which may be NULL, in order. */
+static GPtrArray *sort_paths(const JsoncNode *list)
 {
+    GPtrArray *paths = g_ptr_array_new();
     for (guint i = 0; list && i < list->items->len; i++)
-        if (g_str_equal(((JsoncNode *)list->items->pdata[i])->text, path))
-            return true;
-    return false;
+        g_ptr_array_add(paths, ((JsoncNode *)list->items->pdata[i])->text);
+    g_ptr_array_sort(paths, text_compare_indirect);
+    return paths;
 }
 
 static const char *list_for_failure(const char *failure)
@@ -128,7 +130,9 @@ static const char *list_for_failures(const Edit *change)
     return key;
 }
 
-static void check_demotion(Edit *change, const JsoncNode *root, const JsoncNode *section, const char *path)
+/* `listed` has the sorted paths of each of `lists`. */
+static void check_demotion(Edit *change, const JsoncNode *root, const GPtrArray *listed,
+                           const JsoncNode *section, const char *path)
 {
     const char *key = list_for_failures(change);
     if (!key) {
@@ -140,13 +144,16 @@ static void check_demotion(Edit *change, const JsoncNode *root, const JsoncNode 
     if (!jsonc_member(root, key))
         edit_refuse(change, "the file has no '%s'", key);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        if (!g_str_equal(lists[i].key, section->key) && is_listed(jsonc_member(root, lists[i].key), path))
+        if (!g_str_equal(lists[i].key, section->key) && texts_sorted_have(listed->pdata[i], path))
             edit_refuse(change, "the test is also in '%s'", lists[i].key);
 }
 
 /* Comments cannot move with a name, as what a group says may not hold in the other list. */
 static GPtrArray *names_demoted_to(const char *key, const JsoncNode *root, const GPtrArray *edits)
 {
+    g_autoptr(GPtrArray) listed = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_add(listed, sort_paths(jsonc_member(root, lists[i].key)));
     GPtrArray *names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         const JsoncNode *section = jsonc_member(root, lists[i].key);
@@ -155,7 +162,7 @@ static GPtrArray *names_demoted_to(const char *key, const JsoncNode *root, const
             Edit *change = edits_find(edits, item->start);
             if (!change || change->kind != EDIT_DEMOTE)
                 continue;
-            check_demotion(change, root, section, item->text);
+            check_demotion(change, root, listed, section, item->text);
             if (!change->refusal && g_strcmp0(list_for_failures(change), key) == 0)
                 g_ptr_array_add(names, jsonc_quote(item->text));
         }
@@ -195,35 +202,37 @@ static const char *list_for_test(const FailedTest *test)
     return g_strcmp0(stage, RUN_FAILURES) == 0 ? RUN_SKIPS : COMPILE_SKIPS;
 }
 
-static GPtrArray *listed_paths(const JsoncNode *root)
+static GPtrArray *listed_folders(const JsoncNode *root)
 {
-    GPtrArray *paths = g_ptr_array_new();
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         const JsoncNode *section = jsonc_member(root, lists[i].key);
         for (guint j = 0; section && j < section->items->len; j++)
-            g_ptr_array_add(paths, ((JsoncNode *)section->items->pdata[j])->text);
+            g_ptr_array_add(folders, g_path_get_dirname(((JsoncNode *)section->items->pdata[j])->text));
     }
-    return paths;
+    texts_drop_repeats(folders);
+    return folders;
 }
 
 static void add_to_section(const ListAddition *addition, const JsoncNode *root, const char *key,
                            Splices *splices)
 {
     const JsoncNode *section = jsonc_member(root, key);
-    g_autoptr(GPtrArray) listed = listed_paths(root);
+    g_autoptr(GPtrArray) folders = listed_folders(root);
     g_autoptr(GPtrArray) added = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (guint i = 0; i < addition->tests->len; i++) {
         FailedTest *test = addition->tests->pdata[i];
         if (g_strcmp0(list_for_test(test), key) != 0)
             continue;
-        g_autofree char *path = iree_test_path(test->point, listed);
+        g_autofree char *path = iree_test_path(test->point, folders);
         if (!path)
             failed_test_refuse(test, "its name does not tell its folder within onnx_ops; list it by hand");
         else if (!section)
             failed_test_refuse(test, "the file has no '%s'; write an empty one", key);
         else
-            texts_add_once(added, jsonc_quote(path));
+            g_ptr_array_add(added, jsonc_quote(path));
     }
+    texts_drop_repeats(added);
     if (!added->len)
         return;
     g_auto(Listing) listing = jsonc_listing(section);

@@ -1,18 +1,17 @@
 #include "import/iree/test_path.h"
 
 /* `dotted` is a test's folder with dots, from any root. */
-static char *path_beside_listed(const char *dotted, const GPtrArray *listed)
+static char *path_beside_listed(const char *dotted, const GPtrArray *folders)
 {
     const char *name = strrchr(dotted, '.');
     g_autofree char *parent = g_strndup(dotted, (size_t)(name - dotted));
-    g_autofree char *longest = NULL;
-    for (guint i = 0; i < listed->len; i++) {
-        g_autofree char *folder = g_path_get_dirname(listed->pdata[i]);
+    const char *longest = NULL;
+    for (guint i = 0; i < folders->len; i++) {
+        const char *folder = folders->pdata[i];
         g_autofree char *ending = g_strdelimit(g_strconcat(".", folder, NULL), "/", '.');
         if (!g_str_has_suffix(parent, ending) || (longest && strlen(longest) >= strlen(folder)))
             continue;
-        g_free(longest);
-        longest = g_steal_pointer(&folder);
+        longest = folder;
     }
     return longest ? g_strconcat(longest, "/", name + 1, NULL) : NULL;
 }
@@ -27,7 +26,7 @@ static char *path_within_suite(const char *dotted)
     return NULL;
 }
 
-char *iree_test_path(const Point *point, const GPtrArray *listed)
+char *iree_test_path(const Point *point, const GPtrArray *folders)
 {
     const char *recorded = facets_get(point->facets, "relative_test_directory_name");
     if (recorded)
@@ -39,5 +38,5 @@ char *iree_test_path(const Point *point, const GPtrArray *listed)
         return strchr(point->test->name, '/') ? g_strdup(point->test->name) : NULL;
     *flag_file = '\0';
     char *path = path_within_suite(dotted);
-    return path ? path : path_beside_listed(dotted, listed);
+    return path ? path : path_beside_listed(dotted, folders);
 }

@@ -3,5 +3,5 @@
 
 #include "model/edit/edit.h"
 
-/* NULL if it is not known. `listed` are the paths of other tests, which show where the folders start. */
-char *iree_test_path(const Point *point, const GPtrArray *listed);
+/* NULL if it is not known. `folders` hold the listed tests, and so show where a name starts. */
+char *iree_test_path(const Point *point, const GPtrArray *folders);

@@ -1,5 +1,6 @@
 #include "import/onnxruntime/narrow.h"
 
+#include "base/text.h"
 #include "import/common/regex_narrowing.h"
 
 void onnxruntime_narrow(Edit *change, const JsoncNode *regex, Splices *splices)
@@ -7,7 +8,7 @@ void onnxruntime_narrow(Edit *change, const JsoncNode *regex, Splices *splices)
     g_autoptr(GPtrArray) kept = points_values(change->narrowing.kept, "name");
     g_autoptr(GPtrArray) freed = points_values(change->narrowing.freed, "name");
     for (guint i = 0; i < freed->len; i++) {
-        if (g_ptr_array_find_with_equal_func(kept, freed->pdata[i], g_str_equal, NULL)) {
+        if (texts_sorted_have(kept, freed->pdata[i])) {
             edit_refuse(change, "a regex over names cannot free '%s' in only some configs or suites",
                         (char *)freed->pdata[i]);
             return;

@@ -152,8 +152,9 @@ static bool add(ListAddition *addition, Splices *splices, GError **error)
         const FailedTest *test = addition->tests->pdata[i];
         g_autofree char *literal = g_regex_escape_string(test->point->test->name, -1);
         g_autofree char *regex = g_strconcat("^", literal, "$", NULL);
-        texts_add_once(regexes, jsonc_quote(regex));
+        g_ptr_array_add(regexes, jsonc_quote(regex));
     }
+    texts_drop_repeats(regexes);
     g_auto(Listing) listing = jsonc_listing(section);
     listing_append_group(&listing, addition->reason, (const char *const *)regexes->pdata, splices);
     return true;

@@ -1,5 +1,7 @@
 #include "import/pytest/edit_file.h"
 
+enum { FEW_ITEMS = 16 };
+
 static void graft_parameter_sets(ParsedFile *file);
 
 ParsedFile *parsed_file_new(const char *path, const char *text, GError **error)
@@ -33,10 +35,36 @@ static GPtrArray *items_of(const ParsedFile *file, const PyNode *node)
     return grafted ? grafted : node->items;
 }
 
+/* Where to start looking for an item that holds the span. Only statements, displays and arguments make long
+ * lists of items, and those are in the order of the text. */
+static guint skip_items_before(const GPtrArray *items, Span span)
+{
+    guint low = 0;
+    guint high = items->len;
+    while (high - low > FEW_ITEMS) {
+        guint middle = low + (high - low) / 2;
+        if (((PyNode *)items->pdata[middle])->span.end < span.start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The index of the node among the items, or their count. */
+static guint find_item(const GPtrArray *items, const PyNode *node)
+{
+    guint first = skip_items_before(items, node->span);
+    for (guint i = first; i < MIN(items->len, first + 2 * FEW_ITEMS); i++)
+        if (items->pdata[i] == node)
+            return i;
+    return items->len;
+}
+
 static const PyNode *item_around(const ParsedFile *file, const PyNode *node, Span span)
 {
     const GPtrArray *items = items_of(file, node);
-    for (guint i = 0; i < items->len; i++)
+    for (guint i = skip_items_before(items, span); i < items->len; i++)
         if (span_holds(((PyNode *)items->pdata[i])->span, span))
             return items->pdata[i];
     return NULL;
@@ -110,7 +138,7 @@ const PyNode *file_find_node(const ParsedFile *file, Span span)
 const PyNode *file_parent(const ParsedFile *file, const PyNode *node)
 {
     for (const PyNode *outer = file->tree->root; outer; outer = item_around(file, outer, node->span))
-        if (g_ptr_array_find(items_of(file, outer), node, NULL))
+        if (find_item(items_of(file, outer), node) < items_of(file, outer)->len)
             return outer;
     return NULL;
 }
@@ -138,9 +166,7 @@ const PyNode *file_function_with_heading(const ParsedFile *file, size_t offset)
 const PyNode *file_sibling(const ParsedFile *file, const PyNode *statement, int step)
 {
     const PyNode *block = file_parent(file, statement);
-    guint index = 0;
-    g_ptr_array_find(block->items, statement, &index);
-    gint64 wanted = (gint64)index + step;
+    gint64 wanted = (gint64)find_item(block->items, statement) + step;
     if (wanted < 0 || wanted >= block->items->len)
         return NULL;
     return py_item(block, (guint)wanted);

@@ -1,5 +1,6 @@
 #include "import/torch_mlir/edit.h"
 
+#include "base/text.h"
 #include "import/torch_mlir/set_plan.h"
 
 /* The values of `key` that the edit frees; NULL, with a refusal, if a point that stays has one of them. */
@@ -8,7 +9,7 @@ static GPtrArray *wholly_freed(Edit *edit, const char *key)
     g_autoptr(GPtrArray) freed = points_values(edit->narrowing.freed, key);
     g_autoptr(GPtrArray) kept = points_values(edit->narrowing.kept, key);
     for (guint i = 0; i < freed->len; i++) {
-        if (g_ptr_array_find_with_equal_func(kept, freed->pdata[i], g_str_equal, NULL)) {
+        if (texts_sorted_have(kept, freed->pdata[i])) {
             edit_refuse(edit, "a set cannot free only some results of %s '%s'", key, (char *)freed->pdata[i]);
             return NULL;
         }

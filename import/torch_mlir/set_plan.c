@@ -104,7 +104,7 @@ void set_plan_name(SetEditPlan *plan, const Variable *set, char sign, const char
         else
             g_tree_insert(plan->statements, g_steal_pointer(&opening), strings);
     }
-    texts_add_once(strings, python_quote(name, plan->quote));
+    g_ptr_array_add(strings, python_quote(name, plan->quote));
 }
 
 /* A node's span starts at any parenthesis around it. */
@@ -132,7 +132,9 @@ static void write_empty_set(const Listing *listing, const PyNode *display, Splic
 
 static void write_display(const SetEditPlan *plan, const PyNode *display)
 {
-    const GPtrArray *added = g_hash_table_lookup(plan->additions, display);
+    GPtrArray *added = g_hash_table_lookup(plan->additions, display);
+    if (added)
+        texts_drop_repeats(added);
     g_auto(Listing) listing = py_listing(display);
     guint going = 0;
     for (guint i = 0; i < listing.items->len; i++) {
@@ -163,7 +165,8 @@ static void write_statements(const SetEditPlan *plan)
     size_t end = strlen(plan->splices->text);
     g_autoptr(GString) lines = g_string_new(NULL);
     for (GTreeNode *node = g_tree_node_first(plan->statements); node; node = g_tree_node_next(node)) {
-        const GPtrArray *strings = g_tree_node_value(node);
+        GPtrArray *strings = g_tree_node_value(node);
+        texts_drop_repeats(strings);
         g_autofree char *names = g_strjoinv(",\n    ", (char **)strings->pdata);
         g_string_append_printf(lines, "\n%s\n", (char *)g_tree_node_key(node));
         if (plan->remark)

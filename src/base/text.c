@@ -28,6 +28,27 @@ void texts_add_once(GPtrArray *texts, char *text)
         g_ptr_array_add(texts, text);
 }
 
+void texts_drop_repeats(GPtrArray *texts)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    gsize count;
+    g_autofree char **all = (char **)g_ptr_array_steal(texts, &count);
+    for (gsize i = 0; i < count; i++) {
+        if (g_hash_table_contains(seen, all[i])) {
+            g_free(all[i]);
+            continue;
+        }
+        g_hash_table_add(seen, all[i]);
+        g_ptr_array_add(texts, all[i]);
+    }
+}
+
+bool texts_sorted_have(const GPtrArray *texts, const char *text)
+{
+    return texts->len &&
+           bsearch((const void *)&text, texts->pdata, texts->len, sizeof text, text_compare_indirect);
+}
+
 GTree *text_tree_new(GDestroyNotify free_value)
 {
     return g_tree_new_full(compare_keys, NULL, g_free, free_value);

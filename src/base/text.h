@@ -31,6 +31,10 @@ bool text_starts_with_any(const char *text, const char *const *prefixes);
 int text_compare_indirect(const void *a, const void *b);
 /* Adds the text, which it takes, to an array that frees its items, unless an equal one is there. */
 void texts_add_once(GPtrArray *texts, char *text);
+/* The same for a long array, after all is added. The texts that go are freed with g_free(). */
+void texts_drop_repeats(GPtrArray *texts);
+/* For texts in the order of text_compare_indirect(). */
+bool texts_sorted_have(const GPtrArray *texts, const char *text);
 /* A map in the order of its keys, which are strings that it frees. */
 GTree *text_tree_new(GDestroyNotify free_value);
 /* The candidate that `word` is most likely a misspelling of, or NULL. */

@@ -14,12 +14,7 @@ static bool parse_budget(const char *text, double *seconds, GError **error)
 
 static bool check_can_commit(Project *project, GError **error)
 {
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    for (guint i = 0; i < project->registry->entries->len; i++) {
-        const char *file = entry_list_path(project->registry->entries->pdata[i]);
-        if (!g_ptr_array_find(files, file, NULL))
-            g_ptr_array_add(files, (char *)file);
-    }
+    g_autoptr(GPtrArray) files = registry_list_paths(project->registry);
     return commit_check_possible(project, files, error);
 }
 

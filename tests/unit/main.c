@@ -9,6 +9,7 @@ int main(int argc, char **argv)
     add_narrowing_condition_tests();
     add_matching_tests();
     add_matcher_tests();
+    add_point_index_tests();
     add_reading_tests();
     add_lineage_tests();
     add_environment_tests();

@@ -9,6 +9,7 @@ void add_registry_tests(void);
 void add_narrowing_condition_tests(void);
 void add_matching_tests(void);
 void add_matcher_tests(void);
+void add_point_index_tests(void);
 void add_reading_tests(void);
 void add_lineage_tests(void);
 void add_environment_tests(void);

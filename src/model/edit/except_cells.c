@@ -1,5 +1,6 @@
 #include "model/edit/except_cells.h"
 
+#include "base/text.h"
 #include "model/edit/match_cost.h"
 #include "model/edit/shortest_except.h"
 #include "model/edit/shortest_match.h"
@@ -144,7 +145,7 @@ static Condition *among_points(const GPtrArray *points, const CellGroup *group, 
     const char *key = "name";
     for (guint i = 0; i < group->cells->len; i++) {
         const char *name = history_test(history, ((Cell *)group->cells->pdata[i])->test)->name;
-        if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        if (texts_sorted_have(names, name))
             key = "test";
     }
     g_autoptr(GPtrArray) values = points_values(points, key);

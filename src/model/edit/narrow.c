@@ -1,5 +1,6 @@
 #include "model/edit/narrow.h"
 
+#include "base/text.h"
 #include "model/edit/narrow_environments.h"
 #include "model/edit/shortest_match.h"
 #include "model/match/mark_knowledge.h"
@@ -162,8 +163,11 @@ static void sort_tests(const PointSorter *sorter, const Assessment *assessment, 
     }
 }
 
+/* The values are sorted. */
 static bool matches_any(const Pattern *pattern, const char *key, const GPtrArray *values)
 {
+    if (pattern_is_plain(pattern))
+        return texts_sorted_have(values, pattern->text);
     for (guint i = 0; i < values->len; i++)
         if (pattern_matches(pattern, key, values->pdata[i]) != TRUTH_FALSE)
             return true;

@@ -139,8 +139,9 @@ static GArray *rank_attempts(const MatchSearch *search)
 {
     guint sets = 1U << search->bounds->len;
     g_autofree guint *through = g_new0(guint, sets);
+    const PointIndex *index = search->task->index;
     for (guint i = 0; i < search->task->outside->len; i++)
-        through[search->admitted[i]]++;
+        through[search->admitted[i]] += index ? point_index_count(index, i) : 1;
     /* Now each set counts the points that all its clauses let through. */
     for (guint bit = 1; bit < sets; bit <<= 1)
         for (guint set = 0; set < sets; set++)
@@ -174,6 +175,22 @@ static GArray *rank_attempts(const MatchSearch *search)
     return attempts;
 }
 
+/* The points outside that all of these clauses let through. */
+static GPtrArray *find_strays(const MatchSearch *search, guint clauses)
+{
+    const MatchGoal *task = search->task;
+    GPtrArray *strays = g_ptr_array_new();
+    for (guint i = 0; i < task->outside->len; i++) {
+        if ((search->admitted[i] & clauses) != clauses)
+            continue;
+        if (task->index)
+            point_index_list(task->index, i, strays);
+        else
+            g_ptr_array_add(strays, task->outside->pdata[i]);
+    }
+    return strays;
+}
+
 static void bounds_clear(void *bounds)
 {
     g_hash_table_unref(((Bounds *)bounds)->values);
@@ -194,13 +211,13 @@ Selector *shortest_match_find(const MatchGoal *task, GPtrArray *excepts)
     for (guint a = 0; a < attempts->len; a++) {
         guint clauses = g_array_index(attempts, ClauseSet, a).clauses;
         g_autoptr(Selector) match = build_match(&search, clauses);
-        g_autoptr(GPtrArray) strays = g_ptr_array_new(),
-                             needed = g_ptr_array_new_with_free_func((GDestroyNotify)selector_free);
-        for (guint i = 0; i < task->outside->len; i++)
-            if ((admitted[i] & clauses) == clauses)
-                g_ptr_array_add(strays, task->outside->pdata[i]);
         int cost = match_cost(match);
-        if (cost >= least || (cost += shortest_except_find(task, strays, needed)) >= least)
+        if (cost >= least)
+            continue;
+        g_autoptr(GPtrArray) strays = find_strays(&search, clauses);
+        g_autoptr(GPtrArray) needed = g_ptr_array_new_with_free_func((GDestroyNotify)selector_free);
+        cost += shortest_except_find(task, strays, needed);
+        if (cost >= least)
             continue;
         least = cost;
         g_clear_pointer(&best, selector_free);

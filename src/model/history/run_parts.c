@@ -89,10 +89,19 @@ void run_extent_absorb(RunExtent *extent, const RunExtent *part)
     keep_first(&extent->partial, part->partial);
 }
 
+static GHashTable *collect_fingerprints(const Run *run)
+{
+    GHashTable *fingerprints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < run->files->len; i++)
+        g_hash_table_add(fingerprints, g_strdup(run_file(run, i)->fingerprint.hex));
+    return fingerprints;
+}
+
 static bool has_files_of(const Run *run, const Run *other)
 {
+    g_autoptr(GHashTable) fingerprints = collect_fingerprints(run);
     for (guint i = 0; i < other->files->len; i++)
-        if (!run_has_file(run, run_file(other, i)->fingerprint))
+        if (!g_hash_table_contains(fingerprints, run_file(other, i)->fingerprint.hex))
             return false;
     return true;
 }
@@ -137,6 +146,14 @@ static void absorb_unpulled(Run *run, const Run *part)
     run->unpulled->lacks_outcomes = !has_outcomes;
 }
 
+static void absorb_files(Run *run, const Run *part)
+{
+    g_autoptr(GHashTable) fingerprints = collect_fingerprints(run);
+    for (guint i = 0; i < part->files->len; i++)
+        if (g_hash_table_add(fingerprints, g_strdup(run_file(part, i)->fingerprint.hex)))
+            run_add_file(run, run_file(part, i));
+}
+
 void run_absorb(Run *run, const Run *part)
 {
     if (run->unpulled || part->unpulled)
@@ -145,9 +162,7 @@ void run_absorb(Run *run, const Run *part)
     absorb_code(&run->code, &part->code);
     run_extent_absorb(&run->extent, &part->extent);
     facets_fill(run->shared_keys, part->shared_keys);
-    for (guint i = 0; i < part->files->len; i++)
-        if (!run_has_file(run, run_file(part, i)->fingerprint))
-            run_add_file(run, run_file(part, i));
+    absorb_files(run, part);
     g_array_append_vals(run->rows, part->rows->data, part->rows->len);
     rows_fold(run->rows);
 }

@@ -1,11 +1,15 @@
 #include "model/judge/absence.h"
 
+#include "base/text.h"
+#include "model/match/waiting_entries.h"
+
 /* What an environment's tests have recorded about themselves, as of one census. */
 typedef struct {
     const Environment *environment;
     const Run *census;
-    GHashTable *keys;    /* the facets that some test has now */
-    GArray *undescribed; /* of TestRecord: skipped or dead tests, which recorded no properties */
+    GHashTable *keys; /* the facets that some test has now */
+    /* By entry index: a skipped or dead test, which recorded no properties and may be the entry's; or 0. */
+    guint32 *undescribed;
 } Descriptions;
 
 struct AbsenceCheck {
@@ -17,7 +21,7 @@ static void descriptions_clear(void *data)
 {
     Descriptions *descriptions = data;
     g_hash_table_unref(descriptions->keys);
-    g_array_unref(descriptions->undescribed);
+    g_free(descriptions->undescribed);
 }
 
 AbsenceCheck *absence_check_new(const HistoryIndex *index)
@@ -60,18 +64,98 @@ static void add_keys_of(GHashTable *keys, Subject subject)
         key_set_add(keys, subject.layers[layer]);
 }
 
-static void describe_test(Descriptions *descriptions, TestRecord *record)
+static bool names_property(const Entry *entry, const FacetKeys *keys)
+{
+    for (guint i = 0; i < entry->keys->len; i++)
+        if (g_hash_table_contains(keys->of_properties, entry->keys->pdata[i]))
+            return true;
+    return false;
+}
+
+/* Skipped or dead tests for which the same facets are unknown. */
+typedef struct {
+    GHashTable *unknown_keys;
+    GArray *records; /* of TestRecord */
+} UndescribedTests;
+
+static void undescribed_tests_free(void *data)
+{
+    UndescribedTests *tests = data;
+    g_hash_table_unref(tests->unknown_keys);
+    g_array_unref(tests->records);
+    g_free(tests);
+}
+
+/* Takes the record. `groups` has the UndescribedTests by their unknown keys. */
+static void add_undescribed(GTree *groups, TestRecord *record, const Environment *environment)
+{
+    Subject subject = test_record_presume(record, environment);
+    g_autoptr(GHashTable) unknown_keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) name = g_string_new(NULL);
+    GHashTable *hidden_keys = test_record_unsure_keys(record);
+    GHashTable *sets[] = {hidden_keys, record->source->keys->of_properties};
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
+        g_autofree char **keys = (char **)g_hash_table_get_keys_as_array(sets[i], NULL);
+        for (char **key = keys; *key; key++) {
+            if (sets[i] != hidden_keys && subject_get(&subject, *key))
+                continue;
+            g_hash_table_add(unknown_keys, *key);
+            g_string_append_printf(name, "%zu:%s", strlen(*key), *key);
+        }
+    }
+    UndescribedTests *tests = g_tree_lookup(groups, name->str);
+    if (!tests) {
+        tests = g_new(UndescribedTests, 1);
+        tests->unknown_keys = g_steal_pointer(&unknown_keys);
+        tests->records = g_array_new(FALSE, FALSE, sizeof(TestRecord));
+        g_array_set_clear_func(tests->records, (GDestroyNotify)test_record_clear);
+        g_tree_insert(groups, g_strdup(name->str), tests);
+    }
+    test_record_drop_results(record);
+    g_array_append_val(tests->records, *record);
+    *record = (TestRecord){0};
+}
+
+static void describe_test(Descriptions *descriptions, TestRecord *record, GTree *undescribed)
 {
     const Sighting *newest = newest_result(record, descriptions->environment);
     if (!newest)
         add_keys_of(descriptions->keys, test_record_presume(record, descriptions->environment));
     for (guint i = 0; newest && i < newest->count; i++)
         add_keys_of(descriptions->keys, test_record_subject(record, newest->run, &newest->rows[i]));
-    if (could_record_properties(record, newest))
-        return;
-    test_record_drop_results(record);
-    g_array_append_val(descriptions->undescribed, *record);
-    *record = (TestRecord){0};
+    if (!could_record_properties(record, newest))
+        add_undescribed(undescribed, record, descriptions->environment);
+}
+
+/* Notes for each entry the first of the tests that may be its own. */
+static void match_undescribed(Descriptions *descriptions, const UndescribedTests *tests,
+                              const GPtrArray *entries)
+{
+    g_autoptr(WaitingEntries) waiting = waiting_entries_new(entries, tests->unknown_keys);
+    for (guint i = 0; i < tests->records->len && waiting_entries_are_left(waiting); i++) {
+        const TestRecord *record = &g_array_index(tests->records, TestRecord, i);
+        Subject subject = test_record_presume(record, descriptions->environment);
+        g_autoptr(GPtrArray) found = waiting_entries_find(waiting, &subject);
+        for (guint j = 0; j < found->len; j++) {
+            const Entry *entry = found->pdata[j];
+            GHashTable *open_keys = record->source->keys->of_properties;
+            if (!test_record_is_selected(record, entry, descriptions->environment, open_keys))
+                continue;
+            waiting_entries_remove(waiting, entry);
+            guint32 *first = &descriptions->undescribed[entry->index];
+            if (!*first || record->test < *first)
+                *first = record->test;
+        }
+    }
+}
+
+static GPtrArray *entries_on_properties(const HistoryIndex *index)
+{
+    GPtrArray *entries = g_ptr_array_new();
+    for (guint i = 0; i < index->registry->entries->len; i++)
+        if (names_property(index->registry->entries->pdata[i], &index->keys))
+            g_ptr_array_add(entries, index->registry->entries->pdata[i]);
+    return entries;
 }
 
 static const Descriptions *find_descriptions(AbsenceCheck *check, const Entry *entry,
@@ -86,24 +170,19 @@ static const Descriptions *find_descriptions(AbsenceCheck *check, const Entry *e
         .environment = environment,
         .census = census,
         .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .undescribed = g_array_new(FALSE, FALSE, sizeof(TestRecord)),
+        .undescribed = g_new0(guint32, check->index->registry->entries->len),
     };
-    g_array_set_clear_func(descriptions.undescribed, (GDestroyNotify)test_record_clear);
+    g_autoptr(GTree) undescribed = text_tree_new(undescribed_tests_free);
     for (guint32 test = 1; test < history_test_end(check->index->history); test++) {
         g_auto(TestRecord) record = history_index_record(check->index, test);
         if (history_index_has_cell(check->index, &record, entry, environment))
-            describe_test(&descriptions, &record);
+            describe_test(&descriptions, &record, undescribed);
     }
+    g_autoptr(GPtrArray) entries = entries_on_properties(check->index);
+    for (GTreeNode *node = g_tree_node_first(undescribed); node; node = g_tree_node_next(node))
+        match_undescribed(&descriptions, g_tree_node_value(node), entries);
     g_array_append_val(check->descriptions, descriptions);
     return &g_array_index(check->descriptions, Descriptions, check->descriptions->len - 1);
-}
-
-static bool names_property(const Entry *entry, const FacetKeys *keys)
-{
-    for (guint i = 0; i < entry->keys->len; i++)
-        if (g_hash_table_contains(keys->of_properties, entry->keys->pdata[i]))
-            return true;
-    return false;
 }
 
 /* "config cuda", or "environment cuda os=linux" */
@@ -117,13 +196,11 @@ static char *find_unknown_property(const AbsenceCheck *check, const Entry *entry
                                    const Descriptions *descriptions)
 {
     const FacetKeys *keys = &check->index->keys;
-    for (guint i = 0; i < descriptions->undescribed->len; i++) {
-        const TestRecord *record = &g_array_index(descriptions->undescribed, TestRecord, i);
-        if (test_record_is_selected(record, entry, descriptions->environment, keys->of_properties))
-            return g_strdup_printf(
-                "it matches no known test, but %s did not run to its end, so its properties are unknown",
-                history_test(check->index->history, record->test)->id);
-    }
+    guint32 undescribed = descriptions->undescribed[entry->index];
+    if (undescribed)
+        return g_strdup_printf(
+            "it matches no known test, but %s did not run to its end, so its properties are unknown",
+            history_test(check->index->history, undescribed)->id);
     for (guint i = 0; i < entry->keys->len; i++) {
         const char *key = entry->keys->pdata[i];
         bool is_property =

@@ -1,6 +1,6 @@
 #include "model/judge/absent_facets.h"
 
-#include "model/match/matcher.h"
+#include "model/match/waiting_entries.h"
 
 /* What the results show of an entry's absent facet. A later one outweighs an earlier one. */
 typedef enum { SIGN_NONE, SIGN_DECIDED_WITHOUT, SIGN_LACKING } FacetSign;
@@ -9,7 +9,6 @@ typedef struct {
     const Judgement *judgement;
     GHashTable *absent_keys;
     FacetSign *signs; /* by entry index */
-    guint lacking;
 } SignSearch;
 
 static bool is_selected(const SignSearch *search, const Entry *entry, Subject subject)
@@ -47,29 +46,32 @@ static void read_sighting(SignSearch *search, const TestRecord *record, const Si
         FacetSign found = read_sample(entry, &sample);
         *sign = MAX(*sign, found);
     }
-    search->lacking += *sign == SIGN_LACKING;
 }
 
-static void read_test(SignSearch *search, const Matcher *matcher, guint32 test)
+static void read_test(SignSearch *search, WaitingEntries *waiting, guint32 test)
 {
     g_auto(TestRecord) record = history_index_record(search->judgement->index, test);
     if (record.results->count == 0)
         return;
     const Sighting *newest = &record.results->sightings[record.results->count - 1];
     Subject subject = test_record_subject(&record, newest->run, sighting_result(newest));
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    matcher_find(matcher, &subject, entries);
-    for (guint i = 0; i < entries->len; i++)
+    g_autoptr(GPtrArray) entries = waiting_entries_find(waiting, &subject);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
         for (guint j = 0; j < record.results->count; j++)
-            read_sighting(search, &record, &record.results->sightings[j], entries->pdata[i]);
+            read_sighting(search, &record, &record.results->sightings[j], entry);
+        if (search->signs[entry->index] == SIGN_LACKING)
+            waiting_entries_remove(waiting, entry);
+    }
 }
 
 static void read_history(SignSearch *search, const GPtrArray *entries)
 {
     const HistoryIndex *index = search->judgement->index;
-    g_autoptr(Matcher) matcher = matcher_new(entries, search->absent_keys);
-    for (guint32 test = 1; test < history_test_end(index->history) && search->lacking < entries->len; test++)
-        read_test(search, matcher, test);
+    g_autoptr(WaitingEntries) waiting = waiting_entries_new(entries, search->absent_keys);
+    for (guint32 test = 1; test < history_test_end(index->history) && waiting_entries_are_left(waiting);
+         test++)
+        read_test(search, waiting, test);
 }
 
 static void add_absent_keys(GHashTable *absent_keys, const Entry *entry, const FacetKeys *keys)

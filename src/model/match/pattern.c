@@ -145,7 +145,7 @@ static Truth matches_spelling(const Pattern *pattern, const char *key, const cha
 Truth pattern_matches(const Pattern *pattern, const char *key, const char *value)
 {
     /* A list may hold thousands of plain names against each test. */
-    if (pattern->kind == PATTERN_EXACT && !pattern->may_vary)
+    if (pattern_is_plain(pattern))
         return truth_of(g_str_equal(pattern->text, value));
     g_autofree char *composed = normal_form_composed(value);
     Truth truth = matches_spelling(pattern, key, text_or(composed, value));

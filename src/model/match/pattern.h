@@ -42,4 +42,10 @@ char *pattern_prefix(const Pattern *pattern, const char *key);
 /* The ways, as in outline.h, of which such a value fits one. */
 char **pattern_outline(const Pattern *pattern, const char *key);
 
+/* Whether it matches just its own text, byte for byte. */
+static inline bool pattern_is_plain(const Pattern *pattern)
+{
+    return pattern->kind == PATTERN_EXACT && !pattern->may_vary;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)

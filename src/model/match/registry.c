@@ -200,3 +200,15 @@ const Entry *registry_find(const Registry *registry, const char *id)
     }
     return found;
 }
+
+GPtrArray *registry_list_paths(const Registry *registry)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < registry->entries->len; i++) {
+        char *path = (char *)entry_list_path(registry->entries->pdata[i]);
+        if (g_hash_table_add(seen, path))
+            g_ptr_array_add(paths, path);
+    }
+    return paths;
+}

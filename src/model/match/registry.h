@@ -81,6 +81,8 @@ void registry_warn(Registry *registry, const char *file, unsigned line, const ch
 char *account_describe(const Account *account);
 /* Such a line for each include. The files that one pattern has found are summed up. */
 GPtrArray *registry_describe_includes(const Registry *registry);
+/* The files and folders that hold its entries, each once. They are lent. */
+GPtrArray *registry_list_paths(const Registry *registry);
 
 /* The facets that its entries name, and `strict`. */
 GHashTable *registry_named_keys(const Registry *registry);

@@ -3,8 +3,55 @@
 #include "model/match/dtype.h"
 #include "model/match/test_forms.h"
 
+enum { MOST_TRIED_IN_TURN = 16 };
+
+/* A clause may name thousands of tests. It lends its patterns. */
+struct PatternTable {
+    guint count;
+    GHashTable *plain_texts;
+    GPtrArray *others;
+};
+
+static PatternTable *pattern_table_new(const GPtrArray *patterns)
+{
+    PatternTable *table = g_new(PatternTable, 1);
+    *table = (PatternTable){.count = patterns->len,
+                            .plain_texts = g_hash_table_new(g_str_hash, g_str_equal),
+                            .others = g_ptr_array_new()};
+    for (guint i = 0; i < patterns->len; i++) {
+        Pattern *pattern = patterns->pdata[i];
+        if (pattern_is_plain(pattern))
+            g_hash_table_add(table->plain_texts, pattern->text);
+        else
+            g_ptr_array_add(table->others, pattern);
+    }
+    return table;
+}
+
+static void pattern_table_free(PatternTable *table)
+{
+    g_hash_table_unref(table->plain_texts);
+    g_ptr_array_unref(table->others);
+    g_free(table);
+}
+
+static void drop_table(const Clause *clause)
+{
+    g_clear_pointer(&((Clause *)clause)->table, pattern_table_free);
+}
+
+static const PatternTable *table_of(const Clause *clause)
+{
+    if (clause->table && clause->table->count != clause->patterns->len)
+        drop_table(clause);
+    if (!clause->table)
+        ((Clause *)clause)->table = pattern_table_new(clause->patterns);
+    return clause->table;
+}
+
 static void clause_clear(void *clause)
 {
+    drop_table(clause);
     g_ptr_array_unref(((Clause *)clause)->patterns);
 }
 
@@ -34,6 +81,7 @@ static void take_pattern(Selector *selector, const char *key, Pattern *pattern)
 {
     const Clause *known = selector_clause(selector, key);
     if (known) {
+        drop_table(known);
         g_ptr_array_add(known->patterns, pattern);
         return;
     }
@@ -91,9 +139,16 @@ bool selector_add(Selector *selector, const char *key, PatternKind kind, const c
 
 static Truth accepts_text(const Clause *clause, const char *value)
 {
+    const GPtrArray *patterns = clause->patterns;
+    if (patterns->len > MOST_TRIED_IN_TURN) {
+        const PatternTable *table = table_of(clause);
+        if (g_hash_table_contains(table->plain_texts, value))
+            return TRUTH_TRUE;
+        patterns = table->others;
+    }
     Truth truth = TRUTH_FALSE;
-    for (guint i = 0; i < clause->patterns->len && truth != TRUTH_TRUE; i++)
-        truth = truth_or(truth, pattern_matches(clause->patterns->pdata[i], clause->key, value));
+    for (guint i = 0; i < patterns->len && truth != TRUTH_TRUE; i++)
+        truth = truth_or(truth, pattern_matches(patterns->pdata[i], clause->key, value));
     return truth;
 }
 

@@ -4,9 +4,12 @@
 #include "model/match/pattern.h"
 #include "model/match/subject.h"
 
+typedef struct PatternTable PatternTable;
+
 typedef struct {
     const char *key; /* interned */
     GPtrArray *patterns;
+    PatternTable *table; /* for many patterns; made at the first match, even through a const pointer */
 } Clause;
 
 typedef struct {

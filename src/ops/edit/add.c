@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *point_of; /* by row */
     GHashTable *handled;  /* the rows that an earlier round saw */
     GHashTable *unusable; /* facets that say nothing lasting about a test */
+    PointIndex *index;    /* of `points`, while entries in YAML are planned */
 } Adder;
 
 static void add_keys(GHashTable *keys, const Facets *facets)
@@ -95,23 +96,26 @@ static bool has_other_configs(const Adder *adder)
 static void set_match(const Adder *adder, const Cause *cause, Entry *entry)
 {
     g_autoptr(GPtrArray) inside = g_ptr_array_new();
-    g_autoptr(GPtrArray) outside = g_ptr_array_new();
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < cause->members->len; i++) {
         const Finding *finding = cause->members->pdata[i];
         g_ptr_array_add(inside, g_hash_table_lookup(adder->point_of, finding->result));
         g_hash_table_add(tests, GUINT_TO_POINTER(finding->result->test));
     }
-    for (guint i = 0; i < adder->points->len; i++)
-        if (!g_hash_table_contains(tests, GUINT_TO_POINTER(((Point *)adder->points->pdata[i])->number)))
-            g_ptr_array_add(outside, adder->points->pdata[i]);
     /* One test is no pattern. */
     g_autoptr(GPtrArray) keys =
         g_hash_table_size(tests) > 1 ? shortest_match_keys(inside, adder->unusable) : g_ptr_array_new();
     g_autoptr(Selector) none = g_steal_pointer(&entry->match);
-    entry->match = shortest_match_find(
-        &(MatchGoal){inside, outside, none, keys, .may_restrict = true, .needs_clause = true},
-        entry->excepts);
+    MatchGoal goal = {
+        .inside = inside,
+        .outside = point_index_find_outside(adder->index, inside, keys),
+        .index = adder->index,
+        .base = none,
+        .keys = keys,
+        .may_restrict = true,
+        .needs_clause = true,
+    };
+    entry->match = shortest_match_find(&goal, entry->excepts);
     if (has_other_configs(adder))
         selector_add(entry->match, "config", PATTERN_EXACT, adder->run->config, NULL);
 }
@@ -199,8 +203,10 @@ static void number_ids(const Registry *registry, const GPtrArray *edits)
     }
 }
 
-static Proposal *propose_in_yaml(const Adder *adder, const Check *check, GError **error)
+static Proposal *propose_in_yaml(Adder *adder, const Check *check, GError **error)
 {
+    g_autoptr(PointIndex) index = point_index_new(adder->points);
+    adder->index = index;
     g_autoptr(GPtrArray) edits = edits_new();
     if (!plan_all(adder, check, edits, error))
         return NULL;

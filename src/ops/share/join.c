@@ -6,8 +6,10 @@ typedef struct {
     Project *project;
     History *stored;    /* headers only */
     GHashTable *owners; /* by fingerprint, the stored run that has the file */
+    GHashTable *names;  /* of the stored runs */
     GPtrArray *changed; /* the stored runs that have to be saved */
     GHashTable *fresh;  /* the arrivals that have something new */
+    GHashTable *is_changed;
     Merged *merged;
 } Join;
 
@@ -49,8 +51,14 @@ static bool has_news(const Owners *owners, const Run *run)
 
 static void note_changed(Join *join, Run *run)
 {
-    if (!g_ptr_array_find(join->changed, run, NULL))
+    if (g_hash_table_add(join->is_changed, run))
         g_ptr_array_add(join->changed, run);
+}
+
+static void note_name(Join *join, const Run *run)
+{
+    if (run->name)
+        g_hash_table_add(join->names, run->name);
 }
 
 static void note_files(Join *join, Run *owner)
@@ -97,6 +105,8 @@ static Run *find_same_run(const Join *join, const Owners *owners, const Run *run
 
 static Run *find_continued(const Join *join, const Run *run)
 {
+    if (!run->name || !g_hash_table_contains(join->names, run->name))
+        return NULL;
     g_autofree char *conflict = NULL;
     Run *target =
         history_find_continued(join->stored, run, join->project->registry->policy.labels, &conflict);
@@ -130,6 +140,7 @@ static bool join_run(Join *join, Run **arrival, GError **error)
         target = g_steal_pointer(arrival);
         target->number = 0;
         history_add_run(join->stored, target);
+        note_name(join, target);
         join->merged->added++;
     }
     note_files(join, target);
@@ -164,7 +175,11 @@ bool join_runs(Project *project, Store *store, const Arrivals *arrivals, Merged 
     g_autoptr(GHashTable) owners = history_file_owners(stored);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     g_autoptr(GHashTable) fresh = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) is_changed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     Join join = {
+        .names = names,
+        .is_changed = is_changed,
         .project = project,
         .stored = stored,
         .owners = owners,
@@ -172,6 +187,8 @@ bool join_runs(Project *project, Store *store, const Arrivals *arrivals, Merged 
         .fresh = fresh,
         .merged = merged,
     };
+    for (guint i = 0; i < history_run_count(stored); i++)
+        note_name(&join, history_run(stored, i));
     if (!adopt_new_runs(&join, store, arrivals, error))
         return false;
     for (guint i = 0; i < arrivals->runs->len; i++)

@@ -35,17 +35,6 @@ static const struct {
     [SWEPT_UNMATCHED] = {"unmatched", "matches no test that it lists", "match no test that it lists"},
 };
 
-static GPtrArray *list_files(const Registry *registry)
-{
-    GPtrArray *files = g_ptr_array_new();
-    for (guint i = 0; i < registry->entries->len; i++) {
-        const char *file = entry_list_path(registry->entries->pdata[i]);
-        if (!g_ptr_array_find(files, file, NULL))
-            g_ptr_array_add(files, (char *)file);
-    }
-    return files;
-}
-
 static char *describe_files(const GPtrArray *files)
 {
     if (files->len > MOST_LISTS_NAMED)
@@ -91,7 +80,7 @@ static void print_guesses(const GPtrArray *lists)
 void sweep_print_plan(const SweepProject *project)
 {
     const Registry *registry = project->project->registry;
-    g_autoptr(GPtrArray) files = list_files(registry);
+    g_autoptr(GPtrArray) files = registry_list_paths(registry);
     g_autofree char *masks = phrase_count(registry->entries->len, "mask", "masks");
     g_autofree char *places = describe_files(files);
     term_use_stream(stderr);
