@@ -244,6 +244,12 @@ def test_filtering_a_heat_map(team, desktop):
     assert desktop.text("[role=status]") == "0 of 3 match"
 
 
+def test_an_entry_shows_its_doubt_and_what_answers_it(team, desktop):
+    desktop.open("view=entries&doubt=platform&entry=fixed")
+    assert desktop.shown(".rows .doubt") == ["doubt: platform"]
+    assert re.search("Doubt\nplatform, as it says 'macOS'.*would answer it", desktop.text(".detail dl"))
+
+
 def test_web_addresses_are_links(team, desktop):
     for name in ["fp8", "fixed"]:
         desktop.open(f"view=entries&entry={name}")

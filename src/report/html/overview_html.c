@@ -1,5 +1,6 @@
 #include "base/embedded.h"
 #include "base/text.h"
+#include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/html/html.h"
 #include "report/html/overview_report.h"
@@ -62,9 +63,12 @@ static void print_without_script(const Overview *overview)
         const Assessment *assessment = ranked->pdata[i];
         g_autofree char *place = phrase_place(assessment->entry);
         g_autofree char *why = phrase_argument(judgement, assessment);
-        html_put("<tr><td>%s</td><td>%s at %s</td><td>%s</td><td>%s</td></tr>\n",
-                 verdict_names[assessment->verdict], assessment->entry->id, place,
-                 text_or(assessment->entry->notes.reason, ""), why);
+        html_put("<tr><td>%s</td><td>%s at %s</td><td>%s</td><td>%s", verdict_names[assessment->verdict],
+                 assessment->entry->id, place, text_or(assessment->entry->notes.reason, ""), why);
+        g_autofree char *doubt = phrase_doubt(assessment);
+        if (doubt)
+            html_put("<small>doubt: %s</small>", doubt);
+        html_put("</td></tr>\n");
     }
     html_put("</table></noscript>\n");
 }
