@@ -152,6 +152,13 @@ def test_printing_gives_every_entry(project, page):
     assert len(page.listed()) == 25
 
 
+def test_printing_cuts_no_column_off_a_wide_heat_map(project, desktop):
+    dtypes = [f"long_name_of_type_{number}" for number in range(60)]
+    project.ingest([case(dtype, op="Cast", dtype=dtype) for dtype in dtypes])
+    desktop.open("view=dtype")
+    assert sorted(re.findall(r"long_name_of_type_\d+", desktop.printed())) == sorted(dtypes)
+
+
 def test_printing_says_what_it_leaves_out(project, desktop):
     many_entries(project, 2001)
     desktop.open("view=entries")
