@@ -5,6 +5,9 @@
 
 #include <glib.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum { LANE_COUNT = 16 };
 
@@ -20,6 +23,9 @@ static inline Lanes lanes_at(const char *text)
 /* The first lane in which a comparison held, or LANE_COUNT. */
 static inline size_t lanes_first(Lanes holds)
 {
+#ifdef __SSE2__
+    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)holds) | 1U << LANE_COUNT);
+#else
     guint64 halves[2];
     memcpy(halves, &holds, sizeof halves);
     if (!(halves[0] | halves[1]))
@@ -27,6 +33,7 @@ static inline size_t lanes_first(Lanes holds)
     if (halves[0])
         return (size_t)__builtin_ctzll(GUINT64_FROM_LE(halves[0])) / 8;
     return LANE_COUNT / 2 + (size_t)__builtin_ctzll(GUINT64_FROM_LE(halves[1])) / 8;
+#endif
 }
 
 /* Makes it safe to call lanes_at() anywhere in the text, up to its NUL. */

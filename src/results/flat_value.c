@@ -18,10 +18,19 @@ double flat_number(const FlatValue *value, double fallback)
     return isfinite(number) ? number : fallback;
 }
 
-static bool has_key(const FlatValue *member, const FlatKey *key)
+static inline bool has_key(const FlatValue *member, const FlatKey *key)
 {
     return key->length == member->key_length && *key->name == *member->key &&
            memcmp(key->name, member->key, key->length) == 0;
+}
+
+/* `count` if it has none of them. */
+static size_t find_key(const FlatValue *member, const FlatKey *keys, size_t count)
+{
+    size_t index = 0;
+    while (index < count && !has_key(member, &keys[index]))
+        index++;
+    return index;
 }
 
 size_t flat_pick(const FlatValue *object, const FlatKey *keys, size_t count, const FlatValue **members)
@@ -32,9 +41,10 @@ size_t flat_pick(const FlatValue *object, const FlatKey *keys, size_t count, con
         return 0;
     size_t end = 0;
     for (const FlatValue *member = object + 1; member < object + object->size; member += member->size) {
-        size_t index = 0;
-        while (index < count && !has_key(member, &keys[index]))
-            index++;
+        /* The members often come in the order of the keys. */
+        size_t index = end;
+        if (index == count || !has_key(member, &keys[index]))
+            index = find_key(member, keys, count);
         if (index < count) {
             members[index] = member;
             end = MAX(end, index + 1);

@@ -149,6 +149,30 @@ static bool fails_its_runner(const Result *result)
     return result->outcome >= OUTCOME_FAIL || result->outcome == OUTCOME_XPASS;
 }
 
+static bool pass_on(ResultReader *reader, Result *result, GError **error)
+{
+    if (result->marks & MARK_AMBIGUOUS)
+        result->marks |= MARK_DOUBTFUL;
+    if (result->marks & MARKS_NO_PROOF && outcome_is_passing(result->outcome))
+        reader->summary.unproven_passes++;
+    reader->passes += outcome_is_passing(result->outcome);
+    reader->saw_failure |= fails_its_runner(result);
+    reader->last_failed = result->outcome >= OUTCOME_FAIL || is_strict_unexpected_pass(result);
+    return reader->sink->result(reader->sink->data, result, error);
+}
+
+static bool pass_on_with_samples(ResultReader *reader, Result *result, GError **error)
+{
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Result *samples = g_memdup2(result->samples, result->sample_count * sizeof(Result));
+    result_tidy(result, owned);
+    for (size_t i = 0; i < result->sample_count; i++)
+        result_tidy(&samples[i], owned);
+    result->samples = samples;
+    apply_samples(result);
+    return pass_on(reader, result, error);
+}
+
 bool reader_emit(ResultReader *reader, const Result *given, GError **error)
 {
     Result result = *given;
@@ -158,25 +182,13 @@ bool reader_emit(ResultReader *reader, const Result *given, GError **error)
     if (!reader->id->len)
         return fail(error, "a test has no name");
     result.test.id = reader->id->str;
-    bool has_texts = !text_is_empty(result.message) || !text_is_empty(result.text) || result.sample_count;
-    g_autoptr(GPtrArray) owned = has_texts ? g_ptr_array_new_with_free_func(g_free) : NULL;
-    g_autofree Result *samples = g_memdup2(given->samples, given->sample_count * sizeof(Result));
-    result_tidy(&result, owned);
-    for (size_t i = 0; i < result.sample_count; i++)
-        result_tidy(&samples[i], owned);
-    result.samples = samples;
     if (result.sample_count)
-        apply_samples(&result);
-    else
-        result.marks &= ~(unsigned)MARK_FROM_SAMPLES;
-    if (result.marks & MARK_AMBIGUOUS)
-        result.marks |= MARK_DOUBTFUL;
-    if (result.marks & MARKS_NO_PROOF && outcome_is_passing(result.outcome))
-        reader->summary.unproven_passes++;
-    reader->passes += outcome_is_passing(result.outcome);
-    reader->saw_failure |= fails_its_runner(&result);
-    reader->last_failed = result.outcome >= OUTCOME_FAIL || is_strict_unexpected_pass(&result);
-    return reader->sink->result(reader->sink->data, &result, error);
+        return pass_on_with_samples(reader, &result, error);
+    result.marks &= ~(unsigned)MARK_FROM_SAMPLES;
+    bool has_texts = !text_is_empty(result.message) || !text_is_empty(result.text);
+    g_autoptr(GPtrArray) owned = has_texts ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    result_tidy(&result, owned);
+    return pass_on(reader, &result, error);
 }
 
 G_GNUC_PRINTF(3, 0)

@@ -85,13 +85,21 @@ static size_t inspect(const Scrubber *scrubber, const char *at, const char *end,
     return (size_t)(g_utf8_next_char(at) - at);
 }
 
-/* Steps over printable ASCII and line ends, up to `stop` or the character that starts an escape. */
+/* All but printable ASCII and line ends, and the character that starts an escape. */
+static Lanes find_others(const char *at, signed char escape)
+{
+    Lanes lanes = lanes_at(at);
+    /* The bytes past ASCII are negative. */
+    return ((lanes < ' ') & (lanes != '\n')) | (lanes == escape);
+}
+
 static const char *skip_plain(const char *at, const char *stop, signed char escape)
 {
+    for (; at + 2 * LANE_COUNT <= stop; at += 2 * LANE_COUNT)
+        if (lanes_first(find_others(at, escape) | find_others(at + LANE_COUNT, escape)) < LANE_COUNT)
+            break;
     for (; at < stop; at += LANE_COUNT) {
-        Lanes lanes = lanes_at(at);
-        /* The bytes past ASCII are negative. */
-        size_t plain = lanes_first(((lanes < ' ') & (lanes != '\n')) | (lanes == escape));
+        size_t plain = lanes_first(find_others(at, escape));
         if (plain < LANE_COUNT)
             return MIN(at + plain, stop);
     }

@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 enum { MOST_ARCHIVE_DEPTH = 4, MOST_FILE_GIB = 16 };
+/* For the blocks after the head. Each is copied a few times, and small ones stay in the processor's cache. */
+enum { BLOCK_BYTES = 64 * 1024 };
 /* An archive may unpack to FREE_MIB, and MOST_EXPANSION times its size beyond that. Even an empty member
  * takes time, so each counts as MEMBER_BYTES more. */
 enum { FREE_MIB = 512, MOST_EXPANSION = 1000, MEMBER_BYTES = 16 * 1024 };
@@ -74,12 +76,12 @@ static bool fail_archive(Expansion *expansion, Archive *archive, const char *nam
     return fail_at(error, name, 0, "damaged or truncated archive: %s", cause_of(archive));
 }
 
-static bool fill_block(Stream *stream, GError **error)
+static bool fill_block(Stream *stream, size_t size, GError **error)
 {
     stream->length = 0;
-    while (stream->length < STREAM_HEAD_BYTES) {
-        la_ssize_t count = archive_read_data(stream->archive, stream->block + stream->length,
-                                             STREAM_HEAD_BYTES - stream->length);
+    while (stream->length < size) {
+        la_ssize_t count =
+            archive_read_data(stream->archive, stream->block + stream->length, size - stream->length);
         if (count < 0)
             return fail_archive(stream->expansion, stream->archive, stream->name, error);
         if (count == 0)
@@ -104,7 +106,7 @@ const char *stream_head(const Stream *stream, size_t *length)
 
 bool stream_next(Stream *stream, const char **block, size_t *length, GError **error)
 {
-    if (!stream->block_is_unread && stream->length && !fill_block(stream, error))
+    if (!stream->block_is_unread && stream->length && !fill_block(stream, BLOCK_BYTES, error))
         return false;
     stream->block_is_unread = false;
     *block = stream_head(stream, length);
@@ -152,7 +154,7 @@ static bool visit_bytes(const FileWalk *walk, Archive *archive, const char *name
         .expansion = walk->expansion,
     };
     *block = '\0';
-    if (archive && !fill_block(&stream, error))
+    if (archive && !fill_block(&stream, STREAM_HEAD_BYTES, error))
         return false;
     return walk->visit(&stream, origin, walk->data, error);
 }
@@ -249,7 +251,7 @@ static bool visit_descriptor(const FileWalk *walk, int fd, const char *name, Str
     Expansion expansion = {.name = name, .outermost = archive};
     if (fstat(fd, &status) == 0)
         expansion.size = (guint64)status.st_size;
-    if (archive_read_open_fd(archive, fd, STREAM_HEAD_BYTES) != ARCHIVE_OK)
+    if (archive_read_open_fd(archive, fd, BLOCK_BYTES) != ARCHIVE_OK)
         return fail_archive(NULL, archive, name, error);
     FileWalk inside = *walk;
     inside.expansion = &expansion;

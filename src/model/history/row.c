@@ -121,8 +121,18 @@ static guint fold_test(const Row *rows, guint count, Row *out)
     return grouped->len;
 }
 
+static bool has_each_test_once_in_order(const GArray *rows)
+{
+    for (guint i = 1; i < rows->len; i++)
+        if (rows_at(rows, i - 1)->test >= rows_at(rows, i)->test)
+            return false;
+    return true;
+}
+
 void rows_fold(GArray *rows)
 {
+    if (has_each_test_once_in_order(rows))
+        return;
     sort_by_test(rows);
     guint kept = 0;
     for (guint start = 0, span; start < rows->len; start += span) {

@@ -25,14 +25,6 @@ static bool on_result(void *data, const Result *result, GError **error)
                               intake->current->rows, error);
 }
 
-static guint count_results(const GArray *rows)
-{
-    guint count = 0;
-    for (guint i = 0; i < rows->len; i++)
-        count += !row_is_sample(rows_at(rows, i));
-    return count;
-}
-
 /* What files say of their run holds unless a flag says otherwise. */
 static bool adopt_description(FileIntake *intake, const FileSummary *summary, GError **error)
 {
@@ -61,13 +53,14 @@ static bool adopt_description(FileIntake *intake, const FileSummary *summary, GE
 
 static void fold_repeats(const GivenFiles *given_files, const FileSummary *summary, GArray *rows)
 {
-    guint listed = count_results(rows);
+    guint listed = rows->len;
     if (summary->doubts_passes)
         rows_doubt_passes(rows);
     if (summary->hides_retries)
         rows_doubt_repeats(rows);
     rows_fold(rows);
-    guint repeats = listed - count_results(rows);
+    /* Folding keeps every sample. */
+    guint repeats = listed - rows->len;
     if (repeats && !given_files->options->list)
         project_note(given_files->project,
                      "%s: %u %s a test (a retry, a teardown or a name clash); a failure among repeats wins",
