@@ -10,7 +10,7 @@ WORKERS ?= $(shell expr $(JOBS) + 1)
 LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libzstd libprotobuf-c ncursesw
 # Expanded on first use, so that `make deps demo` asks pkg-config only after installing it.
 LIB_CFLAGS = $(eval LIB_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIB_CFLAGS)
-LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-missing-field-initializers
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. -I$(BUILD)/schema $(LIB_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -MMD -MP
@@ -44,6 +44,7 @@ include tests/git/git.mk
 include tests/posix/posix.mk
 include tests/probes/probes.mk
 include tests/sanitized/sanitized.mk
+include tests/threads/threads.mk
 
 $(BUILD)/unskip: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/src/cli/main.o $(filter-out %/main.o,$^) $(LIB_LDLIBS)

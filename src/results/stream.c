@@ -1,6 +1,7 @@
 #include "results/stream.h"
 
 #include "base/text.h"
+#include "results/read_ahead.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -11,7 +12,7 @@
 
 enum { MOST_ARCHIVE_DEPTH = 4, MOST_FILE_GIB = 16 };
 /* For the blocks after the head. Each is copied a few times, and small ones stay in the processor's cache. */
-enum { BLOCK_BYTES = 64 * 1024 };
+enum { BLOCK_BYTES = 128 * 1024 };
 /* An archive may unpack to FREE_MIB, and MOST_EXPANSION times its size beyond that. Even an empty member
  * takes time, so each counts as MEMBER_BYTES more. */
 enum { FREE_MIB = 512, MOST_EXPANSION = 1000, MEMBER_BYTES = 16 * 1024 };
@@ -21,18 +22,31 @@ typedef struct {
     const char *name;
     struct archive *outermost;
     guint64 size, unpacked;
+    bool is_regular_file;
 } Expansion;
 
-struct Stream {
+/* Where the bytes of one file or member come from. */
+typedef struct {
     const char *name;
     struct archive *archive;
-    char *block;
-    size_t length;
-    bool block_is_unread;
     guint64 total;
     Hasher *hasher;
     Expansion *expansion;
+} ByteSource;
+
+struct Stream {
+    ByteSource source;
+    ReadBlock block;
+    bool block_is_unread;
+    ReadAhead *ahead; /* NULL unless it has the source to itself */
 };
+
+/* An archive's member that is read as an archive in turn. */
+typedef struct {
+    struct archive *archive;
+    char *block;
+    Expansion *expansion;
+} InnerMember;
 
 typedef struct {
     StreamVisitor visit;
@@ -76,37 +90,58 @@ static bool fail_archive(Expansion *expansion, Archive *archive, const char *nam
     return fail_at(error, name, 0, "damaged or truncated archive: %s", cause_of(archive));
 }
 
-static bool fill_block(Stream *stream, size_t size, GError **error)
+static bool fill_block(ByteSource *source, ReadBlock *block, size_t size, GError **error)
 {
-    stream->length = 0;
-    while (stream->length < size) {
+    block->length = 0;
+    while (block->length < size) {
         la_ssize_t count =
-            archive_read_data(stream->archive, stream->block + stream->length, size - stream->length);
+            archive_read_data(source->archive, block->bytes + block->length, size - block->length);
         if (count < 0)
-            return fail_archive(stream->expansion, stream->archive, stream->name, error);
+            return fail_archive(source->expansion, source->archive, source->name, error);
         if (count == 0)
             break;
-        stream->length += (size_t)count;
+        block->length += (size_t)count;
     }
-    stream->block[stream->length] = '\0';
-    hasher_add(stream->hasher, stream->block, stream->length);
-    stream->total += stream->length;
-    if (is_compressed(stream->archive) && !expand(stream->expansion, stream->length, error))
+    block->bytes[block->length] = '\0';
+    hasher_add(source->hasher, block->bytes, block->length);
+    block->digest = hasher_digest(source->hasher);
+    source->total += block->length;
+    if (is_compressed(source->archive) && !expand(source->expansion, block->length, error))
         return false;
-    if (stream->total >= (guint64)MOST_FILE_GIB << 30)
-        return fail_at(error, stream->name, 0, "the file is over the limit of %d GiB", MOST_FILE_GIB);
+    if (source->total >= (guint64)MOST_FILE_GIB << 30)
+        return fail_at(error, source->name, 0, "the file is over the limit of %d GiB", MOST_FILE_GIB);
     return true;
+}
+
+static bool fill_later_block(void *source, ReadBlock *block, GError **error)
+{
+    return fill_block(source, block, BLOCK_BYTES, error);
+}
+
+/* A thread that waited for a pipe could not be stopped. */
+static bool is_worth_reading_ahead(const Stream *stream)
+{
+    return stream->block.length == STREAM_HEAD_BYTES && stream->source.expansion->is_regular_file;
+}
+
+static bool advance(Stream *stream, GError **error)
+{
+    if (!stream->ahead && is_worth_reading_ahead(stream))
+        stream->ahead = read_ahead_new(fill_later_block, &stream->source, BLOCK_BYTES + 1);
+    if (stream->ahead)
+        return read_ahead_next(stream->ahead, &stream->block, error);
+    return fill_later_block(&stream->source, &stream->block, error);
 }
 
 const char *stream_head(const Stream *stream, size_t *length)
 {
-    *length = stream->length;
-    return stream->block;
+    *length = stream->block.length;
+    return stream->block.bytes;
 }
 
 bool stream_next(Stream *stream, const char **block, size_t *length, GError **error)
 {
-    if (!stream->block_is_unread && stream->length && !fill_block(stream, BLOCK_BYTES, error))
+    if (!stream->block_is_unread && stream->block.length && !advance(stream, error))
         return false;
     stream->block_is_unread = false;
     *block = stream_head(stream, length);
@@ -115,12 +150,12 @@ bool stream_next(Stream *stream, const char **block, size_t *length, GError **er
 
 Digest stream_digest(const Stream *stream)
 {
-    return hasher_digest(stream->hasher);
+    return stream->block.digest;
 }
 
 const char *stream_name(const Stream *stream)
 {
-    return stream->name;
+    return stream->source.name;
 }
 
 static Archive *archive_new(void)
@@ -146,29 +181,29 @@ static bool visit_bytes(const FileWalk *walk, Archive *archive, const char *name
     g_autofree char *block = g_malloc(STREAM_HEAD_BYTES + 1);
     g_autoptr(Hasher) hasher = hasher_new();
     Stream stream = {
-        .name = name,
-        .archive = archive,
-        .block = block,
+        .source = {.name = name, .archive = archive, .hasher = hasher, .expansion = walk->expansion},
+        .block = {.bytes = block, .digest = hasher_digest(hasher)},
         .block_is_unread = true,
-        .hasher = hasher,
-        .expansion = walk->expansion,
     };
     *block = '\0';
-    if (archive && !fill_block(&stream, STREAM_HEAD_BYTES, error))
+    if (archive && !fill_block(&stream.source, &stream.block, STREAM_HEAD_BYTES, error))
         return false;
-    return walk->visit(&stream, origin, walk->data, error);
+    bool ok = walk->visit(&stream, origin, walk->data, error);
+    /* No thread outlives its file, so there is never one when a child is forked. */
+    g_clear_pointer(&stream.ahead, read_ahead_free);
+    return ok;
 }
 
-static la_ssize_t read_member(Archive *inner, void *member, const void **block)
+static la_ssize_t read_member(Archive *inner, void *data, const void **block)
 {
-    Stream *stream = member;
-    *block = stream->block;
-    la_ssize_t count = archive_read_data(stream->archive, stream->block, STREAM_HEAD_BYTES);
+    InnerMember *member = data;
+    *block = member->block;
+    la_ssize_t count = archive_read_data(member->archive, member->block, STREAM_HEAD_BYTES);
     if (count < 0) {
-        archive_set_error(inner, EIO, "%s", cause_of(stream->archive));
+        archive_set_error(inner, EIO, "%s", cause_of(member->archive));
         return ARCHIVE_FATAL;
     }
-    if (!expand(stream->expansion, (guint64)count, NULL))
+    if (!expand(member->expansion, (guint64)count, NULL))
         return ARCHIVE_FATAL;
     return count;
 }
@@ -178,8 +213,7 @@ static bool visit_member(const FileWalk *walk, Archive *outer, const char *name,
     if (depth > MOST_ARCHIVE_DEPTH)
         return fail_at(error, name, 0, "archives nest deeper than the limit of %d", MOST_ARCHIVE_DEPTH);
     g_autofree char *block = g_malloc(STREAM_HEAD_BYTES);
-    Stream member = {
-        .name = name,
+    InnerMember member = {
         .archive = outer,
         .block = block,
         .expansion = walk->expansion,
@@ -249,8 +283,10 @@ static bool visit_descriptor(const FileWalk *walk, int fd, const char *name, Str
     g_autoptr(Archive) archive = archive_new();
     struct stat status;
     Expansion expansion = {.name = name, .outermost = archive};
-    if (fstat(fd, &status) == 0)
+    if (fstat(fd, &status) == 0) {
         expansion.size = (guint64)status.st_size;
+        expansion.is_regular_file = S_ISREG(status.st_mode);
+    }
     if (archive_read_open_fd(archive, fd, BLOCK_BYTES) != ARCHIVE_OK)
         return fail_archive(NULL, archive, name, error);
     FileWalk inside = *walk;
