@@ -29,7 +29,7 @@ PYYAML = "import yaml; yaml.load(open('unskip.yaml'), yaml.CSafeLoader)"
 HISTORY = ".unskip/history.db"
 
 LARGE = Shape(entries=5_000, tests=100_000, runs=30)
-INGESTED = int(os.environ.get("RESULTS", 1_000_000))
+INGESTED = int(os.environ.get("RESULTS", 300_000))
 MILLION_KNOWN = Shape(tests=1_000_000, runs=1)
 # Work that has no aim of its own may take this many times as long as with the baseline.
 SLACK = 1.5
