@@ -263,6 +263,8 @@ static const char *read_text(const PlainXml *plain, const char *at)
     do
         length += 1 + lanes_span(at + length + 1, '<', '&', ']');
     while (at[length] == '\n' || at[length] == '\t');
+    if (!at[length])
+        return NULL;
     give_text(plain, at, length);
     return at + length;
 }

@@ -63,7 +63,7 @@ static char *transcribe(const GString *text, XmlParsers parsers, size_t block)
     /* Nothing is stored from a file with a fault, so the events before it do not matter. */
     if (error)
         g_string_printf(transcript.events, "\6%s", error->message);
-    /* The line that libxml2 gives for an early end depends on how its input was divided. */
+    /* For an early end, libxml2 names one of the last two lines, by how the last one ends. */
     if (error && !g_str_has_prefix(error->message, "truncated XML"))
         g_string_append_printf(transcript.events, " on line %u", xml_parser_error_line(parser));
     return g_string_free(transcript.events, FALSE);
