@@ -81,6 +81,10 @@ endif
 demo: $(BUILD)/unskip
 	@demo/run $(BUILD)/unskip $(BUILD)/demo $(PYTHON)
 
+.PHONY: tui-picture
+tui-picture: $(BUILD)/unskip
+	$(PYTHON) demo/tui_picture.py $(BUILD)/unskip docs/tui.svg
+
 test: $(BUILD)/unskip $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --quiet
 	UNSKIP="$(abspath $(BUILD)/unskip)" $(PYTHON) -m pytest -q -n $(WORKERS) -p no:cacheprovider $(TEST_OPTIONS) tests/cli tests/screens

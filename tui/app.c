@@ -10,7 +10,7 @@ View *app_view(App *app)
 {
     const GPtrArray *stack = app->tabs[app->tab];
     View *view = stack->pdata[stack->len - 1];
-    if (app->project && !view->is_loaded)
+    if (app->project)
         view_load(app, view, app->lookup);
     return view;
 }

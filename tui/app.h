@@ -73,7 +73,7 @@ struct App {
     bool quits;
 };
 
-/* The view in front. It is loaded, unless there is no project. */
+/* The view in front. It is loaded, unless there is no project or it is still being prepared. */
 View *app_view(App *app);
 /* Takes the view. */
 void app_push(App *app, View *view);

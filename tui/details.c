@@ -1,14 +1,14 @@
 #include "tui/details.h"
 
 #include "base/text.h"
-#include "report/advice.h"
 #include "report/doubt_phrases.h"
 #include "report/evidence_phrases.h"
 #include "report/phrases.h"
+#include "tui/environments_page.h"
+#include "tui/source_lines.h"
 
 enum {
     MOST_CELLS = 100,
-    MOST_HOLDUPS = 6,
     MOST_TEXT_LINES = 200,
     STRIP_LENGTH = 10,
     COUNTS_WIDTH = 12,
@@ -65,6 +65,8 @@ void draw_entry(const Assessment *assessment, Pen *pen)
             pen_format(&tally, state_styles[state], "%u%s ", counts[state], signs[state]);
     pen_fill(&tally, STYLE_PLAIN, " ");
     pen->x = tally.x;
+    if (assessment_is_held_by_doubt(assessment) && !verdict_is_stale(assessment->verdict))
+        pen_put(pen, STYLE_WARN, "doubt: ");
     pen_put(pen, STYLE_DIM, reason);
 }
 
@@ -129,26 +131,6 @@ static void list_cells(App *app, const Assessment *assessment, Page *page)
         page_say(page, STYLE_DIM, "Enter lists all the tests.");
 }
 
-/* Where tags make several environments: which hold the entry back, and what would settle that. */
-static void describe_holdups(App *app, const Assessment *assessment, Page *page)
-{
-    g_autoptr(GArray) holdups = holdups_of(assessment);
-    bool is_held = false;
-    for (guint i = 0; i < MIN(holdups->len, MOST_HOLDUPS); i++) {
-        const Holdup *holdup = &g_array_index(holdups, Holdup, i);
-        if (environments_in(app->judgement->index->environments, holdup->environment->config)->len == 1)
-            continue;
-        g_autofree char *why = phrase_holdup(holdup);
-        g_autofree char *text = g_strdup_printf("%s: %s", holdup->environment->name, why);
-        page_field(page, "held by", text);
-        is_held = true;
-    }
-    const char *purpose;
-    g_autofree char *command =
-        is_held ? advice_next_command(app->project, app->judgement, assessment, &purpose) : NULL;
-    page_field(page, "next", command);
-}
-
 void describe_entry(App *app, const Assessment *assessment, Page *page)
 {
     const Entry *entry = assessment->entry;
@@ -161,7 +143,7 @@ void describe_entry(App *app, const Assessment *assessment, Page *page)
     page_line(page, 2);
     page_put(page, verdict_style(assessment->verdict), "%s", verdict_names[assessment->verdict]);
     page_put(page, STYLE_PLAIN, ": %s", why);
-    describe_holdups(app, assessment, page);
+    environments_describe_entry(app, assessment, page);
     page_field(page, expect_names[entry->expect], covers);
     page_field(page, "reason", entry->notes.reason);
     g_autofree char *doubt = phrase_doubt(assessment);
@@ -173,6 +155,8 @@ void describe_entry(App *app, const Assessment *assessment, Page *page)
     page_field(page, "in", place);
     page_field(page, "added", text_or(age, "…"));
     page_field(page, "expires", entry->dates.expires);
+    if (entry->is_mark)
+        source_lines_quote(app->project->sources, entry, page);
     list_cells(app, assessment, page);
 }
 

@@ -75,6 +75,6 @@ const ViewOps view_of_entries = {
     .describe = describe,
     .open = open_item,
     .hints = (const Action[]){ACTION_PRUNE, ACTION_REMOVE, ACTION_NARROW, ACTION_VERIFY, ACTION_FILTER,
-                              ACTION_OPEN, ACTION_TRY, ACTION_PANE, ACTION_MARK, ACTION_DEMOTE, ACTION_EDIT,
-                              ACTION_UNDO, ACTION_QUIT, ACTION_NONE},
+                              ACTION_OPEN, ACTION_TRY, ACTION_PANE, ACTION_MARK, ACTION_DEMOTE,
+                              ACTION_ENVIRONMENTS, ACTION_EDIT, ACTION_UNDO, ACTION_QUIT, ACTION_NONE},
 };

@@ -1,16 +1,20 @@
 #include "tui/facet_index.h"
 
+#include "base/text.h"
+#include "model/judge/holdup.h"
+
 struct FacetIndex {
     CellLookup *lookup;
     const GArray *items;
     ItemCells item_cells;
     const void *state;
 
-    GHashTable *numbers; /* by key: by value: the number of that pair, from 1 */
-    GArray *last_items;  /* by number: the last item that had it, from 1 */
-    GArray *pairs;       /* the numbers of each item in turn */
-    GArray *ends;        /* by item: where its numbers end */
-    guint next_cell;     /* of the item after those */
+    GHashTable *numbers;   /* by key: by value: the number of that pair, from 1 */
+    GArray *last_items;    /* by number: the last item that had it, from 1 */
+    GArray *pairs;         /* the numbers of each item in turn */
+    GArray *ends;          /* by item: where its numbers end */
+    guint next_cell;       /* of the item after those */
+    GPtrArray *test_texts; /* by test */
 };
 
 FacetIndex *facet_index_new(CellLookup *lookup, const GArray *items, ItemCells item_cells, const void *state)
@@ -25,6 +29,7 @@ FacetIndex *facet_index_new(CellLookup *lookup, const GArray *items, ItemCells i
         .last_items = g_array_new(FALSE, TRUE, sizeof(guint)),
         .pairs = g_array_new(FALSE, FALSE, sizeof(guint)),
         .ends = g_array_new(FALSE, FALSE, sizeof(guint)),
+        .test_texts = g_ptr_array_new_with_free_func(g_free),
     };
     /* No pair has the number 0, which a hash table gives for a missing key. */
     g_array_set_size(index->last_items, 1);
@@ -37,6 +42,7 @@ void facet_index_free(FacetIndex *index)
     g_array_unref(index->last_items);
     g_array_unref(index->pairs);
     g_array_unref(index->ends);
+    g_ptr_array_unref(index->test_texts);
     g_free(index);
 }
 
@@ -80,9 +86,35 @@ static void add_subject(FacetIndex *index, Subject subject)
                 add_pair(index, facet.key, facet.value);
 }
 
+static void add_test_text(FacetIndex *index, guint32 test, const Subject *subject)
+{
+    if (test >= index->test_texts->len)
+        g_ptr_array_set_size(index->test_texts, (gint)test + 1);
+    if (index->test_texts->pdata[test])
+        return;
+    GString *text = g_string_new(subject->test->id);
+    ValueCursor cursor;
+    VALUES_EACH (op, subject, "op", &cursor)
+        g_string_append_printf(text, "\n%s", op);
+    VALUES_EACH (dtype, subject, "dtype", &cursor)
+        g_string_append_printf(text, "\n%s", dtype);
+    index->test_texts->pdata[test] = g_string_free(text, FALSE);
+}
+
+const char *facet_index_test_text(const FacetIndex *index, guint32 test)
+{
+    return test < index->test_texts->len ? text_or(index->test_texts->pdata[test], "") : "";
+}
+
+static void add_test(FacetIndex *index, guint32 test, Subject subject)
+{
+    add_subject(index, subject);
+    add_test_text(index, test, &subject);
+}
+
 static void add_place(FacetIndex *index, const CellPlace *place)
 {
-    add_subject(index, cell_lookup_subject(index->lookup, place));
+    add_test(index, place->test, cell_lookup_subject(index->lookup, place));
 }
 
 static void add_cell(void *index, guint32 test, const char *config)
@@ -101,6 +133,13 @@ static void add_named_values(FacetIndex *index, const Selector *match)
     }
 }
 
+static void add_holder(FacetIndex *index, const Environment *environment)
+{
+    add_pair(index, "held", environment->config);
+    FACETS_EACH (tag, environment->tags)
+        add_pair(index, "held", tag.value);
+}
+
 static void add_entry(FacetIndex *index, const Assessment *assessment)
 {
     const Entry *entry = assessment->entry;
@@ -110,33 +149,42 @@ static void add_entry(FacetIndex *index, const Assessment *assessment)
     add_pair(index, "expect", expect_names[entry->expect]);
     if (entry->notes.owner)
         add_pair(index, "owner", entry->notes.owner);
+    if (assessment->doubt)
+        add_pair(index, "doubt", doubt_names[assessment->doubt->kind]);
+    g_autoptr(GArray) holdups = holdups_of(assessment);
+    for (guint i = 0; i < holdups->len; i++)
+        add_holder(index, g_array_index(holdups, Holdup, i).environment);
     /* An entry without tests still has the values that it names. */
     if (!assessment->cells->len)
         add_named_values(index, entry->match);
 }
 
-bool facet_index_advance(FacetIndex *index, gint64 deadline)
+bool facet_index_is_finished(const FacetIndex *index)
 {
-    while (index->ends->len < index->items->len && g_get_monotonic_time() < deadline) {
-        const Item *item = &g_array_index(index->items, Item, index->ends->len);
-        if (!item->test && item->assessment && index->next_cell < item->assessment->cells->len) {
-            const Cell *cell = assessment_cell(item->assessment, index->next_cell);
-            index->next_cell++;
-            add_subject(index, cell_lookup_judged_subject(index->lookup, cell));
-            continue;
-        }
-        if (item->test)
-            add_place(
-                index,
-                &(CellPlace){.test = item->test, .config = item->config, .environment = item->environment});
-        else if (item->assessment)
-            add_entry(index, item->assessment);
-        else if (index->item_cells)
-            index->item_cells(index->state, item, add_cell, index);
-        g_array_append_val(index->ends, index->pairs->len);
-        index->next_cell = 0;
-    }
     return index->ends->len == index->items->len;
+}
+
+bool facet_index_step(FacetIndex *index)
+{
+    if (facet_index_is_finished(index))
+        return false;
+    const Item *item = &g_array_index(index->items, Item, index->ends->len);
+    if (!item->test && item->assessment && index->next_cell < item->assessment->cells->len) {
+        const Cell *cell = assessment_cell(item->assessment, index->next_cell);
+        index->next_cell++;
+        add_test(index, cell->test, cell_lookup_judged_subject(index->lookup, cell));
+        return true;
+    }
+    if (item->test)
+        add_place(index,
+                  &(CellPlace){.test = item->test, .config = item->config, .environment = item->environment});
+    else if (item->assessment)
+        add_entry(index, item->assessment);
+    else if (index->item_cells)
+        index->item_cells(index->state, item, add_cell, index);
+    g_array_append_val(index->ends, index->pairs->len);
+    index->next_cell = 0;
+    return true;
 }
 
 static bool accept_values(GHashTable *values, const char *key, PatternKind kind, const char *text,
@@ -159,9 +207,8 @@ static bool accept_values(GHashTable *values, const char *key, PatternKind kind,
     return found;
 }
 
-bool *facet_index_match(FacetIndex *index, const char *key, const char *text)
+bool *facet_index_match(const FacetIndex *index, const char *key, const char *text)
 {
-    facet_index_advance(index, G_MAXINT64);
     GHashTable *values = g_hash_table_lookup(index->numbers, key);
     if (!values)
         return NULL;
@@ -176,6 +223,8 @@ bool *facet_index_match(FacetIndex *index, const char *key, const char *text)
 
 bool facet_index_has(const FacetIndex *index, guint item, const bool *accepted)
 {
+    if (item >= index->ends->len)
+        return false;
     guint start = item ? g_array_index(index->ends, guint, item - 1) : 0;
     guint end = g_array_index(index->ends, guint, item);
     for (guint i = start; i < end; i++)

@@ -13,11 +13,15 @@ typedef void (*ItemCells)(const void *state, const Item *item, CellVisitor visit
 /* All four are borrowed. `item_cells` may be NULL. */
 FacetIndex *facet_index_new(CellLookup *lookup, const GArray *items, ItemCells item_cells, const void *state);
 void facet_index_free(FacetIndex *index);
-/* Works until the deadline. Returns whether it is finished. */
-bool facet_index_advance(FacetIndex *index, gint64 deadline);
+/* Takes in one more cell or item. False if none was left. */
+bool facet_index_step(FacetIndex *index);
+bool facet_index_is_finished(const FacetIndex *index);
 
-/* Finishes the index, and gives the set of values of `key` that `text` matches.
- * Gives NULL if no item has the key. */
-bool *facet_index_match(FacetIndex *index, const char *key, const char *text);
+/* The rest tell what has been taken in so far. */
+
+/* The set of values of `key` that `text` matches. NULL if no item has the key. */
+bool *facet_index_match(const FacetIndex *index, const char *key, const char *text);
 /* Whether the item has a value in that set. */
 bool facet_index_has(const FacetIndex *index, guint item, const bool *accepted);
+/* A test's identity, ops and dtypes, one on a line; "" if it has not been taken in. */
+const char *facet_index_test_text(const FacetIndex *index, guint32 test);

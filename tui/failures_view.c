@@ -6,7 +6,8 @@
 
 typedef struct {
     Check *check;
-    Causes *causes;
+    guint next_finding; /* that may be a changed failure, which joins the check's causes */
+    GError *fault;
 } Failures;
 
 static void add_finding(App *app, View *view, const Finding *finding, const Cause *cause)
@@ -24,13 +25,13 @@ static void add_finding(App *app, View *view, const Finding *finding, const Caus
 static void add_items(App *app, View *view, const Failures *failures)
 {
     const Check *check = failures->check;
-    for (guint i = 0; i < failures->causes->groups->len; i++) {
-        const Cause *cause = failures->causes->groups->pdata[i];
+    for (guint i = 0; i < check->causes->groups->len; i++) {
+        const Cause *cause = check->causes->groups->pdata[i];
         view_add(view, (Item){.key = g_strdup(cause->text), .is_heading = true, .data = cause});
         for (guint j = 0; j < cause->members->len; j++)
             add_finding(app, view, cause->members->pdata[j], cause);
         /* Folding keeps every cause on the first screen. */
-        if (!view->cursor_key && failures->causes->groups->len > 1)
+        if (!view->cursor_key && check->causes->groups->len > 1)
             g_hash_table_add(view->folded, g_strdup(cause->text));
     }
     if (check->counts[FINDING_UNEXPECTED_PASS])
@@ -40,17 +41,44 @@ static void add_items(App *app, View *view, const Failures *failures)
             add_finding(app, view, check_finding(check, i), NULL);
 }
 
+static bool add_next_changed_failure(App *app, Failures *failures)
+{
+    Check *check = failures->check;
+    if (failures->next_finding == check->findings->len)
+        return false;
+    const Finding *finding = check_finding(check, failures->next_finding);
+    failures->next_finding++;
+    return finding->kind != FINDING_CHANGED_FAILURE ||
+           causes_add(check->causes, &app->project->failures, finding->row->failure, finding,
+                      &failures->fault);
+}
+
+static bool prepare(App *app, View *view)
+{
+    if (!view->state)
+        view->state = g_new0(Failures, 1);
+    Failures *failures = view->state;
+    if (!failures->check) {
+        const Run *run = check_newest_run(app->project, app->options->run, &failures->fault);
+        failures->check = run ? check_start(app->project, run, &failures->fault) : NULL;
+        return failures->check != NULL;
+    }
+    if (!check_is_done(failures->check))
+        return check_step(app->project, failures->check, &failures->fault);
+    return add_next_changed_failure(app, failures);
+}
+
 static void load(App *app, View *view)
 {
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(Check) check = app_check(app, &fault);
-    Causes *causes = check ? check_failures_by_cause(app->project, check, NULL, NULL, &fault) : NULL;
+    const Failures *failures = view->state;
     if (!history_run_count(app->project->history))
         explain_no_history(view->notice);
-    else if (!causes)
-        page_say(view->notice, STYLE_BAD, fault->message);
-    if (!causes)
+    else if (failures->fault)
+        page_say(view->notice, STYLE_BAD, failures->fault->message);
+    if (failures->fault)
         return;
+    const Check *check = failures->check;
+    causes_sort(check->causes);
     g_autofree char *label = run_label(check->run);
     g_autofree char *counts = phrase_run_counts(check->run);
     bool is_broken = check->counts[FINDING_BROKEN_RUN];
@@ -60,18 +88,14 @@ static void load(App *app, View *view)
     else
         page_put(view->notice, STYLE_GOOD, "No test did anything unexpected.");
     page_field(view->notice, label, counts);
-    Failures *failures = g_new(Failures, 1);
-    failures->check = g_steal_pointer(&check);
-    failures->causes = causes;
-    view->state = failures;
     add_items(app, view, failures);
 }
 
 static void unload(View *view)
 {
     Failures *failures = view->state;
-    causes_free(failures->causes);
-    check_free(failures->check);
+    g_clear_error(&failures->fault);
+    g_clear_pointer(&failures->check, check_free);
     g_free(failures);
 }
 
@@ -152,6 +176,7 @@ static bool act(App *app, View *view G_GNUC_UNUSED, Action action)
 }
 
 const ViewOps view_of_failures = {
+    .prepare = prepare,
     .load = load,
     .unload = unload,
     .draw_item = draw_item,

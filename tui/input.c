@@ -2,6 +2,7 @@
 
 #include "tui/background.h"
 #include "tui/editing.h"
+#include "tui/environments_page.h"
 #include "tui/external_editor.h"
 #include "tui/trying.h"
 #include "tui/verifying.h"
@@ -115,6 +116,7 @@ static void act_on_view(App *app, View *view, Action action)
     case ACTION_FILTER:
         app_ask(app, (Prompt){.label = g_strdup("/"), .changed = set_filter}, view->filter);
         break;
+    case ACTION_ENVIRONMENTS: app_show(app, "Environments", environments_page(app)); break;
     case ACTION_MARK: view_toggle_mark(view); break;
     case ACTION_VERIFY: verifying_start(app); break;
     case ACTION_TRY:

@@ -85,7 +85,8 @@ static void draw_list(App *app, View *view, Area area)
     view->top = MAX(MIN(view->top, count - area.height), 0);
     if (!count) {
         Pen pen = pen_at(area, 0);
-        pen_put(&pen, STYLE_DIM, "  Nothing matches the filter; Esc drops it.");
+        pen_put(&pen, STYLE_DIM,
+                view->is_filtered_in_part ? "  Searching…" : "  Nothing matches the filter; Esc drops it.");
     }
     for (int y = 0; y < area.height && view->top + y < count; y++) {
         const Item *item = view->shown->pdata[view->top + y];
@@ -157,6 +158,13 @@ static void draw_fault(const App *app, Area area)
     draw_titled_page("", STYLE_BOLD, page, area);
 }
 
+static void draw_wait(Area area)
+{
+    g_autoptr(Page) page = page_new();
+    page_say(page, STYLE_DIM, "Going through the tests…");
+    draw_titled_page("", STYLE_BOLD, page, area);
+}
+
 static void draw_prompt(const App *app, Pen pen)
 {
     const char *text = app->prompt.text->str;
@@ -190,7 +198,8 @@ static void draw_bottom_line(App *app, const View *view, Pen pen)
     if (!app->overlay.page && g_hash_table_size(view->marks))
         g_string_append_printf(right, " %u marked ", g_hash_table_size(view->marks));
     if (!app->overlay.page && view->filter)
-        g_string_append_printf(right, " %u/%u ", view->matched, view->total);
+        g_string_append_printf(right, " %u%s/%u ", view->matched, view->is_filtered_in_part ? "?" : "",
+                               view->total);
     g_autofree char *last_pull = app->project ? last_pull_describe(app->project) : NULL;
     if (last_pull && !right->len && !app->overlay.page && !app->prompt.label)
         g_string_append_printf(right, " %s ", last_pull);
@@ -234,6 +243,8 @@ static void draw_screen(App *app, Area screen)
         draw_titled_page(app->overlay.title, STYLE_BOLD, app->overlay.page, body);
     } else if (!app->project) {
         draw_fault(app, body);
+    } else if (!view->is_loaded) {
+        draw_wait(body);
     } else if (!view->items->len) {
         draw_titled_page("", STYLE_BOLD, view->notice, body);
     } else {

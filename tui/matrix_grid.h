@@ -4,7 +4,8 @@
 #include "ops/query/matrix.h"
 
 typedef struct {
-    Matrix *matrix;
+    MatrixTally *tally; /* while it is being counted */
+    Matrix *matrix;     /* NULL until then, and if no test has one of the facets */
     int label_width;
     int *widths; /* by column, with its gap */
 } MatrixGrid;

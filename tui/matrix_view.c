@@ -9,7 +9,7 @@
 enum { ROW_KEY, COLUMN_KEY, CONFIG };
 enum { GUTTER = 3, MOST_LABEL_WIDTH = 21, MOST_COLUMN_WIDTH = 18 };
 
-static Matrix *find_matrix(App *app, char *const *words, GError **error)
+static MatrixTally *start_tally(App *app, char *const *words)
 {
     MatrixQuery query = {
         .row_key = words[ROW_KEY],
@@ -17,7 +17,7 @@ static Matrix *find_matrix(App *app, char *const *words, GError **error)
         .config = g_intern_string(words[CONFIG]),
         .keeps_tests = true,
     };
-    return matrix_new(app->project, &query, error);
+    return matrix_tally_new(app->judgement->index, &query, NULL);
 }
 
 static void choose_defaults(App *app, View *view)
@@ -49,16 +49,36 @@ static void sort_columns(Matrix *matrix)
     g_ptr_array_sort_with_data(matrix->columns, compare_sizes, sizes);
 }
 
+static bool prepare(App *app, View *view)
+{
+    if (!history_run_count(app->project->history))
+        return false;
+    if (!view->subject) {
+        choose_defaults(app, view);
+        return true;
+    }
+    MatrixGrid *grid = view->state;
+    if (!grid) {
+        grid = g_new0(MatrixGrid, 1);
+        grid->tally = start_tally(app, view->subject);
+        view->state = grid;
+        return grid->tally != NULL;
+    }
+    if (matrix_tally_count_next_test(grid->tally))
+        return true;
+    grid->matrix = matrix_tally_take(grid->tally);
+    g_clear_pointer(&grid->tally, matrix_tally_free);
+    return false;
+}
+
 static void load(App *app, View *view)
 {
     if (!history_run_count(app->project->history)) {
         explain_no_history(view->notice);
         return;
     }
-    if (!view->subject)
-        choose_defaults(app, view);
-    g_autoptr(GError) fault = NULL;
-    Matrix *matrix = find_matrix(app, view->subject, &fault);
+    MatrixGrid *grid = view->state;
+    Matrix *matrix = grid->matrix;
     page_line(view->notice, 0);
     page_put(view->notice, STYLE_PLAIN,
              "No test of %s has both '%s' and '%s'. Press r or c for another facet, or C for another config.",
@@ -66,11 +86,8 @@ static void load(App *app, View *view)
     if (!matrix)
         return;
     sort_columns(matrix);
-    MatrixGrid *grid = g_new(MatrixGrid, 1);
-    grid->matrix = matrix;
     grid->label_width = (int)(strlen(view->subject[ROW_KEY]) + strlen(view->subject[COLUMN_KEY])) + 5;
     grid->widths = g_new0(int, matrix->columns->len + 1);
-    view->state = grid;
     for (guint row = 0; row < matrix->rows->len; row++) {
         view_add(view, (Item){.key = g_strdup(matrix->rows->pdata[row]),
                               .text = g_strdup(matrix->rows->pdata[row]),
@@ -84,7 +101,8 @@ static void load(App *app, View *view)
 static void unload(View *view)
 {
     MatrixGrid *grid = view->state;
-    matrix_free(grid->matrix);
+    g_clear_pointer(&grid->tally, matrix_tally_free);
+    g_clear_pointer(&grid->matrix, matrix_free);
     g_free(grid->widths);
     g_free(grid);
 }
@@ -196,7 +214,7 @@ static void step_through(View *view, int word, const GPtrArray *choices)
 
 static bool act(App *app, View *view, Action action)
 {
-    if (view->state && (action == ACTION_LEFT || action == ACTION_RIGHT)) {
+    if (view->items->len && (action == ACTION_LEFT || action == ACTION_RIGHT)) {
         const MatrixGrid *grid = view->state;
         int column = action == ACTION_LEFT ? view->column - 1 : view->column + 1;
         view->column = MAX(MIN(column, (int)grid->matrix->columns->len - 1), 0);
@@ -223,6 +241,7 @@ static void visit_cells(const void *state, const Item *item, CellVisitor visit, 
 }
 
 const ViewOps view_of_matrix = {
+    .prepare = prepare,
     .load = load,
     .unload = unload,
     .draw_item = draw_item,

@@ -5,6 +5,7 @@
 
 #define NCURSES_NOMACROS
 #include <curses.h>
+#include <errno.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -25,6 +26,7 @@ static const struct {
 
 static SCREEN *terminal;
 static bool has_colour;
+static bool has_lost_input;
 static Pen cursor;
 
 bool screen_open(GError **error)
@@ -60,6 +62,11 @@ void screen_free(void)
     delscreen(terminal);
 }
 
+bool screen_is_gone(void)
+{
+    return has_lost_input || !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
+}
+
 gunichar screen_read_key(int wait_ms)
 {
     static const struct {
@@ -78,7 +85,10 @@ gunichar screen_read_key(int wait_ms)
                     {.code = KEY_BTAB, .key = '\t'}};
     wint_t code;
     wtimeout(stdscr, wait_ms);
+    errno = 0;
     int kind = wget_wch(stdscr, &code);
+    /* So it is for a job whose shell has died, though the terminal stays. */
+    has_lost_input |= kind == ERR && errno == EIO;
     for (size_t i = 0; kind == KEY_CODE_YES && i < G_N_ELEMENTS(specials); i++)
         if (specials[i].code == code)
             return specials[i].key;

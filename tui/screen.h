@@ -32,6 +32,8 @@ bool screen_open(GError **error);
 /* This also lends the terminal to another program; the next frame takes it back. */
 void screen_close(void);
 void screen_free(void);
+/* Whether the terminal was closed. No signal need tell of that, as under nohup. */
+bool screen_is_gone(void);
 gunichar screen_read_key(int wait_ms);
 
 Area screen_begin_frame(void);

@@ -26,7 +26,7 @@ static SearchTerm parse_term(const char *word, FacetIndex *facets)
     const char *text = *word == '!' ? word + 1 : word;
     g_autofree char *lower = g_utf8_strdown(text, -1);
     SearchTerm term = {
-        .negated = *word == '!' && *text,
+        .negated = *word == '!',
         .text = g_strdup(text),
         .any_case = g_str_equal(lower, text),
     };
@@ -46,6 +46,8 @@ ItemSearch *search_new(const char *filter, GArray *items, FacetIndex *facets)
     g_array_set_clear_func(search->terms, search_term_clear);
     g_auto(GStrv) words = g_strsplit(text_or(filter, ""), " ", -1);
     for (char **word = words; *word; word++) {
+        if (!**word || g_str_equal(*word, "!"))
+            continue;
         SearchTerm term = parse_term(*word, facets);
         g_array_append_val(search->terms, term);
     }
@@ -66,14 +68,54 @@ static bool has_text(Item *item, const SearchTerm *term)
     return strstr(term->any_case ? item->folded_text : item->text, term->text);
 }
 
-bool search_accepts(const ItemSearch *search, guint item)
+static bool test_has_text(const ItemSearch *search, guint32 test, const SearchTerm *term)
 {
+    const char *text = facet_index_test_text(search->facets, test);
+    if (!term->any_case)
+        return strstr(text, term->text) != NULL;
+    if (g_str_is_ascii(term->text))
+        return strcasestr(text, term->text) != NULL;
+    g_autofree char *lower = g_utf8_strdown(text, -1);
+    return strstr(lower, term->text) != NULL;
+}
+
+static bool test_has_texts(const ItemSearch *search, guint32 test, const SearchTerm *const *terms,
+                           guint count)
+{
+    for (guint i = 0; i < count; i++)
+        if (!test_has_text(search, test, terms[i]))
+            return false;
+    return true;
+}
+
+/* Whether one of the item's tests has them all. */
+static bool covers_texts(const ItemSearch *search, const Item *item, const SearchTerm *const *terms,
+                         guint count)
+{
+    if (item->test)
+        return test_has_texts(search, item->test, terms, count);
+    for (guint i = 0; item->assessment && i < item->assessment->cells->len; i++)
+        if (test_has_texts(search, assessment_cell(item->assessment, i)->test, terms, count))
+            return true;
+    return false;
+}
+
+bool search_accepts(const ItemSearch *search, guint index)
+{
+    Item *item = &g_array_index(search->items, Item, index);
+    g_autofree const SearchTerm **lacking = g_new(const SearchTerm *, search->terms->len);
+    guint lacking_count = 0;
     for (guint i = 0; i < search->terms->len; i++) {
         const SearchTerm *term = &g_array_index(search->terms, SearchTerm, i);
-        bool holds = term->accepted ? facet_index_has(search->facets, item, term->accepted)
-                                    : has_text(&g_array_index(search->items, Item, item), term);
-        if (holds == term->negated)
-            return false;
+        if (term->accepted) {
+            if (facet_index_has(search->facets, index, term->accepted) == term->negated)
+                return false;
+        } else if (term->negated) {
+            if (has_text(item, term) || covers_texts(search, item, &term, 1))
+                return false;
+        } else if (!has_text(item, term)) {
+            lacking[lacking_count++] = term;
+        }
     }
-    return true;
+    return !lacking_count || covers_texts(search, item, lacking, lacking_count);
 }

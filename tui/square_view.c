@@ -21,14 +21,21 @@ static void add_covering(App *app, View *view, const Square *square, const char 
     }
 }
 
+static View *matrix_below(const App *app)
+{
+    return app->tabs[app->tab]->pdata[0];
+}
+
+static bool prepare_square(App *app, View *view G_GNUC_UNUSED)
+{
+    return view_step(app, matrix_below(app), app->lookup);
+}
+
 static void load_square(App *app, View *view)
 {
-    View *below = app->tabs[app->tab]->pdata[0];
-    if (!below->is_loaded)
-        view_load(app, below, app->lookup);
-    const MatrixGrid *grid = below->state;
+    const MatrixGrid *grid = matrix_below(app)->state;
     page_say(view->notice, STYLE_PLAIN, "No test is in this square any more; q goes back.");
-    if (!grid)
+    if (!grid || !grid->matrix)
         return;
     const Matrix *matrix = grid->matrix;
     const Square *square = matrix_find_square(matrix, view->subject[0], view->subject[1]);
@@ -72,6 +79,7 @@ static void open_member(App *app, View *view G_GNUC_UNUSED, const Item *item)
 }
 
 const ViewOps view_of_square = {
+    .prepare = prepare_square,
     .load = load_square,
     .draw_item = draw_member,
     .describe = describe_member,

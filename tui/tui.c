@@ -2,6 +2,7 @@
 
 #include "tui/background.h"
 #include "tui/entries_view.h"
+#include "tui/errands.h"
 #include "tui/failures_view.h"
 #include "tui/input.h"
 #include "tui/layout.h"
@@ -9,15 +10,10 @@
 #include "tui/runs_view.h"
 #include "tui/trying.h"
 
-#include <unistd.h>
-
-enum { IDLE_MS = 500, BUSY_MS = 50, SLICE_MS = 4 };
+enum { IDLE_MS = 500, BUSY_MS = 50 };
 
 static int wait_ms(App *app)
 {
-    bool is_indexed = !app->project || facet_index_advance(app_view(app)->facets, 0);
-    if (!is_indexed)
-        return 0;
     bool is_finding_ages = app->lookup && cell_lookup_is_busy(app->lookup);
     return app->background.child.pid || is_finding_ages ? BUSY_MS : IDLE_MS;
 }
@@ -34,15 +30,13 @@ static void renew_details(App *app)
 static void loop(App *app)
 {
     gint64 looked_at = g_get_monotonic_time();
-    while (!app->quits && !children_stop_signal() && isatty(STDIN_FILENO)) {
+    while (!app->quits && !children_stop_signal() && !screen_is_gone()) {
+        errands_before_drawing(app);
         layout_draw(app);
         app_end_reading(app);
-        gunichar key = screen_read_key(wait_ms(app));
+        gunichar key = errands_until_key(app, wait_ms(app));
         if (key)
             input_handle_key(app, key);
-        else if (app->project)
-            facet_index_advance(app_view(app)->facets,
-                                g_get_monotonic_time() + SLICE_MS * G_TIME_SPAN_MILLISECOND);
         background_advance(app);
         if (app->lookup && cell_lookup_take_news(app->lookup))
             renew_details(app);

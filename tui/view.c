@@ -91,6 +91,7 @@ static void choose_shown(View *view, const char *key, int else_cursor)
         if (search_accepts(search, i))
             show_match(view, heading, item);
     }
+    view->is_filtered_in_part = view->filter && !facet_index_is_finished(view->facets);
     guint found = 0;
     while (found < view->shown->len && g_strcmp0(((Item *)view->shown->pdata[found])->key, key) != 0)
         found++;
@@ -106,6 +107,8 @@ static int first_place(const View *view)
 
 void view_load(App *app, View *view, CellLookup *lookup)
 {
+    if (view->is_loaded || (view->ops->prepare && !view->is_prepared))
+        return;
     view->notice = page_new();
     view->ops->load(app, view);
     view->facets = facet_index_new(lookup, view->items, view->ops->visit_cells, view->state);
@@ -113,10 +116,22 @@ void view_load(App *app, View *view, CellLookup *lookup)
     choose_shown(view, view->cursor_key, view->cursor_key ? view->cursor : first_place(view));
 }
 
-void view_unload(View *view)
+bool view_step(App *app, View *view, CellLookup *lookup)
 {
-    if (!view->is_loaded)
-        return;
+    if (view->ops->prepare && !view->is_prepared) {
+        view->is_prepared = !view->ops->prepare(app, view);
+    } else if (!view->is_loaded) {
+        view_load(app, view, lookup);
+    } else if (!view->is_filtered_in_part) {
+        return false;
+    } else if (!facet_index_step(view->facets)) {
+        choose_shown(view, view_current(view) ? view_current(view)->key : NULL, first_place(view));
+    }
+    return true;
+}
+
+static void drop_items(View *view)
+{
     g_free(view->cursor_key);
     view->cursor_key = view_current(view) ? g_strdup(view_current(view)->key) : NULL;
     g_ptr_array_set_size(view->shown, 0);
@@ -124,9 +139,16 @@ void view_unload(View *view)
     g_clear_pointer(&view->notice, page_free);
     g_clear_pointer(&view->details, page_free);
     g_clear_pointer(&view->facets, facet_index_free);
+}
+
+void view_unload(View *view)
+{
+    if (view->is_loaded)
+        drop_items(view);
     if (view->state)
         view->ops->unload(view);
     view->state = NULL;
+    view->is_prepared = false;
     view->is_loaded = false;
 }
 
@@ -134,6 +156,8 @@ void view_set_filter(View *view, const char *filter)
 {
     g_free(view->filter);
     view->filter = g_strdup(text_or(filter, NULL));
+    if (!view->is_loaded)
+        return;
     choose_shown(view, view_current(view) ? view_current(view)->key : NULL, first_place(view));
 }
 
@@ -152,8 +176,13 @@ static GPtrArray *collect(View *view, Taking taking)
 {
     GPtrArray *items = g_ptr_array_new();
     const Item *current = view_current(view);
+    if (!current)
+        return items;
+    /* An action must take all that the filter means. */
+    while (view->filter && facet_index_step(view->facets))
+        continue;
     g_autoptr(ItemSearch) search = search_new(view->filter, view->items, view->facets);
-    for (guint i = 0; current && i < view->items->len; i++) {
+    for (guint i = 0; i < view->items->len; i++) {
         Item *item = view_item(view, i);
         bool is_taken = taking == TAKE_MARKED ? g_hash_table_contains(view->marks, item->key)
                                               : item >= current && item <= current + current->members;

@@ -11,6 +11,8 @@ typedef struct View View;
 
 /* All but `load` and `draw_item` may be NULL. */
 typedef struct {
+    /* Does a short step of the work that comes before `load`, in `view->state`. False if none was left. */
+    bool (*prepare)(App *app, View *view);
     /* Adds the items, or else says in `view->notice` what to do. */
     void (*load)(App *app, View *view);
     void (*unload)(View *view);
@@ -32,6 +34,7 @@ struct View {
     char *title;
     char **subject; /* what it was opened on, in words that outlive a reload */
     void *state;
+    bool is_prepared;
     bool is_loaded;
     GArray *items;
     GPtrArray *shown;
@@ -48,12 +51,16 @@ struct View {
     FacetIndex *facets;
     guint matched;
     guint total;
+    bool is_filtered_in_part; /* by a facet index that was not finished */
 };
 
 /* `subject` is copied, and may be NULL. */
 View *view_new(const ViewOps *ops, const char *title, const char *const *subject);
 void view_free(View *view);
-/* `lookup` must live until the view is unloaded. */
+/* Does a short step towards showing it: preparing, loading, or the index that its filter needs. False if none
+ * was left. `lookup` must live until the view is unloaded. */
+bool view_step(App *app, View *view, CellLookup *lookup);
+/* Loads it, unless it has yet to be prepared. */
 void view_load(App *app, View *view, CellLookup *lookup);
 void view_unload(View *view);
 

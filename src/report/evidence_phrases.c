@@ -198,3 +198,12 @@ char *phrase_holdup(const Holdup *holdup)
     g_ptr_array_add(parts, NULL);
     return g_strjoinv(", ", (char **)parts->pdata);
 }
+
+char *phrase_held_entries(const HeldEntries *entries)
+{
+    g_autofree char *count = phrase_count(entries->failing + entries->unproven, "entry", "entries");
+    if (entries->failing && entries->unproven)
+        return g_strdup_printf("holds back %s: %u by failures, %u for want of proof", count, entries->failing,
+                               entries->unproven);
+    return g_strdup_printf("holds back %s: tests %s there", count, entries->failing ? "fail" : "lack proof");
+}

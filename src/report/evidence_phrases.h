@@ -13,3 +13,5 @@ char *phrase_cell_name(const Judgement *judgement, const Cell *cell);
 char *phrase_argument(const Judgement *judgement, const Assessment *assessment);
 /* "2 tests fail, 1 test lacks proof" */
 char *phrase_holdup(const Holdup *holdup);
+/* "holds back 6 entries: tests fail there" */
+char *phrase_held_entries(const HeldEntries *entries);

@@ -1,13 +1,8 @@
-"""CPU time, peak memory and elapsed time of a command, and the delays of a program on a terminal."""
-import fcntl
+"""CPU time, peak memory and elapsed time of a command."""
 import os
-import pty
-import select
 import statistics
-import struct
 import subprocess
 import tempfile
-import termios
 import time
 from collections import namedtuple
 
@@ -41,34 +36,3 @@ def measure_by_turns(jobs, repeats=REPEATS):
 
 def measure(job, repeats=REPEATS):
     return measure_by_turns([job], repeats)[0]
-
-
-def await_drawing(terminal, since, quiet=0.25):
-    """The seconds until the next frame, which ncurses writes at once."""
-    drawn = None
-    while select.select([terminal], [], [], quiet if drawn else 60)[0]:
-        os.read(terminal, 1 << 16)
-        drawn = drawn or time.perf_counter()
-    return drawn - since
-
-
-def time_terminal(command, folder, steps):
-    """The seconds to the first screen, and for each step the slowest of its keys."""
-    controller, terminal = pty.openpty()
-    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
-    started = time.perf_counter()
-    environment = {**os.environ, "TERM": "xterm-256color"}
-    with subprocess.Popen(command, cwd=folder, stdin=terminal, stdout=terminal, env=environment):
-        seen = b""
-        while b"help" not in seen:
-            seen += os.read(controller, 1 << 16)
-        delays = {"first screen": time.perf_counter() - started}
-        for name, keys in steps.items():
-            while select.select([controller], [], [], 0.25)[0]:
-                os.read(controller, 1 << 16)
-            for key in keys:
-                started = time.perf_counter()
-                os.write(controller, key.encode())
-                delays[name] = max(delays.get(name, 0), await_drawing(controller, started))
-        os.write(controller, b"Q")
-    return delays

@@ -3,20 +3,19 @@ import argparse
 import os
 import shutil
 import sqlite3
-import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import lists
 import marks
 import page_speed
-from inputs import write_own_lines, write_report_log
 from growth import measure_growth
-from measure import REPEATS, Job, measure, measure_by_turns, time_terminal
+from inputs import write_own_lines, write_report_log
+from measure import REPEATS, Job, measure, measure_by_turns
 from projects import ORT, Shape, Workshop, git
 from sweeps import FEW_FILES_LISTED, MANY_TESTS, SLOW_START, sweep_and_bare_runs
+from tui_speed import measure_tui
 
 JUNITPARSER = """import sys, junitparser
 for suite in junitparser.JUnitXml.fromfile(sys.argv[1]):
@@ -317,32 +316,8 @@ def bench_report():
         row(f"its slowest step of {name}", seconds, "first load", load, 1 / 10)
 
 
-def time_first_screen(workshop):
-    return time_terminal([workshop.program, "tui"], workshop.project(LARGE), {})["first screen"]
-
-
 def bench_tui():
-    folder = ours.project(LARGE)
-    started = time.perf_counter()
-    for _ in range(REPEATS):
-        ours.run(folder, "status")
-    status = (time.perf_counter() - started) / REPEATS
-    steps = {
-        "moving": ["j", "j", "\x06", "G", "k", "g", "j", " ", "\t", "\t"],
-        "a step of a text filter": [*"/gelu_v1", "\x1b"],
-        "a step of a facet filter": [*"/dtype=float16", "\x1b"],
-        "opening Failures": "2",
-        "opening Matrix": "3",
-        "moving in Matrix": "jlllG",
-        "opening Runs": "4",
-    }
-    rounds = [time_terminal([ours.program, "tui"], folder, steps) for _ in range(min(REPEATS, 3))]
-    for name in rounds[0]:
-        peer = ("`status`", status, 1.2) if name == "first screen" else ("limit", 0.03, 1)
-        row(f"`tui`: {name}", statistics.median(delays[name] for delays in rounds), *peer)
-    if baseline:
-        turns = [[time_first_screen(workshop) for workshop in workshops()] for _ in range(REPEATS)]
-        baseline_row("`tui`: first screen", [statistics.median(own) for own in zip(*turns)], SLACK)
+    measure_tui(ours.program, ours.project(LARGE), row)
 
 
 PARTS = {name.removeprefix("bench_"): part for name, part in globals().items() if name.startswith("bench_")}

@@ -1,6 +1,5 @@
 """Each view and action of `unskip tui`, held against whole screens."""
 import os
-import re
 import subprocess
 import sys
 
@@ -299,12 +298,9 @@ def test_it_survives_ctrl_z(terminal):
     terminal.shows("entries")
 
 
-def test_the_readme_shows_a_real_screen(terminal, project):
-    subprocess.run([ROOT / "demo/run", UNSKIP, project.path / "demo"], check=True, capture_output=True)
-    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.S).group(1)
-    terminal.start("-C", "demo")
-    terminal.press("j", "j", "j", "j")
-    assert terminal.wait_until(lambda screen: screen == shown) == shown
+def test_the_readme_shows_a_real_screen(tmp_path):
+    subprocess.run([sys.executable, ROOT / "demo/tui_picture.py", UNSKIP, tmp_path / "tui.svg"], check=True)
+    assert (tmp_path / "tui.svg").read_text() == (ROOT / "docs/tui.svg").read_text(), "run `make tui-picture`"
 
 
 @needs_shared

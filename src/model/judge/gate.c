@@ -7,17 +7,24 @@
 const char *const finding_names[] = {
     "broken-run", "unexpected-failure", "changed-failure", "unexpected-pass", "expired", NULL};
 
-typedef struct {
+struct Gate {
+    const Registry *registry;
     const History *history;
+    const Run *run;
     const FailureSource *failures;
     GArray *findings;
+    GHashTable *sample_keys;
+    GHashTable *named_keys;
+    Matcher *matcher;
+    Deriver *deriver;
+    guint next_row;
 
     /* The result being judged. */
     const Row *result, *end;
     Subject subject;
     GPtrArray *candidates;
     bool failed_elsewhere; /* under other properties in the same run */
-} Gate;
+};
 
 /* One finding a kind, result and entry, however many samples share it. */
 static void report(Gate *gate, Finding finding)
@@ -147,29 +154,28 @@ static GHashTable *sample_keys_of(const History *history, const Run *run)
     return keys;
 }
 
-static bool judge_rows(Gate *gate, const Registry *registry, const Run *run, GError **error)
+bool gate_is_done(const Gate *gate)
 {
-    g_autoptr(GHashTable) sample_keys = sample_keys_of(gate->history, run);
-    g_autoptr(Matcher) matcher = matcher_new(registry->entries, sample_keys);
-    g_autoptr(Deriver) deriver = deriver_new(registry->rules);
-    g_autoptr(GHashTable) named_keys = registry_named_keys(registry);
-    deriver_focus(deriver, named_keys, NULL);
-    for (guint start = 0, span; start < run->rows->len; start += span) {
-        span = rows_span(run->rows, start);
-        const Row *rows = run_row(run, start);
-        gate->failed_elsewhere = outcome_is_failing(rows_worst(rows, span)->outcome);
-        for (gate->result = rows; gate->result < rows + span; gate->result = gate->end) {
-            for (gate->end = gate->result + 1; gate->end < rows + span && gate->end->marks & MARK_SAMPLE;)
-                gate->end++;
-            if (!outcome_ran(gate->result->outcome))
-                continue;
-            gate->subject = history_subject(gate->history, run, gate->result);
-            deriver_fill(deriver, &gate->subject);
-            g_ptr_array_set_size(gate->candidates, 0);
-            matcher_find(matcher, &gate->subject, gate->candidates);
-            if (!judge_result(gate, error))
-                return false;
-        }
+    return gate->next_row >= gate->run->rows->len;
+}
+
+bool gate_judge_next_test(Gate *gate, GError **error)
+{
+    guint span = rows_span(gate->run->rows, gate->next_row);
+    const Row *rows = run_row(gate->run, gate->next_row);
+    gate->next_row += span;
+    gate->failed_elsewhere = outcome_is_failing(rows_worst(rows, span)->outcome);
+    for (gate->result = rows; gate->result < rows + span; gate->result = gate->end) {
+        for (gate->end = gate->result + 1; gate->end < rows + span && gate->end->marks & MARK_SAMPLE;)
+            gate->end++;
+        if (!outcome_ran(gate->result->outcome))
+            continue;
+        gate->subject = history_subject(gate->history, gate->run, gate->result);
+        deriver_fill(gate->deriver, &gate->subject);
+        g_ptr_array_set_size(gate->candidates, 0);
+        matcher_find(gate->matcher, &gate->subject, gate->candidates);
+        if (!judge_result(gate, error))
+            return false;
     }
     return true;
 }
@@ -192,23 +198,48 @@ static int compare_kinds(const void *a, const void *b)
     return (int)((const Finding *)a)->kind - (int)((const Finding *)b)->kind;
 }
 
-GArray *gate_judge(const Registry *registry, const History *history, const Run *run,
-                   const FailureSource *failures, const char *today, GError **error)
+Gate *gate_new(const Registry *registry, const History *history, const Run *run,
+               const FailureSource *failures)
 {
-    g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_array_set_clear_func(findings, finding_clear);
-    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
-    Gate gate = {.history = history, .failures = failures, .findings = findings, .candidates = candidates};
+    Gate *gate = g_new(Gate, 1);
+    *gate = (Gate){
+        .registry = registry,
+        .history = history,
+        .run = run,
+        .failures = failures,
+        .findings = g_array_new(FALSE, FALSE, sizeof(Finding)),
+        .sample_keys = sample_keys_of(history, run),
+        .named_keys = registry_named_keys(registry),
+        .deriver = deriver_new(registry->rules),
+        .candidates = g_ptr_array_new(),
+    };
+    g_array_set_clear_func(gate->findings, finding_clear);
+    gate->matcher = matcher_new(registry->entries, gate->sample_keys);
+    deriver_focus(gate->deriver, gate->named_keys, NULL);
     if (why_not_green(run))
-        report(&gate, (Finding){FINDING_BROKEN_RUN, .note = g_strdup(why_not_green(run))});
-    if (!judge_rows(&gate, registry, run, error))
-        return NULL;
-    for (guint i = 0; i < registry->entries->len; i++) {
-        const Entry *entry = registry->entries->pdata[i];
+        report(gate, (Finding){FINDING_BROKEN_RUN, .note = g_strdup(why_not_green(run))});
+    return gate;
+}
+
+void gate_free(Gate *gate)
+{
+    g_clear_pointer(&gate->findings, g_array_unref);
+    g_ptr_array_unref(gate->candidates);
+    deriver_free(gate->deriver);
+    matcher_free(gate->matcher);
+    g_hash_table_unref(gate->named_keys);
+    g_hash_table_unref(gate->sample_keys);
+    g_free(gate);
+}
+
+GArray *gate_take_findings(Gate *gate, const char *today)
+{
+    for (guint i = 0; i < gate->registry->entries->len; i++) {
+        const Entry *entry = gate->registry->entries->pdata[i];
         if (entry_has_expired(entry, today))
-            report(&gate, (Finding){FINDING_EXPIRED, entry,
-                                    .note = g_strdup_printf("it expired on %s", entry->dates.expires)});
+            report(gate, (Finding){FINDING_EXPIRED, entry,
+                                   .note = g_strdup_printf("it expired on %s", entry->dates.expires)});
     }
-    g_array_sort(findings, compare_kinds);
-    return g_steal_pointer(&findings);
+    g_array_sort(gate->findings, compare_kinds);
+    return g_steal_pointer(&gate->findings);
 }

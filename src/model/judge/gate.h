@@ -24,6 +24,15 @@ typedef struct {
     char *note;         /* may be NULL */
 } Finding;
 
-/* Gives a GArray of Finding, by kind. `today` is YYYY-MM-DD. */
-GArray *gate_judge(const Registry *registry, const History *history, const Run *run,
-                   const FailureSource *failures, const char *today, GError **error);
+/* Judges a run test by test, so that a screen can answer keys in between. */
+typedef struct Gate Gate;
+
+Gate *gate_new(const Registry *registry, const History *history, const Run *run,
+               const FailureSource *failures);
+void gate_free(Gate *gate);
+bool gate_is_done(const Gate *gate);
+bool gate_judge_next_test(Gate *gate, GError **error);
+/* Call it once, when it is done. Gives a GArray of Finding, by kind. `today` is YYYY-MM-DD. */
+GArray *gate_take_findings(Gate *gate, const char *today);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gate, gate_free)

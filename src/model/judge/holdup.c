@@ -57,3 +57,25 @@ const Cell *assessment_obstacle(const Assessment *assessment)
     }
     return found;
 }
+
+GArray *holdups_count_entries(const Judgement *judgement, const GPtrArray *assessments)
+{
+    GArray *held = g_array_new(FALSE, TRUE, sizeof(HeldEntries));
+    g_array_set_size(held, environments_all(judgement->index->environments)->len);
+    for (guint i = 0; i < assessments->len; i++) {
+        const Assessment *assessment = assessments->pdata[i];
+        if (!assessment->passing && !assessment->lacks_census)
+            continue;
+        g_autoptr(GArray) holdups = holdups_of(assessment);
+        for (guint j = 0; j < holdups->len; j++) {
+            const Holdup *holdup = &g_array_index(holdups, Holdup, j);
+            HeldEntries *entries = &g_array_index(held, HeldEntries, holdup->environment->index);
+            entries->environment = holdup->environment;
+            if (holdup->failing || holdup->unstable)
+                entries->failing++;
+            else
+                entries->unproven++;
+        }
+    }
+    return held;
+}

@@ -14,3 +14,12 @@ typedef struct {
 GArray *holdups_of(const Assessment *assessment);
 /* The cell that best shows what more runs could settle, or NULL. */
 const Cell *assessment_obstacle(const Assessment *assessment);
+
+typedef struct {
+    const Environment *environment;
+    guint failing, unproven; /* entries */
+} HeldEntries;
+
+/* Of HeldEntries, by environment index; `environment` is NULL where none is held. An entry whose tests fail
+ * or lack proof everywhere is held back by no one place. */
+GArray *holdups_count_entries(const Judgement *judgement, const GPtrArray *assessments);

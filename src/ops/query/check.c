@@ -52,7 +52,7 @@ const Run *check_choose_run(Project *project, const char *const *paths, const Ru
     return given_files_join_history(given_files, error);
 }
 
-Check *check_run(Project *project, const Run *run, GError **error)
+Check *check_start(Project *project, const Run *run, GError **error)
 {
     if (run->unpulled) {
         g_autofree char *label = run_label(run);
@@ -61,22 +61,51 @@ Check *check_run(Project *project, const Run *run, GError **error)
                   label, project->program);
         return NULL;
     }
+    Check *check = g_new(Check, 1);
+    *check = (Check){
+        .run = run,
+        .causes = causes_new(),
+        .gate = gate_new(project->registry, project->history, run, &project->failures),
+    };
+    return check;
+}
+
+bool check_is_done(const Check *check)
+{
+    return check->findings && check->next_finding == check->findings->len;
+}
+
+static bool end_gate(const Project *project, Check *check, GError **error)
+{
     g_autofree char *today = clock_format_day(g_get_real_time());
-    GArray *findings = gate_judge(project->registry, project->history, run, &project->failures, today, error);
-    if (!findings)
-        return NULL;
-    g_autoptr(Check) check = g_new(Check, 1);
-    *check = (Check){run, findings, .causes = causes_new()};
-    if (!facet_rules_check(project->registry->rules, error))
-        return NULL;
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = check_finding(check, i);
-        check->counts[finding->kind]++;
-        if (finding->kind == FINDING_UNEXPECTED_FAILURE &&
-            !causes_add(check->causes, &project->failures, finding->row->failure, finding, error))
+    check->findings = gate_take_findings(check->gate, today);
+    g_clear_pointer(&check->gate, gate_free);
+    return facet_rules_check(project->registry->rules, error);
+}
+
+bool check_step(Project *project, Check *check, GError **error)
+{
+    if (!check->findings && !gate_is_done(check->gate))
+        return gate_judge_next_test(check->gate, error);
+    if (!check->findings)
+        return end_gate(project, check, error);
+    const Finding *finding = check_finding(check, check->next_finding);
+    check->next_finding++;
+    check->counts[finding->kind]++;
+    if (finding->kind == FINDING_UNEXPECTED_FAILURE &&
+        !causes_add(check->causes, &project->failures, finding->row->failure, finding, error))
+        return false;
+    if (check_is_done(check))
+        causes_sort(check->causes);
+    return true;
+}
+
+Check *check_run(Project *project, const Run *run, GError **error)
+{
+    g_autoptr(Check) check = check_start(project, run, error);
+    while (check && !check_is_done(check))
+        if (!check_step(project, check, error))
             return NULL;
-    }
-    causes_sort(check->causes);
     return g_steal_pointer(&check);
 }
 
@@ -125,7 +154,8 @@ Causes *check_failures_by_cause(Project *project, const Check *check,
 
 void check_free(Check *check)
 {
-    g_array_unref(check->findings);
+    g_clear_pointer(&check->gate, gate_free);
+    g_clear_pointer(&check->findings, g_array_unref);
     causes_free(check->causes);
     g_free(check);
 }

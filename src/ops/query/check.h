@@ -7,9 +7,13 @@
 
 typedef struct {
     const Run *run;
-    GArray *findings;
+    GArray *findings; /* NULL until the gate has judged every test */
     guint counts[FINDING_COUNT];
     Causes *causes; /* the findings of unexpected failures */
+
+    /* While it is being made. */
+    Gate *gate;
+    guint next_finding;
 } Check;
 
 /* The run of the files; with none, the newest one that is not a list or a `verify` and has the given tags. */
@@ -19,6 +23,10 @@ const Run *check_choose_run(Project *project, const char *const *paths, const Ru
 const Run *check_newest_run(Project *project, const RunOptions *options, GError **error);
 
 Check *check_run(Project *project, const Run *run, GError **error);
+/* The same in short steps: call check_step() until it is done. */
+Check *check_start(Project *project, const Run *run, GError **error);
+bool check_is_done(const Check *check);
+bool check_step(Project *project, Check *check, GError **error);
 /* The unexpected and the changed failures for which `is_wanted`, if given, holds; largest cause first. */
 Causes *check_failures_by_cause(Project *project, const Check *check,
                                 bool (*is_wanted)(const void *data, const Finding *finding), const void *data,

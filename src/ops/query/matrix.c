@@ -3,12 +3,14 @@
 #include "base/text.h"
 #include "model/judge/pull_needs.h"
 
-typedef struct {
+struct MatrixTally {
     Matrix *matrix;
     const HistoryIndex *index;
     GHashTable *column_values;
-    bool accepted, placed;
-} MatrixTally;
+    guint32 next_test;
+    bool accepted, placed; /* the test that is being counted */
+    guint accepted_tests, placed_tests;
+};
 
 /* A square with what is needed while it is counted. */
 typedef struct {
@@ -193,6 +195,50 @@ static bool check_key(const HistoryIndex *index, const char *key, GError **error
         "no test has the facet '%s'; it can come from a preset, a rule, a catalog, a property or --tag", key);
 }
 
+MatrixTally *matrix_tally_new(const HistoryIndex *index, const MatrixQuery *query, GError **error)
+{
+    if (!check_key(index, query->row_key, error) || !check_key(index, query->column_key, error))
+        return NULL;
+    Matrix *matrix = g_new(Matrix, 1);
+    *matrix = (Matrix){*query, .squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                                (GDestroyNotify)g_hash_table_unref)};
+    MatrixTally *tally = g_new(MatrixTally, 1);
+    *tally = (MatrixTally){
+        .matrix = matrix,
+        .index = index,
+        .column_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .next_test = 1,
+    };
+    return tally;
+}
+
+void matrix_tally_free(MatrixTally *tally)
+{
+    g_clear_pointer(&tally->matrix, matrix_free);
+    g_hash_table_unref(tally->column_values);
+    g_free(tally);
+}
+
+bool matrix_tally_count_next_test(MatrixTally *tally)
+{
+    if (tally->next_test >= history_test_end(tally->index->history))
+        return false;
+    if (!pull_needs_lacks(tally->index, tally->next_test)) {
+        count_test(tally, tally->next_test);
+        tally->accepted_tests += tally->accepted;
+        tally->placed_tests += tally->placed;
+    }
+    tally->next_test++;
+    return true;
+}
+
+Matrix *matrix_tally_take(MatrixTally *tally)
+{
+    tally->matrix->rows = sorted_values(tally->matrix->squares);
+    tally->matrix->columns = sorted_values(tally->column_values);
+    return g_steal_pointer(&tally->matrix);
+}
+
 Matrix *matrix_new(Project *project, const MatrixQuery *query, GError **error)
 {
     if (!history_run_count(project->history)) {
@@ -200,37 +246,26 @@ Matrix *matrix_new(Project *project, const MatrixQuery *query, GError **error)
         return NULL;
     }
     g_autoptr(HistoryIndex) index = history_index_new(project->registry, project->history);
-    if (!check_key(index, query->row_key, error) || !check_key(index, query->column_key, error))
+    g_autoptr(MatrixTally) tally = matrix_tally_new(index, query, error);
+    if (!tally)
         return NULL;
-    Matrix *matrix = g_new(Matrix, 1);
-    *matrix = (Matrix){*query, .squares = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                                (GDestroyNotify)g_hash_table_unref)};
-    g_autoptr(GHashTable) column_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    MatrixTally tally = {.matrix = matrix, .index = index, .column_values = column_values};
-    guint accepted = 0;
-    guint placed = 0;
-    for (guint32 test = 1; test < history_test_end(project->history); test++) {
-        if (pull_needs_lacks(index, test))
-            continue;
-        count_test(&tally, test);
-        accepted += tally.accepted;
-        placed += tally.placed;
-    }
+    while (matrix_tally_count_next_test(tally))
+        continue;
+    guint accepted = tally->accepted_tests;
+    guint placed = tally->placed_tests;
     project_note_unpulled(project);
     if (!accepted)
         project_note(project, "no test meets the conditions");
     if (placed < accepted)
         project_note(project, "%u of %u tests lack '%s' or '%s', and are left out", accepted - placed,
                      accepted, query->row_key, query->column_key);
-    matrix->rows = sorted_values(matrix->squares);
-    matrix->columns = sorted_values(column_values);
-    return matrix;
+    return matrix_tally_take(tally);
 }
 
 void matrix_free(Matrix *matrix)
 {
-    g_ptr_array_unref(matrix->rows);
-    g_ptr_array_unref(matrix->columns);
+    g_clear_pointer(&matrix->rows, g_ptr_array_unref);
+    g_clear_pointer(&matrix->columns, g_ptr_array_unref);
     g_hash_table_unref(matrix->squares);
     g_free(matrix);
 }

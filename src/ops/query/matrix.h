@@ -1,6 +1,7 @@
 /* The newest outcome of every cell, counted by two facets. */
 #pragma once
 
+#include "model/judge/history_index.h"
 #include "model/match/filter.h"
 #include "ops/project.h"
 
@@ -32,4 +33,16 @@ void matrix_free(Matrix *matrix);
 const Square *matrix_square(const Matrix *matrix, guint row, guint column);
 const Square *matrix_find_square(const Matrix *matrix, const char *row, const char *column);
 
+/* Counts a matrix test by test, so that a screen can answer keys in between. */
+typedef struct MatrixTally MatrixTally;
+
+/* Lends the index. NULL if no test has one of the facets. */
+MatrixTally *matrix_tally_new(const HistoryIndex *index, const MatrixQuery *query, GError **error);
+void matrix_tally_free(MatrixTally *tally);
+/* False if none was left. */
+bool matrix_tally_count_next_test(MatrixTally *tally);
+/* Call it once, when no test is left. */
+Matrix *matrix_tally_take(MatrixTally *tally);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MatrixTally, matrix_tally_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matrix, matrix_free)

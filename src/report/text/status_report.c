@@ -136,34 +136,6 @@ char *status_describe_dirty(const Judgement *judgement)
     return describe_dirty(all);
 }
 
-typedef struct {
-    const Environment *environment;
-    guint failing, unproven; /* entries */
-} HeldEntries;
-
-/* By environment index. An entry whose tests fail or lack proof everywhere is held back by no one place. */
-static GArray *count_held_entries(const Judgement *judgement, const GPtrArray *assessments)
-{
-    GArray *held = g_array_new(FALSE, TRUE, sizeof(HeldEntries));
-    g_array_set_size(held, environments_all(judgement->index->environments)->len);
-    for (guint i = 0; i < assessments->len; i++) {
-        const Assessment *assessment = assessments->pdata[i];
-        if (!assessment->passing && !assessment->lacks_census)
-            continue;
-        g_autoptr(GArray) holdups = holdups_of(assessment);
-        for (guint j = 0; j < holdups->len; j++) {
-            const Holdup *holdup = &g_array_index(holdups, Holdup, j);
-            HeldEntries *entries = &g_array_index(held, HeldEntries, holdup->environment->index);
-            entries->environment = holdup->environment;
-            if (holdup->failing || holdup->unstable)
-                entries->failing++;
-            else
-                entries->unproven++;
-        }
-    }
-    return held;
-}
-
 static bool has_several_legs(const Judgement *judgement)
 {
     for (guint i = 0; i < judgement->configs->len; i++)
@@ -174,19 +146,15 @@ static bool has_several_legs(const Judgement *judgement)
 
 static void print_held_entries(const HeldEntries *entries)
 {
-    g_autofree char *count = phrase_count(entries->failing + entries->unproven, "entry", "entries");
+    g_autofree char *held = phrase_held_entries(entries);
     term_put(STYLE_BOLD, "%s", entries->environment->name);
-    term_put(STYLE_PLAIN, " holds back %s", count);
-    if (entries->failing && entries->unproven)
-        term_line(STYLE_PLAIN, ": %u by failures, %u for want of proof.", entries->failing,
-                  entries->unproven);
-    else
-        term_line(STYLE_PLAIN, entries->failing ? ": tests fail there." : ": tests lack proof there.");
+    term_line(STYLE_PLAIN, " %s.", held);
 }
 
 static void print_environments(const Judgement *judgement, const GPtrArray *assessments)
 {
-    g_autoptr(GArray) held = has_several_legs(judgement) ? count_held_entries(judgement, assessments) : NULL;
+    g_autoptr(GArray) held =
+        has_several_legs(judgement) ? holdups_count_entries(judgement, assessments) : NULL;
     guint holders = 0;
     for (guint i = 0; held && i < held->len; i++) {
         const HeldEntries *entries = &g_array_index(held, HeldEntries, i);
