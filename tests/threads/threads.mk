@@ -1,6 +1,8 @@
 # The tests of the second thread, under ThreadSanitizer. The Makefile includes this.
 # Only the code that shares memory between the threads is compiled again.
 THREADED_SOURCES := $(addprefix src/results/,read_ahead.c stream.c scrub.c) src/base/digest.c
+# This one then leaves malloc() to the sanitizer.
+THREADED_SOURCES += src/base/out_of_memory.c
 THREADED_OBJECTS := $(THREADED_SOURCES:%.c=$(BUILD)/threads/%.o)
 
 .PHONY: test-threads
