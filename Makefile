@@ -9,8 +9,9 @@ WORKERS ?= $(shell expr $(JOBS) + 1)
 
 LIBRARIES := glib-2.0 sqlite3 yaml-0.1 libgit2 libxml-2.0 json-c libarchive libxxhash libzstd libprotobuf-c ncursesw
 # Expanded on first use, so that `make deps demo` asks pkg-config only after installing it.
-LIB_CFLAGS = $(eval LIB_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIB_CFLAGS)
-LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+LIB_CFLAGS = $(eval LIB_CFLAGS := $$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES) libpq)))$(LIB_CFLAGS)
+# libpq is not linked, but loaded when it is needed.
+LIB_LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread -ldl
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-missing-field-initializers
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DUNSKIP_VERSION='"$(VERSION)"' -Isrc -I. -I$(BUILD)/schema $(LIB_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) -MMD -MP
@@ -20,7 +21,7 @@ PLATFORM_SOURCES := $(wildcard src/base/platform_*.c)
 SOURCES := $(filter-out $(PLATFORM_SOURCES),$(sort $(shell find src import tui -name "*.c"))) src/base/platform_$(PLATFORM).c
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 EMBEDDED := $(sort $(wildcard schema/*.sql registry/doubts.yaml registry/starter.yaml registry/presets/*.yaml registry/lists/*.yaml \
-    src/adapters/*/*.py \
+    src/adapters/*/*.py schema/postgres/*.sql src/remote/postgres/sql/*.sql \
     src/adapters/git/pre-commit src/report/html/page/* src/rerun/pytest/*.py))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/schema/onnx.pb-c.o
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
@@ -127,7 +128,7 @@ test-pytests: $(BUILD)/unskip pytest-envs
 	done
 
 bench: $(BUILD)/unskip
-	@PYTHONPATH=tests/browser $(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
+	@PYTHONPATH=tests/browser:tests/cli $(PYTHON) tests/bench/run.py $(BUILD)/unskip $(BUILD)/bench $(PARTS) $(BASELINE:%=--baseline %)
 
 PYTHON_FOLDERS := action packaging/wheel scripts demo tests src/rerun/pytest $(wildcard src/adapters)
 ALL_SOURCES := $(sort $(SOURCES) $(PLATFORM_SOURCES)) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(PROBE_SOURCES) $(DESCRIBE_SOURCES)

@@ -28,7 +28,7 @@ LAYERS = {
     "model": [["edit"], ["judge"], ["history"], ["match"]],
     "ops": [["sweep"], ["verify"], ["edit", "hook", "share"], ["query"], ["ingest"], ["."], ["proof", "starter"]],
     "rerun": [["patch"], ["."]],
-    "remote": [["git"], ["."], ["parcel"]],
+    "remote": [["git", "postgres"], ["."], ["parcel"]],
     "report": [["html"], ["ci"], ["text"], ["."]],
     "store": [["sqlite"], ["."]],
     "import": [
@@ -53,6 +53,7 @@ LAYERS = {
 }
 SOLE_USERS: dict[str, str | tuple[str, ...]] = {
     "sqlite3.h": "store/sqlite",
+    "libpq-fe.h": "remote/postgres",
     "git2.h": "vcs",
     "yaml.h": "base/yaml_tree.c",
     "archive.h": ("results", "base/gzip.c"),

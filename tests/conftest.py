@@ -6,6 +6,7 @@ import pytest
 from ci_services import service  # noqa: F401
 from harness import FIXTURES, Project
 from plugin_harness import require
+from postgres import Server
 
 
 def pytest_configure():
@@ -25,7 +26,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "CI_", "PYTEST_", "NO_COLOR"))]:
+    prefixes = ("GIT_", "GITHUB_", "CI_", "PYTEST_", "NO_COLOR", "PG")
+    for name in [name for name in os.environ if name.startswith(prefixes)]:
         monkeypatch.delenv(name)
     # CMake and make would build the tests' own projects with the flags of the sanitized program.
     for name in ("CFLAGS", "LDFLAGS", "MAKEFLAGS"):
@@ -58,3 +60,10 @@ def shim(tmp_path_factory):
     library = tmp_path_factory.mktemp("shim") / "fault_shim.so"
     subprocess.run(["cc", "-shared", "-fPIC", "-o", library, FIXTURES / "fault_shim.c"], check=True)
     return library
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Server(fsync="off", shared_buffers="16MB", autovacuum="off", timezone="UTC")
+    yield server
+    server.remove()

@@ -9,6 +9,12 @@ void bytes_append_number(GString *bytes, guint64 number)
     g_string_append_c(bytes, (char)number);
 }
 
+void bytes_append_big_endian(GString *bytes, guint64 number, size_t size)
+{
+    while (size-- > 0)
+        g_string_append_c(bytes, (char)(number >> size * CHAR_BIT));
+}
+
 void bytes_append_text(GString *bytes, const char *text)
 {
     g_string_append_len(bytes, text, (gssize)strlen(text) + 1);
@@ -34,6 +40,15 @@ guint64 byte_cursor_number(ByteCursor *cursor)
     }
     cursor->is_spoilt = true;
     return 0;
+}
+
+guint64 byte_cursor_big_endian(ByteCursor *cursor, size_t size)
+{
+    guint64 number = 0;
+    for (; size && cursor->at != cursor->end; size--)
+        number = number << CHAR_BIT | *cursor->at++;
+    cursor->is_spoilt |= size > 0;
+    return size ? 0 : number;
 }
 
 const char *byte_cursor_text(ByteCursor *cursor)

@@ -52,7 +52,12 @@ Digest digest_bytes(const void *bytes, size_t length)
 
 WideHash digest_wide(const char *text)
 {
-    XXH128_hash_t hash = XXH3_128bits(text, strlen(text));
+    return digest_wide_bytes(text, strlen(text));
+}
+
+WideHash digest_wide_bytes(const void *bytes, size_t length)
+{
+    XXH128_hash_t hash = XXH3_128bits(bytes, length);
     return (WideHash){.low = hash.low64, .high = hash.high64};
 }
 

@@ -24,6 +24,7 @@ typedef struct {
 
 /* Wide enough to stand for the text. */
 WideHash digest_wide(const char *text);
+WideHash digest_wide_bytes(const void *bytes, size_t length);
 gint64 digest_pair(const char *first, const char *second);
 /* A GHashFunc that is faster than g_str_hash on long names. */
 guint digest_string_hash(gconstpointer text);

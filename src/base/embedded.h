@@ -11,3 +11,5 @@ extern const EmbeddedFile embedded_files[];
 
 /* NULL if there is no such file. */
 const char *embedded_text(const char *path);
+/* The same for the first file whose path starts so. */
+const char *embedded_text_by_prefix(const char *prefix);

@@ -7,6 +7,12 @@
 
 static const char *const POSTGRES_SCHEMES[] = {"postgresql://", "postgres://", NULL};
 
+static char *replace_matches(const char *pattern, const char *text, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+}
+
 bool remote_address_parse(const char *text, RemoteAddress *address, GError **error)
 {
     *address = (RemoteAddress){.kind = REMOTE_GIT};
@@ -21,14 +27,10 @@ bool remote_address_parse(const char *text, RemoteAddress *address, GError **err
     /* git would take a leading dash for an option. */
     if (!text_is_empty(address->place) && !strchr("- ", *address->place))
         return true;
-    g_autofree char *shown = remote_address_show(text);
+    /* A misspelt scheme hides where the login starts. */
+    g_autofree char *without_login = remote_address_show(text);
+    g_autofree char *shown = replace_matches(".*@", without_login, HIDDEN "@");
     return fail(error, "bad remote '%s': write git, git:NAME, git:URL or postgresql://HOST/DATABASE", shown);
-}
-
-static char *replace_matches(const char *pattern, const char *text, const char *replacement)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
 }
 
 char *remote_address_show(const char *text)

@@ -69,6 +69,7 @@ typedef struct {
 /* Whether runs go to the team's remote, and which that is. */
 typedef struct {
     gboolean push;
+    gboolean pulls_all;
     char *remote;
 } ShareFlags;
 

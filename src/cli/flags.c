@@ -29,6 +29,8 @@ static const Flag table[] = {
     {"dry-run", 0, FLAG_SWITCH, AT(dry_run), NULL, "only say what would be done"},
     {"push", 0, FLAG_SWITCH, AT(share.push), NULL, "then send the history's new runs to the team's remote"},
     {"push", 0, FLAG_SWITCH, AT(share.push), NULL, "also trim the team's remote", "push-trimming"},
+    {"all", 0, FLAG_SWITCH, AT(share.pulls_all), NULL, "also fetch the results that no verdict needs",
+     "all-results"},
     {"remote", 0, FLAG_PATH, AT(share.remote), "REMOTE",
      "git, git:NAME-OR-URL or postgresql://...; by default the registry's, or git"},
     {"jobs", 'j', FLAG_TEXT, AT(rerun.jobs), "N", "run this many batches at once"},

@@ -2,10 +2,21 @@
 
 #include "base/remote_address.h"
 #include "base/text.h"
+#include "remote/parcel/unpack.h"
 
 void holdings_clear(Holdings *holdings)
 {
     g_clear_pointer(&holdings->names, g_ptr_array_unref);
+}
+
+bool receiver_unpack(const Receiver *receiver, const Parcel *parcel, GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+    Run *run = parcel_unpack(parcel, receiver->glossary, &fault);
+    if (run)
+        return receiver->take(receiver->data, parcel->name, run, error);
+    receiver->refuse(receiver->data, parcel->name, fault->message);
+    return true;
 }
 
 void remote_set_address(Remote *remote, const char *label, const char *address, const char *scope)

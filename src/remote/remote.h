@@ -1,6 +1,7 @@
 /* A place where a team keeps its runs, as parcels. Each kind of remote is a table of operations. */
 #pragma once
 
+#include "remote/parcel/glossary.h"
 #include "remote/parcel/parcel.h"
 
 typedef struct {
@@ -14,16 +15,29 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Holdings, holdings_clear)
 
 /* Gets each parcel that was asked for, in order. */
 typedef struct {
-    bool (*take)(void *data, const Parcel *parcel, GError **error);
+    Glossary *glossary; /* numbers the runs' rows */
+    /* Takes the run. */
+    bool (*take)(void *data, const char *name, Run *run, GError **error);
     /* For one that cannot be had, although the remote works. */
     void (*refuse)(void *data, const char *name, const char *why);
+
+    /* A remote that can select may leave out the results of tests that are not wanted. It shows a run's
+     * header, and the keys of its results, before it asks about the tests that are new in it. Both may be
+     * NULL. */
+    void (*preview)(void *data, const Run *run, const Unpulled *contents);
+    bool (*wants)(void *data, const Test *test);
+
     void *data;
 } Receiver;
+
+/* For a remote that keeps parcels as they are: has one taken or refused. */
+bool receiver_unpack(const Receiver *receiver, const Parcel *parcel, GError **error);
 
 typedef struct Remote Remote;
 
 /* Errors give only the cause. */
 typedef struct {
+    bool can_select;
     /* Adds to `holdings`, in any order. */
     bool (*list)(Remote *remote, Holdings *holdings, GError **error);
     /* A parcel arrives whole or not at all, and one that is there already is no fault. */

@@ -1,5 +1,6 @@
 """Measures each figure of docs/performance.md beside its peer."""
 import argparse
+import json
 import os
 import shutil
 import sqlite3
@@ -7,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import fleet
 import lists
 import marks
 import page_speed
@@ -134,6 +136,69 @@ def bench_push():
     ingest, pushed = measure_by_turns([first_ingest, push._replace(prepare=prepare)])
     row("push a run of 100,000 results over git", pushed.seconds, "its ingest", ingest.seconds, 2)
     row("a result on the git remote", remote_bytes_without_failures(origin) / 100_000, "limit", 10, 1, "B")
+
+
+def plain_row(work, figure, unit):
+    print(f"| {work} | {figure:.3g} {unit} | | | | |")
+
+
+def postgres_push_rows(database):
+    folder = ours.project(Shape(tests=100_000, runs=1))
+    push = on_copy(ours, folder, "push", f"--remote={database.url()}")
+    cases = {
+        "new": (ours.project(), "DROP SCHEMA IF EXISTS unskip CASCADE"),
+        "known": (folder, "DELETE FROM unskip.parcel"),
+    }
+    for tests, (history_folder, clearing) in cases.items():
+
+        def prepare():
+            push.prepare()
+            database.sql(clearing)
+
+        pushed, serving = fleet.median_with_server(database.server, push._replace(prepare=prepare))
+        ingest = measure(on_copy(ours, history_folder, "ingest", ours.junit(100_000, 30)))
+        row(f"push 100,000 results of {tests} tests to PostgreSQL", pushed.seconds, "its ingest", ingest.seconds, 2)
+        row("the same with the server's time", pushed.seconds + serving, "its ingest", ingest.seconds, 2)
+
+
+def postgres_pull_rows(database, runs=300):
+    shape = LARGE._replace(runs=1)
+    folder = ours.project(shape)
+    remote = f"--remote={database.url()}"
+    on_copy(ours, folder).prepare()
+    ours.run(folder, "--db", ours.folder / f"{folder.name}.db", "push", remote)
+    fleet.multiply_run(database, runs)
+    results = runs * shape.tests
+    plain_row("a result on the server", fleet.table_bytes(database, "block") / results, "B")
+    plain_row("its share of the failure texts", fleet.table_bytes(database, "failure") / results, "B")
+    history, report = ours.folder / "pulled.db", ours.folder / "pulled.json"
+    pull = ["sh", "-c", '"$@" >"$0"', report, ours.program, "--db", history, "pull", "--format=json", remote]
+    first, serving = fleet.cost_with_server(database.server, Job(pull, folder))
+    pulled = json.loads(report.read_text())
+    assert pulled["added"] == runs and not pulled["unread"], pulled
+    status = measure(Job([ours.program, "--db", history, "status"], folder), 1)
+    plain_row("tests whose results a first pull takes", (shape.tests - pulled["unpulled_tests"]) / 1000, "thousand")
+    plain_row("results that it moves", pulled["results"] / 1e6, f"million of {results / 1e6:.3g}")
+    row("its memory", first.megabytes, "limit", 200, 1, "MB")
+    row("that of `status` afterwards", status.megabytes, "limit", 200, 1, "MB")
+    plain_row("the first pull", first.seconds, "s")
+    plain_row("the server's time for it", serving, "s")
+    plain_row("`status` afterwards", status.seconds, "s")
+    plain_row("the history afterwards", history.stat().st_size / 1e6, "MB")
+    again, _ = fleet.cost_with_server(database.server, Job(pull, folder))
+    plain_row("a pull with nothing new", again.seconds, "s")
+    before = fleet.server_seconds(database.server)
+    database.sql("SELECT op, dtype, count(*) FROM unskip.results WHERE run = 1 AND outcome = 'fail' GROUP BY 1, 2")
+    plain_row("one run's failures by op and dtype, from the views", fleet.server_seconds(database.server) - before, "s")
+
+
+def bench_postgres():
+    server = fleet.start_server()
+    try:
+        postgres_push_rows(server.new_database())
+        postgres_pull_rows(server.new_database())
+    finally:
+        server.remove()
 
 
 def remote_bytes_without_failures(origin):

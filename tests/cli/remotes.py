@@ -2,7 +2,17 @@
 import subprocess
 
 from checkout import start
-from harness import UNSKIP, Project
+from harness import UNSKIP, Project, json_lines
+
+RICH_RESULTS = json_lines(
+    {"test": "s::a", "outcome": "pass", "duration": 0.25, "facets": {"kind": ["x", "y"], "op": "Abs"}},
+    {"test": "s::b", "outcome": "error", "crashed": True, "message": "é\tm", "text": "line 1\n\\line 2"},
+    {"test": "tests/ü.py::test_c[1-'x']", "outcome": "skip", "message": "not here"},
+    {"test": "s::d", "sample": 0, "outcome": "xfail", "facets": {"kwargs": {"dim": 1}}},
+    {"test": "s::d", "sample": 1, "outcome": "pass"},
+    {"test": "no name::", "outcome": "pass"},
+    {"test": "alone", "outcome": "xpass", "duration": 86400.5},
+)
 
 
 class Team:
@@ -53,6 +63,21 @@ class Team:
     def wipe(self):
         for ref in self.refs():
             self.git("update-ref", "-d", ref)
+
+
+class PostgresTeam(Team):
+    def __init__(self, folder, database):
+        super().__init__(folder)
+        self.database = database
+        self.remote = database.url()
+
+    def run_count(self):
+        if self.database.sql("SELECT to_regclass('unskip.parcel')") == "":
+            return 0
+        return int(self.database.sql("SELECT count(*) FROM unskip.parcel"))
+
+    def wipe(self):
+        self.database.sql("DROP SCHEMA IF EXISTS unskip CASCADE")
 
 
 def contents(project, *flags):

@@ -11,24 +11,16 @@ import sys
 import pytest
 from checkout import commit, dated, play, verdict, why
 from harness import UNSKIP, Project, case, entry, json_lines, junit
-from remotes import Team, at_once, contents
+from remotes import RICH_RESULTS, PostgresTeam, Team, at_once, contents
 
 HISTORY = ".unskip/history.db"
 SECRET = "hunter2"
 
-RICH_RESULTS = json_lines(
-    {"test": "s::a", "outcome": "pass", "duration": 0.25, "facets": {"kind": ["x", "y"], "op": "Abs"}},
-    {"test": "s::b", "outcome": "error", "crashed": True, "message": "é\tm", "text": "line 1\n\\line 2"},
-    {"test": "tests/ü.py::test_c[1-'x']", "outcome": "skip", "message": "not here"},
-    {"test": "s::d", "sample": 0, "outcome": "xfail", "facets": {"kwargs": {"dim": 1}}},
-    {"test": "s::d", "sample": 1, "outcome": "pass"},
-    {"test": "no name::", "outcome": "pass"},
-    {"test": "alone", "outcome": "xpass", "duration": 86400.5},
-)
 
-
-@pytest.fixture(params=["git"])
+@pytest.fixture(params=["git", "postgres"])
 def team(request, tmp_path):
+    if request.param == "postgres":
+        return PostgresTeam(tmp_path, request.getfixturevalue("postgres").new_database())
     return Team(tmp_path)
 
 

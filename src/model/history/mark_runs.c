@@ -163,12 +163,24 @@ static bool is_seen_by_listing(const History *history, const MarkFacts *facts, c
     return false;
 }
 
+static GPtrArray *find_runs_with(const History *history, guint32 test)
+{
+    GPtrArray *runs = g_ptr_array_new();
+    g_autoptr(TestResults) results = history_results(history, test);
+    for (guint i = 0; i < results->count; i++)
+        g_ptr_array_add(runs, (Run *)results->sightings[i].run);
+    for (guint i = 0; i < history_run_count(history); i++)
+        if (run_left_unpulled(history_run(history, i), test))
+            g_ptr_array_add(runs, history_run(history, i));
+    return runs;
+}
+
 static bool is_newer_than_listings(const History *history, const MarkFacts *facts, guint32 test)
 {
-    g_autoptr(TestResults) results = history_results(history, test);
+    g_autoptr(GPtrArray) runs = find_runs_with(history, test);
     bool is_in_suite = false;
-    for (guint i = 0; i < results->count; i++) {
-        const Run *run = results->sightings[i].run;
+    for (guint i = 0; i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
         if (run_is_foreign(run))
             continue;
         if (is_seen_by_listing(history, facts, run))

@@ -55,6 +55,12 @@ void test_set_add_all(TestSet *set, const TestSet *others)
         add_bits(set, i, byte_at(others, i));
 }
 
+void test_set_remove_all(TestSet *set, const TestSet *others)
+{
+    for (guint i = 0; i < set->bytes->len; i++)
+        g_array_index(set->bytes, guint8, i) &= (guint8)~byte_at(others, i);
+}
+
 void test_set_keep(TestSet *set, const TestSet *others)
 {
     for (guint i = 0; i < set->bytes->len; i++)

@@ -14,6 +14,7 @@ void test_set_free(TestSet *set);
 
 void test_set_add(TestSet *set, guint32 test);
 void test_set_add_all(TestSet *set, const TestSet *others);
+void test_set_remove_all(TestSet *set, const TestSet *others);
 /* Takes out the tests that `others` lacks. */
 void test_set_keep(TestSet *set, const TestSet *others);
 

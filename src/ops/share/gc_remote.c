@@ -95,7 +95,7 @@ static bool trim_copy(Project *project, Remote *remote, GcOptions options, Colle
                       GError **error)
 {
     g_auto(Pulled) pulled = {0};
-    if (!pull_runs(project, remote, &pulled, error))
+    if (!pull_runs(project, remote, PULL_ALL, &pulled, error))
         return false;
     if (pulled.unread->len)
         project_note(project, "runs that cannot be read stay on %s; `%s pull` names them", remote->label,

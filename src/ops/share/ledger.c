@@ -1,13 +1,16 @@
 #include "ops/share/ledger.h"
 
+#include "base/text.h"
 #include "model/history/run_parts.h"
 
 struct Ledger {
     const Remote *remote;
     const Holdings *holdings;
-    GHashTable *there; /* the remote's parcels */
-    GHashTable *here;  /* those that were pushed or pulled */
-    GHashTable *files; /* by fingerprint, a RemoteFile for each that the remote has */
+    GHashTable *there;      /* the remote's parcels */
+    GHashTable *here;       /* those that were pushed or pulled */
+    GHashTable *files;      /* by fingerprint, a RemoteFile for each that the remote has */
+    GHashTable *files_of;   /* by name, the fingerprints in each parcel that is both here and there */
+    GHashTable *parcels_of; /* the other way round */
 };
 
 typedef struct {
@@ -15,10 +18,21 @@ typedef struct {
     gint64 stored_at; /* of its newest parcel */
 } RemoteFile;
 
+static void add_to_set_of(GHashTable *sets, const char *key, const char *word)
+{
+    if (!g_hash_table_contains(sets, key))
+        g_hash_table_insert(sets, g_strdup(key), word_set_new());
+    word_set_add(g_hash_table_lookup(sets, key), word);
+}
+
 static void add_file(void *data, const SharedFile *file)
 {
     Ledger *ledger = data;
     g_hash_table_add(ledger->here, g_strdup(file->parcel));
+    if (ledger->remote->operations->can_select && ledger_remote_has(ledger, file->parcel)) {
+        add_to_set_of(ledger->files_of, file->parcel, file->fingerprint);
+        add_to_set_of(ledger->parcels_of, file->fingerprint, file->parcel);
+    }
     /* What `gc` dropped must not come back with the next push. A remote that was wiped gets it all again. */
     bool was_dropped = ledger->holdings->was_trimmed && g_str_equal(file->remote, ledger->remote->key);
     if (!was_dropped && !ledger_remote_has(ledger, file->parcel))
@@ -41,6 +55,10 @@ Ledger *ledger_load(Store *store, const Remote *remote, const Holdings *holdings
         .there = g_hash_table_new(g_str_hash, g_str_equal),
         .here = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .files_of =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref),
+        .parcels_of =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref),
     };
     for (guint i = 0; i < holdings->names->len; i++)
         g_hash_table_add(ledger->there, holdings->names->pdata[i]);
@@ -52,6 +70,8 @@ void ledger_free(Ledger *ledger)
     g_hash_table_unref(ledger->there);
     g_hash_table_unref(ledger->here);
     g_hash_table_unref(ledger->files);
+    g_hash_table_unref(ledger->files_of);
+    g_hash_table_unref(ledger->parcels_of);
     g_free(ledger);
 }
 
@@ -75,4 +95,40 @@ bool ledger_remote_has_run(const Ledger *ledger, const Run *run)
         untold &= ~known->claims;
     }
     return !untold;
+}
+
+/* A parcel with a file of another run would bring that run's results. */
+static FileFate find_parcels_of_file(const Ledger *ledger, const char *file, GHashTable *own_files,
+                                     GPtrArray *names)
+{
+    GHashTable *holders = g_hash_table_lookup(ledger->parcels_of, file);
+    if (!holders)
+        return g_hash_table_contains(ledger->files, file) ? FILES_DROPPED : FILES_MISSING;
+    FileFate fate = FILES_MISSING;
+    g_autoptr(GList) parcels = g_hash_table_get_keys(holders);
+    for (const GList *parcel = parcels; parcel; parcel = parcel->next) {
+        if (word_set_has_all(own_files, g_hash_table_lookup(ledger->files_of, parcel->data))) {
+            texts_add_once(names, g_strdup(parcel->data));
+            fate = FILES_THERE;
+        }
+    }
+    return fate;
+}
+
+FileFate ledger_find_parcels(const Ledger *ledger, const Run *run, GPtrArray *names)
+{
+    g_autoptr(GHashTable) own_files = word_set_new();
+    for (guint i = 0; i < run->files->len; i++)
+        word_set_add(own_files, run_file(run, i)->fingerprint.hex);
+    FileFate worst = FILES_THERE;
+    g_autoptr(GList) files = g_hash_table_get_keys(run->unpulled->files);
+    for (const GList *file = files; file; file = file->next) {
+        FileFate fate = find_parcels_of_file(ledger, file->data, own_files, names);
+        worst = MAX(worst, fate);
+    }
+    /* What `gc` kept of it may be in a parcel that has not been pulled yet. */
+    if (worst == FILES_DROPPED && g_hash_table_size(ledger->files_of) < g_hash_table_size(ledger->there))
+        return FILES_MISSING;
+    g_ptr_array_sort(names, text_compare_indirect);
+    return worst;
 }

@@ -1,44 +1,28 @@
 #include "ops/share/pull.h"
 
-#include "base/size.h"
 #include "base/text.h"
 #include "ops/share/ledger.h"
-#include "remote/parcel/unpack.h"
-
-/* A batch is held in memory, and stored in one transaction. */
-enum { ROWS_IN_BATCH = 1000 * 1000, RUNS_IN_BATCH = 2000 };
-#define FAILURE_BYTES_IN_BATCH (32 * MEBIBYTE)
+#include "ops/share/run_batch.h"
+#include "ops/share/test_choice.h"
+#include "ops/share/top_up.h"
 
 typedef struct {
     Project *project;
     Remote *remote;
     Pulled *pulled;
-    GHashTable *asked; /* the parcels that were asked for */
+    GHashTable *asked;  /* the parcels that were asked for */
+    TestChoice *choice; /* NULL if every test is wanted */
     bool met_newer;
 
-    Glossary *glossary;
-    GPtrArray *runs;
-    GPtrArray *names; /* of those runs' parcels */
-    size_t rows;
+    RunBatch batch;
+    GPtrArray *names; /* of its runs' parcels */
 } Pull;
-
-static void unread_run_clear(void *data)
-{
-    UnreadRun *run = data;
-    g_free(run->name);
-    g_free(run->why);
-}
-
-void pulled_clear(Pulled *pulled)
-{
-    g_clear_pointer(&pulled->unread, g_array_unref);
-}
 
 static void pull_clear(Pull *pull)
 {
     g_hash_table_unref(pull->asked);
-    glossary_free(pull->glossary);
-    g_ptr_array_unref(pull->runs);
+    g_clear_pointer(&pull->choice, test_choice_free);
+    run_batch_clear(&pull->batch);
     g_ptr_array_unref(pull->names);
 }
 
@@ -57,50 +41,47 @@ static bool note_gaps(const Pull *pull, Store *store, GError **error)
 
 static bool store_batch(Pull *pull, GError **error)
 {
-    if (!pull->runs->len && !pull->met_newer)
+    const GPtrArray *runs = pull->batch.runs;
+    if (!runs->len && !pull->met_newer)
         return true;
     g_autoptr(Store) store = project_open_store(pull->project, error);
     if (!store || !note_gaps(pull, store, error))
         return false;
-    for (guint i = 0; i < pull->runs->len; i++)
-        if (!store_note_shared(store, pull->remote->key, pull->names->pdata[i], pull->runs->pdata[i], error))
+    for (guint i = 0; i < runs->len; i++)
+        if (!store_note_shared(store, pull->remote->key, pull->names->pdata[i], runs->pdata[i], error))
             return false;
-    FailureSource failures = glossary_failures(pull->glossary);
-    Arrivals arrivals = {.runs = pull->runs, .history = pull->glossary->names, .failures = &failures};
+    Arrivals arrivals = run_batch_arrivals(&pull->batch);
     if (!join_runs(pull->project, store, &arrivals, &pull->pulled->merged, error) ||
         !store_commit(store, error))
         return false;
-    g_ptr_array_set_size(pull->runs, 0);
+    run_batch_empty(&pull->batch);
     g_ptr_array_set_size(pull->names, 0);
-    glossary_free(pull->glossary);
-    pull->glossary = glossary_new();
-    pull->rows = 0;
     return true;
 }
 
 static void refuse_parcel(void *data, const char *name, const char *why)
 {
-    Pull *pull = data;
-    UnreadRun run = {.name = g_strdup(name), .why = g_strdup(why)};
-    g_array_append_val(pull->pulled->unread, run);
+    pulled_add_unread(((Pull *)data)->pulled, name, why);
 }
 
-static bool take_parcel(void *data, const Parcel *parcel, GError **error)
+static bool take_run(void *data, const char *name, Run *run, GError **error)
 {
     Pull *pull = data;
-    g_autoptr(GError) fault = NULL;
-    Run *run = parcel_unpack(parcel, pull->glossary, &fault);
-    if (!run) {
-        refuse_parcel(pull, parcel->name, fault->message);
-        return true;
-    }
     run_doubt_future_times(run, g_get_real_time());
-    g_ptr_array_add(pull->runs, run);
-    g_ptr_array_add(pull->names, g_strdup(parcel->name));
-    pull->rows += run->rows->len;
-    bool is_full = pull->rows >= ROWS_IN_BATCH || pull->runs->len >= RUNS_IN_BATCH ||
-                   pull->glossary->failure_bytes >= FAILURE_BYTES_IN_BATCH;
-    return !is_full || store_batch(pull, error);
+    pull->pulled->results += run->rows->len;
+    run_batch_add(&pull->batch, run);
+    g_ptr_array_add(pull->names, g_strdup(name));
+    return !run_batch_is_full(&pull->batch) || store_batch(pull, error);
+}
+
+static void preview_run(void *data, const Run *run, const Unpulled *contents)
+{
+    test_choice_meet_run(((Pull *)data)->choice, run, contents);
+}
+
+static bool wants_test(void *data, const Test *test)
+{
+    return test_choice_wants(((Pull *)data)->choice, test);
 }
 
 /* The names are lent from `holdings`. */
@@ -130,7 +111,12 @@ static GPtrArray *choose_parcels(Pull *pull, const Holdings *holdings, GError **
 /* A run that could not be had may just have been replaced by `gc`, so the remote is then listed again. */
 static bool fetch_all(Pull *pull, Holdings *holdings, GError **error)
 {
-    Receiver receiver = {.take = take_parcel, .refuse = refuse_parcel, .data = pull};
+    Receiver receiver = {
+        .glossary = pull->batch.glossary, .take = take_run, .refuse = refuse_parcel, .data = pull};
+    if (pull->choice) {
+        receiver.preview = preview_run;
+        receiver.wants = wants_test;
+    }
     while (true) {
         if (!remote_list(pull->remote, holdings, error))
             return false;
@@ -150,22 +136,52 @@ static bool note_pull(Project *project, LastPull last, GError **error)
     return store && store_save_last_pull(store, last, error) && store_commit(store, error);
 }
 
-bool pull_runs(Project *project, Remote *remote, Pulled *pulled, GError **error)
+static bool fetch_new_runs(const TopUp *top_up, PullExtent extent, Holdings *holdings, GError **error)
 {
-    *pulled = (Pulled){.unread = g_array_new(FALSE, FALSE, sizeof(UnreadRun))};
-    g_array_set_clear_func(pulled->unread, unread_run_clear);
     g_auto(Pull) pull = {
-        .project = project,
-        .remote = remote,
-        .pulled = pulled,
-        .asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .glossary = glossary_new(),
-        .runs = runs_new(),
+        .project = top_up->project,
+        .remote = top_up->remote,
+        .pulled = top_up->pulled,
+        .asked = word_set_new(),
+        .choice = extent == PULL_ALL ? NULL : test_choice_new(top_up->project->registry),
+        .batch = run_batch_new(),
         .names = g_ptr_array_new_with_free_func(g_free),
     };
+    return fetch_all(&pull, holdings, error);
+}
+
+static bool count_unpulled(const Project *project, guint *count, GError **error)
+{
+    g_autoptr(Store) store = store_open(project->paths.db, STORE_READ, error);
+    g_autoptr(History) stored = store ? store_load_headers(store, error) : NULL;
+    if (!stored)
+        return false;
+    g_autoptr(Unpulled) unpulled = history_unpulled(stored, RUNS_ALL);
+    *count = test_set_count(unpulled->tests);
+    return true;
+}
+
+static bool top_up_stored_runs(const TopUp *top_up, PullExtent extent, GError **error)
+{
+    guint *unpulled_tests = &top_up->pulled->unpulled_tests;
+    if (!count_unpulled(top_up->project, unpulled_tests, error))
+        return false;
+    if (!*unpulled_tests)
+        return true;
+    bool ok =
+        extent == PULL_ALL ? top_up_whole_runs(top_up, NULL, error) : top_up_for_verdicts(top_up, error);
+    return ok && count_unpulled(top_up->project, unpulled_tests, error);
+}
+
+bool pull_runs(Project *project, Remote *remote, PullExtent extent, Pulled *pulled, GError **error)
+{
+    *pulled = pulled_new();
     gint64 started_at = g_get_real_time();
     g_auto(Holdings) holdings = {0};
-    if (!fetch_all(&pull, &holdings, error))
+    TopUp top_up = {.project = project, .remote = remote, .holdings = &holdings, .pulled = pulled};
+    if (!fetch_new_runs(&top_up, extent, &holdings, error))
+        return false;
+    if (remote->operations->can_select && !top_up_stored_runs(&top_up, extent, error))
         return false;
     /* That is no whole pull, so the last one stays as old as it is. */
     if (holdings.has_newer) {

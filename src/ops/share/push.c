@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "ops/share/fork_job.h"
 #include "ops/share/ledger.h"
+#include "ops/share/top_up.h"
 #include "remote/parcel/pack.h"
 #include "remote/parcel/unpack.h"
 
@@ -40,19 +41,26 @@ static bool is_full(const PushBatch *batch)
     return batch->size >= BYTES_IN_BATCH;
 }
 
+static bool refuse_run(Push *push, const Run *run, const char *why)
+{
+    g_autofree char *label = run_label(run);
+    project_note(push->project, "%s is not pushed: %s", label, why);
+    push->pushed->refused++;
+    return true;
+}
+
 static bool pack_run(Push *push, const Ledger *ledger, const PackSource *source, Run *run, PushBatch *batch,
                      GError **error)
 {
+    if (run->unpulled)
+        return refuse_run(push, run,
+                          "it is only partly pulled; `unskip pull --all` fetches the rest from its remote");
     g_autoptr(Parcel) parcel = parcel_pack(source, run, error);
     if (!parcel)
         return false;
     g_autoptr(GError) fault = NULL;
-    if (!parcel_check_limits(parcel, &fault)) {
-        g_autofree char *label = run_label(run);
-        project_note(push->project, "%s is not pushed: %s", label, fault->message);
-        push->pushed->refused++;
-        return true;
-    }
+    if (!parcel_check_limits(parcel, &fault))
+        return refuse_run(push, run, fault->message);
     /* A push that was killed may have got that far. */
     if (ledger_remote_has(ledger, parcel->name))
         push->pushed->known++;
@@ -103,6 +111,19 @@ static bool note_batch(const Push *push, const PushBatch *batch, GError **error)
     return store && store_commit(store, error);
 }
 
+static bool is_news(const Ledger *ledger, const Run *run)
+{
+    return !ledger_remote_has_run(ledger, run);
+}
+
+/* A partly pulled run may have got another shard here, and only a whole run can be pushed. */
+static bool complete_grown_runs(Project *project, Remote *remote, const Holdings *holdings, GError **error)
+{
+    g_auto(Pulled) pulled = pulled_new();
+    TopUp top_up = {.project = project, .remote = remote, .holdings = holdings, .pulled = &pulled};
+    return !remote->operations->can_select || top_up_whole_runs(&top_up, is_news, error);
+}
+
 bool push_runs(Project *project, Remote *remote, Pushed *pushed, GError **error)
 {
     *pushed = (Pushed){.is_fork = is_job_of_fork()};
@@ -110,7 +131,7 @@ bool push_runs(Project *project, Remote *remote, Pushed *pushed, GError **error)
         return true;
     store_pause_reading(project->store);
     g_auto(Holdings) holdings = {0};
-    if (!remote_list(remote, &holdings, error))
+    if (!remote_list(remote, &holdings, error) || !complete_grown_runs(project, remote, &holdings, error))
         return false;
     if (holdings.has_newer)
         project_note(project, "%s has runs from a newer unskip; upgrade unskip to pull them", remote->label);

@@ -7,7 +7,7 @@
 typedef struct {
     guint sent;
     guint known;   /* the remote has them already */
-    guint refused; /* past a limit; a note names each */
+    guint refused; /* past a limit, or partly pulled; a note names each */
     bool is_fork;  /* nothing was sent, as this is the job of a fork's pull request */
 } Pushed;
 

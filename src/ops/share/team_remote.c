@@ -5,6 +5,7 @@
 #include "base/remote_address.h"
 #include "base/text.h"
 #include "remote/git/git_remote.h"
+#include "remote/postgres/postgres_remote.h"
 
 enum { SCOPE_DIGITS = 16 };
 
@@ -39,10 +40,8 @@ Remote *team_remote_open(Project *project, const char *given, GError **error)
         return NULL;
     }
     g_autofree char *scope = find_scope(project);
-    if (address.kind == REMOTE_POSTGRES) {
-        error_set(error, "PostgreSQL is not supported yet");
-        return NULL;
-    }
+    if (address.kind == REMOTE_POSTGRES)
+        return postgres_remote_open(address.place, scope, project->registry);
     g_autofree char *registry_folder = g_canonicalize_filename(project->paths.folder, NULL);
     g_autofree char *place = g_strdup(address.place);
     if (is_relative_path(address.place)) {

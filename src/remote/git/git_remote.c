@@ -173,7 +173,7 @@ static bool hand_over(GitRemote *git, NameSpan span, const Receiver *receiver, G
         g_autoptr(Parcel) parcel = commit ? parcel_commit_read(objects, commit, name, &fault) : NULL;
         if (!parcel)
             receiver->refuse(receiver->data, name, fault ? fault->message : "it is gone");
-        else if (!receiver->take(receiver->data, parcel, error))
+        else if (!receiver_unpack(receiver, parcel, error))
             return false;
     }
     return true;

@@ -1,9 +1,12 @@
 #include "remote/parcel/run_json.h"
 
+#include "base/size.h"
 #include "base/text.h"
 
 enum { SHORTEST_COMMIT_ID = 7 };
 
+/* A result's own JSON has no other limit, and json-c takes much memory for it. */
+#define MOST_FACET_SET_BYTES (32 * MEBIBYTE)
 /* The year 2255. */
 #define LATEST_TIME G_GINT64_CONSTANT(9000000000000000)
 #define HEX_DIGITS "0123456789abcdefABCDEF"
@@ -71,7 +74,7 @@ static bool add_checked_value(Facets *facets, const char *key, Json *value, guin
     return true;
 }
 
-bool facets_add_checked_json(Facets *facets, Json *object)
+static bool facets_add_checked_json(Facets *facets, Json *object)
 {
     if (!json_is_object(object))
         return false;
@@ -84,6 +87,14 @@ bool facets_add_checked_json(Facets *facets, Json *object)
                 return false;
     }
     return true;
+}
+
+Facets *facets_parse_checked(const char *line)
+{
+    g_autoptr(Json) object =
+        strlen(line) <= MOST_FACET_SET_BYTES ? json_parse(line, PARCEL_MOST_JSON_DEPTH) : NULL;
+    g_autoptr(Facets) facets = facets_new();
+    return facets_add_checked_json(facets, object) ? g_steal_pointer(&facets) : NULL;
 }
 
 /* A key with a wrong value is noted and read as empty, so the readers below need not check. */

@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "model/history/run.h"
 
-enum { MOST_FACET_VALUES = 10000 };
+enum { MOST_FACET_VALUES = 10000, PARCEL_MOST_JSON_DEPTH = 8 };
 
 Json *run_to_json(const Run *run);
 /* The JSON comes from another machine, so all of it is checked. The run has no rows yet. */
 Run *run_from_json(Json *root, GError **error);
-/* Adds the facets that facets_to_json() wrote. False for any other JSON. */
-bool facets_add_checked_json(Facets *facets, Json *object);
+/* Reads what facets_to_json() wrote. NULL if the line is no set of facets, or is past their limits. */
+Facets *facets_parse_checked(const char *line);

@@ -7,14 +7,8 @@
 #include "model/history/entry_set.h"
 #include "remote/parcel/run_json.h"
 
-enum { MOST_JSON_DEPTH = 8 };
-
 /* Names that share their starts can be far longer than the part that holds them. */
 #define MOST_NAME_BYTES GIBIBYTE
-/* A result's own JSON has no other limit, and json-c takes much memory for it. */
-#define MOST_FACET_SET_BYTES (32 * MEBIBYTE)
-/* Ingest keeps less, before stray bytes are replaced. */
-#define MOST_FAILURE_BYTES MEBIBYTE
 
 /* Each array gives the glossary's numbers by the parcel's, which start at 1. */
 typedef struct {
@@ -36,7 +30,7 @@ static Json *parse_header(const Parcel *parcel, GError **error)
     gsize size;
     const char *bytes = g_bytes_get_data(parcel->parts[PART_HEADER], &size);
     g_autofree char *text = g_strndup(size ? bytes : "", size);
-    g_autoptr(Json) root = json_parse(text, MOST_JSON_DEPTH);
+    g_autoptr(Json) root = json_parse(text, PARCEL_MOST_JSON_DEPTH);
     if (json_member_number(root, "format", 0) == PARCEL_FORMAT)
         return g_steal_pointer(&root);
     fail_garbled(PART_HEADER, error);
@@ -54,14 +48,6 @@ static bool count_results(Json *header, guint *results, GError **error)
     return true;
 }
 
-/* NULL if the line is no set of facets, or is past their limits. */
-static Facets *parse_facets(const char *line)
-{
-    g_autoptr(Json) object = strlen(line) <= MOST_FACET_SET_BYTES ? json_parse(line, MOST_JSON_DEPTH) : NULL;
-    g_autoptr(Facets) facets = facets_new();
-    return facets_add_checked_json(facets, object) ? g_steal_pointer(&facets) : NULL;
-}
-
 static bool check_facet_limits(const Parcel *parcel, GError **error)
 {
     ByteCursor cursor = byte_cursor_open(parcel->parts[PART_FACETS]);
@@ -70,7 +56,7 @@ static bool check_facet_limits(const Parcel *parcel, GError **error)
         /* Each value takes more than a byte, so few lines need parsing. */
         if (strlen(line) <= MOST_FACET_VALUES)
             continue;
-        g_autoptr(Facets) facets = parse_facets(line);
+        g_autoptr(Facets) facets = facets_parse_checked(line);
         if (!facets)
             return fail(error, "a result's facets are past the limit of %d values, or of 32 MiB",
                         MOST_FACET_VALUES);
@@ -181,30 +167,15 @@ static bool unpack_tests(Unpacker *unpacker, GError **error)
     return true;
 }
 
-static bool unpack_facets(Unpacker *unpacker, GError **error)
+static bool unpack_items(Unpacker *unpacker, ParcelPart part, GlossaryReader *read_item, GArray *numbers,
+                         GError **error)
 {
-    ByteCursor cursor = byte_cursor_open(unpacker->parcel->parts[PART_FACETS]);
+    ByteCursor cursor = byte_cursor_open(unpacker->parcel->parts[part]);
     while (byte_cursor_has_more(&cursor)) {
-        g_autoptr(Facets) facets = parse_facets(byte_cursor_text(&cursor));
-        if (!facets || unpacker->facets->len > unpacker->results)
-            return fail_garbled(PART_FACETS, error);
-        guint32 number = history_intern_facets(unpacker->glossary->names, facets);
-        g_array_append_val(unpacker->facets, number);
-    }
-    return true;
-}
-
-static bool unpack_failures(Unpacker *unpacker, GError **error)
-{
-    ByteCursor cursor = byte_cursor_open(unpacker->parcel->parts[PART_FAILURES]);
-    while (byte_cursor_has_more(&cursor)) {
-        const char *message = byte_cursor_text(&cursor);
-        const char *text = byte_cursor_text(&cursor);
-        bool is_too_long = strlen(message) + strlen(text) > MOST_FAILURE_BYTES;
-        if (cursor.is_spoilt || is_too_long || unpacker->failures->len > unpacker->results)
-            return fail_garbled(PART_FAILURES, error);
-        guint32 number = glossary_add_failure(unpacker->glossary, message, text);
-        g_array_append_val(unpacker->failures, number);
+        guint32 number = read_item(unpacker->glossary, &cursor);
+        if (cursor.is_spoilt || numbers->len > unpacker->results)
+            return fail_garbled(part, error);
+        g_array_append_val(numbers, number);
     }
     return true;
 }
@@ -283,7 +254,9 @@ Run *parcel_unpack(const Parcel *parcel, Glossary *glossary, GError **error)
     for (int part = PART_TESTS; part <= PART_FAILURES; part++)
         if (!check_digest(parcel, header, part, error))
             return NULL;
-    bool ok = unpack_tests(&unpacker, error) && unpack_facets(&unpacker, error) &&
-              unpack_failures(&unpacker, error) && unpack_rows(&unpacker, run->rows, error);
+    bool ok = unpack_tests(&unpacker, error) &&
+              unpack_items(&unpacker, PART_FACETS, glossary_read_facets, facets, error) &&
+              unpack_items(&unpacker, PART_FAILURES, glossary_read_failure, failures, error) &&
+              unpack_rows(&unpacker, run->rows, error);
     return ok ? g_steal_pointer(&run) : NULL;
 }

@@ -47,7 +47,7 @@ void pull_note_unread(Project *project, const Remote *remote, const Pulled *pull
                      unread->len - MOST_UNREAD_NAMED, project->program);
 }
 
-void pull_print_text(const Remote *remote, const Pulled *pulled)
+static void print_new_runs(const Remote *remote, const Pulled *pulled)
 {
     const Merged *merged = &pulled->merged;
     if (!merged->added && !merged->extended) {
@@ -62,6 +62,18 @@ void pull_print_text(const Remote *remote, const Pulled *pulled)
     term_line(STYLE_PLAIN, " from %s.", remote->label);
 }
 
+void pull_print_text(const Project *project, const Remote *remote, const Pulled *pulled)
+{
+    print_new_runs(remote, pulled);
+    g_autofree char *runs = phrase_count(g_hash_table_size(pulled->topped_up), "run", "runs");
+    if (g_hash_table_size(pulled->topped_up))
+        term_line(STYLE_PLAIN, "Fetched further results of %s.", runs);
+    g_autofree char *tests = phrase_count(pulled->unpulled_tests, "test", "tests");
+    if (pulled->unpulled_tests)
+        term_line(STYLE_DIM, "The results of %s are left out; `%s pull --all` fetches them.", tests,
+                  project->program);
+}
+
 void pull_print_json(const Remote *remote, const Pulled *pulled)
 {
     g_autoptr(Json) root = json_object_new_object();
@@ -69,6 +81,9 @@ void pull_print_json(const Remote *remote, const Pulled *pulled)
     json_set_int(root, "added", pulled->merged.added);
     json_set_int(root, "extended", pulled->merged.extended);
     json_set_int(root, "known", pulled->merged.known);
+    json_set_int(root, "results", (gint64)pulled->results);
+    json_set_int(root, "topped_up", g_hash_table_size(pulled->topped_up));
+    json_set_int(root, "unpulled_tests", pulled->unpulled_tests);
     Json *unread = json_add_array(root, "unread");
     for (guint i = 0; i < pulled->unread->len; i++) {
         const UnreadRun *run = &g_array_index(pulled->unread, UnreadRun, i);

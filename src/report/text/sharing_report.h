@@ -10,7 +10,7 @@ void push_print_text(const Remote *remote, const Pushed *pushed);
 void push_print_json(const Remote *remote, const Pushed *pushed);
 
 void pull_note_unread(Project *project, const Remote *remote, const Pulled *pulled);
-void pull_print_text(const Remote *remote, const Pulled *pulled);
+void pull_print_text(const Project *project, const Remote *remote, const Pulled *pulled);
 void pull_print_json(const Remote *remote, const Pulled *pulled);
 
 /* "pulled 3 hours ago", or "never pulled". NULL for a project that shares nothing. */

@@ -16,10 +16,7 @@ enum { APPLICATION_ID = 0x756e736b, LOCK_WAIT_MS = 10 * 60 * 1000, FIRST_VERSION
 static const char *migration_to(gint64 version)
 {
     g_autofree char *prefix = g_strdup_printf("schema/%03" G_GINT64_FORMAT "-", version);
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (g_str_has_prefix(file->path, prefix))
-            return file->text;
-    return NULL;
+    return embedded_text_by_prefix(prefix);
 }
 
 static gint64 checked_version(Store *store)
