@@ -2,26 +2,31 @@
 
 #include <time.h>
 
-enum { BEFORE_DRAWING_MS = 15, SLICE_MS = 4, STEPS_BETWEEN_LOOKS = 8 };
+enum { BEFORE_DRAWING_MS = 15, SLICE_MS = 4 };
 
 /* Returns whether there was a step to take. */
 typedef bool (*Step)(App *app);
 
-static gint64 processor_ms(void)
+static gint64 processor_time(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (gint64)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (gint64)now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
 }
 
-/* Returns whether work may be left. By the processor's time, a busy machine gets as far as an idle one. */
+/* Returns whether work may be left. By the processor's time, a busy machine gets as far as an idle one. That
+ * clock is slow to read, so the ordinary one tells when to look at it. */
 static bool work_for(App *app, Step step, int ms)
 {
-    gint64 deadline = processor_ms() + ms;
-    while (processor_ms() < deadline)
-        for (int i = 0; i < STEPS_BETWEEN_LOOKS; i++)
+    gint64 left = ms * G_TIME_SPAN_MILLISECOND;
+    gint64 deadline = processor_time() + left;
+    for (; left > 0; left = deadline - processor_time()) {
+        gint64 look_at = g_get_monotonic_time() + left;
+        do {
             if (!app->project || !step(app))
                 return false;
+        } while (g_get_monotonic_time() < look_at);
+    }
     return true;
 }
 

@@ -14,6 +14,7 @@ struct FacetIndex {
     GArray *pairs;         /* the numbers of each item in turn */
     GArray *ends;          /* by item: where its numbers end */
     guint next_cell;       /* of the item after those */
+    GArray *places;        /* of CellPlace: that item's cells, if `item_cells` gives them */
     GPtrArray *test_texts; /* by test */
 };
 
@@ -29,6 +30,7 @@ FacetIndex *facet_index_new(CellLookup *lookup, const GArray *items, ItemCells i
         .last_items = g_array_new(FALSE, TRUE, sizeof(guint)),
         .pairs = g_array_new(FALSE, FALSE, sizeof(guint)),
         .ends = g_array_new(FALSE, FALSE, sizeof(guint)),
+        .places = g_array_new(FALSE, FALSE, sizeof(CellPlace)),
         .test_texts = g_ptr_array_new_with_free_func(g_free),
     };
     /* No pair has the number 0, which a hash table gives for a missing key. */
@@ -42,6 +44,7 @@ void facet_index_free(FacetIndex *index)
     g_array_unref(index->last_items);
     g_array_unref(index->pairs);
     g_array_unref(index->ends);
+    g_array_unref(index->places);
     g_ptr_array_unref(index->test_texts);
     g_free(index);
 }
@@ -117,9 +120,9 @@ static void add_place(FacetIndex *index, const CellPlace *place)
     add_test(index, place->test, cell_lookup_subject(index->lookup, place));
 }
 
-static void add_cell(void *index, guint32 test, const char *config)
+static void note_place(void *places, guint32 test, const char *config)
 {
-    add_place(index, &(CellPlace){.test = test, .config = config});
+    g_array_append_vals(places, &(CellPlace){.test = test, .config = config}, 1);
 }
 
 static void add_named_values(FacetIndex *index, const Selector *match)
@@ -164,24 +167,40 @@ bool facet_index_is_finished(const FacetIndex *index)
     return index->ends->len == index->items->len;
 }
 
+/* False if the item has no more. */
+static bool add_next_cell(FacetIndex *index, const Item *item)
+{
+    guint next = index->next_cell++;
+    if (item->assessment) {
+        if (next == item->assessment->cells->len)
+            return false;
+        const Cell *cell = assessment_cell(item->assessment, next);
+        add_test(index, cell->test, cell_lookup_judged_subject(index->lookup, cell));
+        return true;
+    }
+    if (next == 0) {
+        g_array_set_size(index->places, 0);
+        if (index->item_cells)
+            index->item_cells(index->state, item, note_place, index->places);
+    }
+    if (next == index->places->len)
+        return false;
+    add_place(index, &g_array_index(index->places, CellPlace, next));
+    return true;
+}
+
 bool facet_index_step(FacetIndex *index)
 {
     if (facet_index_is_finished(index))
         return false;
     const Item *item = &g_array_index(index->items, Item, index->ends->len);
-    if (!item->test && item->assessment && index->next_cell < item->assessment->cells->len) {
-        const Cell *cell = assessment_cell(item->assessment, index->next_cell);
-        index->next_cell++;
-        add_test(index, cell->test, cell_lookup_judged_subject(index->lookup, cell));
-        return true;
-    }
     if (item->test)
         add_place(index,
                   &(CellPlace){.test = item->test, .config = item->config, .environment = item->environment});
+    else if (add_next_cell(index, item))
+        return true;
     else if (item->assessment)
         add_entry(index, item->assessment);
-    else if (index->item_cells)
-        index->item_cells(index->state, item, add_cell, index);
     g_array_append_val(index->ends, index->pairs->len);
     index->next_cell = 0;
     return true;

@@ -122,6 +122,7 @@ ON_ANY_HISTORY = [
     Case("unskip report --format=html"),
     Case("unskip export"),
     Case("unskip hook run"),
+    Case('echo Q | TERM=xterm script -qec "unskip tui" /dev/null'),
     writing("unskip gc --keep=1"),
     writing("unskip merge other.db", "mv .unskip/history.db other.db"),
     writing("unskip merge same.db", "cp .unskip/history.db same.db"),
@@ -226,7 +227,7 @@ def make_job(workshop, folder, case):
 
 
 def short_line(case):
-    return re.sub(r"unskip | --(remote|tag)=\S+| tests\.\S+::\S+", "", case.line)
+    return re.sub(r'^echo .*?"|" /dev/null|unskip | --(remote|tag)=\S+| tests\.\S+::\S+', "", case.line)
 
 
 def measure_growth(workshop, row):

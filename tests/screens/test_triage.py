@@ -88,8 +88,21 @@ def test_keys_that_are_typed_while_a_view_is_prepared_are_kept(terminal, project
     terminal.wait_for(" 1/5000  ? help")
     terminal.type("3")
     terminal.wait_for("╲")
+    terminal.type("/name=conv_int8\n")
+    terminal.wait_for(" /name=conv_int8  Enter open")
+    terminal.wait_for(" 1/1  ? help")
     terminal.type("R")
     terminal.quit()
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif("UNSKIP_SANITIZED" in os.environ, reason="no cap on memory lets it start")
+def test_it_gives_the_terminal_back_when_memory_runs_out(terminal, project):
+    terminal.start(before="ulimit -d 60000;")
+    project.write("skips.txt", "".join(f"s::test{number}\n" for number in range(300_000)))
+    project.registry(include=[{"path": "skips.txt", "format": "lines"}])
+    terminal.wait_for("exit=2")
+    assert "unskip: out of memory" in terminal.screen() and "1 Entries" not in terminal.screen()
 
 
 def is_running(pid):
