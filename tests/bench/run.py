@@ -241,10 +241,10 @@ def stored_bytes_a_result(history):
 
 def bench_status():
     compare("`status`: 100,000 tests, 30 runs, 5,000 entries", lambda workshop: reading(workshop, LARGE, "status"), 1)
-    jobs = [ingesting(ours, LARGE, LARGE.tests), reading(ours, LARGE, "status"), reading(ours, LARGE, "hook", "run")]
-    ingest, status, hook = measure_by_turns(jobs)
-    row("`status` on the same", status.seconds, "one ingest", ingest.seconds, 3)
-    row("`hook run` on the same", hook.seconds, "one ingest", ingest.seconds, 3)
+    peer = Job([sys.executable, "-c", JUNITPARSER, ours.junit(LARGE.tests, 30)], ours.folder)
+    parse, status, hook = measure_by_turns([peer, reading(ours, LARGE, "status"), reading(ours, LARGE, "hook", "run")])
+    row("`status` on the same", status.seconds, "junitparser on one run", parse.seconds, 1)
+    row("`hook run` on the same", hook.seconds, "junitparser on one run", parse.seconds, 1)
     row("storage for a result", stored_bytes_a_result(ours.project(LARGE) / HISTORY), "limit", 30, 1, "B")
 
 

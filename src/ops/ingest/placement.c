@@ -31,31 +31,37 @@ static Digest fingerprint_of(const GivenFiles *given_files, const RunFile *file)
     return hasher_digest(hasher);
 }
 
-static bool has_content(const Run *run, const RunFile *file)
+/* The digests and fingerprints of the files of the newest run that is like `header`, or of all that tie. */
+static GHashTable *find_newest_files(const History *known, const Run *header)
 {
-    for (guint i = 0; i < run->files->len; i++)
-        if (g_str_equal(run_file(run, i)->content.hex, file->content.hex))
-            return true;
-    return run_has_file(run, file->fingerprint);
+    GHashTable *files = g_hash_table_new(g_str_hash, g_str_equal);
+    gint64 newest = 0;
+    for (guint r = 0; r < history_run_count(known); r++) {
+        const Run *run = history_run(known, r);
+        gint64 at = MAX(run->times.stored, run->times.last);
+        if (at < newest || run->config != header->config || run->kind == RUN_LIST ||
+            facets_clash(run->tags, header->tags))
+            continue;
+        if (at > newest)
+            g_hash_table_remove_all(files);
+        newest = at;
+        for (guint i = 0; i < run->files->len; i++) {
+            g_hash_table_add(files, run_file(run, i)->content.hex);
+            g_hash_table_add(files, run_file(run, i)->fingerprint.hex);
+        }
+    }
+    return files;
 }
 
 /* Nothing tells whether an undated failure that comes again is new. If another run came in between, it may
  * be, and then that run's passes must not stand. */
-static bool may_have_failed_again(const GivenFiles *given_files, const History *known, const Run *file)
+static bool may_have_failed_again(const GivenFiles *given_files, GHashTable *newest_files, const Run *file)
 {
-    const Run *header = given_files->header;
-    if (run_file(file, 0)->written_at || given_files->options->at || !rows_have_failure(file->rows))
+    const RunFile *about = run_file(file, 0);
+    if (about->written_at || given_files->options->at || !rows_have_failure(file->rows))
         return false;
-    gint64 last_given = 0;
-    gint64 last_other = 0;
-    for (guint i = 0; i < history_run_count(known); i++) {
-        const Run *run = history_run(known, i);
-        if (run->config != header->config || run->kind == RUN_LIST || facets_clash(run->tags, header->tags))
-            continue;
-        gint64 *last = has_content(run, run_file(file, 0)) ? &last_given : &last_other;
-        *last = MAX(*last, MAX(run->times.stored, run->times.last));
-    }
-    return last_other > last_given;
+    return g_hash_table_size(newest_files) && !g_hash_table_contains(newest_files, about->content.hex) &&
+           !g_hash_table_contains(newest_files, about->fingerprint.hex);
 }
 
 static Digest make_unique(Digest fingerprint, gint64 stored_at)
@@ -148,6 +154,7 @@ typedef struct {
 static void sort_out_files(GivenFiles *given_files, const History *known, Run *part, RepeatedFiles *repeated)
 {
     g_autoptr(GHashTable) owners = history_file_owners(known);
+    g_autoptr(GHashTable) newest_files = find_newest_files(known, given_files->header);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < given_files->files->len; i++) {
         Run *file = given_files->files->pdata[i];
@@ -156,7 +163,7 @@ static void sort_out_files(GivenFiles *given_files, const History *known, Run *p
         if (!g_hash_table_add(seen, g_strdup(about->fingerprint.hex)))
             continue;
         Run *owner = g_hash_table_lookup(owners, about->fingerprint.hex);
-        if (owner && may_have_failed_again(given_files, known, file)) {
+        if (owner && may_have_failed_again(given_files, newest_files, file)) {
             about->fingerprint = make_unique(about->fingerprint, part->times.stored);
             owner = NULL;
         }
