@@ -61,10 +61,6 @@ def opening(state: State, commit: str) -> str:
         "Each sweep rewrites this text and the branch, until someone else commits to it. "
         "If you close this, the same patch is not proposed again.",
     ]
-    if state.has_unread_runs:
-        paragraphs.append(
-            "**Some of the team's runs cannot be read, and may hold failures.** `unskip pull` names them."
-        )
     if not state.sweep["finished"]:
         paragraphs.append("The sweep ran out of time, so the next one may find more.")
     return "\n\n".join(paragraphs) + "\n\n"

@@ -12,7 +12,6 @@ from inputs import Inputs
 @dataclass
 class State:
     inputs: Inputs
-    has_unread_runs: bool = False
     exit_status: int | None = None
     # The JSON output of `unskip sweep`.
     sweep: Any = None

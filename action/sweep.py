@@ -32,10 +32,8 @@ def fetch(host: Host, state: State) -> None:
     # A shallow clone would hide that a fix was reverted.
     if git("rev-parse", "--is-shallow-repository") == "true":
         git("fetch", "--quiet", "--unshallow", "origin", host.commit, environment=environment_with_token(host))
-    status = share(host, "pull")
-    if status not in (0, 1):
-        raise Failure("the team's runs cannot be pulled, and without their failures nothing is proven")
-    state.has_unread_runs = status == 1
+    if share(host, "pull") != 0:
+        raise Failure("the team's runs cannot be pulled whole, and without their failures nothing is proven")
 
 
 def ensure_identity() -> None:

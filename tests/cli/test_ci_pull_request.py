@@ -132,13 +132,13 @@ def test_a_sweep_that_runs_out_of_time_withdraws_nothing(service, project):
 
 
 @on_github
-def test_a_remote_that_cannot_be_read_stops_the_sweep_and_a_damaged_run_is_told(service, tmp_path):
+def test_a_remote_or_a_run_that_cannot_be_read_stops_the_sweep(service, tmp_path):
     start(service)
     assert "cannot be pulled" in service.run("schedule", code=2, remote=f"git:{tmp_path}/gone.git")
     assert states(service) == [] and not (service.folder / "seen").exists()
     service.forge.git("update-ref", f"refs/unskip/1/top/runs/{'1' * 16}-{'0' * 32}", "main")
-    service.run("schedule")
-    assert "cannot be read, and may hold failures" in service.forge.requests[0]["text"]
+    assert "deletes it" in service.run("schedule", code=2)
+    assert states(service) == []
 
 
 @on_github

@@ -62,7 +62,10 @@ def test_pytest(project, options):
     wanted |= dict.fromkeys(["test_segfault", "test_broken", "test_hang", "test_silent", "test_flaky"], "needed")
     if "-x" in options:
         options = [*options, "--ignore=tests/test_unloadable.py"]
-    verify(project, {"runner": "pytest", "command": [sys.executable, "-m", "pytest", *options, "tests"]}, wanted)
+    # On a busy machine, xdist's workers take seconds to start.
+    flags = ["--timeout=12"] if "-n" in options else []
+    command = [sys.executable, "-m", "pytest", *options, "tests"]
+    verify(project, {"runner": "pytest", "command": command}, wanted, "skip", *flags)
     assert "crashed" in message(project, "test_segfault") and "timed out" in message(project, "test_hang")
     assert not (project.path / "unmasked").exists()
     assert project.json("verify", "--lift-skipif", project.entries()[2]["id"])["entries"][0]["verdict"] == "removable"
