@@ -218,6 +218,7 @@ def test_a_damaged_run_does_not_block_the_good_ones(team, damage):
     assert team.database.sql("SELECT count(*) FROM unskip.failure") == "0"
 
 
+@pytest.mark.sanitized_once
 @pytest.mark.parametrize("command", ["push", "pull"])
 @pytest.mark.parametrize("fault", ["restart", "kill"])
 def test_a_fault_in_the_middle_loses_nothing_and_counts_nothing_twice(team, command, fault):

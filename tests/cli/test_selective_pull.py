@@ -15,6 +15,8 @@ from harness import Project, case, entry, json_lines, junit
 from remotes import RICH_RESULTS, PostgresTeam, contents
 from test_report import data_of
 
+pytestmark = pytest.mark.sanitized_once
+
 STALE = {"removable", "dead", "obsolete"}
 ADVICE = "`unskip pull` fetches them"
 OTHERS = {f"s::other{number}": "pass" for number in range(30)}

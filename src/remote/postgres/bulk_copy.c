@@ -96,8 +96,10 @@ void bulk_copy_add_bytes(BulkCopy *copy, const void *bytes, size_t size)
 
 void bulk_copy_add_text(BulkCopy *copy, const char *text)
 {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    bulk_copy_add_bytes(copy, valid, valid ? strlen(valid) : 0);
+    g_autofree char *mended = NULL;
+    if (text && !g_str_is_ascii(text))
+        text = mended = g_utf8_make_valid(text, -1);
+    bulk_copy_add_bytes(copy, text, text ? strlen(text) : 0);
 }
 
 void bulk_copy_add_jsonb(BulkCopy *copy, const char *json)

@@ -5,7 +5,7 @@
 #include "remote/postgres/bulk_copy.h"
 #include "remote/postgres/run_outline.h"
 
-enum { TEST_COLUMN_COUNT = 8, UUID_OID = 2950, UUID_BYTES = 16 };
+enum { TEST_COLUMN_COUNT = 8, UUID_OID = 2950 };
 
 /* Numbers are shared by all scopes. It is always taken after the scope's lock. */
 #define NUMBERING_LOCK "1970172779, 2"
@@ -19,18 +19,22 @@ typedef struct {
     guint32 *numbers;  /* the server's, by the history's; 0 until it has one */
     TestSet *outdated; /* by the server's numbers: their facets come from other rules */
     bool has_new;
+    GString *scratch;
 } Interning;
 
-static void append_key(GString *bytes, const char *scope, const Test *test)
+typedef struct {
+    guint64 halves[2]; /* big-endian */
+} TestKey;
+
+static TestKey make_key(GString *scratch, const char *scope, const Test *test)
 {
-    g_autoptr(GString) fields = g_string_sized_new(strlen(test->id) * 2);
-    bytes_append_text(fields, scope);
-    bytes_append_text(fields, test->suite);
-    bytes_append_text(fields, test->name);
-    bytes_append_text(fields, text_or(test->address, ""));
-    WideHash key = digest_wide_bytes(fields->str, fields->len);
-    bytes_append_big_endian(bytes, key.high, sizeof key.high);
-    bytes_append_big_endian(bytes, key.low, sizeof key.low);
+    g_string_truncate(scratch, 0);
+    bytes_append_text(scratch, scope);
+    bytes_append_text(scratch, test->suite);
+    bytes_append_text(scratch, test->name);
+    bytes_append_text(scratch, text_or(test->address, ""));
+    WideHash hash = digest_wide_bytes(scratch->str, scratch->len);
+    return (TestKey){.halves = {GUINT64_TO_BE(hash.high), GUINT64_TO_BE(hash.low)}};
 }
 
 static bool look_up(Interning *interning, GError **error)
@@ -39,8 +43,10 @@ static bool look_up(Interning *interning, GError **error)
     g_autoptr(GString) keys = g_string_new(NULL);
     binary_array_start(keys, UUID_OID, end - 1);
     for (guint32 test = 1; test < end; test++) {
-        bytes_append_big_endian(keys, UUID_BYTES, SQL_INTEGER);
-        append_key(keys, interning->server->scope, history_test(interning->history, test));
+        TestKey key =
+            make_key(interning->scratch, interning->server->scope, history_test(interning->history, test));
+        bytes_append_big_endian(keys, sizeof key, SQL_INTEGER);
+        g_string_append_len(keys, (const char *)&key, sizeof key);
     }
     /* For each test that it has: its place, its number, and whether it is outdated. */
     Statement statement = {
@@ -75,10 +81,10 @@ static GString *list_numbers(const TestSet *numbers)
     return g_string_append_c(list, '}');
 }
 
-static void copy_names(BulkCopy *copy, const Test *test)
+static void copy_names(BulkCopy *copy, const Test *test, GString *scratch)
 {
     const char *names[] = {test->suite, test->name, text_or(test->address, "")};
-    g_autoptr(GString) exact = g_string_new(NULL);
+    GString *exact = g_string_truncate(scratch, 0);
     bool is_utf8 = true;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         bulk_copy_add_text(copy, names[i]);
@@ -94,12 +100,11 @@ static void copy_test(const Interning *interning, BulkCopy *copy, Deriver *deriv
     deriver_fill(deriver, &subject);
     g_autoptr(Facets) derived = subject_flatten(&subject);
     g_autoptr(Json) object = facets_is_empty(derived) ? NULL : facets_to_json(derived);
-    g_autoptr(GString) key = g_string_new(NULL);
-    append_key(key, interning->server->scope, subject.test);
+    TestKey key = make_key(interning->scratch, interning->server->scope, subject.test);
     bulk_copy_start_row(copy);
     bulk_copy_add_integer(copy, SQL_INTEGER, interning->numbers[number]);
-    bulk_copy_add_bytes(copy, key->str, key->len);
-    copy_names(copy, subject.test);
+    bulk_copy_add_bytes(copy, &key, sizeof key);
+    copy_names(copy, subject.test, interning->scratch);
     bulk_copy_add_text(copy, interning->rules_digest);
     bulk_copy_add_jsonb(copy, object ? json_line(object) : NULL);
 }
@@ -150,6 +155,7 @@ guint32 *test_table_intern(const ScopedConnection *server, const History *histor
     g_autofree guint32 *numbers = g_new0(guint32, history_test_end(history));
     g_autofree char *rules_digest = facet_rules_fingerprint(rules);
     g_autoptr(TestSet) outdated = test_set_new();
+    g_autoptr(GString) scratch = g_string_new(NULL);
     Interning interning = {
         .server = server,
         .history = history,
@@ -157,6 +163,7 @@ guint32 *test_table_intern(const ScopedConnection *server, const History *histor
         .rules_digest = rules_digest,
         .numbers = numbers,
         .outdated = outdated,
+        .scratch = scratch,
     };
     if (!look_up(&interning, error))
         return NULL;
@@ -192,9 +199,9 @@ static bool read_test(void *data, const Answer *row, GError **error)
     g_autoptr(GString) id = g_string_new(NULL);
     test_format_id(id, test.suite, test.name);
     test.id = id->str;
-    GString *own_key = g_string_new(NULL);
-    append_key(own_key, reading->scope, &test);
-    g_autoptr(GBytes) expected = g_string_free_to_bytes(own_key);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    TestKey own_key = make_key(scratch, reading->scope, &test);
+    g_autoptr(GBytes) expected = g_bytes_new_static(&own_key, sizeof own_key);
     g_autoptr(GBytes) key = answer_bytes(row, 0, KEY);
     if (g_bytes_equal(key, expected))
         reading->visit(reading->data, (guint32)answer_number(row, 0, NUMBER), &test);
