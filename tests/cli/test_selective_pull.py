@@ -105,6 +105,15 @@ def test_a_value_that_only_unpulled_tests_have_may_be_the_one_that_is_meant(team
     assert "another spelling" in ci.entries()[0]["why"]
 
 
+def test_a_facet_that_only_unpulled_tests_have_is_not_said_to_be_gone(team):
+    ci = team.found(entry(match={"name": "a", "mode": "none"}))
+    ci.ingest([case("s::a"), case("s::b", mode="fast")], "--complete", "--push")
+    laptop = team.pulled()
+    assert "`unskip pull --all`" in laptop.entries()[0]["why"]
+    laptop.unskip("pull", "--all")
+    assert laptop.verdicts() == ["dead"]
+
+
 @pytest.mark.parametrize("copies", [1, 2])
 def test_a_run_that_is_cut_short_is_seen_to_be_even_if_its_shards_overlap(team, copies):
     ci = team.found(*named("gone"))
@@ -251,11 +260,16 @@ def patch_of(project, history):
 def check_is_equal_or_held(project, seen, advice):
     """Returns whether no entry is held."""
     held = 0
-    for some, whole in zip(judged(project, "some.db"), judged(project, "whole.db"), strict=True):
+    pairs = list(zip(judged(project, "some.db"), judged(project, "whole.db"), strict=True))
+    asks_for_pull = any(ADVICE in some["why"] for some, _ in pairs)
+    for some, whole in pairs:
         if any(words in some["why"] for words in advice):
             assert some["verdict"] not in STALE, some
             seen[f"held, and {whole['verdict']}"] += 1
             held += 1
+        elif asks_for_pull and some["expect"] == "skip" and some["verdict"] != whole["verdict"]:
+            # The tests of another skip entry may be all that shows that a complete run has skipped tests.
+            assert some["verdict"] not in STALE, (some, whole)
         else:
             assert some["verdict"] == whole["verdict"], (some, whole)
             seen[whole["verdict"]] += 1

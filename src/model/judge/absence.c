@@ -252,8 +252,10 @@ Absence absence_check_entry(AbsenceCheck *check, const Entry *entry, const Envir
                          .needs_census = true};
     const Run *census = census_newest(index->censuses, entry, environment);
     Absence absence = {.on_dirty_tree = census->code.dirty};
-    if (names_property(entry, &index->keys))
-        absence.why_not_dead =
-            find_unknown_property(check, entry, find_descriptions(check, entry, environment, census));
+    if (!names_property(entry, &index->keys))
+        return absence;
+    const Descriptions *descriptions = find_descriptions(check, entry, environment, census);
+    absence.why_not_dead = find_unknown_property(check, entry, descriptions);
+    absence.lacks_property = absence.why_not_dead && !descriptions->undescribed[entry->index];
     return absence;
 }

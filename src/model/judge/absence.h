@@ -9,8 +9,9 @@ AbsenceCheck *absence_check_new(const HistoryIndex *index);
 void absence_check_free(AbsenceCheck *check);
 
 typedef struct {
-    char *why_not_dead; /* NULL if it is dead in that environment */
-    bool needs_census;  /* a new complete run would settle it */
+    char *why_not_dead;  /* NULL if it is dead in that environment */
+    bool needs_census;   /* a new complete run would settle it */
+    bool lacks_property; /* no test has one of its facets now */
     bool on_dirty_tree;
 } Absence;
 

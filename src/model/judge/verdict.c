@@ -113,6 +113,7 @@ static char *why_not_dead(const Judging *judging, Assessment *assessment)
         Absence absence = absence_check_entry(judging->absence_check, assessment->entry, environment);
         if (absence.needs_census)
             assessment->lacks_census = environment;
+        assessment->lacks_property = absence.lacks_property;
         if (absence.why_not_dead)
             return absence.why_not_dead;
         on_dirty_tree |= absence.on_dirty_tree;
@@ -259,12 +260,12 @@ static void hold_those_that_cover_unpulled(const Judging *judging)
             hold_for_test(judging, judgement_at(judgement, i), "cover", tests[i]);
 }
 
-/* A value that an unpulled result has may be another spelling of the entry's. */
+/* Only unpulled results may have the entry's facet, and they may have its value in another spelling. */
 static void hold_those_that_name_unpulled(const Judging *judging)
 {
     for (guint i = 0; i < judging->judgement->assessments->len; i++) {
         Assessment *assessment = judgement_at(judging->judgement, i);
-        if (assessment->verdict != VERDICT_DEAD)
+        if (assessment->pull_need || (assessment->verdict != VERDICT_DEAD && !assessment->lacks_property))
             continue;
         const char *key = pull_needs_find_key(judging->index, assessment->entry);
         if (key)

@@ -41,6 +41,7 @@ typedef struct {
     char *why;              /* for a verdict that the cells do not explain */
     const char *absent_key; /* a facet that it names and no test has */
     const Environment *lacks_census; /* one that needs a complete run before the entry can be dead */
+    bool lacks_property;             /* it would be dead, but no test has one of its facets now */
     bool matches_a_test;             /* one that some run has had, even if it is gone now */
     bool is_misdescribed;            /* it would be dead, but its list fits the tests poorly */
     bool is_near_miss;               /* it would be dead, but misses a test or a value by a hair */
