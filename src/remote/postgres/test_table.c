@@ -24,9 +24,9 @@ typedef struct {
 
 typedef struct {
     guint64 halves[2]; /* big-endian */
-} TestKey;
+} ServerKey;
 
-static TestKey make_key(GString *scratch, const char *scope, const Test *test)
+static ServerKey make_key(GString *scratch, const char *scope, const Test *test)
 {
     g_string_truncate(scratch, 0);
     bytes_append_text(scratch, scope);
@@ -34,7 +34,7 @@ static TestKey make_key(GString *scratch, const char *scope, const Test *test)
     bytes_append_text(scratch, test->name);
     bytes_append_text(scratch, text_or(test->address, ""));
     WideHash hash = digest_wide_bytes(scratch->str, scratch->len);
-    return (TestKey){.halves = {GUINT64_TO_BE(hash.high), GUINT64_TO_BE(hash.low)}};
+    return (ServerKey){.halves = {GUINT64_TO_BE(hash.high), GUINT64_TO_BE(hash.low)}};
 }
 
 static bool look_up(Interning *interning, GError **error)
@@ -43,7 +43,7 @@ static bool look_up(Interning *interning, GError **error)
     g_autoptr(GString) keys = g_string_new(NULL);
     binary_array_start(keys, UUID_OID, end - 1);
     for (guint32 test = 1; test < end; test++) {
-        TestKey key =
+        ServerKey key =
             make_key(interning->scratch, interning->server->scope, history_test(interning->history, test));
         bytes_append_big_endian(keys, sizeof key, SQL_INTEGER);
         g_string_append_len(keys, (const char *)&key, sizeof key);
@@ -100,7 +100,7 @@ static void copy_test(const Interning *interning, BulkCopy *copy, Deriver *deriv
     deriver_fill(deriver, &subject);
     g_autoptr(Facets) derived = subject_flatten(&subject);
     g_autoptr(Json) object = facets_is_empty(derived) ? NULL : facets_to_json(derived);
-    TestKey key = make_key(interning->scratch, interning->server->scope, subject.test);
+    ServerKey key = make_key(interning->scratch, interning->server->scope, subject.test);
     bulk_copy_start_row(copy);
     bulk_copy_add_integer(copy, SQL_INTEGER, interning->numbers[number]);
     bulk_copy_add_bytes(copy, &key, sizeof key);
@@ -200,7 +200,7 @@ static bool read_test(void *data, const Answer *row, GError **error)
     test_format_id(id, test.suite, test.name);
     test.id = id->str;
     g_autoptr(GString) scratch = g_string_new(NULL);
-    TestKey own_key = make_key(scratch, reading->scope, &test);
+    ServerKey own_key = make_key(scratch, reading->scope, &test);
     g_autoptr(GBytes) expected = g_bytes_new_static(&own_key, sizeof own_key);
     g_autoptr(GBytes) key = answer_bytes(row, 0, KEY);
     if (g_bytes_equal(key, expected))
