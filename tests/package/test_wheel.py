@@ -13,6 +13,7 @@ import pytest
 import yaml
 from harness import ROOT
 from installing import check_installation, make, run
+from postgres import Server
 
 GLIBC = {"ld-linux", "libc", "libm", "libresolv"}
 SUITE = """\
@@ -109,6 +110,21 @@ def check_libraries(environment, project, decoys):
     assert "LESSER GENERAL PUBLIC LICENSE" in (licences / "common-licenses/LGPL-2.1").read_text()
 
 
+def check_postgresql(environment, project):
+    """libpq is the system's, and so must be all that it calls."""
+    server = Server()
+    try:
+        remote = f"--remote={server.new_database().url()}"
+        environment.run(project, "unskip", "push", remote)
+        log = {"LD_DEBUG": "bindings", "LD_DEBUG_OUTPUT": str(project.parent / "bindings")}
+        assert "Pulled" in environment.run(project, "unskip", "pull", "--all", "--db=pulled.db", remote, **log)
+    finally:
+        server.remove()
+    lines = "".join(path.read_text() for path in project.parent.glob("bindings.*"))
+    targets = re.findall(r"binding file \S+/lib(?:pq|ssl)\.so\S* \[0\] to (.*?) \[0\]", lines)
+    assert targets and not [target for target in targets if "libexec" in target]
+
+
 def check_pre_commit(repository, folder):
     folder.mkdir()
     (folder / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [repository]}))
@@ -140,6 +156,7 @@ def test_the_wheel(source, tmp_path):
     assert wheel.name.endswith(f"-{environment.tag()}.whl")
     check_sweep_and_plugin(environment, tmp_path / "suite")
     check_libraries(environment, tmp_path / "suite", tmp_path / "decoys")
+    check_postgresql(environment, tmp_path / "suite")
     check_installation(environment.folder, tmp_path / "empty")
     environment.run(tmp_path, "pip", "uninstall", "--yes", "unskip")
     assert [path for path in environment.folder.rglob("*unskip*") if path.is_file()] == []
