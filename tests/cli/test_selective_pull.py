@@ -219,6 +219,20 @@ def test_gc_here_forgets_no_unpulled_test(team):
     assert laptop.verdicts() == ["needed"]
 
 
+@pytest.mark.parametrize("name", ["b", "DISABLED_b"])
+def test_gc_here_keeps_a_failure_that_came_after_unpulled_passes(team, name):
+    team.found(*named(name)).ingest({f"s::{name}": "pass"}, "--push", times=3)
+    laptop = team.clone()
+    laptop.registry(entry(), remote=team.remote)
+    laptop.unskip("pull")
+    laptop.ingest({"s::b": "fail"})
+    laptop.ingest({"s::b": "pass"})
+    laptop.unskip("gc", "--keep=1")
+    laptop.git("checkout", "unskip.yaml")
+    laptop.unskip("pull")
+    assert laptop.verdicts() == ["flaky"]
+
+
 def test_after_gc_on_the_remote_a_top_up_takes_what_is_left(team):
     ci = team.found(*named("b"))
     for _ in range(2):

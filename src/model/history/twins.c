@@ -22,6 +22,15 @@ static void rename_rows(TestResults *results)
             ((Row *)results->sightings[i].rows)[j].test = results->test;
 }
 
+bool twins_are_any_in(const History *history, guint32 test, const TestSet *tests)
+{
+    const GArray *twins = history_twins(history, test);
+    for (guint i = 0; twins && i < twins->len; i++)
+        if (test_set_has(tests, g_array_index(twins, guint32, i)))
+            return true;
+    return test_set_has(tests, test);
+}
+
 TestResults *twins_results(const History *history, guint32 test)
 {
     const GArray *twins = history_twins(history, test);

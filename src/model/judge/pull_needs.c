@@ -1,5 +1,6 @@
 #include "model/judge/pull_needs.h"
 
+#include "model/history/twins.h"
 #include "model/judge/name_screen.h"
 
 static bool is_whole(const HistoryIndex *index)
@@ -9,13 +10,7 @@ static bool is_whole(const HistoryIndex *index)
 
 bool pull_needs_lacks(const HistoryIndex *index, guint32 test)
 {
-    if (is_whole(index))
-        return false;
-    const GArray *twins = history_twins(index->history, test);
-    for (guint i = 0; twins && i < twins->len; i++)
-        if (test_set_has(index->unpulled->tests, g_array_index(twins, guint32, i)))
-            return true;
-    return test_set_has(index->unpulled->tests, test);
+    return !is_whole(index) && twins_are_any_in(index->history, test, index->unpulled->tests);
 }
 
 void pull_needs_want(const HistoryIndex *index, guint32 test, TestSet *wanted)

@@ -1,6 +1,7 @@
 #include "model/judge/trim.h"
 
 #include "model/history/mark_runs.h"
+#include "model/history/twins.h"
 
 typedef struct {
     Run *run;
@@ -14,6 +15,7 @@ typedef struct {
     History *history;
     const Registry *registry;
     const Judgement *before;
+    const TestSet *unpulled;
     guint keep;
     GArray *runs;  /* of RunPlan, by the index that a run has in the whole history */
     guint *depths; /* by test: how many results that ran each of its cells keeps */
@@ -81,6 +83,13 @@ static bool starts_a_mask(const TrimPlan *plan, const TestResults *results, guin
     return false;
 }
 
+/* A later pull may bring a test's older passes, and then its failures since must still be here. */
+static bool is_kept_for_proof(const TrimPlan *plan, guint32 test)
+{
+    return history_index_candidates(plan->before->index, test) ||
+           twins_are_any_in(plan->history, test, plan->unpulled);
+}
+
 /* The newer sightings of a cell that count for HEAD. */
 typedef struct {
     guint seen, ran, failed;
@@ -90,7 +99,7 @@ static void copy_kept_rows(const TrimPlan *plan, guint32 test)
 {
     g_autoptr(GHashTable) by_group = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(TestResults) results = history_results(plan->history, test);
-    bool is_under_entry = history_index_candidates(plan->before->index, test) != NULL;
+    bool is_for_proof = is_kept_for_proof(plan, test);
     guint depth = plan->depths[test];
     for (guint i = results->count; i-- > 0;) {
         const Sighting *sighting = &results->sightings[i];
@@ -103,7 +112,7 @@ static void copy_kept_rows(const TrimPlan *plan, guint32 test)
         bool matters =
             outcome_ran(outcome) || !newer->seen || depth == G_MAXUINT || starts_a_mask(plan, results, i);
         /* A cell that once failed needs a streak of its own, and fails again if its fix is undone. */
-        bool is_last_failure = is_under_entry && outcome_is_failing(outcome) && !newer->failed;
+        bool is_last_failure = is_for_proof && outcome_is_failing(outcome) && !newer->failed;
         RunPlan *run = plan_of(plan, sighting->run->index);
         run->rows += sighting->count;
         if (run->kept && ((matters && newer->ran < depth) || is_last_failure))
@@ -216,15 +225,17 @@ GPtrArray *history_trim(History *history, const Registry *registry, guint keep, 
         g_array_append_val(runs, run);
     }
     g_autofree guint *depths = g_new0(guint, history_test_end(history));
-    guint under_entry = MAX(MAX(keep, STABILITY_WINDOW), registry->policy.min_passes);
-    for (guint32 test = 1; test < history_test_end(history); test++)
-        depths[test] = history_index_candidates(before->index, test) ? under_entry : keep;
+    g_autoptr(Unpulled) unpulled = history_unpulled(history, RUNS_ALL);
     TrimPlan plan = {.history = history,
                      .registry = registry,
                      .before = before,
+                     .unpulled = unpulled->tests,
                      .keep = keep,
                      .runs = runs,
                      .depths = depths};
+    guint for_proof = MAX(MAX(keep, STABILITY_WINDOW), registry->policy.min_passes);
+    for (guint32 test = 1; test < history_test_end(history); test++)
+        depths[test] = is_kept_for_proof(&plan, test) ? for_proof : keep;
     keep_newest_runs(&plan);
     keep_censuses(&plan);
     while (!try_plan(&plan))
