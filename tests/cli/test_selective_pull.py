@@ -189,6 +189,40 @@ def test_a_partly_pulled_run_is_never_pushed_or_merged_as_a_whole_one(team):
     assert other.verdicts() == ["needed"]
 
 
+def test_a_merge_of_whole_shards_fills_a_partly_pulled_run_in(team):
+    team.found(*named("b"))
+    shards = [team.clone(), team.clone()]
+    shards[0].ingest({"s::a": "pass", "s::b": "pass"}, "--run=night", "--shard=1/2", "--push")
+    shards[1].ingest({"s::b": "fail", "s::c": "pass"}, "--run=night", "--shard=2/2", "--push")
+    laptop = pulled_with_older_registry(team)
+    assert "1 extended" in laptop.unskip("merge", shards[0].path / ".unskip/history.db").stdout
+    assert ADVICE in laptop.entries()[0]["why"]
+    laptop.unskip("merge", shards[1].path / ".unskip/history.db")
+    assert contents(laptop) == contents(team.pulled("--all"))
+
+
+def test_a_git_remote_gives_the_rest_of_a_run_or_is_said_to_lack_it(team):
+    ci = team.found(*named("b"))
+    ci.ingest({"s::a": "pass", "s::b": "fail"}, "--push")
+    laptop = pulled_with_older_registry(team)
+    assert "origin does not have the rest" in laptop.unskip("pull", "--remote=git").stderr
+    assert laptop.verdicts() == ["untested"]
+    ci.unskip("push", "--remote=git")
+    laptop.unskip("pull", "--remote=git")
+    assert contents(laptop) == contents(ci)
+
+
+def test_a_sweep_does_not_say_that_an_entry_of_an_unpulled_test_matches_none(team):
+    ci = team.found(*named("b"))
+    ci.ingest({"s::b": "fail"}, "--push")
+    laptop = pulled_with_older_registry(team)
+    laptop.registry(*named("b"), verify={"runner": "command", "command": ["true", "{tests}"]})
+    laptop.ingest({"s::a": "pass"})
+    done = laptop.unskip("sweep", "--format=json")
+    swept = json.loads(done.stdout)["swept"]
+    assert (swept["lack_proof"], swept["unmatched"]) == (1, 0) and ADVICE in done.stderr
+
+
 def test_a_shard_is_pushed_although_it_joined_a_partly_pulled_run(team):
     ci = team.found()
     ci.ingest(RICH_RESULTS, "--run=night", "--shard=1/2", "--push")
@@ -206,6 +240,18 @@ def test_passes_that_come_after_their_run_was_found_broken_prove_nothing(team):
     laptop.unskip("ingest", "--exit-status=139", laptop.write("r.xml", results))
     assert laptop.json("pull")["topped_up"] == 1
     assert laptop.verdicts() == ["untested"]
+
+
+@pytest.mark.parametrize("command", ["merge", "pull"])
+def test_nor_do_those_from_a_copy_that_does_not_know_the_run_to_be_broken(team, command):
+    ci = team.found(*named("b"), policy={"min_passes": 1})
+    results = junit({"s::a": "pass", "s::b": "pass"})
+    ci.unskip("ingest", "--push", "--exit-status=139", ci.write("r.xml", results))
+    laptop = pulled_with_older_registry(team)
+    unaware = team.clone()
+    unaware.unskip("ingest", "--push", "--remote=git", unaware.write("r.xml", results))
+    laptop.unskip(command, unaware.path / ".unskip/history.db" if command == "merge" else "--remote=git")
+    assert laptop.verdicts() == ci.verdicts() == ["untested"]
 
 
 def test_gc_here_forgets_no_unpulled_test(team):

@@ -188,8 +188,19 @@ static void add_unpulled_rows(Run *run, const Run *part)
     rows_fold(run->rows);
 }
 
+static bool has_broken_part(const GPtrArray *parts)
+{
+    for (guint i = 0; i < parts->len; i++)
+        if (((Run *)parts->pdata[i])->extent.broken)
+            return true;
+    return false;
+}
+
 void run_top_up(Run *run, const GPtrArray *parts)
 {
+    /* The same files may have been pushed by someone who did not know how their runner exited. */
+    if (run->extent.broken && !has_broken_part(parts))
+        run->unpulled->doubts_passes = true;
     g_autoptr(TestSet) still_there = test_set_new();
     for (guint i = 0; i < parts->len; i++) {
         const Run *part = parts->pdata[i];
@@ -200,6 +211,29 @@ void run_top_up(Run *run, const GPtrArray *parts)
     }
     test_set_keep(run->unpulled->tests, still_there);
     if (!test_set_next(run->unpulled->tests, 0))
+        g_clear_pointer(&run->unpulled, unpulled_free);
+}
+
+bool run_can_fill_in(const Run *run, const Run *copy)
+{
+    if (!run->unpulled || copy->unpulled || copy->extent.trimmed)
+        return false;
+    /* Its passes would lack the doubt that the run's own have. */
+    if (run->extent.broken && !copy->extent.broken)
+        return false;
+    for (guint i = 0; i < copy->files->len; i++)
+        if (g_hash_table_contains(run->unpulled->files, run_file(copy, i)->fingerprint.hex))
+            return true;
+    return false;
+}
+
+void run_fill_in(Run *run, const Run *copy)
+{
+    add_unpulled_rows(run, copy);
+    for (guint i = 0; i < copy->files->len; i++)
+        g_hash_table_remove(run->unpulled->files, run_file(copy, i)->fingerprint.hex);
+    /* Until then, another of its files may have further results of the same tests. */
+    if (!g_hash_table_size(run->unpulled->files))
         g_clear_pointer(&run->unpulled, unpulled_free);
 }
 

@@ -14,6 +14,10 @@ void run_mark_broken(Run *run, const char *why);
 /* Adds results that were not pulled. `parts` are all the runs that the remote has for `unpulled->files`,
  * fetched again with other tests. They are numbered as the run is, and all have their rows. */
 void run_top_up(Run *run, const GPtrArray *parts);
+/* Whether `copy`, whose files the run all has, has every result of a file that the run lacks results of. */
+bool run_can_fill_in(const Run *run, const Run *copy);
+/* Adds those results. Both have their rows, which use the same numbers. */
+void run_fill_in(Run *run, const Run *copy);
 /* Someone who forgot --complete or --lifted gives the same files again with it. Returns whether that changed
  * the stored run. */
 bool run_correct(Run *stored, const Run *header, guint files_given);

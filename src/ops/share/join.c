@@ -49,6 +49,15 @@ static bool has_news(const Owners *owners, const Run *run)
     return run_may_fail_again(run);
 }
 
+/* The partly pulled run whose missing results the arrival has, or NULL. */
+static Run *find_lacking(const Owners *owners, const Run *run)
+{
+    if (!owners->have_all || owners->runs->len != 1)
+        return NULL;
+    Run *owner = owners->runs->pdata[0];
+    return run_can_fill_in(owner, run) ? owner : NULL;
+}
+
 static void note_changed(Join *join, Run *run)
 {
     if (g_hash_table_add(join->is_changed, run))
@@ -90,6 +99,15 @@ static bool correct_owners(Join *join, const GPtrArray *owners, const Run *run, 
     return true;
 }
 
+static bool fill_in_owner(Join *join, Run *owner, const Run *run, GError **error)
+{
+    if (!history_load_run(join->stored, owner, error))
+        return false;
+    run_fill_in(owner, run);
+    note_changed(join, owner);
+    return true;
+}
+
 /* A file that a build cache restored can be in runs of other commits. Those stay apart, and the judge counts
  * its passes once. */
 static Run *find_same_run(const Join *join, const Owners *owners, const Run *run)
@@ -123,8 +141,15 @@ static bool join_run(Join *join, Run **arrival, GError **error)
     g_auto(Owners) owners = find_owners(join, run);
     if (owners.have_all && !correct_owners(join, owners.runs, run, error))
         return false;
-    if (!g_hash_table_contains(join->fresh, run) || !has_news(&owners, run)) {
-        join->merged->known++;
+    bool is_fresh = g_hash_table_contains(join->fresh, run);
+    Run *lacking = is_fresh ? find_lacking(&owners, run) : NULL;
+    if (lacking && !fill_in_owner(join, lacking, run, error))
+        return false;
+    if (!is_fresh || !has_news(&owners, run)) {
+        if (lacking)
+            join->merged->extended++;
+        else
+            join->merged->known++;
         return true;
     }
     Run *owner = find_same_run(join, &owners, run);
@@ -155,7 +180,7 @@ static bool adopt_new_runs(const Join *join, Store *store, const Arrivals *arriv
     for (guint i = 0; i < arrivals->runs->len; i++) {
         Run *run = arrivals->runs->pdata[i];
         g_auto(Owners) owners = find_owners(join, run);
-        if (!has_news(&owners, run))
+        if (!has_news(&owners, run) && !find_lacking(&owners, run))
             continue;
         if (!history_load_run(arrivals->history, run, error))
             return false;

@@ -29,7 +29,7 @@ static void add_file(void *data, const SharedFile *file)
 {
     Ledger *ledger = data;
     g_hash_table_add(ledger->here, g_strdup(file->parcel));
-    if (ledger->remote->operations->can_select && ledger_remote_has(ledger, file->parcel)) {
+    if (ledger_remote_has(ledger, file->parcel)) {
         add_to_set_of(ledger->files_of, file->parcel, file->fingerprint);
         add_to_set_of(ledger->parcels_of, file->fingerprint, file->parcel);
     }

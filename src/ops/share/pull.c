@@ -181,7 +181,7 @@ bool pull_runs(Project *project, Remote *remote, PullExtent extent, Pulled *pull
     TopUp top_up = {.project = project, .remote = remote, .holdings = &holdings, .pulled = pulled};
     if (!fetch_new_runs(&top_up, extent, &holdings, error))
         return false;
-    if (remote->operations->can_select && !top_up_stored_runs(&top_up, extent, error))
+    if (!top_up_stored_runs(&top_up, extent, error))
         return false;
     /* That is no whole pull, so the last one stays as old as it is. */
     if (holdings.has_newer) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     Project *project;
-    Remote *remote; /* one that can select */
+    Remote *remote; /* one that cannot select gives whole runs */
     const Holdings *holdings;
     Pulled *pulled;
 } TopUp;

@@ -196,6 +196,8 @@ static SweptAs group_of(const Sweeper *sweeper, const Assessment *assessment)
         return SWEPT_UNSELECTED;
     if (assessment->cells->len || assessment->verdict == VERDICT_INACTIVE)
         return SWEPT_ELSEWHERE;
+    if (assessment->pull_need)
+        return SWEPT_LACKS_PROOF;
     /* Such a mark is never dead, so a complete listing would not help it. */
     if (assessment->entry->mark || assessment->entry->is_beside_tests)
         return sweeper->scope->selects_all ? SWEPT_LACKS_PROOF : SWEPT_UNSELECTED;
