@@ -37,7 +37,8 @@ def isolated_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
     # A sanitizer's report must not pass for "findings".
-    monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99")
+    # GCC 12's leak check misreads the thread storage of a library that was loaded late, as libpq is, and crashes.
+    monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99:intercept_tls_get_addr=0")
     monkeypatch.setenv("LSAN_OPTIONS", "")
     monkeypatch.setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
 
