@@ -75,7 +75,7 @@ def test_runs_of_two_commits_that_share_a_cached_file_stay_apart(team):
         if outcome != "pass":
             files.append(dated(job, "cached.xml", {"s::c": "pass"}, 0))
         job.unskip("ingest", "--push", *files)
-    laptop = team.pulled()
+    laptop = team.pulled("--all")
     assert (verdict(laptop), len(laptop.json("runs")["runs"])) == ("needed", 3)
     assert laptop.json("push")["pushed"] == 0
     before = contents(laptop)

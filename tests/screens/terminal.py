@@ -1,7 +1,9 @@
 """The real program in a real tmux. With UPDATE_SCREENS=1 the expected screens are written instead of compared."""
+import contextlib
 import os
 import re
 import shlex
+import signal
 import subprocess
 import tempfile
 import time
@@ -11,6 +13,14 @@ from harness import UNSKIP
 
 EXPECTED = Path(__file__).parent / "expected"
 PATIENCE = 5 if os.environ.get("UPDATE_SCREENS") else 60
+
+
+def kill_session(leader):
+    for folder in Path("/proc").glob("[0-9]*"):
+        pid = int(folder.name)
+        with contextlib.suppress(ProcessLookupError):
+            if pid != leader and os.getsid(pid) == leader:
+                os.kill(pid, signal.SIGKILL)
 
 
 class Terminal:
@@ -33,8 +43,14 @@ class Terminal:
         self.type(f"clear; {before} {shlex.join([UNSKIP, 'tui', *arguments])}; echo exit=$?\n")
         self.wait_for("1 Entries")
 
-    def close(self):
+    def hang_up(self):
         subprocess.run(["tmux", "-S", f"{self.folder.name}/socket", "kill-server"], capture_output=True)
+
+    def close(self):
+        """The program is killed first: a hang-up's SIGCONT can make the leak check at its exit spin for ever."""
+        with contextlib.suppress(subprocess.CalledProcessError):
+            kill_session(int(self.tmux("display-message", "-p", "#{pane_pid}")))
+        self.hang_up()
         self.folder.cleanup()
 
     def resize(self, width, height):

@@ -113,6 +113,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("hears_hangup", [True, False])
 @pytest.mark.parametrize("key", ["1", "v", "e"])
 def test_it_exits_when_its_terminal_is_killed(terminal, project, key, hears_hangup):
@@ -124,7 +125,7 @@ def test_it_exits_when_its_terminal_is_killed(terminal, project, key, hears_hang
     started = [int(project.read(name)) for name in ["ui", "pid"] if (project.path / name).exists()]
     # An editor that will not hear of it is not killed, as it may hold unsaved text.
     ending = started[:1] if key == "e" else started
-    terminal.close()
+    terminal.hang_up()
     deadline = time.monotonic() + PATIENCE / 3
     while any(map(is_running, ending)) and time.monotonic() < deadline:
         time.sleep(0.02)

@@ -298,6 +298,7 @@ def test_it_survives_ctrl_z(terminal):
     terminal.shows("entries")
 
 
+@pytest.mark.unsanitized
 def test_the_readme_shows_a_real_screen(tmp_path):
     subprocess.run([sys.executable, ROOT / "demo/tui_picture.py", UNSKIP, tmp_path / "tui.svg"], check=True)
     assert (tmp_path / "tui.svg").read_text() == (ROOT / "docs/tui.svg").read_text(), "run `make tui-picture`"
