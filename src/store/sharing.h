@@ -23,3 +23,5 @@ typedef struct {
 
 bool store_load_last_pull(Store *store, LastPull *pull, GError **error);
 bool store_save_last_pull(Store *store, LastPull pull, GError **error);
+/* Adds the runs that `pull` could not read to those of the last pull, whose time stays. */
+bool store_add_pull_gaps(Store *store, LastPull pull, GError **error);

@@ -12,6 +12,12 @@ ObjectId object_id_from(const char *hex)
     return id;
 }
 
+bool text_is_commit_id(const char *text)
+{
+    enum { SHORTEST_COMMIT_ID = 7 };
+    return strlen(text) >= SHORTEST_COMMIT_ID && !text[strspn(text, "0123456789abcdefABCDEF")];
+}
+
 static void file_change_clear(void *change)
 {
     g_free(((FileChange *)change)->path);

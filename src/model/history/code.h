@@ -11,6 +11,9 @@ typedef struct {
 /* NULL gives the empty id. */
 ObjectId object_id_from(const char *hex);
 
+/* Whether the text is a commit's id, or enough of its start, and not a word such as HEAD. */
+bool text_is_commit_id(const char *text);
+
 static inline bool object_id_is_set(const ObjectId *id)
 {
     return id->hex[0] != '\0';

@@ -88,14 +88,6 @@ void run_add_file(Run *run, const RunFile *file)
     g_array_append_val(run->files, copy);
 }
 
-bool run_has_file(const Run *run, Digest fingerprint)
-{
-    for (guint i = 0; i < run->files->len; i++)
-        if (g_str_equal(run_file(run, i)->fingerprint.hex, fingerprint.hex))
-            return true;
-    return false;
-}
-
 void run_set_times(Run *run, gint64 first, gint64 last)
 {
     run->times.first = first;

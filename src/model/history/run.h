@@ -95,7 +95,6 @@ void run_free(Run *run);
 GPtrArray *runs_new(void);
 /* Copies the name. */
 void run_add_file(Run *run, const RunFile *file);
-bool run_has_file(const Run *run, Digest fingerprint);
 
 /* Dates a new run by the oldest and the newest time that it claims. */
 void run_set_times(Run *run, gint64 first, gint64 last);

@@ -91,7 +91,7 @@ void run_extent_absorb(RunExtent *extent, const RunExtent *part)
 
 static GHashTable *collect_fingerprints(const Run *run)
 {
-    GHashTable *fingerprints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *fingerprints = word_set_new();
     for (guint i = 0; i < run->files->len; i++)
         g_hash_table_add(fingerprints, g_strdup(run_file(run, i)->fingerprint.hex));
     return fingerprints;

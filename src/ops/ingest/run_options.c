@@ -8,8 +8,6 @@
 #include "vcs/objects.h"
 #include "vcs/work_tree.h"
 
-enum { SHORTEST_COMMIT_ID = 7 };
-
 bool run_options_apply_tags(const RunOptions *options, Run *run, GError **error)
 {
     /* Sorted, so that the order of flags does not make another run. */
@@ -79,11 +77,6 @@ Run *run_options_header(const RunOptions *options, guint *shard, GError **error)
     return apply_flags(options, run, shard, error) ? g_steal_pointer(&run) : NULL;
 }
 
-static bool is_commit_id(const char *text)
-{
-    return strlen(text) >= SHORTEST_COMMIT_ID && !text[strspn(text, "0123456789abcdefABCDEF")];
-}
-
 static void describe_commit(Vcs *vcs, RunCode *code)
 {
     g_auto(CommitFacts) facts = {0};
@@ -135,7 +128,7 @@ static bool describe_checkout(const RunOptions *options, Project *project, Run *
         return true;
     }
     /* The results may come from a commit that this clone has not fetched. */
-    if (!resolved && options->commit && !is_commit_id(revision))
+    if (!resolved && options->commit && !text_is_commit_id(revision))
         return fail(error, "bad --commit '%s': it is neither a revision of this repository nor a commit id",
                     revision);
     if (resolved)

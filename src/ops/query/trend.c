@@ -1,5 +1,6 @@
 #include "ops/query/trend.h"
 
+#include "base/order.h"
 #include "model/judge/history_index.h"
 #include "ops/query/past_entries.h"
 
@@ -111,7 +112,7 @@ static int compare_times(const void *a, const void *b)
 {
     gint64 first = ((const TrendPoint *)a)->run->times.first;
     gint64 second = ((const TrendPoint *)b)->run->times.first;
-    return (first > second) - (first < second);
+    return order_numbers(first, second);
 }
 
 Trend *trend_new(Project *project)

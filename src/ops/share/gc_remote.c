@@ -64,8 +64,8 @@ static void add_fingerprints(GHashTable *fingerprints, const Run *run)
 static bool replace_parcels(Project *project, Remote *remote, const GPtrArray *trimmed, GError **error)
 {
     g_autoptr(GHashTable) trimmed_files = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) outdated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) outdated = word_set_new();
+    g_autoptr(GHashTable) needed = word_set_new();
     g_autoptr(GHashTable) whole_files = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < trimmed->len; i++)
         add_fingerprints(trimmed_files, trimmed->pdata[i]);

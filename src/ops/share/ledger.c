@@ -53,7 +53,7 @@ Ledger *ledger_load(Store *store, const Remote *remote, const Holdings *holdings
         .remote = remote,
         .holdings = holdings,
         .there = g_hash_table_new(g_str_hash, g_str_equal),
-        .here = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .here = word_set_new(),
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .files_of =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref),

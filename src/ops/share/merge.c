@@ -3,14 +3,8 @@
 /* The source's passes come with word of the runs that it could not read. */
 static bool inherit_gaps(Store *store, Store *source_store, GError **error)
 {
-    LastPull ours, theirs;
-    if (!store_load_last_pull(store, &ours, error) || !store_load_last_pull(source_store, &theirs, error))
-        return false;
-    if (!theirs.unread && !theirs.met_newer)
-        return true;
-    ours.unread = MAX(ours.unread, theirs.unread);
-    ours.met_newer |= theirs.met_newer;
-    return store_save_last_pull(store, ours, error);
+    LastPull theirs;
+    return store_load_last_pull(source_store, &theirs, error) && store_add_pull_gaps(store, theirs, error);
 }
 
 static bool merge_source(Project *project, Store *store, Store *source_store, Merged *merged, GError **error)

@@ -31,12 +31,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pull, pull_clear)
 /* With each batch, so that a pull that is cut short leaves no passes without word of what they lack. */
 static bool note_gaps(const Pull *pull, Store *store, GError **error)
 {
-    LastPull last;
-    if (!store_load_last_pull(store, &last, error))
-        return false;
-    last.unread = MAX(last.unread, pull->pulled->unread->len);
-    last.met_newer |= pull->met_newer;
-    return store_save_last_pull(store, last, error);
+    LastPull so_far = {.unread = pull->pulled->unread->len, .met_newer = pull->met_newer};
+    return store_add_pull_gaps(store, so_far, error);
 }
 
 static bool store_batch(Pull *pull, GError **error)

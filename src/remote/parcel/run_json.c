@@ -3,8 +3,6 @@
 #include "base/size.h"
 #include "base/text.h"
 
-enum { SHORTEST_COMMIT_ID = 7 };
-
 /* A result's own JSON has no other limit, and json-c takes much memory for it. */
 #define MOST_FACET_SET_BYTES (32 * MEBIBYTE)
 /* The year 2255. */
@@ -213,7 +211,7 @@ static void read_code(KeyReader reader, RunCode *code)
     code->changes = read_changes(reader);
     code->packages = copy_text_or_null(reader, "packages");
     /* Outside a checkout `--commit HEAD` is stored as typed, and here it would name other code. */
-    if (code->commit && (strlen(code->commit) < SHORTEST_COMMIT_ID || !is_hex(code->commit))) {
+    if (code->commit && !text_is_commit_id(code->commit)) {
         g_clear_pointer(&code->commit, g_free);
         code->dirty = true;
     }

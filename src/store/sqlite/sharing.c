@@ -44,3 +44,15 @@ bool store_save_last_pull(Store *store, LastPull pull, GError **error)
             "iii", pull.at, (gint64)pull.unread, (gint64)pull.met_newer);
     return sql_check(store, error);
 }
+
+bool store_add_pull_gaps(Store *store, LastPull pull, GError **error)
+{
+    if (!pull.unread && !pull.met_newer)
+        return true;
+    LastPull last;
+    if (!store_load_last_pull(store, &last, error))
+        return false;
+    last.unread = MAX(last.unread, pull.unread);
+    last.met_newer |= pull.met_newer;
+    return store_save_last_pull(store, last, error);
+}
